@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import parseDuration from "parse-duration";
 import { NOTICES, type PropertyName } from "../model/violation.js";
+import { targetFlags } from "./target-flags.js";
 
 /** Node's timers fire at once when set for longer than 2^31 ms. */
 const MAX_DAYS = 24;
@@ -23,6 +24,12 @@ export const shared = {
     new Option("--corpus <dir>", "the folder that keeps findings (default: corpus/cases)").argParser(nonEmpty),
   json: (): Option => new Option("--json", "print JSON, and nothing else, on standard output"),
 };
+
+/** The flags of the commands that generate cases. */
+export function generating(): Option[] {
+  const { engine, features, failOn, noShrink, fresh, timeout, corpus, json } = shared;
+  return [engine(), ...targetFlags(), features(), failOn(), noShrink(), fresh(), timeout(), corpus(), json()];
+}
 
 export function nonEmpty(text: string): string {
   if (text === "") throw new InvalidArgumentError("It can't be empty.");

@@ -4,9 +4,15 @@ import { Command, CommanderError } from "commander";
 import { EnvironmentError, InputError } from "../model/errors.js";
 import { VERSION } from "../model/package.js";
 import { printable } from "../reports/text.js";
-import { addCampaignCommands } from "./campaign-commands.js";
+import { addBisectCommand } from "./bisect-command.js";
+import { addCheckCommand } from "./check-command.js";
 import { addCorpusCommands } from "./corpus-commands.js";
 import { EXIT } from "./exit-code.js";
+import { addExportCommand } from "./export-command.js";
+import { addHintsCommand } from "./hints-command.js";
+import { addMergeCommand } from "./merge-command.js";
+import { addReplayCommand } from "./replay-command.js";
+import { addRunCommand } from "./run-command.js";
 
 function complain(message: string): void {
   process.stderr.write(`planfuzz: ${printable(message.trim().replace(/\s*\n\s*/g, " "))}\n`);
@@ -39,8 +45,15 @@ const program = new Command("planfuzz")
   .version(VERSION)
   .exitOverride()
   .configureOutput({ outputError: (message) => complain(message.replace(/^error: /, "")) });
-addCampaignCommands(program);
+// Commands import the campaign on use: it loads gRPC and an HCL parser, which `--help` and `corpus` need not wait for.
+addRunCommand(program);
+addReplayCommand(program);
+addCheckCommand(program);
+addExportCommand(program);
+addBisectCommand(program);
+addMergeCommand(program);
 addCorpusCommands(program);
+addHintsCommand(program);
 
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = explain(error);

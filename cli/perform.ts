@@ -6,9 +6,12 @@ import { renderResult } from "../reports/terminal.js";
 import { renderJson } from "../reports/text.js";
 import { EXIT, exitCodeOf, type FailsOn } from "./exit-code.js";
 import { colors, print } from "./output.js";
+import { type TargetFlags, targetOptions } from "./target-flags.js";
 
 /** The flags that `run`, `replay` and `check` share, as commander names them. */
-export interface CampaignFlags extends Pick<RunOptions, "failOn" | "corpus" | "fresh" | "features" | "shrink"> {
+export interface CampaignFlags
+  extends TargetFlags,
+    Pick<RunOptions, "failOn" | "corpus" | "fresh" | "features" | "shrink"> {
   readonly engine?: readonly string[];
   readonly timeout?: number;
   readonly json?: boolean;
@@ -25,13 +28,23 @@ const ECHO_MS = 1000;
 
 /** Does a command's work with a progress line, prints its report and sets the exit code. */
 export async function perform(
-  { engine, timeout, json, failOn, corpus, fresh, features, shrink }: CampaignFlags,
+  flags: CampaignFlags,
   { failsOn, full }: Reporting,
   work: (options: RunOptions) => Promise<Result>,
 ): Promise<void> {
+  const { engine, timeout, json, failOn, corpus, fresh, features, shrink } = flags;
   const isLive = process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
   const progress = (isLive ? liveProgress : plainProgress)(process.stderr);
-  const options = { engines: engine, timeoutMs: timeout, failOn, corpus, fresh, features, shrink };
+  const options = {
+    ...targetOptions(flags),
+    engines: engine,
+    timeoutMs: timeout,
+    failOn,
+    corpus,
+    fresh,
+    features,
+    shrink,
+  };
   const report = (result: Result): void => {
     progress.stop();
     print(json ? renderJson(result) : renderResult(result, { colors, corpus, full, fresh }));

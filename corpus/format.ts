@@ -34,6 +34,7 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
       seed: z.string(),
       case: z.int().min(0),
       engine: z.string(),
+      provider: z.string().optional(),
       features: z.array(z.string()),
       version: z.string(),
     })
@@ -50,6 +51,7 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
         observed: evidence,
       }),
       hcl: z.array(z.array(z.string())),
+      output: z.string().optional(),
       scenario: scenarioShape,
     })
     .optional(),
@@ -63,6 +65,7 @@ export function formatDefect(defect: Defect): string {
   const witness = defect.witness && {
     hcl: defect.witness.hcl,
     violation: defect.witness.violation,
+    output: defect.witness.output,
     scenario: defect.witness.scenario,
   };
   const file = { format: FORMAT, id, property, summary, note, flaky, statuses, signatures, origin, witness };

@@ -33,6 +33,7 @@ const schema: z.ZodType<Schema> = z.strictObject({
     ({ fields }) => !RESERVED.some((name) => lookup(fields, name)),
     `a top-level field can't be named any of ${RESERVED.join(", ")}`,
   ),
+  real: identifier.optional(),
   dataSource: flag,
   protocol5: flag,
   legacySdk: flag,
@@ -40,6 +41,10 @@ const schema: z.ZodType<Schema> = z.strictObject({
   alters: identifier.optional(),
   fault: z.enum(FAULTS).optional(),
 });
+
+export const providerSource = z
+  .string()
+  .regex(/^[a-z0-9][\w-]*\/[a-z0-9][a-z0-9-]*$/, "expected a provider such as hashicorp/random");
 
 const selector = z.union([z.string(), z.number(), z.strictObject({ key: z.string() })]);
 
@@ -76,6 +81,8 @@ export const scenarioShape: z.ZodType<Scenario> = z
       schema,
     ),
     steps: z.array(step).min(1),
+    provider: providerSource.optional(),
+    module: flag,
   })
   .superRefine(
     (scenario, context) => {

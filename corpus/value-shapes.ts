@@ -36,6 +36,8 @@ function typeShapes(name: z.ZodType<string>): {
     type: any,
     syntax: z.enum(["nested", "block", "group"]).optional(),
     presence: z.enum(["required", "computed", "optional-computed"]).optional(),
+    minItems: z.int().min(0).optional(),
+    maxItems: z.int().min(0).optional(),
     sensitive: flag,
     writeOnly: flag,
     forcesReplace: flag,
@@ -72,7 +74,7 @@ export const expressionShape: z.ZodType<Expression> = z.lazy(() => {
   return z.discriminatedUnion("kind", [
     z.strictObject({ kind: z.literal("null"), ...marks }),
     z.strictObject({ kind: z.literal("instance-key"), ...marks }),
-    z.strictObject({ kind: z.literal("string"), value: z.string(), ...marks }),
+    z.strictObject({ kind: z.literal("string"), value: z.string(), unique: flag, ...marks }),
     z.strictObject({ kind: z.literal("number"), value: decimal, ...marks }),
     z.strictObject({ kind: z.literal("bool"), value: z.boolean(), ...marks }),
     z.strictObject({

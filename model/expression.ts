@@ -12,6 +12,8 @@ export interface Marks {
   readonly sensitive?: true;
   /** Nested blocks that are written as `dynamic` blocks. */
   readonly generated?: true;
+  /** A string that names a real object. It is written with a suffix of letters and digits that no other case has. */
+  readonly unique?: true;
 }
 
 export type Literal =

@@ -26,6 +26,8 @@ export interface Origin {
   readonly case: number;
   /** As `tofu@1.11.5`. */
   readonly engine: string;
+  /** The real provider, as `random@3.9.0`, or its bare name for a build without a version. */
+  readonly provider?: string;
   /** As given to `--features`. */
   readonly features: readonly string[];
   /** planfuzz's own version. */
@@ -38,6 +40,8 @@ export interface Witness {
   readonly violation: Violation;
   /** The scenario as lines of HCL, a list for each step. For people: replaying writes it afresh. */
   readonly hcl: readonly (readonly string[])[];
+  /** What the engine printed in the step of the violation. */
+  readonly output?: string;
 }
 
 /** One defect as the corpus keeps it. */

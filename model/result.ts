@@ -8,6 +8,10 @@ export interface Finding {
   readonly status: "new" | "known" | "regression";
   /** As `tofu@1.11.5`. */
   readonly engine: string;
+  /** The real provider that was fuzzed, as `random@3.9.0`. */
+  readonly provider?: string;
+  /** What the finding points at, where a real provider or a module was in play. */
+  readonly blame?: "engine" | "provider" | "module";
   readonly summary: string;
   /** How many cases showed it. */
   readonly hits: number;
@@ -22,6 +26,8 @@ export interface Finding {
   readonly violation?: Violation;
   /** Lines of HCL, a list for each step. */
   readonly hcl?: readonly (readonly string[])[];
+  /** What the engine printed in the step of the violation. */
+  readonly output?: string;
   /** The arguments to `planfuzz` that show it again. */
   readonly reproduce: readonly string[];
 }

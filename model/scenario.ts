@@ -7,7 +7,13 @@ import { type Schema, schemaKey } from "./schema.js";
 export interface Scenario {
   readonly schemas: Dictionary<Schema>;
   readonly steps: readonly Step[];
+  /** The source address, as `hashicorp/random`, of the real provider that serves its schemas. */
+  readonly provider?: string;
+  /** It holds values for a module's variables: each step has one resource, named `VARIABLES`, whose fields they are. */
+  readonly module?: true;
 }
+
+export const VARIABLES = "var";
 
 export const MODES = ["normal", "no-refresh", "refresh-only", "destroy"] as const;
 export type Mode = (typeof MODES)[number];

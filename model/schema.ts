@@ -3,6 +3,8 @@ import type { ObjectType } from "./type.js";
 /** A resource type, and how the synthetic provider behaves for it. */
 export interface Schema {
   readonly type: ObjectType;
+  /** Its name in the scenario's real provider. `type` then needs only the fields that the scenario uses. */
+  readonly real?: string;
   readonly dataSource?: true;
   /** Served over plugin protocol 5 even to an engine that speaks 6. */
   readonly protocol5?: true;

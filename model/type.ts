@@ -29,6 +29,9 @@ export interface Field {
   readonly syntax?: "nested" | "block" | "group";
   /** Optional where absent. */
   readonly presence?: "required" | "computed" | "optional-computed";
+  /** How many blocks a real provider wants. */
+  readonly minItems?: number;
+  readonly maxItems?: number;
   readonly sensitive?: true;
   readonly writeOnly?: true;
   readonly forcesReplace?: true;

@@ -6,6 +6,7 @@ import type { Field, ObjectType, Type } from "../model/type.js";
 import { typeFromJson } from "./type-json.js";
 
 const flag = z.boolean().optional();
+const count = z.int().min(0).optional();
 const NESTINGS = ["single", "list", "set", "map"] as const;
 
 const typeJson = z.unknown().transform((json, context) => {
@@ -55,10 +56,18 @@ const block: z.ZodType<ObjectType> = z
   .transform((json) => ({ kind: "object", fields: { ...json.attributes, ...json.block_types } }));
 
 const nestedBlock: z.ZodType<Field> = z
-  .object({ nesting_mode: z.enum([...NESTINGS, "group"]), block, requires_replace: flag })
+  .object({
+    nesting_mode: z.enum([...NESTINGS, "group"]),
+    block,
+    requires_replace: flag,
+    min_items: count,
+    max_items: count,
+  })
   .transform((json) => ({
     type: nest(json.nesting_mode, json.block),
     syntax: json.nesting_mode === "group" ? "group" : "block",
+    ...(json.min_items && { minItems: json.min_items }),
+    ...(json.max_items && { maxItems: json.max_items }),
     ...(json.requires_replace && { forcesReplace: true }),
   }));
 

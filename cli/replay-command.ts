@@ -1,0 +1,38 @@
+import { existsSync, statSync } from "node:fs";
+import type { Command } from "commander";
+import { InputError } from "../model/errors.js";
+import { generating, nonEmpty, wholeNumberFrom } from "./flags.js";
+import { type CampaignFlags, perform } from "./perform.js";
+
+interface ReplayFlags extends CampaignFlags {
+  readonly seed?: string;
+  readonly case?: number;
+}
+
+export function addReplayCommand(program: Command): void {
+  const command = program
+    .command("replay")
+    .description("run a corpus file, a folder of them, the whole corpus or one generated case again")
+    .argument("[file-or-dir]", "a corpus file or a folder of them (default: the whole corpus)", nonEmpty)
+    .option("--seed <seed>", "the seed of the run that had the case", nonEmpty)
+    .option("--case <number>", "the number of the case, counted from 0", wholeNumberFrom(0))
+    .action(action);
+  for (const option of generating()) command.addOption(option);
+}
+
+async function action(path: string | undefined, flags: ReplayFlags): Promise<void> {
+  const { seed, case: index } = flags;
+  if ((seed === undefined) !== (index === undefined)) throw new InputError("--seed and --case go together: give both");
+  if (path !== undefined && seed !== undefined) throw new InputError("give a path, or --seed and --case, but not both");
+  const { replayCase, replayFiles } = await import("../campaign/replay.js");
+  if (seed !== undefined && index !== undefined) {
+    await perform(flags, { failsOn: "any", full: true }, (options) => replayCase({ ...options, seed, case: index }));
+  } else {
+    const failsOn = path === undefined || isFolder(path) ? "new" : "violated";
+    await perform(flags, { failsOn, full: true }, (options) => replayFiles(path, options));
+  }
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}

@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import { generating, milliseconds, nonEmpty, wholeNumberFrom } from "./flags.js";
+import { type CampaignFlags, perform } from "./perform.js";
+
+interface RunFlags extends CampaignFlags {
+  readonly seed?: string;
+  readonly cases?: number;
+  readonly time?: number;
+  readonly jobs?: number;
+  readonly batchSize?: number;
+}
+
+export function addRunCommand(program: Command): void {
+  const command = program
+    .command("run")
+    .description("fuzz an engine, a provider or a module, and keep what is found in the corpus")
+    .option("--seed <seed>", "any text: the same seed gives the same cases (default: a random one)", nonEmpty)
+    .option("--cases <count>", "how many cases to run on each engine", wholeNumberFrom(1))
+    .option("--time <duration>", "the time for the whole run (default: 10m, unless --cases is given)", milliseconds)
+    .option("--jobs <count>", "engine processes at once (default: the number of cores)", wholeNumberFrom(1))
+    .option("--batch-size <count>", "the most cases that share an engine process (default: 100)", wholeNumberFrom(1))
+    .action(action);
+  for (const option of generating()) command.addOption(option);
+}
+
+async function action(flags: RunFlags): Promise<void> {
+  const { run } = await import("../campaign/run.js");
+  const { seed, cases, time: timeMs, jobs, batchSize } = flags;
+  await perform(flags, { failsOn: "new", full: false }, (options) =>
+    run({ ...options, seed, cases, timeMs, jobs, batchSize }),
+  );
+}

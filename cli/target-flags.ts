@@ -1,0 +1,43 @@
+import { Option } from "commander";
+import type { TargetOptions } from "../campaign/options.js";
+
+/** The flags that choose a real provider or a module, as commander names them. */
+export interface TargetFlags extends Pick<TargetOptions, "module" | "hints" | "allowReal" | "passEnv"> {
+  readonly provider?: readonly string[];
+  readonly resource?: readonly string[];
+  readonly varFile?: readonly string[];
+}
+
+const repeatable = (flags: string, description: string): Option =>
+  new Option(flags, `${description} (repeatable)`).argParser((text: string, earlier: readonly string[] = []) => [
+    ...earlier,
+    text,
+  ]);
+
+/** What hand-written HCL may need. */
+export function realFlags(): Option[] {
+  return [
+    repeatable(
+      "--provider <provider>",
+      "a real provider: a path, NAMESPACE/NAME=PATH or a release such as random@3.9.0",
+    ),
+    repeatable("--var-file <file>", "values for the module's variables"),
+    new Option("--allow-real", "let providers and provisioners act on the world outside the scratch folder"),
+    repeatable("--pass-env <name>", "hand an environment variable, such as a credential, to the engine"),
+  ];
+}
+
+/** What says where generated cases come from. */
+export function targetFlags(): Option[] {
+  return [
+    ...realFlags(),
+    repeatable("--resource <type>", "fuzz only this resource type of the provider"),
+    new Option("--module <dir>", "fuzz this module's input variables"),
+    new Option("--hints <file>", "valid values for the provider's attributes or the module's variables"),
+  ];
+}
+
+export function targetOptions(flags: TargetFlags): TargetOptions {
+  const { provider, resource, varFile, module, hints, allowReal, passEnv } = flags;
+  return { providers: provider, resources: resource, varFiles: varFile, module, hints, allowReal, passEnv };
+}
