@@ -1,4 +1,4 @@
-import { statusOn } from "../corpus/status.js";
+import { predatesRecord, statusOn } from "../corpus/status.js";
 import { Corpus, readDefects, type Stored } from "../corpus/store.js";
 import { writeScenario } from "../hcl/write-scenario.js";
 import type { Status } from "../model/finding.js";
@@ -38,9 +38,11 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
     const replayAll = async (lanes: Lanes): Promise<void> => {
       for (const stored of named ?? corpus.all()) {
         const { id } = stored.defect;
-        const recorded = statusOn((corpus.find(id) ?? stored).defect, engine.release);
-        const outcome = await replayOne(lanes, stored, options.fresh ? undefined : recorded, tally, options.signal);
-        replayed.push({ id, file: stored.file, engine: releaseName(engine.release), outcome });
+        const { defect } = corpus.find(id) ?? stored;
+        const status = options.fresh ? undefined : statusOn(defect, engine.release);
+        const outcome = await replayOne(lanes, stored, status, tally, options.signal);
+        const recorded = predatesRecord(defect, engine.release) ? undefined : status;
+        replayed.push({ id, file: stored.file, engine: releaseName(engine.release), outcome, recorded });
       }
     };
     await unlessAborted(Lanes.with(engine, { timeoutMs: options.timeoutMs }, replayAll), options.signal);

@@ -16,6 +16,11 @@ export function statusOn(defect: Defect, release: Release): Status | undefined {
   );
 }
 
+/** Whether a release is older than every range. If the defect does not show there, that is no fix: it came later. */
+export function predatesRecord({ statuses }: Defect, release: Release): boolean {
+  return !statuses.some(({ product, from }) => product === release.product && isAtLeast(release, from));
+}
+
 /** The defect with a range that starts at `release`, in place of any that started there. */
 export function withStatus(defect: Defect, { product, version }: Release, status: Status): Defect {
   const from = semver.coerce(version)?.version ?? version;

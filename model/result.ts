@@ -1,3 +1,4 @@
+import type { Status } from "./finding.js";
 import type { Dictionary } from "./records.js";
 import type { PropertyName, Violation } from "./violation.js";
 
@@ -68,6 +69,8 @@ export interface Replayed {
   readonly engine: string;
   /** `rejected`: the engine refused the scenario. `no-scenario`: the file holds none. */
   readonly outcome: "violated" | "held" | "fails-differently" | "rejected" | "no-scenario";
+  /** The corpus's status for this release. Left out for a release older than any that the corpus has a status for. */
+  readonly recorded?: Status;
 }
 
 /** Where a run stands, for a progress line. */

@@ -1,8 +1,9 @@
 import type { Colors } from "picocolors/types.js";
 import { paragraphs } from "../hcl/syntax.js";
 import { uniqueBy } from "../model/records.js";
-import type { Finding, Replayed, Result } from "../model/result.js";
+import type { Finding, Result } from "../model/result.js";
 import { renderFinding } from "./finding.js";
+import { renderMatrix } from "./matrix.js";
 import { renderSummary } from "./summary.js";
 import { commandLine, counted, indent, table } from "./text.js";
 
@@ -16,14 +17,6 @@ export interface TerminalOptions {
   readonly fresh?: boolean;
 }
 
-const OUTCOMES: Readonly<Record<Replayed["outcome"], string>> = {
-  violated: "still fails",
-  held: "does not fail",
-  "fails-differently": "fails in another way",
-  rejected: "refused by the engine",
-  "no-scenario": "holds no scenario",
-};
-
 export function renderResult(result: Result, { colors, full, corpus, fresh }: TerminalOptions): string[] {
   const failing = result.findings.filter(({ status }) => status !== "known");
   const known = result.findings.filter(({ status }) => status === "known");
@@ -33,14 +26,13 @@ export function renderResult(result: Result, { colors, full, corpus, fresh }: Te
   const quiet = full
     ? [...known.map((finding) => inFull(finding, "known")), ...result.notices.map((notice) => inFull(notice, "notice"))]
     : [section("Known", table(known.map(inBrief))), section("Notices", table(result.notices.map(inBrief)))];
-  const replayed = (result.replayed ?? []).map(({ id, engine, outcome }) => [id, engine, OUTCOMES[outcome]]);
   const last = verdict(result, full);
   return paragraphs([
     ...failing.map((finding) =>
       inFull(finding, finding.file === null && finding.case === null ? "fails" : finding.status),
     ),
     ...quiet,
-    section("Replayed", table(replayed)),
+    section("Replayed", renderMatrix(result.replayed ?? [], corpus)),
     section("Summary", renderSummary(result)),
     [colors.bold(failing.length > 0 ? colors.red(last) : last), ...(fresh ? [] : advice(failing, corpus))],
   ]);

@@ -77,7 +77,7 @@ it("does not offer to accept a finding that was not stored", () => {
 
 it("lists how each replayed file fared", () => {
   const replayed = [{ id: "one", file: "one.json", engine: "tofu@1.11.5", outcome: "held" } as const];
-  expect(render({ replayed })).toContain("one  tofu@1.11.5  does not fail");
+  expect(render({ replayed })).toContain("Replayed\n  defect  tofu@1.11.5\n  one     does not fail");
 });
 
 it("says when nothing was checked, without dividing by zero", () => {

@@ -1,0 +1,46 @@
+import { paragraphs } from "../hcl/syntax.js";
+import { uniqueBy } from "../model/records.js";
+import type { Replayed } from "../model/result.js";
+import { commandLine, indent, table } from "./text.js";
+
+const OUTCOMES: Readonly<Record<Replayed["outcome"], string>> = {
+  violated: "fails",
+  held: "does not fail",
+  "fails-differently": "fails in another way",
+  rejected: "refused by the engine",
+  "no-scenario": "holds no scenario",
+};
+
+/** Whether a defect that the corpus expects on a release no longer shows there. */
+export function isFixed({ outcome, recorded }: Replayed): boolean {
+  return outcome === "held" && (recorded === "known" || recorded === "new");
+}
+
+/** How a replayed file fared, in a few words. */
+export function describeOutcome(replayed: Replayed): string {
+  return isFixed(replayed) ? "FIXED" : OUTCOMES[replayed.outcome];
+}
+
+/** The command that records a fix. `corpus` is as given to `--corpus`. */
+export function commandToRecordFix({ id, engine }: Replayed, corpus?: string): string {
+  return commandLine(["corpus", "fixed", id, "--engine", engine, ...(corpus ? ["--corpus", corpus] : [])]);
+}
+
+/** A row for each defect and a column for each engine, then how to record the fixes among them. */
+export function renderMatrix(replayed: readonly Replayed[], corpus?: string): string[] {
+  if (replayed.length === 0) return [];
+  const engines = uniqueBy(replayed.map(({ engine }) => engine));
+  const rows = uniqueBy(replayed.map(({ id }) => id)).map((id) => [
+    id,
+    // Two builds can print one version, and then share a column.
+    ...engines.map((engine) => {
+      const cell = replayed.filter((each) => each.id === id && each.engine === engine);
+      return uniqueBy(cell.map(describeOutcome)).join(" / ") || "not run";
+    }),
+  ]);
+  const commands = uniqueBy(replayed.filter(isFixed).map((each) => commandToRecordFix(each, corpus)));
+  return paragraphs([
+    table([["defect", ...engines], ...rows]),
+    commands.length > 0 ? ["Record each fix, so that a return counts as a regression:", ...indent(commands)] : [],
+  ]);
+}
