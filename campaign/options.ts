@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../model/errors.js";
-import type { Progress, Result } from "../model/result.js";
+import type { Progress, Result, Shard } from "../model/result.js";
 import { NOTICES, type PropertyName } from "../model/violation.js";
 
 export interface CommonOptions {
@@ -58,6 +58,8 @@ export interface RunOptions extends GeneratingOptions {
   readonly seed?: string;
   /** How many cases to run on each engine. */
   readonly cases?: number;
+  /** Runs one share of the cases, for `merge` to unite with the others. It needs `seed`. */
+  readonly shard?: Shard;
   /** The time for the whole run, which the engines share equally. Default: 10 minutes, unless `cases` is given. */
   readonly timeMs?: number;
   /** How many engine processes run at once. Default: the number of cores. */
@@ -81,11 +83,17 @@ const milliseconds = z
   .max(2 ** 31 - 1)
   .optional();
 
+export const MAX_SHARDS = 1000;
+
 const LIMITS = z.object({
   cases: count,
   jobs: count,
   batchSize: count,
   case: z.int().nonnegative().optional(),
+  shard: z
+    .object({ index: z.int().min(1), count: z.int().max(MAX_SHARDS) })
+    .refine(({ index, count }) => index <= count, "the index is above the count")
+    .optional(),
   timeMs: milliseconds,
   timeoutMs: milliseconds,
   failOn: z.array(z.enum(NOTICES)).optional(),

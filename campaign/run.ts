@@ -6,6 +6,7 @@ import { enginesFor } from "./engines.js";
 import { fuzz } from "./fuzz.js";
 import { Lanes } from "./lanes.js";
 import type { RunOptions } from "./options.js";
+import { campaignOf, rangeOf } from "./shard.js";
 import { Tally } from "./tally.js";
 
 const DEFAULT_TIME_MS = 600_000;
@@ -15,17 +16,18 @@ export async function run(options: RunOptions = {}): Promise<Result> {
   const { seed = randomBytes(4).toString("hex"), cases, jobs = availableParallelism(), timeoutMs } = options;
   const timeMs = options.timeMs ?? (cases === undefined ? DEFAULT_TIME_MS : undefined);
   const tally = new Tally(options.failOn);
+  const range = rangeOf(options);
+  const result = (): Result => ({ ...tally.result(seed), shard: options.shard, campaign: campaignOf(options) });
   const corpus = await Corpus.open(options.corpus);
   const engines = await enginesFor(options, tally);
-  const range = { from: 0, to: cases ?? Number.POSITIVE_INFINITY };
   const assignment = { seed, ...range, timeMs: timeMs && timeMs / engines.length, jobs, corpus, replaysPending: true };
   try {
     for (const engine of engines) {
       await Lanes.with(engine, { jobs, timeoutMs }, (lanes) => fuzz(lanes, assignment, options, tally));
     }
   } catch (error) {
-    if (tally.checked > 0) options.onFailure?.(tally.result(seed));
+    if (tally.checked > 0) options.onFailure?.(result());
     throw error;
   }
-  return tally.result(seed);
+  return result();
 }

@@ -1,5 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import parseDuration from "parse-duration";
+import { MAX_SHARDS } from "../campaign/options.js";
+import type { Shard } from "../model/result.js";
 import { NOTICES, type PropertyName } from "../model/violation.js";
 import { targetFlags } from "./target-flags.js";
 
@@ -41,6 +43,12 @@ export function wholeNumberFrom(least: number): (text: string) => number {
     if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
     throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
   };
+}
+
+export function shardOf(text: string): Shard {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count && count <= MAX_SHARDS) return { index, count };
+  throw new InvalidArgumentError(`Give a shard from 1/N to N/N, such as 2/4. The most shards is ${MAX_SHARDS}.`);
 }
 
 export function milliseconds(text: string): number {

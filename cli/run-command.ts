@@ -1,11 +1,13 @@
 import type { Command } from "commander";
-import { generating, milliseconds, nonEmpty, wholeNumberFrom } from "./flags.js";
+import type { Shard } from "../model/result.js";
+import { generating, milliseconds, nonEmpty, shardOf, wholeNumberFrom } from "./flags.js";
 import { type CampaignFlags, perform } from "./perform.js";
 
 interface RunFlags extends CampaignFlags {
   readonly seed?: string;
   readonly cases?: number;
   readonly time?: number;
+  readonly shard?: Shard;
   readonly jobs?: number;
   readonly batchSize?: number;
 }
@@ -17,6 +19,7 @@ export function addRunCommand(program: Command): void {
     .option("--seed <seed>", "any text: the same seed gives the same cases (default: a random one)", nonEmpty)
     .option("--cases <count>", "how many cases to run on each engine", wholeNumberFrom(1))
     .option("--time <duration>", "the time for the whole run (default: 10m, unless --cases is given)", milliseconds)
+    .option("--shard <i/n>", "run the i-th of n shares of the cases, counted from 1. Needs --seed", shardOf)
     .option("--jobs <count>", "engine processes at once (default: the number of cores)", wholeNumberFrom(1))
     .option("--batch-size <count>", "the most cases that share an engine process (default: 100)", wholeNumberFrom(1))
     .action(action);
@@ -25,8 +28,8 @@ export function addRunCommand(program: Command): void {
 
 async function action(flags: RunFlags): Promise<void> {
   const { run } = await import("../campaign/run.js");
-  const { seed, cases, time: timeMs, jobs, batchSize } = flags;
+  const { seed, cases, time: timeMs, shard, jobs, batchSize } = flags;
   await perform(flags, { failsOn: "new", full: false }, (options) =>
-    run({ ...options, seed, cases, timeMs, jobs, batchSize }),
+    run({ ...options, seed, cases, timeMs, shard, jobs, batchSize }),
   );
 }

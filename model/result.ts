@@ -42,12 +42,31 @@ export interface Coverage {
   readonly oracle: { readonly steps: number; readonly unspecified: number; readonly reasons: Dictionary<number> };
 }
 
+/** One of `count` shares of a run, counted from 1. */
+export interface Shard {
+  readonly index: number;
+  readonly count: number;
+}
+
+/** What a run was asked for, as far as it decides which cases run and what counts as a finding. */
+export interface Campaign {
+  /** For each engine, over all shards. Null where only the time limits the run. */
+  readonly cases: number | null;
+  readonly features: readonly string[];
+  readonly resources: readonly string[];
+  readonly failOn: readonly string[];
+  readonly fresh: boolean;
+}
+
 /** What `run`, `replay` and `check` give, and what `--json` prints. */
 export interface Result {
   /** planfuzz's own version. */
   readonly version: string;
   /** Null where nothing was generated. */
   readonly seed: string | null;
+  readonly shard?: Shard;
+  /** From `run`. */
+  readonly campaign?: Campaign;
   readonly engines: readonly string[];
   readonly seconds: number;
   /** No case counts as both. `reasons` counts the rejected by the heading of their error. */

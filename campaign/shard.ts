@@ -1,0 +1,28 @@
+import { InputError } from "../model/errors.js";
+import type { Campaign } from "../model/result.js";
+import type { RunOptions } from "./options.js";
+
+/** How far apart timed shards start: more cases than the longest run can check, and a number that is easy to read. */
+const STRIDE = 1_000_000_000;
+
+/** The first case of a run, and the one after its last. */
+export function rangeOf({ seed, cases, shard }: RunOptions): { readonly from: number; readonly to: number } {
+  if (!shard) return { from: 0, to: cases ?? Number.POSITIVE_INFINITY };
+  const { index, count } = shard;
+  if (seed === undefined) throw new InputError("--shard needs --seed: all the shards of a run must have the same one");
+  if (cases === undefined) return { from: (index - 1) * STRIDE, to: index * STRIDE };
+  if (cases < count) throw new InputError(`--cases ${cases} can't be divided among ${count} shards`);
+  return { from: Math.floor(((index - 1) * cases) / count), to: Math.floor((index * cases) / count) };
+}
+
+/** What the shards of one run must agree on. Paths are left out, since they may differ from machine to machine. */
+export function campaignOf({ cases, features = ["all"], failOn = [], fresh, resources = [] }: RunOptions): Campaign {
+  const asSet = (names: readonly string[]): string[] => [...new Set(names)].sort();
+  return {
+    cases: cases ?? null,
+    features: asSet(features),
+    resources: asSet(resources),
+    failOn: asSet(failOn),
+    fresh: fresh ?? false,
+  };
+}
