@@ -6,8 +6,8 @@ import { releaseName } from "../model/release.js";
 import type { Finding, Result } from "../model/result.js";
 import type { Trace } from "../model/trace.js";
 import type { Violation } from "../model/violation.js";
-import { judge } from "../properties/judge.js";
 import { enginesFor } from "./engines.js";
+import { checkable } from "./exported.js";
 import { Lanes } from "./lanes.js";
 import type { CheckOptions } from "./options.js";
 import { idOf } from "./signature.js";
@@ -29,7 +29,8 @@ export async function check(dir: string, options: CheckOptions = {}): Promise<Re
 async function checkIn(workspace: Workspace, dir: string, options: CheckOptions, tally: Tally): Promise<void> {
   // Loading the HCL parser takes a while, and no other command needs it.
   const { folderSubject } = await import("../engine/folder-subject.js");
-  const { subject, hcl } = await folderSubject(dir, workspace, options);
+  const { subject: written, hcl } = await folderSubject(dir, workspace, options);
+  const { subject, judge } = await checkable(dir, written);
   const [trace] = (await runBatch(workspace, [subject], { signal: options.signal })) as [Trace];
   const verdict = judge(trace);
   const engine = releaseName(workspace.engine.release);

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Resource } from "../hcl/read-module.js";
+import { BUILT_IN_SCHEMA, BUILT_IN_TYPE } from "../model/built-in.js";
 import { InputError } from "../model/errors.js";
 import { type Dictionary, lookup } from "../model/records.js";
 import type { Schema } from "../model/schema.js";
@@ -17,19 +18,7 @@ export interface Folder {
   readonly hcl: readonly (readonly string[])[];
 }
 
-const BUILT_IN: Dictionary<Schema> = {
-  terraform_data: {
-    type: {
-      kind: "object",
-      fields: {
-        id: { type: "string", presence: "computed" },
-        input: { type: "dynamic" },
-        output: { type: "dynamic", presence: "computed", derivedFrom: "input" },
-        triggers_replace: { type: "dynamic", forcesReplace: true },
-      },
-    },
-  },
-};
+const BUILT_IN: Dictionary<Schema> = { [BUILT_IN_TYPE]: BUILT_IN_SCHEMA };
 
 /** Reads `step1/`, `step2/`, … or one plain module, as the workspace's engine would. Provisioners need `allowReal`. */
 export async function folderSubject(

@@ -61,7 +61,7 @@ export class Workspace {
       HOME: root,
       TMPDIR: root,
       TF_CLI_CONFIG_FILE: join(root, "empty.tfrc"),
-      TF_REATTACH_PROVIDERS: reattachSetting(engine, provider.socket, this.decoy.pid),
+      TF_REATTACH_PROVIDERS: this.reattach,
       TF_IN_AUTOMATION: "1",
       TF_INPUT: "0",
       CHECKPOINT_DISABLE: "1",
@@ -98,6 +98,11 @@ export class Workspace {
     this.files = new Map(files);
     this.rootModule = join(this.directory, rootModule);
     writeFileSync(join(this.rootModule, STATE_FILE), writeState(states, this.engine.release));
+  }
+
+  /** The value of `TF_REATTACH_PROVIDERS` by which any engine of this release reaches the provider. */
+  get reattach(): string {
+    return reattachSetting(this.engine, this.provider.socket, this.decoy.pid);
   }
 
   readState(): State {

@@ -41,7 +41,7 @@ const BEHAVIOURS: Readonly<Record<NonNullable<Field["behaviour"]>, string>> = {
 export function writeScenario(scenario: Scenario): string[][] {
   return scenario.steps.map((step, index) => {
     const schemas = index === 0 ? Object.keys(scenario.schemas) : [];
-    const flags = [...MODE_FLAGS[step.mode], ...replaceFlags(scenario, step)];
+    const flags = planFlags(scenario, step);
     const comments = [
       ...schemas.flatMap((type) => describeSchema(typeName(scenario, type), schemaOf(scenario, type))),
       ...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)),
@@ -50,6 +50,11 @@ export function writeScenario(scenario: Scenario): string[][] {
     const hcl = writeStep(scenario, index).trimEnd();
     return paragraphs([comments.map((comment) => `# ${comment}`), hcl ? hcl.split("\n") : ["# no resources"]]);
   });
+}
+
+/** The flags of a step's first plan. */
+export function planFlags(scenario: Scenario, step: Step): string[] {
+  return [...MODE_FLAGS[step.mode], ...replaceFlags(scenario, step)];
 }
 
 function describeSchema(type: string, schema: Schema): string[] {
@@ -101,7 +106,7 @@ function describeType(type: Type): string {
   return `object(${writeObject(fields)})`;
 }
 
-function describeEvent(scenario: Scenario, step: Step, event: Event): string[] {
+export function describeEvent(scenario: Scenario, step: Step, event: Event): string[] {
   const resource = findResource(step, event.resource);
   if (!resource) return [];
   const address = addressOf(scenario, resource);

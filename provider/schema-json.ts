@@ -1,9 +1,19 @@
+import stringify from "json-stringify-pretty-compact";
 import { z } from "zod";
 import { InputError, messageOf } from "../model/errors.js";
 import { type Dictionary, mapValues, without } from "../model/records.js";
-import { type Schema, schemaKey } from "../model/schema.js";
-import type { Field, ObjectType, Type } from "../model/type.js";
-import { typeFromJson } from "./type-json.js";
+import { FAULTS, type Schema, schemaKey } from "../model/schema.js";
+import {
+  bodyOf,
+  type Field,
+  fieldsOf,
+  isBlock,
+  isComputed,
+  kindOf,
+  type ObjectType,
+  type Type,
+} from "../model/type.js";
+import { typeFromJson, typeToJson } from "./type-json.js";
 
 const flag = z.boolean().optional();
 const count = z.int().min(0).optional();
@@ -30,6 +40,8 @@ const attribute: z.ZodType<Field> = z
     sensitive: flag,
     write_only: flag,
     requires_replace: flag,
+    behaviour: z.enum(["recomputed", "defaulted", "case-insensitive"]).optional(),
+    derived_from: z.string().optional(),
   })
   .refine((json) => !json.type !== !json.nested_type, "needs either type or nested_type")
   .refine(
@@ -45,6 +57,8 @@ const attribute: z.ZodType<Field> = z
     ...(json.sensitive && { sensitive: true }),
     ...(json.write_only && { writeOnly: true }),
     ...(json.requires_replace && { forcesReplace: true }),
+    ...(json.behaviour && { behaviour: json.behaviour }),
+    ...(json.derived_from && { derivedFrom: json.derived_from }),
   }));
 
 const block: z.ZodType<ObjectType> = z
@@ -71,7 +85,17 @@ const nestedBlock: z.ZodType<Field> = z
     ...(json.requires_replace && { forcesReplace: true }),
   }));
 
-const types = z.record(z.string(), z.object({ block })).default({});
+const schema: z.ZodType<Schema> = z
+  .object({ block, legacy_sdk: flag, upgraded: flag, alters: z.string().optional(), fault: z.enum(FAULTS).optional() })
+  .transform((json) => ({
+    type: json.block,
+    ...(json.legacy_sdk && { legacySdk: true }),
+    ...(json.upgraded && { upgraded: true }),
+    ...(json.alters && { alters: json.alters }),
+    ...(json.fault && { fault: json.fault }),
+  }));
+
+const types = z.record(z.string(), schema).default({});
 const provider = z.object({ resource_schemas: types, data_source_schemas: types });
 const wholeOutput = z.object({ provider_schemas: z.record(z.string(), z.unknown()).optional() });
 
@@ -83,14 +107,60 @@ export function readSchemas(path: string, text: string): Dictionary<Schema> {
   const { length } = Object.keys(providers);
   if (length !== 1) throw new InputError(`${path} holds the schemas of ${length} providers, and must hold one's`);
   const { resource_schemas, data_source_schemas } = validate(path, provider, Object.values(providers)[0]);
-  const dataSources = Object.entries(data_source_schemas).map(([name, { block }]): [string, Schema] => [
+  const dataSources = Object.entries(data_source_schemas).map(([name, schema]): [string, Schema] => [
     schemaKey(name, true),
-    { type: block, dataSource: true },
+    { ...schema, dataSource: true },
   ]);
-  const resources = mapValues(resource_schemas, ({ block }): Schema => ({ type: block }));
-  return mapValues({ ...resources, ...Object.fromEntries(dataSources) }, (schema, key) =>
+  return mapValues({ ...resource_schemas, ...Object.fromEntries(dataSources) }, (schema, key) =>
     /^(data\.)?planfuzz5_/.test(key) ? { ...schema, protocol5: true } : schema,
   );
+}
+
+/** The text that `readSchemas` reads these from. */
+export function writeSchemas(schemas: Dictionary<Schema>): string {
+  const entries = (dataSources: boolean): object =>
+    Object.fromEntries(
+      Object.entries(schemas)
+        .filter(([, { dataSource = false }]) => dataSource === dataSources)
+        .map(([key, { type, legacySdk, upgraded, alters, fault }]) => [
+          key.replace(/^data\./, ""),
+          { block: blockJson(type), legacy_sdk: legacySdk, upgraded, alters, fault },
+        ]),
+    );
+  return `${stringify({ resource_schemas: entries(false), data_source_schemas: entries(true) }, { maxLength: 120 })}\n`;
+}
+
+function blockJson(body: Type): object {
+  const fields = fieldsOf(body);
+  const blocks = mapValues(fields, (field) => (isBlock(field) ? nestedBlockJson(field) : undefined));
+  return {
+    attributes: mapValues(fields, (field) => (isBlock(field) ? undefined : attributeJson(field))),
+    ...(Object.keys(blocks).length > 0 && { block_types: blocks }),
+  };
+}
+
+function attributeJson(field: Field): object {
+  return {
+    ...(field.syntax
+      ? { nested_type: { nesting_mode: nestingOf(field), ...blockJson(bodyOf(field)) } }
+      : { type: typeToJson(field.type) }),
+    ...(field.presence === "required" ? { required: true } : field.presence !== "computed" && { optional: true }),
+    computed: isComputed(field) || undefined,
+    sensitive: field.sensitive,
+    write_only: field.writeOnly,
+    requires_replace: field.forcesReplace,
+    behaviour: field.behaviour,
+    derived_from: field.derivedFrom,
+  };
+}
+
+function nestedBlockJson(field: Field): object {
+  return { nesting_mode: nestingOf(field), block: blockJson(bodyOf(field)), requires_replace: field.forcesReplace };
+}
+
+function nestingOf({ syntax, type }: Field): string {
+  if (syntax === "group") return syntax;
+  return kindOf(type) === "object" ? "single" : kindOf(type);
 }
 
 function nest(mode: (typeof NESTINGS)[number] | "group", body: ObjectType): Type {
