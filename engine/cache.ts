@@ -1,8 +1,12 @@
-import { existsSync } from "node:fs";
-import { copyFile, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { existsSync, rmSync } from "node:fs";
+import { copyFile, mkdir, mkdtemp, rename } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import envPaths from "env-paths";
 import { EnvironmentError, InputError, messageOf } from "../model/errors.js";
+
+export function cacheFolder(): string {
+  return resolve(process.env.PLANFUZZ_CACHE_DIR || envPaths("planfuzz", { suffix: "" }).cache);
+}
 
 /**
  * The absolute path of an executable in the user's cache. If it is not there yet, `fetch` puts it somewhere in a
@@ -13,12 +17,16 @@ export async function ensureCached(
   place: string,
   fetch: (scratch: string) => Promise<string>,
 ): Promise<string> {
-  const cache = resolve(process.env.PLANFUZZ_CACHE_DIR || envPaths("planfuzz", { suffix: "" }).cache);
+  const cache = cacheFolder();
   const binary = join(cache, place);
   if (existsSync(binary)) return binary;
 
   const folder = dirname(binary);
   let scratch: string | undefined;
+  const cleanUp = (): void => {
+    if (scratch) rmSync(scratch, { recursive: true, force: true });
+  };
+  process.once("exit", cleanUp);
   try {
     await mkdir(dirname(folder), { recursive: true });
     scratch = await mkdtemp(`${folder}.installing-`);
@@ -34,6 +42,7 @@ export async function ensureCached(
       `can't install ${name} into ${cache}: ${messageOf(error)}. PLANFUZZ_CACHE_DIR names another folder`,
     );
   } finally {
-    if (scratch) await rm(scratch, { recursive: true, force: true });
+    process.off("exit", cleanUp);
+    cleanUp();
   }
 }

@@ -24,11 +24,12 @@ const VERSION_TIMEOUT_MS = 30_000;
 export async function locateEngines(
   specs: readonly string[] | undefined,
   onInstall?: (name: string) => void,
+  signal?: AbortSignal,
 ): Promise<Engine[]> {
   const wanted = (specs?.length ? specs : [await defaultSpec()]).map(parseSpec);
   const engines = new Map<string, Engine>();
   for (const spec of wanted) {
-    const path = typeof spec === "string" ? await findExecutable(spec) : await ensureInstalled(spec, onInstall);
+    const path = typeof spec === "string" ? await findExecutable(spec) : await ensureInstalled(spec, onInstall, signal);
     const identity = await realpath(path);
     if (!engines.has(identity))
       engines.set(identity, {

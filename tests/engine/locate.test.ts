@@ -1,25 +1,12 @@
-import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { locateEngines } from "../../engine/locate.js";
 import { EnvironmentError, InputError } from "../../model/errors.js";
 import { scratch } from "../scratch.js";
+import { machineWith, script } from "./machine.js";
 
 afterEach(() => vi.unstubAllEnvs());
-
-function script(name: string, body: string, dir: string = scratch()): string {
-  writeFileSync(join(dir, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
-  return join(dir, name);
-}
-
-/** A machine with an empty cache and only these programs on PATH. Gives the cache's folder of engines. */
-function machineWith(programs: Record<string, string>): string {
-  const [bin, cache] = [scratch(), scratch()];
-  for (const [name, body] of Object.entries(programs)) script(name, body, bin);
-  vi.stubEnv("PATH", bin);
-  vi.stubEnv("PLANFUZZ_CACHE_DIR", cache);
-  return join(cache, "engines");
-}
 
 const INSTALLER = `PATH=/usr/bin:/bin
 [ "$5 $6 $7 $8" = "--override-channels -c conda-forge opentofu==1.11.5" ] || exit 1
@@ -83,8 +70,17 @@ describe("installing an engine", () => {
     expect(readdirSync(engines, { recursive: true })).toEqual(["tofu-1.11.5", join("tofu-1.11.5", "tofu")]);
   });
 
+  it("ends the installer when it is interrupted, and leaves nothing", async () => {
+    const engines = machineWith({ micromamba: 'PATH=/usr/bin:/bin; mkdir -p "$4"; exec sleep 600' });
+    const controller = new AbortController();
+    const attempt = locateEngines(["tofu@1.11.5"], undefined, controller.signal);
+    await vi.waitUntil(() => existsSync(engines) && readdirSync(engines, { recursive: true }).length > 1, 60_000);
+    controller.abort();
+    await expect(attempt).rejects.toThrow("could not install tofu@1.11.5: it was interrupted");
+    expect(readdirSync(engines)).toEqual([]);
+  });
+
   it.each([
-    [{}, "none of micromamba, mamba and conda is on PATH"],
     [{ conda: "echo PackagesNotFoundError >&2; exit 1" }, "conda-forge has no opentofu 9.9.9"],
     [{ mamba: "echo disk full >&2; exit 1" }, "could not install tofu@9.9.9: disk full"],
   ])("says why it can't with %j", async (programs, cause) => {

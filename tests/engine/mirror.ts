@@ -1,0 +1,45 @@
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { dirname } from "node:path";
+import { zipSync } from "fflate";
+import { onTestFinished, vi } from "vitest";
+import { PLATFORM } from "../../engine/archive.js";
+import { script } from "./machine.js";
+
+/** What a mirror serves for a release, by path, as its vendor lays it out. The binary is a shell script. */
+export function releaseFiles(product, version, body, archive = archiveOf(product, body)) {
+  const [folder, extension] = product === "tofu" ? [`v${version}`, "tar.gz"] : [version, "zip"];
+  const name = `${product}_${version}_${PLATFORM}.${extension}`;
+  const sum = createHash("sha256").update(archive).digest("hex");
+  const sums = `${"0".repeat(64)}  ${product}_${version}_solaris_amd64.${extension}\n${sum}  ${name}\n`;
+  return { [`${folder}/${product}_${version}_SHA256SUMS`]: sums, [`${folder}/${name}`]: archive };
+}
+
+export function indexFile(product, versions) {
+  if (product === "tofu")
+    return { "api.json": JSON.stringify({ versions: versions.map((id) => ({ id, files: [] })) }) };
+  const entries = versions.map((version) => [version, { name: product, version, builds: [] }]);
+  return { "index.json": JSON.stringify({ name: product, versions: Object.fromEntries(entries) }) };
+}
+
+/** Serves files on loopback as a product's mirror. A file may be a function that writes the response itself. */
+export async function serveMirror(product, files) {
+  const server = createServer(({ url }, response) => {
+    const file = files[url.replace("/mirror/", "")];
+    if (typeof file === "function") file(response);
+    else response.writeHead(file === undefined ? 404 : 200).end(file);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  vi.stubEnv(`PLANFUZZ_${product.toUpperCase()}_MIRROR`, `http://127.0.0.1:${server.address().port}/mirror/`);
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+    vi.unstubAllEnvs();
+  });
+}
+
+function archiveOf(product, body) {
+  if (product === "tofu") return execFileSync("tar", ["-czf", "-", "-C", dirname(script("tofu", body)), "tofu"]);
+  return zipSync({ "LICENSE.txt": Buffer.from("terms"), terraform: Buffer.from(`#!/bin/sh\n${body}\n`) });
+}
