@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { shardShape } from "../corpus/result-format.js";
 import { InputError } from "../model/errors.js";
 import type { Progress, Result, Shard } from "../model/result.js";
 import { NOTICES, type PropertyName } from "../model/violation.js";
@@ -83,17 +84,12 @@ const milliseconds = z
   .max(2 ** 31 - 1)
   .optional();
 
-export const MAX_SHARDS = 1000;
-
 const LIMITS = z.object({
   cases: count,
   jobs: count,
   batchSize: count,
   case: z.int().nonnegative().optional(),
-  shard: z
-    .object({ index: z.int().min(1), count: z.int().max(MAX_SHARDS) })
-    .refine(({ index, count }) => index <= count, "the index is above the count")
-    .optional(),
+  shard: shardShape.optional(),
   timeMs: milliseconds,
   timeoutMs: milliseconds,
   failOn: z.array(z.enum(NOTICES)).optional(),

@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { Corpus } from "../corpus/store.js";
 import type { Result } from "../model/result.js";
@@ -6,14 +5,14 @@ import { enginesFor } from "./engines.js";
 import { fuzz } from "./fuzz.js";
 import { Lanes } from "./lanes.js";
 import type { RunOptions } from "./options.js";
-import { campaignOf, rangeOf } from "./shard.js";
+import { campaignOf, freshSeed, rangeOf } from "./shard.js";
 import { Tally } from "./tally.js";
 
 const DEFAULT_TIME_MS = 600_000;
 
 /** Fuzzes each engine in turn. New findings are shrunk and written to the corpus. */
 export async function run(options: RunOptions = {}): Promise<Result> {
-  const { seed = randomBytes(4).toString("hex"), cases, jobs = availableParallelism(), timeoutMs } = options;
+  const { seed = freshSeed(), cases, jobs = availableParallelism(), timeoutMs } = options;
   const timeMs = options.timeMs ?? (cases === undefined ? DEFAULT_TIME_MS : undefined);
   const tally = new Tally(options.failOn);
   const range = rangeOf(options);

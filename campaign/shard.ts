@@ -1,9 +1,15 @@
+import { randomBytes } from "node:crypto";
+import { relative } from "node:path";
 import { InputError } from "../model/errors.js";
 import type { Campaign } from "../model/result.js";
 import type { RunOptions } from "./options.js";
 
 /** How far apart timed shards start: more cases than the longest run can check, and a number that is easy to read. */
 const STRIDE = 1_000_000_000;
+
+export function freshSeed(): string {
+  return randomBytes(4).toString("hex");
+}
 
 /** The first case of a run, and the one after its last. */
 export function rangeOf({ seed, cases, shard }: RunOptions): { readonly from: number; readonly to: number } {
@@ -15,13 +21,17 @@ export function rangeOf({ seed, cases, shard }: RunOptions): { readonly from: nu
   return { from: Math.floor(((index - 1) * cases) / count), to: Math.floor((index * cases) / count) };
 }
 
-/** What the shards of one run must agree on. Paths are left out, since they may differ from machine to machine. */
-export function campaignOf({ cases, features = ["all"], failOn = [], fresh, resources = [] }: RunOptions): Campaign {
+/** What the shards of one run must agree on. A checkout may lie elsewhere on each machine, so paths are relative. */
+export function campaignOf(options: RunOptions): Campaign {
+  const { cases, features = ["all"], failOn = [], fresh, providers = [], resources = [], module } = options;
+  const fromHere = (path: string): string => relative(".", path) || ".";
   const asSet = (names: readonly string[]): string[] => [...new Set(names)].sort();
   return {
     cases: cases ?? null,
     features: asSet(features),
+    providers: asSet(providers.map(fromHere)),
     resources: asSet(resources),
+    module: module === undefined ? null : fromHere(module),
     failOn: asSet(failOn),
     fresh: fresh ?? false,
   };

@@ -4,15 +4,15 @@ import type { Finding, Result } from "../model/result.js";
 import { NOTICES, PROPERTY_NAMES, type PropertyName } from "../model/violation.js";
 import type { Verdict } from "../properties/judge.js";
 
-class Counter {
+export class Counter {
   private readonly counts: Map<string, number>;
 
   constructor(names: readonly string[] = []) {
     this.counts = new Map(names.map((name) => [name, 0]));
   }
 
-  add(names: readonly string[]): void {
-    for (const name of names) this.counts.set(name, (this.counts.get(name) ?? 0) + 1);
+  add(names: readonly string[], times: number = 1): void {
+    for (const name of names) this.counts.set(name, (this.counts.get(name) ?? 0) + times);
   }
 
   commonestFirst(): Dictionary<number> {

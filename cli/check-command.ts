@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { nonEmpty, shared } from "./flags.js";
+import { nonEmpty, reporting, shared } from "./flags.js";
 import { type CampaignFlags, perform } from "./perform.js";
 import { realFlags } from "./target-flags.js";
 
@@ -9,7 +9,7 @@ export function addCheckCommand(program: Command): void {
     .description("check the properties on hand-written HCL")
     .argument("<dir>", "a folder of step folders, or one plain module", nonEmpty)
     .action(action);
-  for (const option of [shared.engine(), ...realFlags(), shared.failOn(), shared.timeout(), shared.json()]) {
+  for (const option of [shared.engine(), ...realFlags(), shared.failOn(), shared.timeout(), ...reporting()]) {
     command.addOption(option);
   }
 }

@@ -7,6 +7,7 @@ export type FailsOn = "new" | "any" | "violated";
 
 export function exitCodeOf(result: Result, failsOn: FailsOn): number {
   if (hasFailed(result, failsOn)) return EXIT.found;
+  if (result.merged && result.gaps?.length) return EXIT.broken;
   return result.cases.checked === 0 && result.findings.length === 0 ? EXIT.broken : EXIT.clean;
 }
 

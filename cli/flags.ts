@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import parseDuration from "parse-duration";
-import { MAX_SHARDS } from "../campaign/options.js";
+import { MAX_SHARDS } from "../corpus/result-format.js";
 import type { Shard } from "../model/result.js";
 import { NOTICES, type PropertyName } from "../model/violation.js";
 import { targetFlags } from "./target-flags.js";
@@ -24,13 +24,22 @@ export const shared = {
     new Option("--timeout <duration>", "the limit for one engine command (default: 2m)").argParser(milliseconds),
   corpus: (): Option =>
     new Option("--corpus <dir>", "the folder that keeps findings (default: corpus/cases)").argParser(nonEmpty),
+  out: (): Option =>
+    new Option("--out <dir>", "write reports, new corpus files and issue drafts there").argParser(nonEmpty),
+  includeSensitive: (): Option =>
+    new Option("--include-sensitive", "keep the details of sensitive-hidden findings in reports and CI logs"),
   json: (): Option => new Option("--json", "print JSON, and nothing else, on standard output"),
 };
 
 /** The flags of the commands that generate cases. */
 export function generating(): Option[] {
-  const { engine, features, failOn, noShrink, fresh, timeout, corpus, json } = shared;
-  return [engine(), ...targetFlags(), features(), failOn(), noShrink(), fresh(), timeout(), corpus(), json()];
+  const { engine, features, failOn, noShrink, fresh, timeout, corpus } = shared;
+  return [engine(), ...targetFlags(), features(), failOn(), noShrink(), fresh(), timeout(), corpus(), ...reporting()];
+}
+
+/** The flags of the commands that give a result. */
+export function reporting(): Option[] {
+  return [shared.out(), shared.includeSensitive(), shared.json()];
 }
 
 export function nonEmpty(text: string): string {

@@ -1,40 +1,74 @@
 import { constants } from "node:os";
 import type { RunOptions } from "../campaign/options.js";
-import type { Result } from "../model/result.js";
+import type { Progress, Result } from "../model/result.js";
 import { liveProgress, plainProgress } from "../reports/progress.js";
 import { renderResult } from "../reports/terminal.js";
 import { renderJson } from "../reports/text.js";
+import { withhold } from "../reports/withhold.js";
 import { EXIT, exitCodeOf, type FailsOn } from "./exit-code.js";
+import { OutFolder } from "./out-folder.js";
 import { colors, print } from "./output.js";
 import { type TargetFlags, targetOptions } from "./target-flags.js";
+
+export interface ReportFlags {
+  readonly out?: string;
+  readonly includeSensitive?: boolean;
+  readonly json?: boolean;
+}
 
 /** The flags that `run`, `replay` and `check` share, as commander names them. */
 export interface CampaignFlags
   extends TargetFlags,
+    ReportFlags,
     Pick<RunOptions, "failOn" | "corpus" | "fresh" | "features" | "shrink"> {
   readonly engine?: readonly string[];
   readonly timeout?: number;
-  readonly json?: boolean;
 }
 
 interface Reporting {
   readonly failsOn: FailsOn;
   /** Shows known findings and notices in full too. */
   readonly full: boolean;
+  /** A line to print before the first progress. */
+  readonly opening?: string;
+  /** The arguments that repeat the command, for a finding whose details are withheld. */
+  readonly rerun?: readonly string[];
+  /** A corpus file or a folder of them that the work needs. */
+  readonly reads?: string;
 }
 
 /** One Ctrl-C can arrive twice: from the terminal, and passed on by npm. */
 const ECHO_MS = 1000;
 
-/** Does a command's work with a progress line, prints its report and sets the exit code. */
+/** Does a command's work with a progress line, prints and writes its reports and sets the exit code. */
 export async function perform(
   flags: CampaignFlags,
-  { failsOn, full }: Reporting,
+  { failsOn, full, opening, rerun, reads }: Reporting,
   work: (options: RunOptions) => Promise<Result>,
 ): Promise<void> {
   const { engine, timeout, json, failOn, corpus, fresh, features, shrink } = flags;
+  const folder = flags.out === undefined ? undefined : await OutFolder.open(flags.out, { corpus, reads });
+  const isPublic = (folder !== undefined || Boolean(process.env.CI)) && !flags.includeSensitive;
+  const report = async (found: Result, gap?: string): Promise<void> => {
+    const whole = { ...found, corpus, gaps: gap ? [gap] : undefined };
+    const result = isPublic ? withhold(whole, rerun) : whole;
+    print(json ? renderJson(result) : renderResult(result, { colors, corpus, full, fresh, out: flags.out }));
+    await folder?.write(result);
+  };
+
   const isLive = process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
   const progress = (isLive ? liveProgress : plainProgress)(process.stderr);
+  let unsaid = opening;
+  const onProgress = (state: Progress): void => {
+    if (unsaid) process.stderr.write(`${unsaid}\n`);
+    unsaid = undefined;
+    progress.update(state);
+  };
+  let partial: Result | undefined;
+  const onFailure = (found: Result): void => {
+    partial = found;
+  };
+  const signal = interruption();
   const options = {
     ...targetOptions(flags),
     engines: engine,
@@ -45,20 +79,20 @@ export async function perform(
     features,
     shrink,
   };
-  const report = (result: Result): void => {
-    progress.stop();
-    print(json ? renderJson(result) : renderResult(result, { colors, corpus, full, fresh }));
-  };
-  const listeners = { signal: interruption(), onProgress: progress.update, onFailure: report };
-  const result = await work({ ...options, ...listeners }).finally(progress.stop);
+  const result = await work({ ...options, signal, onProgress, onFailure })
+    .finally(progress.stop)
+    .catch(async (error: unknown) => {
+      if (partial) await report(partial, "The run failed before its end. Its log says why.");
+      throw error;
+    });
 
-  report(result);
+  await report(result, signal.aborted ? "The run was interrupted." : undefined);
   process.exitCode = exitCodeOf(result, failsOn);
   if (json && process.exitCode === EXIT.broken) process.stderr.write("planfuzz: nothing was checked\n");
 }
 
 /** The first signal ends the work early, with a report. A later one ends the process. */
-function interruption(): AbortSignal {
+export function interruption(): AbortSignal {
   const controller = new AbortController();
   let first: number | undefined;
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {

@@ -29,7 +29,7 @@ async function action(path: string | undefined, flags: ReplayFlags): Promise<voi
     await perform(flags, { failsOn: "any", full: true }, (options) => replayCase({ ...options, seed, case: index }));
   } else {
     const failsOn = path === undefined || isFolder(path) ? "new" : "violated";
-    await perform(flags, { failsOn, full: true }, (options) => replayFiles(path, options));
+    await perform(flags, { failsOn, full: true, reads: path }, (options) => replayFiles(path, options));
   }
 }
 

@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import { freshSeed } from "../campaign/shard.js";
 import type { Shard } from "../model/result.js";
+import { printable } from "../reports/text.js";
 import { generating, milliseconds, nonEmpty, shardOf, wholeNumberFrom } from "./flags.js";
 import { type CampaignFlags, perform } from "./perform.js";
 
@@ -28,8 +30,11 @@ export function addRunCommand(program: Command): void {
 
 async function action(flags: RunFlags): Promise<void> {
   const { run } = await import("../campaign/run.js");
-  const { seed, cases, time: timeMs, shard, jobs, batchSize } = flags;
-  await perform(flags, { failsOn: "new", full: false }, (options) =>
-    run({ ...options, seed, cases, timeMs, shard, jobs, batchSize }),
-  );
+  const { seed = freshSeed(), cases, time: timeMs, shard, jobs, batchSize } = flags;
+  const rerun = [...process.argv.slice(2), ...(flags.seed === undefined ? ["--seed", seed] : [])];
+  // A shard must not get a seed of its own, and `run` says so.
+  const given = { seed: shard ? flags.seed : seed, cases, timeMs, shard, jobs, batchSize };
+  // The seed comes first, so that a run that is killed can be repeated.
+  const opening = printable(`seed ${seed}${shard ? `, shard ${shard.index}/${shard.count}` : ""}`);
+  await perform(flags, { failsOn: "new", full: false, opening, rerun }, (options) => run({ ...options, ...given }));
 }

@@ -17,7 +17,7 @@ export interface Stored {
   readonly shipped: boolean;
 }
 
-const DEFAULT_DIR = join("corpus", "cases");
+export const DEFAULT_DIR = join("corpus", "cases");
 const SHIPPED_DIR = join(PACKAGE_ROOT, DEFAULT_DIR);
 const MAX_MEBIBYTES = 8;
 
@@ -31,6 +31,10 @@ export async function readDefects(fileOrDir: string): Promise<Stored[]> {
     stored.push(await readStored(join(path, name)));
   }
   return stored;
+}
+
+export async function readDefect(file: string): Promise<Defect> {
+  return (await readStored(resolve(file))).defect;
 }
 
 /** The user's folder, which takes all writes, over the read-only one that the package carries. */
@@ -100,14 +104,18 @@ function overlay(below: Defect, above: Defect): Defect {
 }
 
 async function readStored(path: string): Promise<Stored> {
+  return storedAt(path, parseDefect(await readText(path, "corpus file", MAX_MEBIBYTES), shown(path)));
+}
+
+/** The text of a file that is called a `noun` in messages. */
+export async function readText(path: string, noun: string, maxMebibytes: number): Promise<string> {
   const { size } = await stat(path).catch(unreadable(path));
-  if (size > MAX_MEBIBYTES * 2 ** 20) {
-    throw new InputError(`${shown(path)} is larger than ${MAX_MEBIBYTES} MiB, the limit for a corpus file`);
+  if (size > maxMebibytes * 2 ** 20) {
+    throw new InputError(`${shown(path)} is larger than ${maxMebibytes} MiB, the limit for a ${noun}`);
   }
-  const text = await readFile(path)
+  return readFile(path)
     .then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes))
     .catch(unreadable(path));
-  return storedAt(path, parseDefect(text, shown(path)));
 }
 
 function unreadable(path: string): (error: NodeJS.ErrnoException) => never {

@@ -19,11 +19,13 @@ export function writeList(items: readonly string[]): string {
   return `[${items.join(", ")}]`;
 }
 
+export function writeKey(key: Key): string {
+  const name = String(key);
+  return isIdentifier(name) && !KEYWORDS.includes(name) ? name : quote(name);
+}
+
 export function writeObject(entries: readonly (readonly [Key, string])[]): string {
-  const pairs = entries.map(([key, value]) => {
-    const name = String(key);
-    return `${isIdentifier(name) && !KEYWORDS.includes(name) ? name : quote(name)} = ${value}`;
-  });
+  const pairs = entries.map(([key, value]) => `${writeKey(key)} = ${value}`);
   return pairs.length === 0 ? "{}" : `{ ${pairs.join(", ")} }`;
 }
 

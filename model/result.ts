@@ -29,7 +29,9 @@ export interface Finding {
   readonly hcl?: readonly (readonly string[])[];
   /** What the engine printed in the step of the violation. */
   readonly output?: string;
-  /** The arguments to `planfuzz` that show it again. */
+  /** Its details are left out, since it may be a security matter. */
+  readonly withheld?: true;
+  /** The arguments to `planfuzz` that show it again. A withheld finding may have none. */
   readonly reproduce: readonly string[];
 }
 
@@ -53,7 +55,9 @@ export interface Campaign {
   /** For each engine, over all shards. Null where only the time limits the run. */
   readonly cases: number | null;
   readonly features: readonly string[];
+  readonly providers: readonly string[];
   readonly resources: readonly string[];
+  readonly module: string | null;
   readonly failOn: readonly string[];
   readonly fresh: boolean;
 }
@@ -67,6 +71,12 @@ export interface Result {
   readonly shard?: Shard;
   /** From `run`. */
   readonly campaign?: Campaign;
+  /** From `merge`: how many results it united. */
+  readonly merged?: number;
+  /** Why this is less than was asked for, such as an interruption or a missing shard. A sentence each. */
+  readonly gaps?: readonly string[];
+  /** As given to `--corpus`. */
+  readonly corpus?: string;
   readonly engines: readonly string[];
   readonly seconds: number;
   /** No case counts as both. `reasons` counts the rejected by the heading of their error. */

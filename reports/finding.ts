@@ -4,29 +4,46 @@ import { writeValue } from "../hcl/write-value.js";
 import type { Finding } from "../model/result.js";
 import type { Evidence, Violation } from "../model/violation.js";
 import { commandLine, counted, indent, labelled, printable, type Row } from "./text.js";
+import { privacyAdvice } from "./withhold.js";
 
 /** A finding that can be understood without opening a file. `version` is planfuzz's own. */
 export function renderFinding(finding: Finding, label: string, version: string, colors: Colors): string[] {
   const paint = label === "known" || label === "notice" ? colors.yellow : colors.red;
-  const facts = [
+  const heading = [
+    `${colors.bold(paint(label.toUpperCase()))} ${colors.bold(printable(finding.id))}`,
+    ...indent([finding.summary, factsOf(finding).join(", ")].map(printable)),
+  ];
+  const details = labelled([
+    ...violationRows(finding.violation),
+    ["note", finding.note],
+    ["private", privacyAdvice(finding).join("\n")],
+    ["file", finding.file],
+    ["reproduce", commandToReproduce(finding, version)],
+  ]);
+  return paragraphs([heading, indent(renderSteps(finding.hcl ?? [], colors)), indent(details)]);
+}
+
+/** Where and how often a finding showed, in a few words each. */
+export function factsOf(finding: Finding): string[] {
+  return [
     finding.property,
     finding.engine,
+    ...(finding.provider ? [`provider ${finding.provider}`] : []),
+    ...(finding.blame ? [`points at the ${finding.blame}`] : []),
     counted(finding.hits, "hit"),
     ...(finding.case === null ? [] : [`first in case ${finding.case}`]),
     ...(finding.flaky ? ["flaky"] : []),
     ...(finding.unshrunk ? ["not shrunk"] : []),
   ];
-  const heading = [
-    `${colors.bold(paint(label.toUpperCase()))} ${colors.bold(printable(finding.id))}`,
-    ...indent([finding.summary, facts.join(", ")].map(printable)),
-  ];
-  const details = labelled([
-    ...violationRows(finding.violation),
-    ["note", finding.note],
-    ["file", finding.file],
-    ["reproduce", `${commandLine(finding.reproduce)}  # planfuzz ${version}`],
-  ]);
-  return paragraphs([heading, indent(renderSteps(finding.hcl ?? [], colors)), indent(details)]);
+}
+
+/** The engine, with the real provider and what the finding points at, if it has those. */
+export function targetOf({ engine, provider, blame }: Finding): string {
+  return `${engine}${provider ? ` with ${provider}` : ""}${blame ? ` (points at the ${blame})` : ""}`;
+}
+
+export function commandToReproduce({ reproduce }: Finding, version: string): string | undefined {
+  return reproduce.length > 0 ? `${commandLine(reproduce)}  # planfuzz ${printable(version)}` : undefined;
 }
 
 export function renderSteps(hcl: readonly (readonly string[])[], colors: Colors): string[] {
@@ -38,13 +55,16 @@ export function renderSteps(hcl: readonly (readonly string[])[], colors: Colors)
 
 export function violationRows(violation: Violation | undefined): Row[] {
   if (!violation) return [];
-  const { step, resource, path = [], expected, observed } = violation;
-  const place = [`step ${step + 1}`, resource, writeTraversal(path)].filter(Boolean).join(", ");
+  const { expected, observed } = violation;
   return [
-    ["place", place],
+    ["place", placeOf(violation)],
     ["expected", writeEvidence(expected)],
     ["observed", writeEvidence(observed)],
   ];
+}
+
+export function placeOf({ step, resource, path = [] }: Violation): string {
+  return [`step ${step + 1}`, resource, writeTraversal(path)].filter(Boolean).join(", ");
 }
 
 function writeEvidence(evidence: Evidence): string {

@@ -2,12 +2,11 @@ import { printable } from "./text.js";
 
 // Text from a generator, an engine or a file, as Markdown that shows it and does nothing else.
 
-/** One line of prose, or a table's cell. */
+/** One line of prose, or a table's cell. GitHub finds mentions after rendering, so only a zero-width space stops one. */
 export function plain(text: string): string {
-  return printable(text.trim().replace(/\s+/g, " ")).replace(
-    /[\\`*_[\]<>&|~#$@]|^[-+=]|(?<=^\d+)[.)]|:(?=\S)|(?<=www)\./gi,
-    "\\$&",
-  );
+  return printable(text.trim().replace(/\s+/g, " "))
+    .replace(/[\\`*_[\]<>&|~#$@]|^[-+=]|(?<=^\d+)[.)]|:(?=\S)|(?<=www)\./gi, "\\$&")
+    .replace(/(?<!\w)\\@/g, "@&#8203;");
 }
 
 export function code(text: string): string {

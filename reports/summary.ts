@@ -5,26 +5,24 @@ const MAX_REASONS = 3;
 const WIDTH = 100;
 
 /** How much a run checked, and of what. */
-export function renderSummary({
-  cases,
-  seconds,
-  engines,
-  seed,
-  coverage,
-  unconfirmed = [],
-  untriaged = [],
-}: Result): string[] {
+export function renderSummary(result: Result): string[] {
+  return labelled([...runRows(result), ...coverageRows(result.coverage)]);
+}
+
+export function runRows(result: Result): Row[] {
+  const { cases, seconds, engines, seed, shard, merged, unconfirmed = [], untriaged = [] } = result;
   const { checked, rejected, reasons } = cases;
   const rate = seconds > 0 ? `, ${((checked + rejected) / seconds).toFixed(1)} cases a second` : "";
-  return labelled([
+  return [
     ["engines", engines.join(", ")],
     ["seed", seed],
+    ["shard", shard && `${shard.index}/${shard.count}`],
+    ["merged", merged ? counted(merged, "result") : undefined],
     ["checked", `${counted(checked, "case")} in ${duration(seconds)}${rate}`],
     ["rejected", [`${rejected} (${percent(rejected, checked + rejected)})`, ...commonest(tally(reasons))].join("\n")],
     ["not alone", unconfirmed.length > 0 ? `failed only in a batch: case ${unconfirmed.join(", ")}` : undefined],
     ["cut short", untriaged.length > 0 ? `failed, and not confirmed in time: case ${untriaged.join(", ")}` : undefined],
-    ...coverageRows(coverage),
-  ]);
+  ];
 }
 
 function coverageRows({ features, properties, oracle }: Coverage): Row[] {

@@ -1,9 +1,12 @@
 import { quote } from "shell-quote";
 import type { Dictionary } from "../model/records.js";
 
-/** Text from a generator, an engine or a file, with everything that could steer a terminal escaped as in JSON. */
+/**
+ * Text from a generator, an engine or a file, with everything that could steer a terminal escaped as in JSON. So are a
+ * leading `::` and `##[`, by which a line of a log gives commands to a CI runner.
+ */
 export function printable(text: string): string {
-  return text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (character) =>
+  return text.replace(/[\p{C}\p{Zl}\p{Zp}]|:(?=:)(?<=^\s*:)|\[(?<=##(?:vso)?\[)/gu, (character) =>
     character
       .split("")
       .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)

@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { STATUSES } from "../model/finding.js";
+import type { Finding, Result } from "../model/result.js";
+import { PROPERTY_NAMES } from "../model/violation.js";
+import { idShape, violationShape } from "./format.js";
+import { readText } from "./store.js";
+import { parseStored } from "./stored-format.js";
+import { dictionary, flag } from "./value-shapes.js";
+
+const FORMAT = 1;
+const NOUN = "result file";
+const MAX_MEBIBYTES = 64;
+
+/** A result as an `--out` folder keeps it. */
+export interface StoredResult extends Result {
+  /** The other files that were written with it. They are all that a later run into the folder may delete. */
+  readonly files: readonly string[];
+}
+
+export const MAX_SHARDS = 1000;
+
+export const shardShape = z
+  .object({ index: z.int().min(1), count: z.int().max(MAX_SHARDS) })
+  .refine(({ index, count }) => index <= count, "the index is above the count");
+
+const count = z.int().min(0);
+const counts = dictionary(z.string(), count);
+const texts = z.array(z.string());
+
+// Objects are loose, since fields may be added without a new format.
+const finding: z.ZodType<Finding> = z.looseObject({
+  id: idShape,
+  property: z.enum(PROPERTY_NAMES),
+  status: z.enum(["new", "known", "regression"]),
+  engine: z.string(),
+  provider: z.string().optional(),
+  blame: z.enum(["engine", "provider", "module"]).optional(),
+  summary: z.string(),
+  hits: count,
+  case: count.nullable(),
+  file: z.string().nullable(),
+  flaky: flag,
+  unshrunk: flag,
+  withheld: flag,
+  note: z.string().optional(),
+  violation: violationShape.optional(),
+  hcl: z.array(texts).optional(),
+  output: z.string().optional(),
+  reproduce: texts,
+});
+
+const shape: z.ZodType<StoredResult> = z.looseObject({
+  version: z.string(),
+  seed: z.string().nullable(),
+  shard: shardShape.optional(),
+  campaign: z
+    .looseObject({
+      cases: count.nullable(),
+      features: texts,
+      providers: texts,
+      resources: texts,
+      module: z.string().nullable(),
+      failOn: texts,
+      fresh: z.boolean(),
+    })
+    .optional(),
+  merged: count.optional(),
+  gaps: texts.optional(),
+  corpus: z.string().optional(),
+  engines: texts,
+  seconds: z.number().min(0),
+  cases: z.looseObject({ checked: count, rejected: count, reasons: counts }),
+  unconfirmed: z.array(count).optional(),
+  untriaged: z.array(count).optional(),
+  findings: z.array(finding),
+  notices: z.array(finding),
+  coverage: z.looseObject({
+    features: counts,
+    properties: counts,
+    oracle: z.looseObject({ steps: count, unspecified: count, reasons: counts }),
+  }),
+  replayed: z
+    .array(
+      z.looseObject({
+        id: idShape,
+        file: z.string(),
+        engine: z.string(),
+        outcome: z.enum(["violated", "held", "fails-differently", "rejected", "no-scenario"]),
+        recorded: z.enum(STATUSES).optional(),
+      }),
+    )
+    .optional(),
+  files: z.array(z.string().regex(/^([a-z]+\/)?\w[\w.-]*$/, "expected the name of a file inside the folder")),
+});
+
+export function formatResult(result: StoredResult): string {
+  return `${JSON.stringify({ format: FORMAT, ...result }, null, 2)}\n`;
+}
+
+/** Anything but a well-formed result gives an `InputError` that names the cause. */
+export async function readResult(file: string): Promise<StoredResult> {
+  return parseStored(await readText(file, NOUN, MAX_MEBIBYTES), file, { noun: NOUN, format: FORMAT, shape });
+}

@@ -1,0 +1,64 @@
+import { type Dictionary, uniqueBy } from "../../model/records.js";
+import type { Finding, Result } from "../../model/result.js";
+import { describeOutcome, isFixed } from "../matrix.js";
+import { counted, percent } from "../text.js";
+import { anchorOf, badge, type Group, headline } from "./card.js";
+import { type Content, html, type Markup } from "./markup.js";
+
+/** A row for each defect that was met or replayed, and a column for each engine. */
+export function renderByEngine(groups: readonly Group[], { engines, replayed = [] }: Result): Content {
+  const columns = uniqueBy(engines);
+  const idOf = ({ findings: [{ id }] }: Group): string => id;
+  const cell = (id: string, engine: string): Content => {
+    const met = groups
+      .filter((group) => idOf(group) === id)
+      .flatMap(({ label, findings }) =>
+        findings.filter((each) => each.engine === engine).map((each) => hits(label, each)),
+      );
+    const outcomes = replayed
+      .filter((each) => each.id === id && each.engine === engine && each.outcome !== "violated")
+      .map((each) => (isFixed(each) ? badge("fixed") : html`<span class="quiet">${describeOutcome(each)}</span>`));
+    return met.length > 0 ? met : outcomes.length > 0 ? outcomes : html`<span class="quiet">not seen</span>`;
+  };
+  const rows = uniqueBy([...groups.map(idOf), ...replayed.map(({ id }) => id)]).map((id) => {
+    const group = groups.find((each) => idOf(each) === id);
+    const name = group && html`<a href="#${anchorOf(group)}">${headline(group.findings[0].summary)}</a>`;
+    const cells = columns.map((engine) => html`<td>${cell(id, engine)}</td>`);
+    return html`<tr><th scope="row">${name}<code class="id">${id}</code></th>${cells}</tr>\n`;
+  });
+  const head = html`<tr><th scope="col">Finding</th>${columns.map((engine) => html`<th scope="col">${engine}</th>`)}</tr>`;
+  return (
+    rows.length > 0 &&
+    html`<div class="panel scrolls" tabindex="0"><table><thead>${head}</thead><tbody>${rows}</tbody></table></div>`
+  );
+}
+
+function hits(label: string, finding: Finding): Markup {
+  return html`<span class="hits">${badge(label)} ${counted(finding.hits, "hit")}</span> `;
+}
+
+/** Bars for the share of checked cases that had each property apply, and each trait. */
+export function renderCoverage({ coverage: { features, properties, oracle }, cases: { checked } }: Result): Content {
+  const chart = (title: string, lead: string, counts: Dictionary<number>): Content => {
+    const bars = Object.entries(counts)
+      .sort(([, a], [, b]) => b - a)
+      .map(([name, count]) => {
+        const share = percent(count, checked);
+        const bar = html`<span class="bar"><span style="width: ${share}"></span></span>`;
+        return html`<li title="${share}"${count === 0 && html` class="quiet"`}><span>${name}</span>${bar}<span>${count}</span></li>`;
+      });
+    return (
+      bars.length > 0 &&
+      html`<div class="panel chart"><h3>${title} <span class="quiet">${lead}</span></h3><ul>${bars}</ul></div>`
+    );
+  };
+  const unspecified = `${percent(oracle.unspecified, oracle.steps)} of ${counted(oracle.steps, "step")}`;
+  return (
+    checked > 0 && [
+      chart("Properties", `cases of ${checked} in which each had something to check`, properties),
+      chart("Features", `cases of ${checked} that had each`, features),
+      oracle.steps > 0 &&
+        html`<p class="quiet">The documentation leaves the outcome of ${unspecified} unspecified.</p>`,
+    ]
+  );
+}

@@ -1,0 +1,85 @@
+import { uniqueBy } from "../../model/records.js";
+import type { Finding, Result } from "../../model/result.js";
+import { commandToRecordFix, isFixed } from "../matrix.js";
+import { runRows } from "../summary.js";
+import { duration } from "../text.js";
+import { labelOf, verdict } from "../verdict.js";
+import { anchorOf, badge, command, type Group, headline, renderCard } from "./card.js";
+import { type Content, html, type Markup } from "./markup.js";
+import { renderByEngine, renderCoverage } from "./overview.js";
+import { STYLE } from "./style.js";
+
+/** One file with no script, which asks the network for nothing. */
+export function renderPage(result: Result): string {
+  const groups = groupsOf(result.findings, labelOf);
+  const known = groups.filter(({ label }) => label === "known");
+  const regressions = groups.filter(({ label }) => label === "regression");
+  const failing = [...regressions, ...groups.filter((group) => !known.includes(group) && !regressions.includes(group))];
+  const notices = groupsOf(result.notices, () => "notice");
+  const cards = (some: readonly Group[], isOpen: boolean): Content =>
+    some.length > 0 && some.map((group) => renderCard(group, result, isOpen));
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>planfuzz: ${verdict(result)}</title>
+${STYLE}
+</head>
+<body>
+${header(result, failing)}
+<main>
+${section("New and regressed", cards(failing, true))}
+${section("No longer showing", fixes(result))}
+${section("Findings by engine", renderByEngine([...failing, ...known], result))}
+${section("Known findings", cards(known, false))}
+${section("Notices", cards(notices, false))}
+${section("What the run exercised", renderCoverage(result))}
+${section("The run", html`<dl class="panel rows">${runRows(result).map(([title, text]) => text && html`<dt>${title}</dt><dd>${text}</dd>`)}</dl>`)}
+</main>
+</body>
+</html>
+`.source;
+}
+
+function groupsOf(findings: readonly Finding[], label: (finding: Finding) => string): Group[] {
+  const keyOf = (finding: Finding): string => `${label(finding)} ${finding.id}`;
+  return uniqueBy(findings, keyOf).map((first) => ({
+    label: label(first),
+    findings: [first, ...findings.filter((other) => other !== first && keyOf(other) === keyOf(first))],
+  }));
+}
+
+function header(result: Result, failing: readonly Group[]): Markup {
+  const { version, seed, shard, engines, cases, seconds, gaps = [] } = result;
+  const mood = failing.length > 0 ? "new" : gaps.length > 0 || cases.checked === 0 ? "known" : "fixed";
+  const figure = (title: string, text: Content): Content => text && html`<div><dt>${title}</dt><dd>${text}</dd></div>`;
+  const index = failing.map(
+    (group) =>
+      html`<li>${badge(group.label)}<a href="#${anchorOf(group)}">${headline(group.findings[0].summary)}</a></li>`,
+  );
+  return html`<header class="${mood}"><div>
+<p class="brand">planfuzz <span class="quiet">${version}</span></p>
+<h1>${verdict(result)}</h1>
+<dl class="figures">
+${figure("Cases checked", cases.checked.toLocaleString("en"))}
+${figure("Time", duration(seconds))}
+${figure(engines.length > 1 ? "Engines" : "Engine", engines.join(", "))}
+${figure("Seed", seed)}
+${figure("Shard", shard && `${shard.index}/${shard.count}`)}
+</dl>
+${gaps.map((gap) => html`<p class="callout">${gap}</p>`)}
+${index.length > 1 && html`<nav aria-label="New and regressed"><ul>${index}</ul></nav>`}
+</div></header>`;
+}
+
+function fixes({ replayed = [], corpus }: Result): Content {
+  const commands = uniqueBy(replayed.filter(isFixed).map((each) => commandToRecordFix(each, corpus)));
+  const lead = html`<p>Record each fix, so that a return counts as a regression:</p>`;
+  return commands.length > 0 && html`<div class="panel fixes">${lead}${commands.map(command)}</div>`;
+}
+
+function section(title: string, content: Content): Content {
+  return content && html`<section><h2>${title}</h2>\n${content}</section>`;
+}

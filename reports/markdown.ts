@@ -1,0 +1,83 @@
+import { paragraphs } from "../hcl/syntax.js";
+import { uniqueBy } from "../model/records.js";
+import type { Finding, Result } from "../model/result.js";
+import { commandToReproduce, factsOf, targetOf, violationRows } from "./finding.js";
+import { draftOf, PAGE } from "./layout.js";
+import { code, fenced, plain } from "./markdown-text.js";
+import { commandToRecordFix, isFixed } from "./matrix.js";
+import { renderSummary } from "./summary.js";
+import { counted, labelled } from "./text.js";
+import { ACCEPTING, commandsToAccept, isFailing, labelOf, verdict } from "./verdict.js";
+import { privacyAdvice } from "./withhold.js";
+
+/** GitHub drops a job summary of more than 1 MiB. This leaves room for the line that says what is left out. */
+const MAX_BYTES = 1_000_000;
+
+/** For a job summary: what is new in full, and the rest folded away. */
+export function renderMarkdown(result: Result): string {
+  const { findings, notices, gaps = [], replayed = [], corpus } = result;
+  const failing = findings.filter(isFailing);
+  const fixes = uniqueBy(replayed.filter(isFixed).map((each) => commandToRecordFix(each, corpus)));
+  const sections = [
+    [`## planfuzz: ${verdict(result)}`],
+    gaps.map((gap) => `> - ${plain(gap)}`),
+    tableOf(failing),
+    ...failing.map((finding) => inFull(finding, result)),
+    commands(ACCEPTING, commandsToAccept(failing, result)),
+    commands("These no longer show. Record each fix, so that a return counts as a regression:", fixes),
+    folded("Known findings", tableOf(findings.filter((finding) => !isFailing(finding)))),
+    folded("Notices", tableOf(notices, "notice")),
+    folded(`${counted(result.cases.checked, "case")} checked`, fenced("text", renderSummary(result).join("\n"))),
+  ];
+  return fitted(sections.filter((lines) => lines.length > 0).map((lines) => `${lines.join("\n")}\n\n`));
+}
+
+/** Leaves out whole sections, so that no fence or fold stays open. */
+function fitted(sections: readonly string[]): string {
+  let room = MAX_BYTES;
+  const kept = sections.filter((section) => {
+    const fits = Buffer.byteLength(section) <= room;
+    if (fits) room -= Buffer.byteLength(section);
+    return fits;
+  });
+  const left = sections.length - kept.length;
+  return `${kept.join("")}${left > 0 ? `${counted(left, "section")} did not fit here. ` : ""}${code(PAGE)} has the full report.\n`;
+}
+
+function tableOf(findings: readonly Finding[], label?: string): string[] {
+  const rows = findings.map((finding) =>
+    [label ?? labelOf(finding), finding.id, targetOf(finding), String(finding.hits), finding.summary].map(plain),
+  );
+  const head = [
+    ["status", "finding", "on", "hits", "what goes wrong"],
+    ["---", "---", "---", "--:", "---"],
+  ];
+  return rows.length === 0 ? [] : [...head, ...rows].map((cells) => `| ${cells.join(" | ")} |`);
+}
+
+function inFull(finding: Finding, { version }: Result): string[] {
+  const details = labelled([
+    ...violationRows(finding.violation),
+    ["note", finding.note],
+    ["file", finding.file],
+    ["draft", draftOf(finding)],
+  ]);
+  const reproduce = commandToReproduce(finding, version);
+  return paragraphs([
+    [`### ${labelOf(finding).toUpperCase()} ${code(finding.id)}`],
+    [plain(finding.summary)],
+    [factsOf(finding).map(code).join(" ")],
+    privacyAdvice(finding).map((sentence) => `> ${sentence}`),
+    ...(finding.hcl ?? []).map((lines, index) => fenced("hcl", [`# step ${index + 1}`, ...lines].join("\n"))),
+    details.length > 0 ? fenced("text", details.join("\n")) : [],
+    reproduce ? fenced("shell", reproduce) : [],
+  ]);
+}
+
+function commands(lead: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : paragraphs([[lead], fenced("shell", lines.join("\n"))]);
+}
+
+function folded(title: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : paragraphs([[`<details><summary>${title}</summary>`], lines, ["</details>"]]);
+}

@@ -1,0 +1,53 @@
+import { uniqueBy } from "../model/records.js";
+import type { Finding, Result } from "../model/result.js";
+import { commandLine, counted } from "./text.js";
+
+export const ACCEPTING = "A finding fails every run until it is accepted:";
+
+export function isFailing({ status }: Finding): boolean {
+  return status !== "known";
+}
+
+/** Hand-written HCL is held against no corpus, so what it shows is neither new nor known. */
+export function labelOf({ status, file, case: first, withheld }: Finding): string {
+  return status === "new" && file === null && first === null && !withheld ? "fails" : status;
+}
+
+/** A result in one sentence. `full` is for commands that known findings may fail too. */
+export function verdict({ findings, notices, cases, gaps = [] }: Result, full?: boolean): string {
+  const having = (wanted: Finding["status"]): number => findings.filter(({ status }) => status === wanted).length;
+  const counts: [number, string][] = [
+    [having("new"), "new finding"],
+    [having("regression"), "regression"],
+    [having("known"), "known finding"],
+    [notices.length, "notice"],
+  ];
+  const found = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
+  if (findings.length === 0 && cases.checked === 0) return "Nothing was checked.";
+  if (gaps.length > 0) return `Incomplete: ${found.join(", ") || "no findings"}.`;
+  if (found.length === 0) return "No findings.";
+  return `${!full && having("known") === findings.length ? "Nothing new: " : ""}${found.join(", ")}.`;
+}
+
+/** None where the run treated no defect as known: its new findings may well be accepted ones. */
+export function commandsToAccept(findings: readonly Finding[], { merged, corpus, campaign }: Result): string[] {
+  if (campaign?.fresh) return [];
+  const commands = findings.filter(isFailing).flatMap(({ id, file, engine, status, provider, blame }) => {
+    if (file === null) return [];
+    // A provider's or a module's defect is not tied to the engine's release, but only a release can name a regression.
+    const isOfEngine = (blame ?? (provider ? "provider" : "engine")) === "engine";
+    const release = isOfEngine || status === "regression" ? ["--engine", engine] : [];
+    // What shards found is in no corpus here yet, and `accept` takes it in from the file.
+    const defect = merged ? file : id;
+    return commandLine([
+      "corpus",
+      "accept",
+      defect,
+      ...release,
+      ...(corpus ? ["--corpus", corpus] : []),
+      "--note",
+      "why",
+    ]);
+  });
+  return uniqueBy(commands);
+}

@@ -1,0 +1,43 @@
+import type { Finding, Result } from "../model/result.js";
+
+const PRIVATE = "sensitive-hidden";
+
+/** Whether a finding may be a security matter. */
+function isPrivate({ property, violation }: Finding): boolean {
+  return property === PRIVATE || violation?.property === PRIVATE;
+}
+
+/** What to do about a finding that may be a security matter, a sentence each. Nothing for any other. */
+export function privacyAdvice(finding: Finding): string[] {
+  if (!isPrivate(finding) && !finding.withheld) return [];
+  const privately = "Report it privately to the project's security contact, never in a public issue.";
+  if (!finding.withheld) return [privately];
+  const command = finding.reproduce.length > 0 ? "the command below" : "the same command with --include-sensitive";
+  return [privately, `To see its details, run ${command} where the output is private.`];
+}
+
+/** A result that is fit for anyone to read. `rerun` is the arguments of the command that gave it. */
+export function withhold(result: Result, rerun?: readonly string[]): Result {
+  const secret = result.findings.filter(isPrivate);
+  if (secret.length === 0) return result;
+  const censor = (finding: Finding): Finding => {
+    if (finding.withheld) return finding;
+    const { id, property, status, engine, hits } = finding;
+    if (isPrivate(finding)) {
+      const summary = "Details withheld: it may be a security matter";
+      const reproduce = rerun ? [...rerun, "--include-sensitive"] : [];
+      return { id, property, status, engine, summary, hits, case: null, file: null, withheld: true, reproduce };
+    }
+    // A finding that was not shrunk shows its whole case, and with it whatever else that case shows.
+    const sharesCase = finding.file === null && secret.some((other) => !other.withheld && other.case === finding.case);
+    return sharesCase ? { ...finding, hcl: undefined, output: undefined } : finding;
+  };
+  // The traits of a single case come close to the trigger.
+  const features = result.cases.checked > result.engines.length ? result.coverage.features : {};
+  return {
+    ...result,
+    findings: result.findings.map(censor),
+    notices: result.notices.map(censor),
+    coverage: { ...result.coverage, features },
+  };
+}
