@@ -8,7 +8,7 @@ import type { Scenario } from "../model/scenario.js";
 import type { Trace } from "../model/trace.js";
 import { judge, type Verdict } from "../properties/judge.js";
 
-const DEFAULT_TIMEOUT_MS = 120_000;
+export const DEFAULT_TIMEOUT_MS = 120_000;
 
 /** A scenario that has run. */
 export interface Judged extends Verdict {

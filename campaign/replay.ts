@@ -14,7 +14,7 @@ import { traitsOf } from "./traits.js";
 import { unlessAborted } from "./unless-aborted.js";
 
 /** How often a flaky defect's scenario runs before it counts as holding. */
-const FLAKY_TRIES = 8;
+export const FLAKY_TRIES = 8;
 
 /** Generates one case of a seed, and treats it as a run would. */
 export async function replayCase(options: ReplayCaseOptions): Promise<Result> {

@@ -20,7 +20,7 @@ interface CorpusFlags {
   readonly all?: boolean;
 }
 
-const ID_HELP = "an id, the start of one, or the path of a corpus file";
+export const ID_HELP = "an id, the start of one, or the path of a corpus file";
 
 export function addCorpusCommands(program: Command): void {
   const parent = program.command("corpus").description("list, show, accept and close the defects on record");
@@ -101,7 +101,7 @@ async function save(corpus: Corpus, defect: Defect): Promise<void> {
 }
 
 /** A release is taken at its word, so that nothing is installed. A binary is asked for its own. */
-async function releasesOf(specs: readonly string[] = []): Promise<Release[]> {
+export async function releasesOf(specs: readonly string[] = []): Promise<Release[]> {
   const binaries = specs.filter((spec) => !parseRelease(spec));
   const located = binaries.length > 0 ? await locateEngines(binaries) : [];
   return [...specs.flatMap((spec) => parseRelease(spec) ?? []), ...located.map(({ release }) => release)];
@@ -113,7 +113,7 @@ async function current(corpus: Corpus, name: string): Promise<Defect> {
   return corpus.find(defect.id)?.defect ?? defect;
 }
 
-async function pick(corpus: Corpus, name: string): Promise<Stored> {
+export async function pick(corpus: Corpus, name: string): Promise<Stored> {
   const exact = corpus.find(name);
   if (exact) return exact;
   const isFile = existsSync(name) && statSync(name).isFile();

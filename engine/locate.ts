@@ -17,7 +17,7 @@ export interface Engine {
   readonly spec: string;
 }
 
-const PINNED = "tofu@1.11.5";
+export const PINNED = "tofu@1.11.5";
 const VERSION_TIMEOUT_MS = 30_000;
 
 /** Each spec is a path, a name on PATH or `tofu@1.11.5`. `onInstall` hears of each download before it starts. */

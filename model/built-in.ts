@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { Scenario } from "./scenario.js";
 import type { Schema } from "./schema.js";
 
-/** The resource type that the engines have built in, from 1.4 on. */
+/** The resource type that the engines have built in, and the first release that has it. */
 export const BUILT_IN_TYPE = "terraform_data";
+export const BUILT_IN_SINCE = "1.4.0";
 
 export const BUILT_IN_SCHEMA: Schema = {
   type: {

@@ -5,7 +5,7 @@ import { printable } from "./text.js";
 /** One line of prose, or a table's cell. GitHub finds mentions after rendering, so only a zero-width space stops one. */
 export function plain(text: string): string {
   return printable(text.trim().replace(/\s+/g, " "))
-    .replace(/[\\`*_[\]<>&|~#$@]|^[-+=]|(?<=^\d+)[.)]|:(?=\S)|(?<=www)\./gi, "\\$&")
+    .replace(/[\\`*[\]<>&|~#$@]|^[-+=]|(?<![a-z\d])_|_(?![a-z\d])|(?<=^\d+)[.)](?= |$)|:(?=\S)|(?<=www)\./gi, "\\$&")
     .replace(/(?<!\w)\\@/g, "@&#8203;");
 }
 

@@ -1,0 +1,156 @@
+import { BUILT_IN_SCHEMA } from "../model/built-in.js";
+import { childSites, type Expression, mapChildExpressions, rootSite, type Site } from "../model/expression.js";
+import { keyOf, type Traversal } from "../model/path.js";
+import { type Dictionary, lookup, mapValues, uniqueBy } from "../model/records.js";
+import { type Event, findResource, type Resource, type Scenario, type Step, schemaOf } from "../model/scenario.js";
+import type { Schema } from "../model/schema.js";
+import { type Field, fieldsOf, isCollection, type Type } from "../model/type.js";
+
+/** One way to say a scenario in the two arguments of the built-in type. */
+interface Manner {
+  /** Each argument is an object of fields, rather than one field. */
+  readonly wraps: boolean;
+  /** An unset field is given an empty value of its type: at a `dynamic` place, null has none. */
+  readonly fills: boolean;
+}
+
+const MANNERS: readonly Manner[] = [
+  { wraps: false, fills: false },
+  { wraps: true, fills: false },
+  { wraps: false, fills: true },
+  { wraps: true, fills: true },
+];
+
+/**
+ * Scenarios like this one on the built-in type, the plainest first. They are guesses, since no schema converts their
+ * values and no remote system stands behind them: only running one tells whether it shows the same.
+ */
+export function builtInForms(scenario: Scenario): Scenario[] {
+  const types = scenario.steps.flatMap(({ resources }) => resources.map(({ type }) => type));
+  const needsProvider =
+    scenario.provider ||
+    types
+      .map((type) => schemaOf(scenario, type))
+      .some(({ dataSource, alters, fault }) => dataSource || alters || fault) ||
+    scenario.steps.some(({ events = [] }) => events.some(needsRemoteSystem));
+  if (needsProvider) return [];
+  const schemas = Object.fromEntries(types.map((type) => [type, BUILT_IN_SCHEMA]));
+  const forms = MANNERS.map((manner) => {
+    const translator = new Translator(scenario, manner);
+    return { schemas, steps: scenario.steps.map((step) => translator.step(step)) };
+  });
+  return uniqueBy(forms);
+}
+
+function needsRemoteSystem(event: Event): boolean {
+  return event.kind === "plant" ? event.as === "outdated" : event.kind !== "taint";
+}
+
+class Translator {
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly manner: Manner,
+  ) {}
+
+  step(step: Step): Step {
+    const schemaFor = (name: string): Schema => schemaOf(this.scenario, findResource(step, name)?.type ?? "");
+    const argumentOf = (resource: string, field: string): string => this.placeOf(schemaFor(resource), field)[0];
+    const redirected = (part: Expression): Expression =>
+      part.kind === "reference"
+        ? { ...part, attribute: argumentOf(part.resource, part.attribute) }
+        : mapChildExpressions(part, redirected);
+    const resources = step.resources.map((resource): Resource => {
+      const { ignore, replaceTriggeredBy: trigger } = resource;
+      const schema = schemaFor(resource.name);
+      const moved = ([first = "", ...rest]: Traversal): Traversal => [
+        ...this.placeOf(schema, String(keyOf(first))),
+        ...rest,
+      ];
+      return {
+        ...resource,
+        config: redirected(this.config(schema, resource.config)),
+        ignore: ignore === "all" ? ignore : ignore?.map(moved),
+        replaceTriggeredBy: trigger && {
+          ...trigger,
+          attribute: trigger.attribute && argumentOf(trigger.resource, trigger.attribute),
+        },
+      };
+    });
+    return {
+      ...step,
+      resources,
+      outputs: step.outputs?.map(({ resource, field }) => ({ resource, field: argumentOf(resource, field) })),
+      events: step.events?.map((event) =>
+        "values" in event ? { ...event, values: this.config(schemaFor(event.resource), event.values) } : event,
+      ),
+    };
+  }
+
+  /** The built-in type's attribute for a field, and the field's key within it if it has one. */
+  private placeOf(schema: Schema, name: string): readonly [string, ...string[]] {
+    const field = lookup(schema.type.fields, name);
+    if (!field || field.presence === "computed") return ["id"];
+    const argument = argumentFor(field);
+    const isShared = settable(schema).filter(([, other]) => argumentFor(other) === argument).length > 1;
+    return this.manner.wraps || isShared ? [argument, name] : [argument];
+  }
+
+  private config(schema: Schema, config: Expression): Expression {
+    const written = childSites(rootSite(schema.type, config));
+    let entries: Dictionary<Expression> = {};
+    for (const [name, field] of settable(schema)) {
+      const site = written.find(({ path }) => path[0] === name);
+      const value = site ? typed(site) : marked(this.manner.fills ? emptyOf(field.type) : NULL, field);
+      const [argument, key] = this.placeOf(schema, name);
+      const earlier = lookup(entries, argument);
+      const others = earlier?.kind === "mapping" ? earlier.entries : {};
+      if (key) entries = { ...entries, [argument]: { kind: "mapping", entries: { ...others, [key]: value } } };
+      else if (value !== NULL) entries = { ...entries, [argument]: value };
+    }
+    return { kind: "mapping", entries };
+  }
+}
+
+const NULL: Expression = { kind: "null" };
+
+function settable({ type }: Schema): [string, Field][] {
+  return Object.entries(type.fields).filter(([, field]) => field.presence !== "computed");
+}
+
+function argumentFor({ forcesReplace }: Field): string {
+  return forcesReplace ? "triggers_replace" : "input";
+}
+
+/** An expression that has by itself the type and the sensitivity that its schema gave it. */
+function typed(site: Site): Expression {
+  const { type, field } = site;
+  const { generated: _, ...expression } = site.expression;
+  const children = childSites(site);
+  const inner = mapChildExpressions(expression, (_, key) => {
+    const child = children.find(({ path }) => path.at(-1) === key);
+    return child && typed(child);
+  });
+  return marked(converted(inner, type), field);
+}
+
+function converted(expression: Expression, type: Type): Expression {
+  const kind = isCollection(type) ? type.kind : undefined;
+  if (expression.kind === "sequence" && (kind === "list" || kind === "set")) return { ...expression, convert: kind };
+  if (expression.kind !== "mapping") return expression;
+  if (kind === "map") return { ...expression, convert: kind };
+  const omitted = mapValues(fieldsOf(type), (field) => marked(NULL, field));
+  return { ...expression, entries: { ...omitted, ...expression.entries } };
+}
+
+function marked(expression: Expression, field: Field | undefined): Expression {
+  return field?.sensitive ? { ...expression, sensitive: true } : expression;
+}
+
+function emptyOf(type: Type): Expression {
+  if (type === "string") return { kind: type, value: "" };
+  if (type === "number") return { kind: type, value: "0" };
+  if (type === "bool") return { kind: type, value: false };
+  if (type === "dynamic" || type.kind === "tuple") return NULL;
+  const isMapping = type.kind === "map" || type.kind === "object";
+  return converted(isMapping ? { kind: "mapping", entries: {} } : { kind: "sequence", items: [] }, type);
+}

@@ -1,0 +1,50 @@
+import { existsSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
+import { basename, join } from "node:path";
+import { execa } from "execa";
+import type { Engine } from "../engine/locate.js";
+import { PACKAGE_ROOT } from "../model/package.js";
+
+export const SCRIPT_FILE = "reproduce.sh";
+
+/** The entry point by which a script starts this very planfuzz. */
+export const PLANFUZZ_MAIN: string = join(PACKAGE_ROOT, "dist", "cli", "main.js");
+
+export interface ScriptRun {
+  readonly shows: boolean;
+  readonly output: string;
+  readonly log: string;
+}
+
+/** Runs a folder's script with `TF_LOG=trace`, in `scratch`. What it gives has no path of this machine. */
+export async function runScript(
+  dir: string,
+  engine: Engine,
+  scratch: string,
+  limits: { readonly timeoutMs: number; readonly signal?: AbortSignal },
+): Promise<ScriptRun> {
+  const logFile = join(mkdtempSync(join(scratch, "log-")), "trace.log");
+  const env = { PATH: process.env.PATH, HOME: scratch, TMPDIR: process.env.TMPDIR, PLANFUZZ: PLANFUZZ_MAIN };
+  // In a process group of its own, so that a signal reaches the engine and the provider too.
+  const child = execa("sh", [join(dir, SCRIPT_FILE), engine.path], {
+    env: { ...env, TF_LOG: "trace", TF_LOG_PATH: logFile },
+    extendEnv: false,
+    detached: true,
+    stdin: "ignore",
+    all: true,
+    reject: false,
+  });
+  const ending = AbortSignal.any([AbortSignal.timeout(limits.timeoutMs), ...(limits.signal ? [limits.signal] : [])]);
+  const end = (): void => void (child.pid && process.kill(-child.pid, "SIGTERM"));
+  ending.addEventListener("abort", end);
+  const { exitCode, all } = await child;
+  ending.removeEventListener("abort", end);
+  limits.signal?.throwIfAborted();
+
+  const anonymous = (text: string): string =>
+    text
+      .replaceAll(engine.path, basename(engine.path))
+      .replaceAll(realpathSync(engine.path), basename(engine.path))
+      .replace(/(?<=^|[\s"=:])\/[^"=:\n]*?\/(tmp\.\w{6,}|planfuzz-[\w-]{6,})(?=[/\s"]|$)/gm, "/tmp/scratch");
+  const log = existsSync(logFile) ? readFileSync(logFile, "utf8") : "";
+  return { shows: exitCode === 1, output: anonymous(all ?? ""), log: anonymous(log) };
+}

@@ -1,0 +1,107 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { readWitness, SCHEMA_FILE } from "../campaign/exported.js";
+import { enactEvents } from "../engine/events.js";
+import { refuseUnfitEvents } from "../engine/exported-subject.js";
+import { readText } from "../engine/folder-copy.js";
+import { scenarioSubject } from "../engine/scenario-subject.js";
+import { EMPTY_STATE, parseState, type State, writeState } from "../engine/state.js";
+import { Workspace } from "../engine/workspace.js";
+import { describeEvent } from "../hcl/write-scenario.js";
+import { BUILT_IN_TYPE } from "../model/built-in.js";
+import { InputError, messageOf } from "../model/errors.js";
+import type { Dictionary } from "../model/records.js";
+import type { Release } from "../model/release.js";
+import type { Scenario } from "../model/scenario.js";
+import type { Schema } from "../model/schema.js";
+import { readSchemas } from "../provider/schema-json.js";
+import { Simulator } from "../provider/simulator.js";
+import { READY } from "./script-parts.js";
+import { shellWords } from "./shell.js";
+
+/** What the synthetic provider is to serve. Hand-written steps have no scenario. */
+export interface Offer {
+  readonly schemas: Dictionary<Schema>;
+  readonly scenario?: Scenario;
+}
+
+export function offerOf(scenario: Scenario): Offer {
+  if (scenario.provider || scenario.module) {
+    throw new InputError("this finding is about a real provider or a module, so there is nothing to serve");
+  }
+  return { schemas: scenarioSubject(scenario).schemas, scenario };
+}
+
+export async function offerIn(dir: string): Promise<Offer> {
+  const path = join(dir, SCHEMA_FILE);
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    throw new InputError(`${dir} has no ${SCHEMA_FILE}, so there is nothing to serve: its steps don't need planfuzz`);
+  }
+  const schemas = readSchemas(path, readText(path));
+  const scenario = (await readWitness(dir))?.scenario;
+  if (scenario) refuseUnfitEvents(schemas, scenario);
+  return { schemas, scenario };
+}
+
+/** The synthetic provider, for an engine that someone else runs. */
+export class Serving {
+  private index = -1;
+
+  private constructor(
+    private readonly workspace: Workspace,
+    private readonly simulator: Simulator,
+    private readonly scenario: Scenario | undefined,
+    private readonly stateFile: string,
+  ) {}
+
+  /** `release` decides the plugin protocol. `stateFile` is that engine's, which events read and may change. */
+  static async start({ schemas, scenario }: Offer, release: Release, stateFile: string): Promise<Serving> {
+    // The workspace is wanted for its provider and its decoy. It runs no command.
+    const workspace = await Workspace.open({ path: release.product, spec: release.product, release }, { timeoutMs: 0 });
+    const simulator = new Simulator(schemas);
+    workspace.provider.serve([{ simulator, prefix: "" }]);
+    return new Serving(workspace, simulator, scenario, stateFile);
+  }
+
+  /** The shell command that attaches an engine. */
+  get setting(): string {
+    return `export TF_REATTACH_PROVIDERS=${shellWords([this.workspace.reattach])}`;
+  }
+
+  /** Makes the next step's events happen, and says so in shell comments. */
+  advance(): string[] {
+    const { scenario, simulator } = this;
+    const total = scenario?.steps.length ?? 1;
+    const index = ++this.index;
+    const step = scenario?.steps[index];
+    const notes = [];
+    if (scenario) {
+      const before = step?.events?.length ? this.readState() : EMPTY_STATE;
+      const state = enactEvents(scenario, index, { state: before, simulator, prefix: "" });
+      if (state !== before) writeFileAtomic.sync(this.stateFile, writeState([state], this.workspace.engine.release));
+      if (step) notes.push(...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)));
+      if (state !== before) notes.push(`${this.stateFile} has been changed for that`);
+    }
+    const next = index + 1 < total ? `Press Enter before you plan step ${index + 2}. ` : "";
+    return [...notes.map((note) => `# ${note}`), `${READY} ${index + 1}. ${next}Ctrl-C or "quit" ends it.`];
+  }
+
+  close(): void {
+    this.workspace.close();
+  }
+
+  /** It may be rewritten, so it must not be anybody's real state. */
+  private readState(): State {
+    const { stateFile } = this;
+    if (!existsSync(stateFile)) return EMPTY_STATE;
+    try {
+      const state = parseState(readText(stateFile));
+      const other = state.resources.find(({ type }) => type !== BUILT_IN_TYPE && !/^planfuzz5?_/.test(type));
+      if (other) throw new Error(`it has a real resource, ${other.type}.${other.name}`);
+      return state;
+    } catch (error) {
+      throw new InputError(`${stateFile} is not the steps' state: ${messageOf(error)}. --state names another file`);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { checkable, FINDING_FILE, SCHEMA_FILE } from "../campaign/exported.js";
+import { formatDefect } from "../corpus/format.js";
+import { runBatch } from "../engine/batch.js";
+import { folderSubject } from "../engine/folder-subject.js";
+import { scenarioSubject } from "../engine/scenario-subject.js";
+import { type State, writeState } from "../engine/state.js";
+import type { SubjectStep } from "../engine/subject.js";
+import type { Workspace } from "../engine/workspace.js";
+import { writeFolder } from "../hcl/write-folder.js";
+import { isBuiltIn } from "../model/built-in.js";
+import type { Defect, Witness } from "../model/finding.js";
+import type { Dictionary } from "../model/records.js";
+import type { Scenario } from "../model/scenario.js";
+import type { Trace } from "../model/trace.js";
+import type { Violation } from "../model/violation.js";
+import { writeSchemas } from "../provider/schema-json.js";
+import { STATE_FILE } from "./script-parts.js";
+
+export type Witnessed = Defect & { readonly witness: Witness };
+
+export interface Trial {
+  readonly trace: Trace;
+  readonly violations: readonly Violation[];
+  /** The steps whose events change the state. */
+  readonly editedStates: readonly number[];
+}
+
+/** Writes all that `check` reads of an exported folder. */
+export function writeSteps(dir: string, defect: Witnessed, scenario: Scenario, violation: Violation): void {
+  const steps = writeFolder(scenario);
+  for (const { directory, files } of steps) writeFiles(join(dir, directory), files);
+  const witness = { scenario, violation, hcl: steps.map(({ hcl }) => hcl) };
+  writeFiles(dir, {
+    [FINDING_FILE]: formatDefect({ ...defect, witness }),
+    ...(!isBuiltIn(scenario) && { [SCHEMA_FILE]: writeSchemas(scenarioSubject(scenario).schemas) }),
+  });
+}
+
+/** Runs a folder as `check` does, and saves in it each state that events changed. */
+export async function tryFolder(dir: string, workspace: Workspace, signal?: AbortSignal): Promise<Trial> {
+  const { subject, judge } = await checkable(dir, (await folderSubject(dir, workspace, {})).subject);
+  const edited = new Map<number, State>();
+  const steps = subject.steps.map(
+    (step, index): SubjectStep => ({
+      ...step,
+      prepare: (world) => {
+        const state = step.prepare?.(world) ?? world.state;
+        if (JSON.stringify(state) !== JSON.stringify(world.state)) edited.set(index, state);
+        return state;
+      },
+    }),
+  );
+  const [trace] = (await runBatch(workspace, [{ ...subject, steps }], { signal })) as [Trace];
+  for (const [index, state] of edited) {
+    writeFiles(join(dir, `step${index + 1}`), { [STATE_FILE]: `${writeState([state], workspace.engine.release)}\n` });
+  }
+  return { trace, violations: judge(trace).violations, editedStates: [...edited.keys()] };
+}
+
+export function writeFiles(dir: string, files: Dictionary<string>): void {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
+    writeFileSync(join(dir, name), text, { mode: name.endsWith(".sh") ? 0o777 : 0o666 });
+  }
+}
