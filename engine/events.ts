@@ -2,6 +2,7 @@ import { evaluateStored } from "../model/evaluate.js";
 import { childExpressions } from "../model/expression.js";
 import {
   type Event,
+  eventToken,
   findResource,
   instanceKeys,
   plantedId,
@@ -54,7 +55,7 @@ function enact(scenario: Scenario, index: number, resource: Resource, event: Eve
       return current ? withInstances(stored.instances.map((one) => (one === current ? taint(one) : one))) : state;
     case "drift": {
       const remote = id === undefined ? undefined : simulator.get(id);
-      const drifted = objectOf(event, `${resource.name}-drift-${index + 1}`);
+      const drifted = objectOf(event, eventToken(index, event));
       const names = childExpressions(event.values).map(([name]) => name);
       const change = (object: Value): Value =>
         names.reduce((sofar: Value, name) => replaceAt(sofar, [name], childOf(drifted, name)), object);

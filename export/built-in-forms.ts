@@ -1,16 +1,24 @@
 import { BUILT_IN_SCHEMA } from "../model/built-in.js";
-import { childSites, type Expression, mapChildExpressions, rootSite, type Site } from "../model/expression.js";
+import {
+  childSites,
+  type Expression,
+  mapChildExpressions,
+  rewrite,
+  rootSite,
+  type Site,
+  settled,
+} from "../model/expression.js";
 import { keyOf, type Traversal } from "../model/path.js";
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../model/records.js";
 import { type Event, findResource, type Resource, type Scenario, type Step, schemaOf } from "../model/scenario.js";
 import type { Schema } from "../model/schema.js";
-import { type Field, fieldsOf, isCollection, type Type } from "../model/type.js";
+import { type Field, fieldsIn, fieldsOf, isCollection, type Type } from "../model/type.js";
 
 /** One way to say a scenario in the two arguments of the built-in type. */
 interface Manner {
   /** Each argument is an object of fields, rather than one field. */
   readonly wraps: boolean;
-  /** An unset field is given an empty value of its type: at a `dynamic` place, null has none. */
+  /** What an unset field is given, since at a `dynamic` place null has no type: another step's value, altered. */
   readonly fills: boolean;
 }
 
@@ -100,7 +108,7 @@ class Translator {
     let entries: Dictionary<Expression> = {};
     for (const [name, field] of settable(schema)) {
       const site = written.find(({ path }) => path[0] === name);
-      const value = site ? typed(site) : marked(this.manner.fills ? emptyOf(field.type) : NULL, field);
+      const value = site ? typed(site) : (this.manner.fills && this.filling(schema, name)) || marked(NULL, field);
       const [argument, key] = this.placeOf(schema, name);
       const earlier = lookup(entries, argument);
       const others = earlier?.kind === "mapping" ? earlier.entries : {};
@@ -108,6 +116,14 @@ class Translator {
       else if (value !== NULL) entries = { ...entries, [argument]: value };
     }
     return { kind: "mapping", entries };
+  }
+
+  private filling(schema: Schema, name: string): Expression | undefined {
+    const site = this.scenario.steps
+      .flatMap(({ resources }) => resources.filter(({ type }) => schemaOf(this.scenario, type) === schema))
+      .flatMap(({ config }) => childSites(rootSite(schema.type, settled(config))))
+      .find(({ path, expression }) => path[0] === name && expression.kind !== "null");
+    return site && rewrite(typed(site), altered);
   }
 }
 
@@ -117,8 +133,8 @@ function settable({ type }: Schema): [string, Field][] {
   return Object.entries(type.fields).filter(([, field]) => field.presence !== "computed");
 }
 
-function argumentFor({ forcesReplace }: Field): string {
-  return forcesReplace ? "triggers_replace" : "input";
+function argumentFor(field: Field): string {
+  return [field, ...fieldsIn(field.type)].some(({ forcesReplace }) => forcesReplace) ? "triggers_replace" : "input";
 }
 
 /** An expression that has by itself the type and the sensitivity that its schema gave it. */
@@ -146,11 +162,9 @@ function marked(expression: Expression, field: Field | undefined): Expression {
   return field?.sensitive ? { ...expression, sensitive: true } : expression;
 }
 
-function emptyOf(type: Type): Expression {
-  if (type === "string") return { kind: type, value: "" };
-  if (type === "number") return { kind: type, value: "0" };
-  if (type === "bool") return { kind: type, value: false };
-  if (type === "dynamic" || type.kind === "tuple") return NULL;
-  const isMapping = type.kind === "map" || type.kind === "object";
-  return converted(isMapping ? { kind: "mapping", entries: {} } : { kind: "sequence", items: [] }, type);
+function altered(part: Expression): Expression {
+  if (part.kind === "reference" || part.kind === "instance-key") return { kind: "string", value: "other" };
+  if (part.kind === "string") return { ...part, value: `${part.value}-other` };
+  if (part.kind === "number") return { ...part, value: part.value === "0" ? "1" : "0" };
+  return part.kind === "bool" ? { ...part, value: !part.value } : part;
 }

@@ -85,6 +85,7 @@ export class Exporter {
       writeSteps(dir, defect, scenario, violation);
       const reproduction: Reproduction = {
         summary: defect.summary,
+        flaky: defect.flaky,
         scenario,
         violation,
         sign: signOf(violation, trace.steps[violation.step] as StepTrace),

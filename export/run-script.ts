@@ -1,5 +1,5 @@
 import { existsSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { execa } from "execa";
 import type { Engine } from "../engine/locate.js";
 import { PACKAGE_ROOT } from "../model/package.js";
@@ -43,7 +43,7 @@ export async function runScript(
   const anonymous = (text: string): string =>
     text
       .replaceAll(engine.path, basename(engine.path))
-      .replaceAll(realpathSync(engine.path), basename(engine.path))
+      .replaceAll(`"${dirname(realpathSync(engine.path))}"`, '"/path/to/engine"')
       .replace(/(?<=^|[\s"=:])\/[^"=:\n]*?\/(tmp\.\w{6,}|planfuzz-[\w-]{6,})(?=[/\s"]|$)/gm, "/tmp/scratch");
   const log = existsSync(logFile) ? readFileSync(logFile, "utf8") : "";
   return { shows: exitCode === 1, output: anonymous(all ?? ""), log: anonymous(log) };

@@ -13,6 +13,7 @@ import type { Sign } from "./sign.js";
 /** A violation that was seen in an exported folder. */
 export interface Reproduction {
   readonly summary: string;
+  readonly flaky?: true;
   readonly scenario: Scenario;
   readonly violation: Violation;
   readonly sign: Sign;
@@ -28,7 +29,7 @@ const PLAN = "saved.tfplan";
 
 /** A POSIX shell script that runs the steps on a bare engine. What is particular to the finding comes first. */
 export function writeScript(reproduction: Reproduction): string {
-  const { summary, violation, sign, release, form } = reproduction;
+  const { summary, flaky, violation, sign, release, form } = reproduction;
   const story = [printable(summary), ...indent(labelled(violationRows(brief(violation))))];
   const usesPlanfuzz = form === "served" || sign.kind === "none";
   const lines = paragraphs([
@@ -40,6 +41,7 @@ export function writeScript(reproduction: Reproduction): string {
       "#",
       "# It works in a temporary folder and downloads nothing. TF_LOG and TF_LOG_PATH are passed on.",
       "# Exit status: 1 the defect shows, 0 it does not, 125 something else went wrong.",
+      ...(flaky ? ["# The defect does not show in every run."] : []),
     ],
     shellFunction("steps", paragraphs(stepCommands(reproduction))),
     [`# Decided from ${lookAt(sign)}.`, ...shows(reproduction)],

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { quote, writeSelector } from "../hcl/syntax.js";
 import { writeValue } from "../hcl/write-value.js";
+import { mapValues } from "../model/records.js";
 import type { Change, Failure, Phase, StepTrace } from "../model/trace.js";
-import { isWhollyKnown, mapChildren, type Value, valueAt } from "../model/value.js";
+import { isWhollyKnown, mapChildren, nullOf, type Value, valueAt } from "../model/value.js";
 import type { Evidence, Violation } from "../model/violation.js";
 
 /** What tells, in a step's bare output, that a violation happens. The step is run as far as `phase`. */
@@ -78,10 +79,12 @@ const PROPERTY_SIGNS: Partial<
   },
 
   "plan-equals-apply": (violation, { plan }) => {
-    const { expected, path } = violation;
+    const { expected, observed, path } = violation;
     const change = changeShowing({ ...violation, observed: expected }, plan?.changes);
-    if (!change || !path || typeof expected === "string" || !isWhollyKnown(expected)) return undefined;
-    const condition = 'local.after != "absent" && !local.unknown && local.after != local.stored';
+    if (!change || !path || typeof expected === "string" || typeof observed === "string") return undefined;
+    const condition = isWhollyKnown(expected)
+      ? 'local.after != "absent" && !local.unknown && local.after != local.stored'
+      : `local.after == ${asJson(expected)} && local.stored == ${asJson(observed)}`;
     return jsonSign("apply", change, violation, condition);
   },
 };
@@ -99,11 +102,20 @@ function changeShowing(
 
 function plannedAs(observed: Evidence): string {
   if (typeof observed === "string") return 'local.after == "absent" && !local.unknown';
-  return isWhollyKnown(observed) ? `local.after == jsonencode(${writeValue(unmarked(observed))})` : "local.unknown";
+  return isWhollyKnown(observed) ? `local.after == ${asJson(observed)}` : "local.unknown";
 }
 
-function unmarked(value: Value): Value {
-  return { ...mapChildren(value, unmarked), sensitive: undefined };
+function asJson(value: Value): string {
+  return `jsonencode(${writeValue(knownPart(value))})`;
+}
+
+/** A plan's JSON has no marks, leaves out an unknown entry, and has null for an unknown item. */
+function knownPart(value: Value): Value {
+  if (value.kind === "unknown") return nullOf(value.type);
+  const known = (entry: Value): Value | undefined => (entry.kind === "unknown" ? undefined : knownPart(entry));
+  const inner =
+    "entries" in value ? { ...value, entries: mapValues(value.entries, known) } : mapChildren(value, knownPart);
+  return { ...inner, sensitive: undefined };
 }
 
 /** Only the locals that the condition needs are kept. */

@@ -1,8 +1,9 @@
-import { evaluate } from "../model/evaluate.js";
-import { childSites, type Expression, rootSite, settled } from "../model/expression.js";
+import { evaluateStored } from "../model/evaluate.js";
+import { childExpressions, type Expression } from "../model/expression.js";
 import {
   addressOf,
   type Event,
+  eventToken,
   findResource,
   type Mode,
   type Planted,
@@ -13,6 +14,7 @@ import {
 } from "../model/scenario.js";
 import { type Schema, schemaKey } from "../model/schema.js";
 import { type Field, isBlock, isComputed, type Type } from "../model/type.js";
+import { childrenOf } from "../model/value.js";
 import { paragraphs, writeList, writeObject } from "./syntax.js";
 import { replaceFlags, writeStep } from "./write-step.js";
 import { writeValue } from "./write-value.js";
@@ -112,24 +114,26 @@ export function describeEvent(scenario: Scenario, step: Step, event: Event): str
   const address = addressOf(scenario, resource);
   const subject = resource.repeat === undefined ? address : `the first instance of ${address}`;
   const { type } = schemaOf(scenario, resource.type);
+  const token = eventToken(scenario.steps.indexOf(step), event);
   switch (event.kind) {
     case "drift":
-      return [`before this step, ${subject} is changed remotely: ${describeValues(type, event.values)}`];
+      return [`before this step, ${subject} is changed remotely: ${describeValues(type, event.values, token)}`];
     case "vanish":
       return [`before this step, ${subject} is deleted remotely`];
     case "taint":
       return [`before this step, ${subject} is tainted`];
     case "plant":
-      return [`before this step, ${subject} ${PLANTINGS[event.as]}: ${describeValues(type, event.values)}`];
+      return [`before this step, ${subject} ${PLANTINGS[event.as]}: ${describeValues(type, event.values, token)}`];
     case "fail":
       return [`the provider fails to apply ${subject}${event.partial ? ", and a create leaves an object behind" : ""}`];
   }
 }
 
 /** Only the fields that the event gives. */
-function describeValues(type: Type, values: Expression): string {
-  const sites = childSites(rootSite(type, settled(values)));
-  return writeObject(sites.map((site) => [site.path.join("."), writeValue(evaluate(site.type, site.expression))]));
+function describeValues(type: Type, values: Expression, token: string): string {
+  const given = childExpressions(values).map(([name]) => name);
+  const fields = childrenOf(evaluateStored(type, values, token)).filter(([name]) => given.includes(name));
+  return writeObject(fields.map(([name, value]) => [name, writeValue(value)]));
 }
 
 function present(phrases: readonly (string | false | undefined)[]): string[] {

@@ -103,6 +103,11 @@ export function addressOf(scenario: Scenario, resource: Resource, prefix: string
   return `${type}.${labelOf(resource)}`;
 }
 
+/** What the computed values that an event leaves out are made from. */
+export function eventToken(step: number, event: Event): string {
+  return event.kind === "plant" ? plantedId(step, event) : `${event.resource}-drift-${step + 1}`;
+}
+
 /** The id of the object that an event plants. */
 export function plantedId(step: number, event: Event & { readonly kind: "plant" }): string {
   return `${event.resource}-${event.as}-${step + 1}`;
