@@ -7,7 +7,7 @@ import { printable } from "../reports/text.js";
 import { addBisectCommand } from "./bisect-command.js";
 import { addCheckCommand } from "./check-command.js";
 import { addCorpusCommands } from "./corpus-commands.js";
-import { EXIT } from "./exit-code.js";
+import { EXIT, forGitBisect } from "./exit-code.js";
 import { addExportCommand } from "./export-command.js";
 import { addHintsCommand } from "./hints-command.js";
 import { addMergeCommand } from "./merge-command.js";
@@ -32,6 +32,13 @@ function explain(error: unknown): number {
 
 // Node's own exit code for a crash is 1, which would read as a finding.
 process.on("uncaughtException", (error) => process.exit(explain(error)));
+
+// The flag is looked for here because it also covers a command line that can't be parsed.
+if (process.argv.includes("--git-bisect")) {
+  process.on("exit", (code) => {
+    process.exitCode = forGitBisect(code);
+  });
+}
 
 // A reader such as `head` may leave early, which changes no verdict.
 for (const stream of [process.stdout, process.stderr]) {

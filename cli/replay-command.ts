@@ -1,12 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { InputError } from "../model/errors.js";
+import { EXIT, isInconclusive } from "./exit-code.js";
 import { generating, nonEmpty, wholeNumberFrom } from "./flags.js";
 import { type CampaignFlags, perform } from "./perform.js";
 
 interface ReplayFlags extends CampaignFlags {
   readonly seed?: string;
   readonly case?: number;
+  readonly gitBisect?: boolean;
 }
 
 export function addReplayCommand(program: Command): void {
@@ -16,6 +18,7 @@ export function addReplayCommand(program: Command): void {
     .argument("[file-or-dir]", "a corpus file or a folder of them (default: the whole corpus)", nonEmpty)
     .option("--seed <seed>", "the seed of the run that had the case", nonEmpty)
     .option("--case <number>", "the number of the case, counted from 0", wholeNumberFrom(0))
+    .option("--git-bisect", "exit as `git bisect run` expects: 0 good, 1 bad, 125 can't tell")
     .action(action);
   for (const option of generating()) command.addOption(option);
 }
@@ -29,7 +32,13 @@ async function action(path: string | undefined, flags: ReplayFlags): Promise<voi
     await perform(flags, { failsOn: "any", full: true }, (options) => replayCase({ ...options, seed, case: index }));
   } else {
     const failsOn = path === undefined || isFolder(path) ? "new" : "violated";
-    await perform(flags, { failsOn, full: true, reads: path }, (options) => replayFiles(path, options));
+    let cantTell = false;
+    await perform(flags, { failsOn, full: true, reads: path }, async (options) => {
+      const result = await replayFiles(path, options);
+      cantTell = isInconclusive(result) || options.signal?.aborted === true;
+      return result;
+    });
+    if (flags.gitBisect && cantTell && process.exitCode === EXIT.clean) process.exitCode = EXIT.untestable;
   }
 }
 

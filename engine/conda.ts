@@ -73,8 +73,6 @@ async function ask(
   cancelSignal: AbortSignal | undefined,
 ): Promise<{ readonly stdout: string; readonly all: string; readonly failure?: string }> {
   const { failed, timedOut, isCanceled, stdout, all } = await execa(installer, args, {
-    // The environment is deleted at once, and would stay in the user's list of environments.
-    env: { CONDA_REGISTER_ENVS: "false" },
     reject: false,
     all: true,
     stdin: "ignore",

@@ -20,6 +20,9 @@ export interface Engine {
 export const PINNED = "tofu@1.11.5";
 const VERSION_TIMEOUT_MS = 30_000;
 
+/** By path. A binary in the cache never changes, so it is asked only once. */
+const CACHED_RELEASES: Map<string, Release> = new Map();
+
 /** Each spec is a path, a name on PATH or `tofu@1.11.5`. `onInstall` hears of each download before it starts. */
 export async function locateEngines(
   specs: readonly string[] | undefined,
@@ -34,7 +37,7 @@ export async function locateEngines(
     if (!engines.has(identity))
       engines.set(identity, {
         path,
-        release: await askRelease(path),
+        release: typeof spec === "string" ? await askRelease(path) : await releaseOfCached(path),
         spec: typeof spec === "string" ? path : releaseName(spec),
       });
   }
@@ -69,6 +72,12 @@ async function findExecutable(spec: string): Promise<string> {
     `the engine "${spec}" ${isPath(spec) ? problem : "is not on PATH"}. Give the path of a tofu or terraform binary, ` +
       `or a release to install, such as --engine ${PINNED}`,
   );
+}
+
+async function releaseOfCached(path: string): Promise<Release> {
+  const release = CACHED_RELEASES.get(path) ?? (await askRelease(path));
+  CACHED_RELEASES.set(path, release);
+  return release;
 }
 
 async function askRelease(path: string): Promise<Release> {
