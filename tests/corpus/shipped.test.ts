@@ -2,29 +2,24 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { traitsOf } from "../../campaign/traits.js";
-import { statusOn } from "../../corpus/status.js";
 import { readDefects } from "../../corpus/store.js";
 import { generateScenario } from "../../generators/scenario.js";
 import { replayFiles } from "../../index.js";
 import { selectFeatures } from "../../model/features.js";
 import { PACKAGE_ROOT } from "../../model/package.js";
 import { parseRelease } from "../../model/release.js";
+import { testCorpus } from "../../vitest.js";
 import { TERRAFORM, TOFU } from "../engines.js";
 
-const shipped = await readDefects(join(PACKAGE_ROOT, "corpus", "cases"));
+const corpus = join(PACKAGE_ROOT, "corpus", "cases");
+const shipped = await readDefects(corpus);
 const byId = (id) => shipped.find(({ defect }) => defect.id === id);
-const outcomeOf = async (file, engine) => (await replayFiles(file, { engines: [engine] })).replayed[0].outcome;
+
+await testCorpus({ corpus, engines: [TOFU, TERRAFORM], whenFixed: "fail" });
 
 describe("the shipped corpus", () => {
-  const recorded = [TOFU, TERRAFORM].flatMap((engine) =>
-    shipped.flatMap(({ defect, file }) => {
-      const status = statusOn(defect, parseRelease(engine));
-      return status && defect.witness && !defect.flaky ? [{ id: defect.id, file, engine, status }] : [];
-    }),
-  );
-
-  it.each(recorded)("is right that $id is $status on $engine", async ({ file, engine, status }) => {
-    expect(await outcomeOf(file, engine)).toBe({ known: "violated", fixed: "held" }[status]);
+  it("has nothing that waits to be accepted", () => {
+    expect(shipped.filter(({ defect }) => defect.statuses.some(({ status }) => status === "new"))).toEqual([]);
   });
 
   it("holds nothing but the id of what may be a security matter", () => {

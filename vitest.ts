@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import picocolors from "picocolors";
+import { describe, type TestContext, test } from "vitest";
+import type { CorpusOptions, RunOptions } from "./campaign/options.js";
+import { replayFiles } from "./campaign/replay.js";
+import { run } from "./campaign/run.js";
+import { DEFAULT_DIR, readDefects, type Stored } from "./corpus/store.js";
+import { type Engine, locateEngines } from "./engine/locate.js";
+import { releaseName } from "./model/release.js";
+import type { Replayed, Result } from "./model/result.js";
+import { commandToRecordFix, describeOutcome, isFixed } from "./reports/matrix.js";
+import { renderResult } from "./reports/terminal.js";
+import { withhold } from "./reports/withhold.js";
+
+export interface CorpusTestOptions extends Omit<CorpusOptions, "signal"> {
+  /** What a known defect that no longer shows does to its test. Default: `warn`, which passes it. */
+  readonly whenFixed?: "warn" | "fail";
+}
+
+export type CampaignTestOptions = Omit<RunOptions, "signal">;
+
+const DEFAULT_SEED = "vitest";
+const DEFAULT_CASES = 50;
+
+/** Each engine command has a limit of its own. */
+const NO_TIMEOUT = { timeout: 0 };
+
+/** Adds a test for each file in the corpus folder on each engine. Await it: it reads the folder and finds the engines. */
+export async function testCorpus(options: CorpusTestOptions = {}): Promise<void> {
+  const folder = options.corpus ?? DEFAULT_DIR;
+  // The default folder is only made by the first finding, but a name that leads nowhere is a mistake.
+  const files = options.corpus !== undefined || existsSync(folder) ? await readDefects(folder) : [];
+  const engines = files.length > 0 ? await locateEngines(options.engines) : [];
+  describe(`planfuzz: ${folder}`, () => {
+    if (files.length === 0) test.skip("holds no files yet");
+    for (const stored of files) {
+      const { id, witness } = stored.defect;
+      if (!witness) test.skip(`${id} holds no scenario to replay`);
+      for (const engine of witness ? engines : []) {
+        const name = `${id} on ${releaseName(engine.release)}`;
+        test.concurrent(name, NO_TIMEOUT, (context) => replayAsTest(stored, engine, options, context));
+      }
+    }
+  });
+}
+
+/** Adds a test that runs a short campaign, the same one each time. New findings are written to the corpus. */
+export function testCampaign(options: CampaignTestOptions = {}): void {
+  const { seed = DEFAULT_SEED, cases = options.timeMs === undefined ? DEFAULT_CASES : undefined } = options;
+  test(`planfuzz: seed ${seed} finds nothing new`, NO_TIMEOUT, async ({ signal }) => {
+    const result = await run({ ...options, seed, cases, signal });
+    if (hasNews(result) || result.cases.checked === 0) throw new Error(report(result, options));
+  });
+}
+
+async function replayAsTest(
+  { defect, file }: Stored,
+  engine: Engine,
+  options: CorpusTestOptions,
+  context: TestContext,
+): Promise<void> {
+  const result = await replayFiles(file, { ...options, engines: [engine.spec], signal: context.signal });
+  const [replayed] = result.replayed ?? [];
+  if (!replayed || hasNews(result)) throw new Error(report(result, options));
+  if (replayed.outcome === "violated") return;
+  if (replayed.outcome !== "held") {
+    const problem = `${defect.id} on ${replayed.engine}: ${describeOutcome(replayed)}`;
+    // Without a status, the release is not known to have what the scenario needs.
+    if (!replayed.recorded) return context.skip(problem);
+    throw new Error(`${problem}\n\n${report(result, options)}`);
+  }
+  if (!isFixed(replayed)) return;
+  if (defect.flaky) return context.skip("flaky, and did not show this time");
+  if (options.whenFixed === "fail") throw new Error(noticeOfFix(replayed, options));
+  console.warn(noticeOfFix(replayed, options));
+}
+
+function noticeOfFix(replayed: Replayed, { corpus }: CorpusOptions): string {
+  return `${replayed.id} no longer shows on ${replayed.engine}. Record the fix: ${commandToRecordFix(replayed, corpus)}`;
+}
+
+function hasNews({ findings }: Result): boolean {
+  return findings.some(({ status }) => status !== "known");
+}
+
+function report(result: Result, { corpus, fresh }: CorpusOptions): string {
+  const shown = process.env.CI ? withhold(result) : result;
+  const lines = renderResult(shown, { colors: picocolors.createColors(false), corpus, fresh });
+  return [...lines, ...(shown === result ? [] : ["These tests withhold details only where CI is set."])].join("\n");
+}
