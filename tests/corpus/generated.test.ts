@@ -1,8 +1,10 @@
+import fc from "fast-check";
 import { expect, it } from "vitest";
 import { formatDefect, parseDefect } from "../../corpus/format.js";
 import { generateScenario } from "../../generators/scenario.js";
 import { selectFeatures } from "../../model/features.js";
-import { defectOf } from "./sample.js";
+import { trickyTexts, typedValues } from "../provider/arbitraries.js";
+import { defectOf, scenarioOf, stepOf, tagged } from "./sample.js";
 
 // A scenario that can be written but not read would stop every later run on that corpus.
 it("reads back every scenario that the generators make", () => {
@@ -12,4 +14,14 @@ it("reads back every scenario that the generators make", () => {
     expect(parseDefect(formatDefect(defect), `case ${number}`)).toEqual(defect);
     expect(defect.witness?.hcl.flat().join("")).not.toMatch(/\p{C}/u);
   }
+});
+
+it("reads back any text, and any value as evidence", () => {
+  const law = fc.property(trickyTexts, trickyTexts, typedValues({ unknowns: true }), (key, text, [, value]) => {
+    const sample = defectOf({ note: text }, scenarioOf(stepOf(tagged(key, text))));
+    const violation = { ...sample.witness.violation, path: ["tags", key], expected: text, observed: value };
+    const defect = { ...sample, witness: { ...sample.witness, violation, output: text } };
+    expect(parseDefect(formatDefect(defect), "f.json")).toEqual(defect);
+  });
+  fc.assert(law, { seed: 1, numRuns: 300 });
 });

@@ -7,7 +7,17 @@ const text = fc.string({ unit: "binary", maxLength: 4 });
 const key = fc.oneof(text, fc.constantFrom("__proto__", "constructor", "toJSON", "type", "value", "0"));
 const keys = fc.uniqueArray(key, { maxLength: 3 });
 
-const decimal = fc
+/** Rich in what means something to HCL or JSON. */
+export const trickyTexts = fc.string({
+  unit: fc.oneof(
+    fc.constantFrom("$", "%", "{", "}", "${", "%{", "~", "\\", '"', "\n", "\u202e", "é", "\u{1f600}", "\u{e0001}"),
+    fc.string({ unit: "binary-ascii", maxLength: 1 }),
+    key,
+  ),
+  maxLength: 6,
+});
+
+export const decimals = fc
   .tuple(fc.oneof(fc.integer().map(BigInt), fc.bigInt()), fc.constantFrom(0, 0, -1, -30, 25))
   .map(([digits, shift]) => new BigNumber(String(digits)).shiftedBy(shift).toFixed());
 
@@ -34,7 +44,7 @@ function valuesOf(type: Type, unknowns: boolean): fc.Arbitrary<Value> {
 }
 
 function presentValues(type: Type, of: (inner: Type) => fc.Arbitrary<Value>): fc.Arbitrary<Value> {
-  if (type === "number") return decimal.map((value) => ({ kind: "number", value }));
+  if (type === "number") return decimals.map((value) => ({ kind: "number", value }));
   if (type === "bool") return fc.boolean().map((value) => ({ kind: "bool", value }));
   if (typeof type === "string") return text.map(stringOf);
   const sequence = (items: Value[]): Value => sequenceOf(type, items);
