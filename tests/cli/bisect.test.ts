@@ -84,6 +84,7 @@ describe("bisect", () => {
   it("does not call a release good when its trial was interrupted", async () => {
     const controller = new AbortController();
     await mirrorOf(["1.15.5"]);
+    await locateEngines(["terraform@1.15.5"]);
     const onTrial = () => controller.abort();
     const found = await bisect(SENSITIVE_LIST, { product: "terraform", signal: controller.signal, onTrial });
     expect(found).toMatchObject({ interrupted: true, trials: [], unavailable: [] });
