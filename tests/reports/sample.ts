@@ -1,4 +1,5 @@
 import type { Finding, Result } from "../../model/result.js";
+import { stringOf } from "../../model/value.js";
 import { defectOf } from "../corpus/sample.js";
 
 export function findingOf(more: Partial<Finding> = {}): Finding {
@@ -34,4 +35,27 @@ export function resultOf(more: Partial<Result> = {}): Result {
     },
     ...more,
   };
+}
+
+/** Text that would be markup, a mention or a command wherever it was not escaped. */
+export const ODD =
+  "</code></pre><img src=x>]]> &amp; &nbsp; \"' | @octocat ##[error]\n```\n::warning::x\u0000\u001b[2J\ud800\uffff";
+
+/** A result that has `ODD` in every text that comes from a generator, an engine or a file. */
+export function oddResult(): Result {
+  const place = { step: 0, resource: ODD, path: [ODD] };
+  const observed = { kind: "object", entries: { [ODD]: stringOf(ODD) } } as const;
+  const violation = { property: "no-crash", symptom: ODD, ...place, expected: ODD, observed } as const;
+  const texts = { summary: ODD, note: ODD, file: ODD, engine: ODD, provider: ODD, output: ODD };
+  const finding = findingOf({ ...texts, violation, hcl: [ODD.split("\n")], reproduce: [ODD] });
+  return resultOf({
+    seed: ODD,
+    engines: [ODD],
+    gaps: [ODD],
+    corpus: ODD,
+    findings: [finding, { ...finding, id: "other", status: "known" }],
+    notices: [finding],
+    cases: { checked: 1, rejected: 1, reasons: { [ODD]: 1 } },
+    coverage: { ...resultOf().coverage, features: { [ODD]: 1 } },
+  });
 }

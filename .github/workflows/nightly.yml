@@ -1,0 +1,49 @@
+name: nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+    inputs:
+      seed:
+        description: "The seed of a night to repeat. Default: a fresh one"
+
+permissions:
+  contents: read
+
+jobs:
+  fuzz:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        engine: [tofu@1.11.5, terraform@1.15.5]
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./
+        with:
+          phase: fuzz
+          engine: ${{ matrix.engine }}
+          shard: ${{ matrix.shard }}
+          shards: 4
+          time: 30m
+          seed: ${{ inputs.seed }}
+
+  report:
+    needs: fuzz
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./
+        with:
+          phase: merge
+          engines: tofu@1.11.5 terraform@1.15.5
+          shards: 4

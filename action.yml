@@ -1,0 +1,90 @@
+name: planfuzz
+description: Fuzz Terraform or OpenTofu every night, and fail only on something new or a regression
+
+inputs:
+  phase:
+    description: "`fuzz` in each job of the matrix, then `merge` in one job after them"
+    required: true
+  engine:
+    description: "For `fuzz`: this job's engine, as a release such as tofu@1.11.5, a name on PATH or a path"
+    default: tofu@1.11.5
+  engines:
+    description: "For `merge`: every engine of the matrix, with spaces between, so that one that left no result is missed"
+    default: tofu@1.11.5
+  shard:
+    description: "For `fuzz`: this job's shard, counted from 1"
+    default: "1"
+  shards:
+    description: How many shards each engine has
+    default: "1"
+  time:
+    description: "For `fuzz`: how long each shard fuzzes. Default: 10m, unless `cases` is given"
+  cases:
+    description: "For `fuzz`: how many cases an engine's shards divide"
+  seed:
+    description: "For `fuzz`. Default: the id of the workflow run"
+  corpus:
+    description: "For `fuzz`: the folder of corpus files"
+    default: corpus/cases
+  replay:
+    description: "For `fuzz`: a folder of corpus files to replay. Default: the whole corpus, with the shipped defects"
+  args:
+    description: "For `fuzz`: more arguments for `run` and `replay`, one a line, such as --features=core"
+  include-sensitive:
+    description: "`true` keeps the details of sensitive-hidden findings in the log, the summary and the uploads"
+    default: "false"
+  name:
+    description: Starts the names of the artifacts. Two nights in one workflow need one each
+    default: planfuzz
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-node@v4
+      with:
+        node-version: 22
+
+    - name: Build planfuzz
+      shell: bash
+      run: cd "$GITHUB_ACTION_PATH" && npm ci --include=dev
+
+    - if: inputs.phase == 'merge'
+      uses: actions/download-artifact@v4
+      with:
+        pattern: ${{ inputs.name }}-part-*
+        path: ${{ inputs.name }}-parts
+        merge-multiple: true
+
+    - id: night
+      name: Fuzz or merge
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/.ci/night" "$PHASE"'
+      env:
+        PHASE: ${{ inputs.phase }}
+        ENGINE: ${{ inputs.engine }}
+        ENGINES: ${{ inputs.engines }}
+        SHARD: ${{ inputs.shard }}
+        SHARDS: ${{ inputs.shards }}
+        TIME: ${{ inputs.time }}
+        CASES: ${{ inputs.cases }}
+        SEED: ${{ inputs.seed }}
+        CORPUS: ${{ inputs.corpus }}
+        REPLAY: ${{ inputs.replay }}
+        ARGS: ${{ inputs.args }}
+        INCLUDE_SENSITIVE: ${{ inputs.include-sensitive }}
+        NAME: ${{ inputs.name }}
+
+    - if: always() && inputs.phase == 'fuzz'
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.name }}-part-${{ steps.night.outputs.part }}
+        path: ${{ inputs.name }}-parts
+        overwrite: true
+        retention-days: 7
+
+    - if: always() && inputs.phase == 'merge'
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.name }}-report
+        path: ${{ inputs.name }}-report
+        overwrite: true

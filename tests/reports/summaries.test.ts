@@ -1,0 +1,77 @@
+import picocolors from "picocolors";
+import { describe, expect, it } from "vitest";
+import { renderJUnit } from "../../reports/junit.js";
+import { renderMarkdown } from "../../reports/markdown.js";
+import { renderResult } from "../../reports/terminal.js";
+import { commandsToAccept } from "../../reports/verdict.js";
+import { launchChromium } from "../browser.js";
+import { findingOf, oddResult, resultOf } from "./sample.js";
+
+describe("JUnit XML", () => {
+  it("fails what is new, skips what is known, and passes a property with nothing new", () => {
+    const findings = [findingOf(), findingOf({ id: "old", status: "known" })];
+    const xml = renderJUnit(resultOf({ findings, gaps: ["Shard 2/2 is missing."] }));
+    expect(xml).toContain('tests="4" failures="1" errors="1" time="10" skipped="1"');
+    expect(xml).toMatch(/name="sample-one">\s*<failure message="new: An ignored map.*ignore_changes = \[tags\]/s);
+    expect(xml).toMatch(/name="old">\s*<skipped/);
+    expect(xml).toContain('<testcase classname="nothing new" name="idempotent"/>');
+  });
+
+  it("gives a strict parser generated strings back as text", async ({ onTestFinished }) => {
+    const browser = await launchChromium();
+    onTestFinished(() => browser.close());
+    const read = (xml) => {
+      const tree = new DOMParser().parseFromString(xml, "text/xml");
+      const failure = tree.querySelector("failure");
+      return [tree.querySelector("parsererror")?.textContent, failure?.getAttribute("message"), failure?.textContent];
+    };
+    const whole = expect.stringMatching(/<img src=x>]]> &amp; &nbsp; "' .*\\u0000\\u001b\[2J\\ud800\\uffff/);
+    expect(await (await browser.newPage()).evaluate(read, renderJUnit(oddResult()))).toEqual([undefined, whole, whole]);
+  });
+});
+
+describe("the Markdown summary", () => {
+  it("shows what is new in full, and folds away the rest", () => {
+    const text = renderMarkdown(resultOf({ findings: [findingOf({ id: "old", status: "known" }), findingOf()] }));
+    const [shown, folded] = text.split("<details>");
+    expect(shown).toMatch(
+      /^## planfuzz: 1 new finding, 1 known finding\..*```hcl\n# step 2.*corpus accept sample-one/s,
+    );
+    expect([shown.includes("| old |"), folded.includes("| old |")]).toEqual([false, true]);
+  });
+
+  it("keeps generated strings from being HTML, mentions or cells", () => {
+    const prose = renderMarkdown(oddResult())
+      .replace(/^(`{3,})\w+\n.*?\n\1$/gms, "")
+      .replace(/\\./g, "")
+      .replace(/(`+).*?\1/g, "");
+    expect(prose).toContain("octocat");
+    expect(prose).not.toMatch(/<img|@octocat|`|[^\n\P{C}]/u);
+    expect(new Set(prose.match(/^\|.*/gm).map((row) => row.split("|").length))).toEqual(new Set([7]));
+  });
+
+  it("stays within GitHub's limit, and says what it leaves out", () => {
+    const findings = Array.from({ length: 30 }, (_, n) => findingOf({ id: `big-${n}`, hcl: [["é".repeat(40_000)]] }));
+    const text = renderMarkdown(resultOf({ findings }));
+    expect(Buffer.byteLength(text)).toBeLessThan(2 ** 20);
+    expect(text).toMatch(/\| big-29 \|.*18 sections did not fit here/s);
+  });
+});
+
+it("gives a CI runner no command through the log", () => {
+  const log = renderResult(oddResult(), { colors: picocolors.createColors(false), full: true }).join("\n");
+  expect(log).toContain("warning::x");
+  expect(log).not.toMatch(/^\s*::|##\[/m);
+});
+
+it("ties only an engine's finding to the engine's release when it is accepted", () => {
+  const findings = [
+    findingOf({ id: "of-engine", provider: "random@3.9.0", blame: "engine" }),
+    findingOf({ id: "of-provider", provider: "random@3.9.0", blame: "provider" }),
+    findingOf({ id: "not-stored", blame: "module", file: null }),
+  ];
+  expect(commandsToAccept(findings, resultOf())).toEqual([
+    "npx planfuzz corpus accept of-engine --engine tofu@1.11.5 --note why",
+    "npx planfuzz corpus accept of-provider --note why",
+  ]);
+});
