@@ -1,8 +1,7 @@
 import { scenarioType } from "../engine/exported-subject.js";
 import { scenarioSubject } from "../engine/scenario-subject.js";
-import { BUILT_IN_SCHEMA, BUILT_IN_TYPE, withBuiltInType } from "../model/built-in.js";
-import { evaluateStored } from "../model/evaluate.js";
-import { plantedId, type Scenario } from "../model/scenario.js";
+import { BUILT_IN_TYPE, withBuiltInType } from "../model/built-in.js";
+import type { Scenario } from "../model/scenario.js";
 import type { Instance, StepTrace, Trace } from "../model/trace.js";
 import { textOf, type Value } from "../model/value.js";
 import { judge, type Verdict } from "../properties/judge.js";
@@ -31,14 +30,9 @@ function forOracle({ before, plan, ...step }: StepTrace, scenario: Scenario): St
     return { ...instance, type, address: named(instance.address), resource: named(instance.resource) };
   };
   const stored = before.objects.map(({ value }): [string, Value] => [textOf(value, "id") ?? "", value]);
-  const importable = (scenario.steps[step.index]?.events ?? []).flatMap((event): [string, Value][] => {
-    if (event.kind !== "plant" || event.as !== "imported") return [];
-    const id = plantedId(step.index, event);
-    return [[id, evaluateStored(BUILT_IN_SCHEMA.type, event.values, id)]];
-  });
   return {
     ...step,
-    before: { ...before, objects: before.objects.map(retyped), remote: new Map([...stored, ...importable]) },
+    before: { ...before, objects: before.objects.map(retyped), remote: new Map(stored) },
     plan: plan && { ...plan, changes: plan.changes.map(retyped) },
     apply: undefined,
     replan: undefined,

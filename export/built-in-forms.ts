@@ -40,7 +40,7 @@ export function builtInForms(scenario: Scenario): Scenario[] {
     types
       .map((type) => schemaOf(scenario, type))
       .some(({ dataSource, alters, fault }) => dataSource || alters || fault) ||
-    scenario.steps.some(({ events = [] }) => events.some(needsRemoteSystem));
+    scenario.steps.some(({ events = [] }) => events.some(isBeyondState));
   if (needsProvider) return [];
   const schemas = Object.fromEntries(types.map((type) => [type, BUILT_IN_SCHEMA]));
   const forms = MANNERS.map((manner) => {
@@ -50,8 +50,9 @@ export function builtInForms(scenario: Scenario): Scenario[] {
   return uniqueBy(forms);
 }
 
-function needsRemoteSystem(event: Event): boolean {
-  return event.kind === "plant" ? event.as === "outdated" : event.kind !== "taint";
+/** The built-in type can be imported, but so quickly that a plan then differs from run to run. */
+function isBeyondState(event: Event): boolean {
+  return event.kind === "plant" ? event.as === "outdated" || event.as === "imported" : event.kind !== "taint";
 }
 
 class Translator {

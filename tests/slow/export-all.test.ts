@@ -1,0 +1,74 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { describe, expect, it } from "vitest";
+import { readDefects } from "../../corpus/store.js";
+import { PACKAGE_ROOT } from "../../model/package.js";
+import { schema, story } from "../builders.js";
+import { TOFU } from "../engines.js";
+import { checked, exported, fileOf, pathOf, script } from "../export/exporting.js";
+import { scratch } from "../scratch.js";
+
+const shipped = (await readDefects(join(PACKAGE_ROOT, "corpus", "cases"))).filter(({ defect }) => defect.witness);
+
+const ENGINE_ONLY = [
+  "idempotent-adaabec8",
+  "idempotent-bda37605",
+  "ignored-never-diffed-7623a211",
+  "ignored-never-diffed-d9b45f72",
+  "no-crash-915ee7be",
+  "plan-equals-apply-088d60ad",
+  "plan-equals-apply-9e46b42a",
+  "plan-equals-apply-b623e0b3",
+  "report-a-ignored-user-data",
+];
+
+describe("every shipped finding with a scenario", () => {
+  it.each(shipped.map(({ defect }) => defect))("exports: $id", async ({ id, witness, statuses }) => {
+    const folder = await exported(id);
+    const { property, symptom, step } = witness.violation;
+    if (ENGINE_ONLY.includes(id)) expect(folder.needsOnlyEngine).toBe(true);
+    expect(await checked(folder)).toContainEqual(expect.objectContaining({ property, symptom, step }));
+    expect(await script(folder)).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("THE DEFECT SHOWS") });
+    await execa(await pathOf(TOFU), ["fmt", "-check", "-recursive", folder.dir], { env: { CHECKPOINT_DISABLE: "1" } });
+    for (const { product, from } of statuses.filter(({ status }) => status === "fixed")) {
+      expect((await script(folder, `${product}@${from}`)).exitCode, `fixed in ${product}@${from}`).toBe(0);
+    }
+  });
+});
+
+describe("what no shipped finding has", () => {
+  const faulty = (fault, options = {}) => schema({ name: "string" }, { fault, ...options });
+  const [a, b] = [{ config: { name: "a" } }, { config: { name: "b" } }];
+  const failing = { ...b, events: [{ kind: "fail" }] };
+  const tainted = { ...a, mode: "no-refresh", events: [{ kind: "taint" }] };
+
+  it.each([
+    [
+      "a known value that apply changes",
+      story(faulty("apply-alters-strings", { legacySdk: true, protocol5: true }), a),
+      ["plan-equals-apply", "the new state is not what was planned"],
+    ],
+    [
+      "a taint and a failed apply on the way",
+      story(faulty("always-replaces"), a, tainted, failing),
+      ["matches-oracle", "the plan is not what the configuration calls for"],
+    ],
+  ])("exports, and its script tells when it is gone: %s", async (_, scenario, [property, symptom]) => {
+    const folder = await exported(fileOf(scenario, property, symptom));
+    expect(await checked(folder)).toContainEqual(expect.objectContaining({ property, symptom }));
+    expect((await script(folder)).exitCode).toBe(1);
+    folder.edit("schema.json", /"fault": "[^"]*"/, '"other": 0');
+    expect((await script(folder)).exitCode).toBe(0);
+  });
+
+  it("exports a hang", async () => {
+    const engine = join(scratch(), "tofu");
+    const wrapper = `#!/bin/sh\n[ "$1" = apply ] && exec sleep 600\nexec '${await pathOf(TOFU)}' "$@"\n`;
+    writeFileSync(engine, wrapper, { mode: 0o755 });
+    const file = fileOf(story(schema({ name: "string" }), a), "no-crash", "apply does not end");
+    const folder = await exported(file, "--engine", engine, "--timeout", "5s");
+    expect((await script(folder, engine)).exitCode).toBe(1);
+    expect((await script(folder, TOFU)).exitCode).toBe(0);
+  });
+});
