@@ -20,9 +20,14 @@ export function generateScenario(seed: string, number: number, features: readonl
   const modes = sample(`${seed}/modes/${Math.floor(number / RUN_OF_MODES)}`, (draw) =>
     drawModes(new Dice(draw, features)),
   );
+  return drawCase(seed, number, features, (dice) => drawScenario(dice, modes));
+}
+
+/** Draws with the dice of one case, which have a share of the features switched on. */
+export function drawCase<T>(seed: string, number: number, features: readonly Feature[], make: (dice: Dice) => T): T {
   return sample(`${seed}/case/${number}`, (draw) => {
     const chosen = features.filter((feature) => new Dice(draw).chance(FEATURES[feature].share));
-    return drawScenario(new Dice(draw, chosen), modes);
+    return make(new Dice(draw, chosen));
   });
 }
 

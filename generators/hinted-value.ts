@@ -1,0 +1,142 @@
+import { childSlot, type JsonType, type Rule, requiredNames, type Slot, sizeRange } from "../hints/hint.js";
+import { breach } from "../hints/misfit.js";
+import { withNeeded } from "../hints/possible.js";
+import { JSON_TYPE_OF } from "../hints/read-value.js";
+import { InputError } from "../model/errors.js";
+import { childExpressions, type Expression } from "../model/expression.js";
+import { lookup } from "../model/records.js";
+import { fieldsOf, isBlock, kindOf } from "../model/type.js";
+import type { Dice } from "./dice.js";
+import { tryNumber, tryString } from "./hinted-scalar.js";
+import { drawKey } from "./literals.js";
+
+const TRIES = 40;
+/** For what has no witness to fall back on. */
+const MORE_TRIES = 1000;
+/** The most elements that are drawn because a hint allows that many. */
+const LARGEST = 20;
+
+const NULL: Expression = { kind: "null" };
+
+/** A known value that keeps the slot's hint. `near` is a value to stay close to, such as a variable's default. */
+export function drawHinted(dice: Dice, slot: Slot, near?: Expression): Expression {
+  for (let tries = 1; tries <= MORE_TRIES; tries++) {
+    const rule = dice.pick(slot.hint);
+    const value = rule.witness && tries > TRIES ? rule.witness : tryValue(dice, slot, rule, near);
+    if (!breach(slot, rule, value)) return value;
+  }
+  throw new InputError(`${slot.hint[0]?.place?.() ?? "the schema"}: no valid value was found in ${MORE_TRIES} tries`);
+}
+
+/** An element of a collection, which may be null. */
+export function drawHintedElement(dice: Dice, slot: Slot, near?: Expression): Expression {
+  const isNull = !slot.isBlock && dice.uses("null-elements", slot.inModule ? 0.03 : 0.2);
+  return isNull && slot.hint.some((rule) => !breach(slot, rule, NULL)) ? NULL : drawHinted(dice, slot, near);
+}
+
+export function drawHintedKey(dice: Dice, rule: Rule): string {
+  const named = Object.keys(rule.children ?? {});
+  if (named.length > 0 && dice.chance(0.6)) return dice.pick(named);
+  const key = rule.keys?.length ? drawHinted(dice, { type: "string", hint: rule.keys }) : undefined;
+  return key?.kind === "string" ? key.value : drawKey(dice);
+}
+
+/** The attributes of an object that may be drawn. */
+export function drawableNames(dice: Dice, slot: Slot, rule: Rule): string[] {
+  const fields = Object.entries(fieldsOf(slot.type));
+  const names = fields.flatMap(([name, field]) => {
+    // The legacy SDK lets a configuration set `id`, by accident. Timeouts change only how long a failure takes.
+    const isPlumbing =
+      (name === "id" && field.presence === "optional-computed") || (name === "timeouts" && field.syntax);
+    const isWanted = !isPlumbing || lookup(rule.children ?? {}, name);
+    return isWanted && field.presence !== "computed" && (!field.writeOnly || dice.has("write-only")) ? [name] : [];
+  });
+  const all = kindOf(slot.type) === "object" ? names : Object.keys(rule.children ?? {});
+  return all.filter((name) => childSlot(slot, rule, name).hint.length > 0);
+}
+
+function tryValue(dice: Dice, slot: Slot, rule: Rule, near?: Expression): Expression {
+  const listed =
+    rule.references ?? rule.values ?? (rule.examples?.length && dice.chance(0.6) ? rule.examples : undefined);
+  if (listed) {
+    const value = dice.pick<Expression>(listed);
+    return rule.unique && value.kind === "string" ? { ...value, unique: true } : value;
+  }
+  switch (JSON_TYPE_OF[kindOf(slot.type)] ?? chooseType(dice, rule, near)) {
+    case "string":
+      return tryString(dice, rule, near);
+    case "boolean":
+      return { kind: "bool", value: dice.chance(0.5) };
+    case "array":
+      return trySequence(dice, slot, rule, near);
+    case "object":
+      return tryMapping(dice, slot, rule, near);
+    case "null":
+      return NULL;
+    default:
+      return tryNumber(dice, rule, near);
+  }
+}
+
+/** For a `dynamic` place. With nothing to go by it is a string, so that the elements of a collection agree. */
+function chooseType(dice: Dice, rule: Rule, near?: Expression): JsonType {
+  if (rule.types?.length) return dice.pick(rule.types);
+  if (rule.text) return "string";
+  if (rule.minimum || rule.maximum || near?.kind === "number") return "number";
+  if (rule.children || rule.keys || near?.kind === "mapping") return "object";
+  if (rule.otherChildren || near?.kind === "sequence") return "array";
+  return near?.kind === "bool" ? "boolean" : "string";
+}
+
+function drawSize(dice: Dice, slot: Slot, rule: Rule): number {
+  const [least, most] = sizeRange(slot, rule);
+  if (rule.otherChildren?.length === 0) return 0;
+  const size = dice.weighted([3, 0], [8, 1], [6, 2], [2, 3], [most <= LARGEST && 1, most]);
+  return Math.min(most, Math.max(least, size));
+}
+
+/** The part of `near` under this key, or else any of its elements. */
+export function nearChild(slot: Slot, near: Expression | undefined, key: string | number): Expression | undefined {
+  const children = near ? childExpressions(near) : [];
+  const isUniform = !["object", "tuple"].includes(kindOf(slot.type));
+  return (children.find(([at]) => at === key) ?? (isUniform ? children[0] : undefined))?.[1];
+}
+
+function trySequence(dice: Dice, slot: Slot, rule: Rule, near?: Expression): Expression {
+  const { type } = slot;
+  const length = typeof type !== "string" && type.kind === "tuple" ? type.elements.length : drawSize(dice, slot, rule);
+  const items = Array.from({ length }, (_, index) =>
+    drawHintedElement(dice, childSlot(slot, rule, index), nearChild(slot, near, index)),
+  );
+  return { kind: "sequence", items };
+}
+
+function tryMapping(dice: Dice, slot: Slot, rule: Rule, near?: Expression): Expression {
+  const isObject = kindOf(slot.type) === "object";
+  const free = isObject ? [] : Array.from({ length: drawSize(dice, slot, rule) }, () => drawHintedKey(dice, rule));
+  const entries = [...new Set([...chooseNames(dice, slot, rule), ...free])].flatMap((name) => {
+    const child = childSlot(slot, rule, name);
+    if (child.hint.length === 0) return [];
+    const value = (isObject ? drawHinted : drawHintedElement)(dice, child, nearChild(slot, near, name));
+    const isGenerated = isBlock(child.field) && dice.uses("dynamic-blocks", 0.2);
+    return [[name, isGenerated ? { ...value, generated: true } : value]];
+  });
+  return { kind: "mapping", entries: Object.fromEntries(entries) };
+}
+
+/** Often few: each attribute is one more chance for a validator to refuse them all. */
+function chooseNames(dice: Dice, slot: Slot, rule: Rule): string[] {
+  const drawable = drawableNames(dice, slot, rule);
+  const required = requiredNames(slot.type, rule);
+  const share = Math.min(0.7, dice.weighted([2, 0.5], [4, 1.5], [3, 3], [1, 8]) / Math.max(1, drawable.length));
+  let chosen = [...required, ...drawable.filter((name) => !required.includes(name) && dice.chance(share))];
+  for (const { names, least, most } of rule.groups ?? []) {
+    const present = names.filter((name) => chosen.includes(name));
+    if (present.length < least) chosen.push(dice.pick(names));
+    if (present.length <= most) continue;
+    const kept = present.find((name) => required.includes(name)) ?? dice.pick(present);
+    chosen = chosen.filter((name) => name === kept || !names.includes(name));
+  }
+  const order = Object.keys(fieldsOf(slot.type));
+  return withNeeded(rule, chosen).sort((a, b) => order.indexOf(a) - order.indexOf(b));
+}

@@ -1,0 +1,97 @@
+import { sitesOf } from "../model/expression.js";
+import { configFlaw } from "../model/flaws.js";
+import type { Path } from "../model/path.js";
+import { lookup } from "../model/records.js";
+import { instanceKeys, type Resource, type Scenario, type Step, UPSTREAM, VARIABLES } from "../model/scenario.js";
+import type { Hints } from "./hint.js";
+import { fingerprint, misfit } from "./misfit.js";
+
+const MAX_STEPS = 8;
+const MAX_INSTANCES = 3;
+
+/**
+ * Why a scenario is outside the hints, if it is. This guards the replay of other people's files, so it goes by the
+ * schemas that the hints were loaded with, and refuses whatever the hints have no word for.
+ */
+export function strayFromHints(scenario: Scenario, hints: Hints): string | undefined {
+  if (scenario.steps.length > MAX_STEPS) return `it has more than ${MAX_STEPS} steps`;
+  for (const [index, step] of scenario.steps.entries()) {
+    const problem = stepProblem(scenario, step, hints);
+    if (problem) return `step ${index + 1}: ${problem}`;
+  }
+  return undefined;
+}
+
+function stepProblem(scenario: Scenario, { resources, events, outputs }: Step, hints: Hints): string | undefined {
+  if (events?.length || outputs?.length) return "it has events or outputs";
+  if (new Set(resources.map(({ name }) => name)).size < resources.length) return "two resources have the same name";
+  const prerequisites: string[] = [];
+  for (const resource of resources) {
+    const problem = declarationProblem(scenario, resource, hints);
+    if (problem) return `${resource.name} ${problem}`;
+    const isFixed = isPrerequisite(scenario, resource, hints);
+    const found =
+      (isFixed ? undefined : valueProblem(scenario, resource, hints)) ?? looseReference(resource, prerequisites);
+    if (found) return found;
+    if (isFixed) prerequisites.push(resource.name);
+  }
+  return resources.length - prerequisites.length > MAX_INSTANCES ? "it has too many resources" : undefined;
+}
+
+function realType({ module, schemas }: Scenario, { type }: Resource): string {
+  return (module ? VARIABLES : lookup(schemas, type)?.real) ?? "";
+}
+
+function declarationProblem(scenario: Scenario, resource: Resource, hints: Hints): string | undefined {
+  const { type, repeat, config } = resource;
+  const claimed = lookup(scenario.schemas, type);
+  const live = lookup(hints.schemas, realType(scenario, resource));
+  if (!claimed || !live || claimed.dataSource || live.dataSource || type === UPSTREAM) {
+    return "is not of a resource type that the provider has";
+  }
+  if ((typeof repeat === "number" ? repeat : instanceKeys(resource).length) > MAX_INSTANCES) {
+    return `has more than ${MAX_INSTANCES} instances`;
+  }
+  if (resource.replaceTriggeredBy || resource.renamed) return "has a trigger or is moved";
+  const sites = sitesOf(live.type, config);
+  const stranger = sites.find(({ path, field }) => path.length === 1 && !field);
+  if (stranger) return `has no attribute ${JSON.stringify(stranger.path[0])}`;
+  const flaw = configFlaw(live.type, config);
+  if (flaw) return `doesn't fit its schema: ${flaw}`;
+  const miswritten = sitesOf(claimed.type, config).find(({ form }, index) => form !== sites[index]?.form);
+  return miswritten && `takes ${spell(miswritten.path).slice(1)} in another syntax`;
+}
+
+function isPrerequisite(scenario: Scenario, resource: Resource, hints: Hints): boolean {
+  const { name, type: _, config, ...lifecycle } = resource;
+  const fixed = hints.prerequisites.find((prerequisite) => prerequisite.name === name);
+  const isPlain = sitesOf("dynamic", config).every(
+    ({ expression }) => !expression.unknown && (expression.kind !== "reference" || expression.via === "first"),
+  );
+  return (
+    fixed?.type === realType(scenario, resource) &&
+    fingerprint(config) === fingerprint(fixed.config) &&
+    isPlain &&
+    Object.values(lifecycle).every((setting) => setting === undefined)
+  );
+}
+
+function valueProblem(scenario: Scenario, resource: Resource, hints: Hints): string | undefined {
+  const name = realType(scenario, resource);
+  const type = lookup(hints.schemas, name)?.type ?? "dynamic";
+  const found = misfit({ type, hint: hints.of(name), isBlock: true, inModule: !hints.provider }, resource.config);
+  return found && `${scenario.module ? "" : `${name}.`}${resource.name}${spell(found.path)} ${found.problem}`;
+}
+
+function looseReference({ name, config }: Resource, prerequisites: readonly string[]): string | undefined {
+  for (const { expression, path } of sitesOf("dynamic", config)) {
+    if (expression.kind === "reference" && !prerequisites.includes(expression.resource)) {
+      return `${name}${spell(path)} refers to ${expression.resource}, which is not the prerequisite that the hints give`;
+    }
+  }
+  return undefined;
+}
+
+function spell(path: Path): string {
+  return path.map((key) => (/^[a-z_]\w*$/i.test(String(key)) ? `.${key}` : `[${JSON.stringify(key)}]`)).join("");
+}

@@ -1,0 +1,128 @@
+import type BigNumber from "bignumber.js";
+import type { Expression, Reference } from "../model/expression.js";
+import type { Key } from "../model/path.js";
+import { type Dictionary, lookup } from "../model/records.js";
+import type { Schema } from "../model/schema.js";
+import { childType, type Field, fieldsOf, isBlock, isCollection, type Type } from "../model/type.js";
+import type { Text } from "./text.js";
+
+/** What is valid for one provider's resource types, or for one module's variables. */
+export interface Hints {
+  /** The source address. A module has none. */
+  readonly provider?: string;
+  /** The arguments of the provider block, as plain JSON. */
+  readonly providerConfig: Dictionary<unknown>;
+  /** The schemas that the hints were checked against. */
+  readonly schemas: Dictionary<Schema>;
+  /** The types that have hints. */
+  readonly types: string[];
+  /** Each refers only to those before it. */
+  readonly prerequisites: readonly Prerequisite[];
+  of(type: string): Hint;
+  /** The top-level attributes that never settle, by design. */
+  unsettled(type: string): string[];
+}
+
+/** A fixed resource that generated ones refer to. */
+export interface Prerequisite {
+  readonly name: string;
+  readonly type: string;
+  readonly config: Expression;
+}
+
+/** The name of the resource that a scenario fuzzes. */
+export const SUBJECT = "alpha";
+
+/** A value is valid if it keeps one of these rules, so with none it is never set. */
+export type Hint = readonly Rule[];
+
+export const ANYTHING: Hint = [{}];
+
+export const JSON_TYPES = ["string", "integer", "number", "boolean", "array", "object", "null"] as const;
+export type JsonType = (typeof JSON_TYPES)[number];
+
+export interface Rule {
+  /** The file, line and path that it comes from. */
+  readonly place?: () => string;
+  readonly types?: readonly JsonType[];
+  /** The only values, or references, that are valid. */
+  readonly values?: readonly Expression[];
+  readonly references?: readonly Reference[];
+  readonly examples?: readonly Expression[];
+  readonly not?: Hint;
+  /** A value that is known to keep the rule, for when chance finds none. */
+  readonly witness?: Expression;
+
+  readonly text?: Text;
+  readonly unique?: boolean;
+
+  readonly minimum?: Bound;
+  readonly maximum?: Bound;
+  readonly multipleOf?: BigNumber;
+  /** Other attributes of the same object. */
+  readonly atLeastSumOf?: readonly string[];
+
+  readonly minSize?: number;
+  readonly maxSize?: number;
+  readonly uniqueItems?: boolean;
+  readonly keys?: Hint;
+  /** By attribute, key or index. */
+  readonly children?: Dictionary<Hint>;
+  readonly otherChildren?: Hint;
+  readonly required?: readonly string[];
+  readonly groups?: readonly Group[];
+  /** The attributes that each needs beside it. */
+  readonly needs?: Dictionary<readonly string[]>;
+}
+
+export interface Bound {
+  readonly value: BigNumber;
+  readonly exclusive?: boolean;
+}
+
+/** How many of these attributes are set. */
+export interface Group {
+  readonly names: readonly string[];
+  readonly least: number;
+  readonly most: number;
+}
+
+/** A place for a value, with what the schema and the hints say about it. */
+export interface Slot {
+  readonly type: Type;
+  readonly hint: Hint;
+  readonly field?: Field;
+  /** It is written as blocks or as the body of one, which can't be null. */
+  readonly isBlock?: boolean;
+  /** It is a module's, where null is a value like any other and numbers need not be small. */
+  readonly inModule?: boolean;
+}
+
+export function childSlot(parent: Slot, rule: Rule, key: Key): Slot {
+  const field = lookup(fieldsOf(parent.type), key);
+  return {
+    type: childType(parent.type, key),
+    hint: lookup(rule.children ?? {}, key) ?? (isNeeded(field) ? ANYTHING : (rule.otherChildren ?? ANYTHING)),
+    field,
+    isBlock: isBlock(field) || (parent.isBlock && isCollection(parent.type)),
+    inModule: parent.inModule,
+  };
+}
+
+/** The attributes or keys that the schema or the rule wants set. */
+export function requiredNames(type: Type, rule: Rule): string[] {
+  const bySchema = Object.entries(fieldsOf(type)).flatMap(([name, field]) => (isNeeded(field) ? [name] : []));
+  return [...new Set([...bySchema, ...(rule.required ?? [])])];
+}
+
+/** How many elements a collection may have. */
+export function sizeRange({ field }: Pick<Slot, "field">, rule: Rule): [least: number, most: number] {
+  return [
+    Math.max(rule.minSize ?? 0, field?.minItems ?? 0),
+    Math.min(rule.maxSize ?? Infinity, field?.maxItems ?? Infinity),
+  ];
+}
+
+function isNeeded(field: Field | undefined): boolean {
+  return field?.presence === "required" || Boolean(field?.minItems);
+}

@@ -1,0 +1,85 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { PACKAGE_ROOT } from "../model/package.js";
+import { type Dictionary, mapValues } from "../model/records.js";
+import { VARIABLES } from "../model/scenario.js";
+import type { Schema } from "../model/schema.js";
+import { ANYTHING, type Hint, type Hints } from "./hint.js";
+import { Json } from "./json.js";
+import { Prerequisites, resourceType } from "./prerequisites.js";
+import { HintReader } from "./read-hint.js";
+import { isAttribute, unlessOutdated } from "./read-value.js";
+
+export type { Hints } from "./hint.js";
+
+export const FORMAT = 1;
+
+const SHIPPED = join(PACKAGE_ROOT, "hints", "shipped");
+
+interface Target {
+  /** The source address, as `hashicorp/random`. A module has none. */
+  readonly provider?: string;
+  readonly schemas: Dictionary<Schema>;
+}
+
+/** The hints shipped for a provider, if any, with those of `file` over them. */
+export async function loadHints(file: string | undefined, { provider, schemas: all }: Target): Promise<Hints> {
+  const schemas = mapValues(all, (schema) => (schema.dataSource ? undefined : schema));
+  const roots = [await readShipped(provider), file === undefined ? undefined : await Json.read(file, false)];
+  const files = roots.flatMap((root) => (root ? [{ root, sections: readSections(root, provider) }] : []));
+  const section = (name: string): [string, Json][] =>
+    files.flatMap(({ sections }) => [...(sections.get(name)?.members() ?? [])]);
+
+  const prerequisites = new Prerequisites(new Map(section("prerequisites")), schemas);
+  const definitions = files.map(({ root, sections }) => {
+    const named = [...(sections.get("$defs")?.members() ?? [])].map(
+      ([name, json]) => [`#/$defs/${name}`, json] as const,
+    );
+    return [root.source, new Map(named)] as const;
+  });
+  const reader = new HintReader(new Map(definitions), prerequisites);
+
+  const variables = files.flatMap(({ sections }) => sections.get("variables") ?? []);
+  const written = provider ? section("resources") : variables.map((json): [string, Json] => [VARIABLES, json]);
+  const hints = new Map<string, Hint>();
+  const unsettled = new Map<string, string[]>();
+  for (const [name, at] of new Map(written)) {
+    const parts = written.flatMap(([other, json]) => (other === name ? [json] : []));
+    const hint = unlessOutdated(parts, () => {
+      const type = resourceType(schemas, name, at);
+      const listed = reader.layers(parts).top("unsettled")?.items() ?? [];
+      unsettled.set(
+        name,
+        listed.filter((json) => isAttribute(type, json.string(), json)).map((json) => json.string()),
+      );
+      return reader.hint(parts, { type, isBlock: true, inModule: !provider, depth: 0 });
+    });
+    hints.set(name, hint ?? []);
+  }
+  return {
+    provider,
+    providerConfig: Object.fromEntries(section("provider").map(([name, json]) => [name, json.plain()])),
+    schemas,
+    types: [...hints].flatMap(([name, hint]) => (hint.length > 0 ? [name] : [])).sort(),
+    prerequisites: prerequisites.all(),
+    of: (type) => hints.get(type) ?? ANYTHING,
+    unsettled: (type) => unsettled.get(type) ?? [],
+  };
+}
+
+/** They go by the provider's name alone, so that a fork or a local build gets them too. */
+async function readShipped(provider: string | undefined): Promise<Json | undefined> {
+  const name = provider && `${provider.split("/").at(-1)}.json`;
+  return name && (await readdir(SHIPPED)).includes(name) ? Json.read(join(SHIPPED, name), true) : undefined;
+}
+
+function readSections(root: Json, provider: string | undefined): Map<string, Json> {
+  const format = root.members().get("format");
+  if (format && format.plain() !== FORMAT) format.fail(`this version of planfuzz reads only format ${FORMAT}`);
+  const sections = root.members(["format", "$comment", "$defs", "provider", "prerequisites", "resources", "variables"]);
+  if (!format) root.fail(`a hints file needs "format": ${FORMAT}`);
+  for (const name of provider ? ["variables"] : ["provider", "prerequisites", "resources"]) {
+    sections.get(name)?.fail(`this section is for runs with ${provider ? "--module" : "--provider and no --module"}`);
+  }
+  return sections;
+}

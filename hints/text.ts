@@ -1,0 +1,107 @@
+import { isIPv4, isIPv6 } from "node:net";
+import type { ValidateFunction } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import formats from "ajv-formats";
+import { generateSync, type JsonSchema, type Random } from "json-schema-faker";
+import { mapValues } from "../model/records.js";
+
+/** The JSON Schema keywords that constrain a string. */
+export interface TextSchema {
+  readonly pattern?: string;
+  readonly format?: string;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  /** The string holds JSON that keeps this schema. */
+  readonly contentSchema?: JsonSchema;
+}
+
+interface Format {
+  fake(random: Random): string;
+  validate(text: string): boolean;
+}
+
+const isNetwork = (isAddress: (text: string) => boolean, bits: number) => (text: string) => {
+  const [, address = "", length] = /^(.*)\/(\d{1,3})$/.exec(text) ?? [];
+  return isAddress(address) && Number(length) <= bits;
+};
+
+/** The formats that infrastructure needs and JSON Schema lacks. */
+const OWN_FORMATS: Readonly<Record<string, Format>> = {
+  cidr: {
+    fake: (random) => {
+      const length = random.int(16, 28);
+      const host = random.int(0, 2 ** (length - 16) - 1) << (32 - length);
+      return `10.${random.int(0, 255)}.${host >> 8}.${host & 255}/${length}`;
+    },
+    validate: isNetwork(isIPv4, 32),
+  },
+  "ipv6-cidr": {
+    fake: (random) => `2001:db8:${random.int(1, 0xffff).toString(16)}::/${random.pick([48, 56, 64])}`,
+    validate: isNetwork(isIPv6, 128),
+  },
+  base64: {
+    fake: (random) =>
+      Buffer.from(Array.from({ length: random.int(0, 12) }, () => random.int(0, 255))).toString("base64"),
+    validate: (text) => Buffer.from(text, "base64").toString("base64") === text,
+  },
+};
+
+const STANDARD_FORMATS = ["date-time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uri", "uuid"] as const;
+
+export const FORMATS: readonly string[] = [...STANDARD_FORMATS, ...Object.keys(OWN_FORMATS)];
+
+const ajv = new Ajv2020({ strictTypes: false, strictTuples: false, addUsedSchema: false, logger: false });
+formats.default(ajv, [...STANDARD_FORMATS]);
+for (const [name, { validate }] of Object.entries(OWN_FORMATS)) ajv.addFormat(name, validate);
+
+/** The faker's dates would otherwise depend on the day that it runs. */
+const FAKING = {
+  formats: mapValues(OWN_FORMATS, ({ fake }) => fake),
+  minDateTime: "1970-01-01T00:00:00Z",
+  maxDateTime: "2099-12-31T23:59:59Z",
+};
+
+/** Checks strings, and makes them up. The constructor throws if the schema is invalid. */
+export class Text {
+  private readonly validate: ValidateFunction;
+  private readonly validateContent?: ValidateFunction;
+
+  constructor(readonly schema: TextSchema) {
+    const { contentSchema, ...own } = schema;
+    this.validate = ajv.compile({ type: "string", ...own });
+    this.validateContent = contentSchema === undefined ? undefined : ajv.compile(contentSchema);
+  }
+
+  problem(text: string): string | undefined {
+    if (!this.validate(text)) return this.validate.errors?.[0]?.message?.replace("NOT", "not");
+    try {
+      return this.validateContent?.(JSON.parse(text)) === false ? "must hold JSON that keeps contentSchema" : undefined;
+    } catch {
+      return "must hold JSON";
+    }
+  }
+
+  /** The faker's try for this seed, which may be invalid. */
+  fake(seed: number, lengths: Pick<TextSchema, "minLength" | "maxLength"> = {}): string | undefined {
+    const { contentSchema, ...own } = this.schema;
+    const options = { ...FAKING, seed };
+    try {
+      if (contentSchema === undefined) return String(generateSync({ type: "string", ...own, ...lengths }, options));
+      return JSON.stringify(generateSync(contentSchema, options), undefined, seed % 2 === 0 ? undefined : 2);
+    } catch {
+      // It throws at patterns that it can't follow. Loading refuses a hint for which every try fails.
+      return undefined;
+    }
+  }
+}
+
+/** The suffixes that the driver may append to a `unique` string: they differ in length, and in how they start and end. */
+export const SUFFIXES = ["a1b2c3d4", "9z8y7x6w5v4u"] as const;
+
+/** The faker's try at a string to write, which leaves room for the suffix if it is to be `unique`. */
+export function fakeString(text: Text, unique: boolean | undefined, seed: number, longest = false): string | undefined {
+  const { maxLength } = text.schema;
+  if (maxLength === undefined) return text.fake(seed);
+  const room = Math.max(0, maxLength - (unique ? SUFFIXES[1].length : 0));
+  return text.fake(seed, { minLength: longest ? room : Math.min(room, text.schema.minLength ?? 0), maxLength: room });
+}
