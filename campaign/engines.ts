@@ -1,4 +1,5 @@
 import { type Engine, locateEngines } from "../engine/locate.js";
+import { locateProviders, type Provider } from "../engine/providers.js";
 import { releaseName } from "../model/release.js";
 import { type CommonOptions, checkOptions } from "./options.js";
 import type { Tally } from "./tally.js";
@@ -6,11 +7,20 @@ import type { Tally } from "./tally.js";
 /** Finds or installs the engines that a command asks for, and notes them in its tally. */
 export async function enginesFor(options: CommonOptions, tally: Tally): Promise<Engine[]> {
   checkOptions(options);
-  const { engines, onProgress } = options;
-  const nothingYet = { checked: 0, rejected: 0, findings: 0, failing: 0 };
-  const located = await locateEngines(engines, (engine) =>
-    onProgress?.({ ...nothingYet, engine, seconds: tally.seconds, activity: "installing" }),
-  );
+  const located = await locateEngines(options.engines, announcer(options, tally));
   tally.engines.push(...located.map(({ release }) => releaseName(release)));
   return located;
+}
+
+export function providersFor(
+  specs: readonly string[] | undefined,
+  options: CommonOptions,
+  tally: Tally,
+): Promise<Provider[]> {
+  return locateProviders(specs, announcer(options, tally));
+}
+
+function announcer({ onProgress }: CommonOptions, tally: Tally): (name: string) => void {
+  const nothingYet = { checked: 0, rejected: 0, findings: 0, failing: 0 };
+  return (engine) => onProgress?.({ ...nothingYet, engine, seconds: tally.seconds, activity: "installing" });
 }

@@ -1,15 +1,19 @@
 import { setMaxListeners } from "node:events";
 import type { Corpus } from "../corpus/store.js";
-import { generateScenario } from "../generators/scenario.js";
+import type { Engine } from "../engine/locate.js";
+import { providerTitle } from "../engine/providers.js";
 import { selectFeatures } from "../model/features.js";
 import { VERSION } from "../model/package.js";
 import { releaseName } from "../model/release.js";
 import { Dealer } from "./dealer.js";
-import type { Lanes } from "./lanes.js";
+import { providersFor } from "./engines.js";
+import { Lanes } from "./lanes.js";
 import { Ledger } from "./ledger.js";
+import { openTarget } from "./open-target.js";
 import type { GeneratingOptions } from "./options.js";
 import { violationOf } from "./signature.js";
 import type { Tally } from "./tally.js";
+import { judgeAlone, type Target } from "./target.js";
 import { traitsOf } from "./traits.js";
 import { Triage } from "./triage.js";
 import { unlessAborted } from "./unless-aborted.js";
@@ -32,15 +36,31 @@ export interface Assignment {
   readonly replaysPending: boolean;
 }
 
-/** Generates, runs and triages cases on one engine, and adds what it finds to the tally. */
-export async function fuzz(
+/** Generates, runs and triages cases on each engine in turn, and adds what it finds to the tally. */
+export async function fuzzEach(
+  engines: readonly Engine[],
+  assignment: Assignment,
+  options: GeneratingOptions,
+  tally: Tally,
+): Promise<void> {
+  const providers = await providersFor(options.providers, options, tally);
+  for (const engine of engines) {
+    const fuzzing = Lanes.with(engine, { ...options, jobs: assignment.jobs }, async (lanes) =>
+      fuzz(lanes, await openTarget(lanes, providers, options), assignment, options, tally),
+    );
+    await unlessAborted(fuzzing, options.signal);
+  }
+}
+
+async function fuzz(
   lanes: Lanes,
+  target: Target,
   assignment: Assignment,
   options: GeneratingOptions,
   tally: Tally,
 ): Promise<void> {
   const features = selectFeatures(options.features ?? ["all"], lanes.engine.release);
-  const ledger = ledgerFor(lanes, assignment, options);
+  const ledger = ledgerFor(lanes, target, assignment, options);
   const [fuzzing, everything] = [new AbortController(), new AbortController()];
   setMaxListeners(0, fuzzing.signal, everything.signal);
   const errors: unknown[] = [];
@@ -52,7 +72,7 @@ export async function fuzz(
     errors.push(error);
     end();
   };
-  const triage = new Triage(lanes, ledger, tally, {
+  const triage = new Triage(target, ledger, tally, {
     shrinks: options.shrink ?? true,
     signal: everything.signal,
     onError,
@@ -68,19 +88,23 @@ export async function fuzz(
   if (options.signal?.aborted) end();
   options.signal?.addEventListener("abort", end);
 
-  const dealer = new Dealer(assignment, options.batchSize ?? DEFAULT_BATCH_SIZE, (judged, number) => {
-    tally.count(judged, traitsOf(judged.scenario));
-    triage.submit(judged, number);
-  });
+  const dealer = new Dealer(
+    assignment,
+    options.batchSize ?? target.batchSize ?? DEFAULT_BATCH_SIZE,
+    (judged, number) => {
+      tally.count(judged, traitsOf(judged.scenario));
+      triage.submit(judged, number);
+    },
+  );
   const work = async (): Promise<void> => {
     for (let numbers = dealer.take(); numbers.length > 0; numbers = dealer.take()) {
-      const scenarios = numbers.map((number) => generateScenario(assignment.seed, number, features));
-      dealer.hand(numbers, await lanes.judge(scenarios, { signal: fuzzing.signal }));
+      const scenarios = numbers.map((number) => target.generate(assignment.seed, number, features));
+      dealer.hand(numbers, await target.judge(scenarios, { signal: fuzzing.signal }));
     }
   };
   const jobs = Array.from({ length: assignment.jobs }, () => unlessAborted(work(), fuzzing.signal));
   const pending = assignment.replaysPending
-    ? unlessAborted(replayPending(lanes, ledger, everything.signal), everything.signal)
+    ? unlessAborted(replayPending(target, ledger, everything.signal), everything.signal)
     : undefined;
   await Promise.all([...jobs, pending].map((job) => job?.catch(onError)));
   dealer.flush();
@@ -94,6 +118,7 @@ export async function fuzz(
 
 function ledgerFor(
   { engine: { release, spec } }: Lanes,
+  { provider, flags }: Target,
   { seed, corpus }: Assignment,
   options: GeneratingOptions,
 ): Ledger {
@@ -101,22 +126,42 @@ function ledgerFor(
   const engine = releaseName(release);
   return new Ledger({
     release,
-    spec,
+    provider,
+    flags: ["--engine", spec, ...flags],
     corpus,
     fresh,
-    originOf: (number) => ({ seed, case: number, engine, features, version: VERSION }),
+    originOf: (number) => ({
+      seed,
+      case: number,
+      engine,
+      provider: provider && providerTitle(provider),
+      features,
+      version: VERSION,
+    }),
     replayOf: (number) => [
-      ...["replay", "--seed", seed, "--case", String(number), "--engine", spec, "--features", features.join(",")],
+      ...[
+        "replay",
+        "--seed",
+        seed,
+        "--case",
+        String(number),
+        "--engine",
+        spec,
+        ...flags,
+        "--features",
+        features.join(","),
+      ],
       ...(options.corpus ? ["--corpus", options.corpus] : []),
       ...failOn.flatMap((notice) => ["--fail-on", notice]),
     ],
   });
 }
 
-async function replayPending(lanes: Lanes, ledger: Ledger, signal: AbortSignal): Promise<void> {
+async function replayPending(target: Target, ledger: Ledger, signal: AbortSignal): Promise<void> {
   for (const defect of ledger.pending()) {
+    if (defect.witness && target.objection(defect.witness.scenario)) continue;
     // One run of a flaky defect's scenario can't show that it is gone.
-    const judged = defect.witness && !defect.flaky && (await lanes.judgeAlone(defect.witness.scenario, { signal }));
+    const judged = defect.witness && !defect.flaky && (await judgeAlone(target, defect.witness.scenario, { signal }));
     if (!judged || violationOf(defect, judged.violations)) ledger.stillShows(defect);
   }
 }

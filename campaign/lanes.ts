@@ -1,23 +1,32 @@
 import { setImmediate } from "node:timers/promises";
 import PQueue from "p-queue";
 import { type BatchOptions, runBatch } from "../engine/batch.js";
+import { passedEnvironment } from "../engine/environment.js";
 import type { Engine } from "../engine/locate.js";
 import { scenarioSubject } from "../engine/scenario-subject.js";
-import { Workspace } from "../engine/workspace.js";
-import type { Scenario } from "../model/scenario.js";
+import type { Subject } from "../engine/subject.js";
+import { type Settings, Workspace } from "../engine/workspace.js";
+import { isSynthetic, type Scenario } from "../model/scenario.js";
 import type { Trace } from "../model/trace.js";
-import { judge, type Verdict } from "../properties/judge.js";
+import { judge } from "../properties/judge.js";
+import { type Reportable, reportable } from "./withhold.js";
 
 export const DEFAULT_TIMEOUT_MS = 120_000;
 
 /** A scenario that has run. */
-export interface Judged extends Verdict {
+export interface Judged extends Reportable {
   readonly scenario: Scenario;
 }
 
 export interface Turn extends BatchOptions {
   /** Waiting work with a higher one goes first. Default: 0. */
   readonly priority?: number;
+}
+
+export interface LaneOptions {
+  readonly jobs?: number;
+  readonly timeoutMs?: number;
+  readonly passEnv?: readonly string[];
 }
 
 /** One engine's workspaces, one for each job. Work waits its turn for a free one. */
@@ -28,7 +37,7 @@ export class Lanes {
   private constructor(
     readonly engine: Engine,
     jobs: number,
-    private readonly timeoutMs: number,
+    private readonly settings: Settings,
   ) {
     this.queue = new PQueue({ concurrency: jobs });
   }
@@ -36,13 +45,15 @@ export class Lanes {
   /** Leaves no process, socket or scratch folder behind, however `work` ends. */
   static async with<T>(
     engine: Engine,
-    { jobs = 1, timeoutMs = DEFAULT_TIMEOUT_MS }: { readonly jobs?: number; readonly timeoutMs?: number },
+    { jobs = 1, timeoutMs = DEFAULT_TIMEOUT_MS, passEnv }: LaneOptions,
     work: (lanes: Lanes) => Promise<T>,
   ): Promise<T> {
-    const lanes = new Lanes(engine, jobs, timeoutMs);
+    const lanes = new Lanes(engine, jobs, { timeoutMs, env: passedEnvironment(passEnv) });
     try {
       return await work(lanes);
     } finally {
+      // Work that an error has overtaken may still be destroying real objects.
+      await lanes.queue.onIdle();
       for (const workspace of lanes.idle) workspace.close();
     }
   }
@@ -59,12 +70,20 @@ export class Lanes {
   }
 
   /** Runs scenarios as one batch. */
-  async judge(scenarios: readonly Scenario[], options: Turn = {}): Promise<Judged[]> {
+  async judge(
+    scenarios: readonly Scenario[],
+    options: Turn = {},
+    subjectOf: (scenario: Scenario) => Subject = scenarioSubject,
+  ): Promise<Judged[]> {
     const traces = await this.use(
-      (workspace) => runBatch(workspace, scenarios.map(scenarioSubject), options),
+      (workspace) => runBatch(workspace, scenarios.map(subjectOf), options),
       options.priority,
     );
-    return scenarios.map((scenario, index) => ({ scenario, ...judge(traces[index] as Trace, scenario) }));
+    return scenarios.map((scenario, index) => {
+      const trace = traces[index] as Trace;
+      const verdict = judge(trace, isSynthetic(scenario) ? scenario : undefined);
+      return { scenario, ...reportable(verdict, trace, this.settings.env ?? {}, !isSynthetic(scenario)) };
+    });
   }
 
   async judgeAlone(scenario: Scenario, options?: Turn): Promise<Judged> {
@@ -72,7 +91,7 @@ export class Lanes {
   }
 
   private async inWorkspace<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
-    const workspace = this.idle.pop() ?? (await Workspace.open(this.engine, { timeoutMs: this.timeoutMs }));
+    const workspace = this.idle.pop() ?? (await Workspace.open(this.engine, this.settings));
     try {
       return await work(workspace);
     } finally {

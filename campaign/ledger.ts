@@ -1,10 +1,12 @@
-import { statusOn, withStatus } from "../corpus/status.js";
+import { releaseFor, statusOn, withStatus } from "../corpus/status.js";
 import type { Corpus, Stored } from "../corpus/store.js";
+import type { Provider } from "../engine/providers.js";
 import { writeScenario } from "../hcl/write-scenario.js";
 import type { Defect, Origin, Signature, Witness } from "../model/finding.js";
 import { uniqueBy } from "../model/records.js";
-import { type Release, releaseName } from "../model/release.js";
+import { type Release, releaseName, type Versioned } from "../model/release.js";
 import type { Finding } from "../model/result.js";
+import { aimOf } from "./blame.js";
 import type { Minimum, Showing } from "./minimise.js";
 import { explains, idOf, summaryOf, viewsOf } from "./signature.js";
 
@@ -23,8 +25,9 @@ interface Account {
 
 export interface LedgerSettings {
   readonly release: Release;
-  /** Names the engine in a command. */
-  readonly spec: string;
+  readonly provider?: Provider;
+  /** Name the engine and the target in a command. */
+  readonly flags: readonly string[];
   readonly corpus: Corpus;
   readonly fresh: boolean;
   originOf(number: number): Origin;
@@ -37,9 +40,9 @@ export class Ledger {
   private accounts: Account[];
 
   constructor(private readonly settings: LedgerSettings) {
-    const { corpus, release, fresh } = settings;
+    const { corpus, fresh } = settings;
     this.accounts = (fresh ? [] : corpus.all()).flatMap(({ defect, file }) => {
-      const status = statusOn(defect, release);
+      const status = statusOn(defect, this.releaseOf(defect));
       return status === "new" || status === "known" ? [{ defect, status, file, cases: new Set(), seen: false }] : [];
     });
   }
@@ -65,7 +68,10 @@ export class Ledger {
   }
 
   /** Enters a hit that was not shrunk, and does not store it. If the corpus can't name it, its symptom must do. */
-  enterUnshrunk({ scenario, violation, flaky }: Omit<Showing, "root"> & { flaky?: true }, number: number): void {
+  enterUnshrunk(
+    { scenario, violation, output, flaky }: Omit<Showing, "root"> & { flaky?: true },
+    number: number,
+  ): void {
     const { property, symptom } = violation;
     const signature = { property, symptom, trigger: [] };
     const [named] = viewsOf(scenario, violation).flatMap((view) => bestFit(this.settings.corpus.all(), view) ?? []);
@@ -73,7 +79,7 @@ export class Ledger {
     const defect = {
       ...(named?.defect ?? anonymous),
       flaky,
-      witness: { scenario, violation, hcl: writeScenario(scenario) },
+      witness: { scenario, violation, hcl: writeScenario(scenario), output },
     };
     const met = this.accounts.find((account) => account.defect.id === defect.id);
     if (met) count(met, [number]);
@@ -110,21 +116,22 @@ export class Ledger {
   }
 
   findings(): Finding[] {
-    const { release, spec, replayOf } = this.settings;
+    const { release, provider, flags, replayOf } = this.settings;
     const engine = releaseName(release);
     const met = this.accounts
       .filter(({ seen }) => seen)
       .map(({ defect, status, file, cases, unshrunk }): Finding => {
         const { id, property, summary, note, flaky, witness } = defect;
         const first = cases.size > 0 ? [...cases].reduce((a, b) => Math.min(a, b)) : null;
-        const byFile = ["replay", file ?? "", "--engine", spec];
+        const byFile = ["replay", file ?? "", ...flags];
         const reproduce = first !== null && (status === "known" || !file) ? replayOf(first) : byFile;
-        const shown = { violation: witness?.violation, hcl: witness?.hcl, reproduce };
+        const shown = { violation: witness?.violation, hcl: witness?.hcl, output: witness?.output, reproduce };
         return {
           id,
           property,
           status,
           engine,
+          ...aimOf(defect, provider),
           summary,
           hits: cases.size,
           case: first,
@@ -138,14 +145,14 @@ export class Ledger {
     return met.sort((a, b) => a.id.localeCompare(b.id));
   }
 
-  private open({ scenario, violation, signature, flaky }: Minimum, number: number): Account {
-    const { corpus, release, originOf } = this.settings;
-    const witness: Witness = { scenario, violation, hcl: writeScenario(scenario) };
+  private open({ scenario, violation, output, signature, flaky }: Minimum, number: number): Account {
+    const { corpus, originOf } = this.settings;
+    const witness: Witness = { scenario, violation, hcl: writeScenario(scenario), output };
     // The corpus names a defect whatever its status, and under `--fresh` too, so that its id stays the same.
     // What needs more than a fixed defect did is another defect.
     const isSame = ({ defect }: Stored): boolean =>
       [defect.id, ...defect.signatures.map(idOf)].includes(idOf(signature));
-    const unfixed = corpus.all().filter(({ defect }) => statusOn(defect, release) !== "fixed");
+    const unfixed = corpus.all().filter(({ defect }) => statusOn(defect, this.releaseOf(defect)) !== "fixed");
     const stored = corpus.all().find(isSame) ?? bestFit(unfixed, signature);
     const met = this.accounts.find(({ defect }) => defect.id === stored?.defect.id);
     if (met) {
@@ -170,8 +177,11 @@ export class Ledger {
   }
 
   private statusOf(unaccepted: Defect): Finding["status"] {
-    const { fresh, release } = this.settings;
-    return !fresh && statusOn(unaccepted, release) === "fixed" ? "regression" : "new";
+    return !this.settings.fresh && statusOn(unaccepted, this.releaseOf(unaccepted)) === "fixed" ? "regression" : "new";
+  }
+
+  private releaseOf(defect: Defect): Versioned {
+    return releaseFor(defect, this.settings.release, this.settings.provider);
   }
 
   private learn(account: Account, signatures: readonly Signature[]): void {
@@ -180,7 +190,8 @@ export class Ledger {
 
   /** A file that was there before this run gains at most a status for this engine. */
   private async store(account: Account): Promise<void> {
-    const { corpus, release } = this.settings;
+    const { corpus } = this.settings;
+    const release = this.releaseOf(account.defect);
     if (account.file !== null && !account.isOwn) return;
     const earlier = account.isOwn ? undefined : corpus.find(account.defect.id);
     const isKept = earlier !== undefined && corpus.owns(earlier);

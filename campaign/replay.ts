@@ -1,15 +1,21 @@
-import { predatesRecord, statusOn } from "../corpus/status.js";
+import { predatesRecord, releaseFor, statusOn } from "../corpus/status.js";
 import { Corpus, readDefects, type Stored } from "../corpus/store.js";
+import type { Engine } from "../engine/locate.js";
+import { providerTitle } from "../engine/providers.js";
 import { writeScenario } from "../hcl/write-scenario.js";
+import { InputError } from "../model/errors.js";
 import type { Status } from "../model/finding.js";
 import { releaseName } from "../model/release.js";
 import type { Replayed, Result } from "../model/result.js";
-import { enginesFor } from "./engines.js";
-import { fuzz } from "./fuzz.js";
-import { type Judged, Lanes } from "./lanes.js";
+import { aimOf } from "./blame.js";
+import { enginesFor, providersFor } from "./engines.js";
+import { FileTargets } from "./file-targets.js";
+import { fuzzEach } from "./fuzz.js";
+import { Lanes } from "./lanes.js";
 import type { CorpusOptions, ReplayCaseOptions } from "./options.js";
 import { violationOf } from "./signature.js";
 import { Tally } from "./tally.js";
+import { checkTarget, judgeAlone, type Target } from "./target.js";
 import { traitsOf } from "./traits.js";
 import { unlessAborted } from "./unless-aborted.js";
 
@@ -18,13 +24,12 @@ export const FLAKY_TRIES = 8;
 
 /** Generates one case of a seed, and treats it as a run would. */
 export async function replayCase(options: ReplayCaseOptions): Promise<Result> {
-  const { seed, case: from, timeoutMs } = options;
+  const { seed, case: from } = options;
+  checkTarget(options);
   const tally = new Tally(options.failOn);
   const corpus = await Corpus.open(options.corpus);
   const assignment = { seed, from, to: from + 1, jobs: 1, corpus, replaysPending: false };
-  for (const engine of await enginesFor(options, tally)) {
-    await Lanes.with(engine, { timeoutMs }, (lanes) => fuzz(lanes, assignment, options, tally));
-  }
+  await fuzzEach(await enginesFor(options, tally), assignment, options, tally);
   return tally.result(seed);
 }
 
@@ -33,45 +38,65 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
   const tally = new Tally(options.failOn);
   const named = fileOrDir === undefined ? undefined : await readDefects(fileOrDir);
   const corpus = await Corpus.open(options.corpus);
+  const engines = await enginesFor(options, tally);
+  const providers = await providersFor(options.providers, options, tally);
   const replayed: Replayed[] = [];
-  for (const engine of await enginesFor(options, tally)) {
+  for (const engine of engines) {
     const replayAll = async (lanes: Lanes): Promise<void> => {
+      const targets = new FileTargets(lanes, options, providers, (spec) => providersFor([spec], options, tally));
       for (const stored of named ?? corpus.all()) {
-        const { id } = stored.defect;
+        const { id, witness } = stored.defect;
+        const place = { id, file: stored.file, engine: releaseName(engine.release) };
+        const target = witness && (await targets.find(stored.defect, witness.scenario));
+        if (typeof target === "string" && named?.length === 1)
+          throw new InputError(`${stored.file} can't run: ${target}`);
         const { defect } = corpus.find(id) ?? stored;
-        const status = options.fresh ? undefined : statusOn(defect, engine.release);
-        const outcome = await replayOne(lanes, stored, status, tally, options.signal);
-        const recorded = predatesRecord(defect, engine.release) ? undefined : status;
-        replayed.push({ id, file: stored.file, engine: releaseName(engine.release), outcome, recorded });
+        const provider = typeof target === "object" ? target.provider : undefined;
+        const release = releaseFor(defect, engine.release, provider);
+        const status = options.fresh ? undefined : statusOn(defect, release);
+        const outcome =
+          typeof target === "object"
+            ? await replayOne({ engine, target, tally, signal: options.signal }, stored, status)
+            : target === undefined
+              ? "no-scenario"
+              : "no-target";
+        const recorded = predatesRecord(defect, release) ? undefined : status;
+        replayed.push({ ...place, provider: provider && providerTitle(provider), outcome, recorded });
       }
     };
-    await unlessAborted(Lanes.with(engine, { timeoutMs: options.timeoutMs }, replayAll), options.signal);
+    await unlessAborted(Lanes.with(engine, options, replayAll), options.signal);
   }
   return { ...tally.result(null), replayed };
 }
 
+interface Stage {
+  readonly engine: Engine;
+  readonly target: Target;
+  readonly tally: Tally;
+  readonly signal?: AbortSignal;
+}
+
 async function replayOne(
-  lanes: Lanes,
+  { engine, target, tally, signal }: Stage,
   { defect, file }: Stored,
   recorded: Status | undefined,
-  tally: Tally,
-  signal: AbortSignal | undefined,
 ): Promise<Replayed["outcome"]> {
   const { id, property, summary, note, flaky, witness } = defect;
   if (!witness) return "no-scenario";
   const { scenario } = witness;
-  let judged: Judged = await lanes.judgeAlone(scenario, { signal });
+  let judged = await judgeAlone(target, scenario, { signal });
   for (let tries = 1; flaky && tries < FLAKY_TRIES && !violationOf(defect, judged.violations); tries++) {
-    judged = await lanes.judgeAlone(scenario, { signal });
+    judged = await judgeAlone(target, scenario, { signal });
   }
   tally.count(judged, traitsOf(scenario));
   const violation = violationOf(defect, judged.violations);
   if (!violation && judged.violations.some((other) => !tally.isNotice(other))) return "fails-differently";
   if (!violation) return judged.rejection ? "rejected" : "held";
 
-  const engine = releaseName(lanes.engine.release);
   const status = recorded === "fixed" ? "regression" : (recorded ?? "new");
-  const shown = { violation, hcl: writeScenario(scenario), reproduce: ["replay", file, "--engine", lanes.engine.spec] };
-  tally.findings.push({ id, property, status, engine, summary, hits: 1, case: null, file, flaky, note, ...shown });
+  const named = { id, property, engine: releaseName(engine.release), ...aimOf(defect, target.provider), summary };
+  const shown = { violation, hcl: writeScenario(scenario), output: judged.outputs[violation.step] };
+  const reproduce = ["replay", file, "--engine", engine.spec, ...target.flags];
+  tally.findings.push({ ...named, status, hits: 1, case: null, file, flaky, note, ...shown, reproduce });
   return "violated";
 }

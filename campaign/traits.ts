@@ -1,15 +1,17 @@
 import { conversionOf, type Expression, literalType, type Site, sitesOf } from "../model/expression.js";
 import { isIdentifier, isWithin, keyOf, type Path, type Traversal } from "../model/path.js";
 import { uniqueBy } from "../model/records.js";
-import { addressOf, findResource, type Resource, type Scenario, schemaOf } from "../model/scenario.js";
+import { addressOf, findResource, isSynthetic, type Resource, type Scenario, schemaOf } from "../model/scenario.js";
 import { type Field, fieldsIn, isBlock, kindOf, type Type, typeAt, typesIn } from "../model/type.js";
 import type { Violation } from "../model/violation.js";
+import { placeTrait, realTraits } from "./real-traits.js";
 
 // A trait is something that a scenario uses beyond the plainest case: one resource with an optional string, applied
 // twice. Traits name findings, so one that has been released keeps its name and its meaning.
 
 /** Everything that a scenario uses, sorted. */
 export function traitsOf(scenario: Scenario): string[] {
+  if (!isSynthetic(scenario)) return sorted([...structuralTraits(scenario), ...realTraits(scenario)]);
   return sorted([...structuralTraits(scenario), ...fieldsOfScenario(scenario).flatMap(({ traits }) => traits)]);
 }
 
@@ -17,10 +19,12 @@ export function traitsOf(scenario: Scenario): string[] {
  * The same, but what only other top-level fields than the violated one use is told apart. A violation need not name a
  * field or a resource: `pooled` takes all the fields that it may be in together, and `each` one at a time.
  */
-export function traitsAround(
-  scenario: Scenario,
-  { resource, path }: Violation,
-): { pooled: string[]; each: string[][] } {
+export function traitsAround(scenario: Scenario, violation: Violation): { pooled: string[]; each: string[][] } {
+  if (!isSynthetic(scenario)) {
+    const pooled = sorted([...traitsOf(scenario), ...placeTrait(scenario, violation)]);
+    return { pooled, each: [pooled] };
+  }
+  const { resource, path } = violation;
   const fields = fieldsOfScenario(scenario);
   const ofResource = fields.filter(({ versions }) => versions.some((one) => addressOf(scenario, one) === resource));
   const ofField = ofResource.filter(({ name }) => name === path?.[0]);

@@ -1,11 +1,12 @@
 import { EnvironmentError } from "../model/errors.js";
 import type { Scenario } from "../model/scenario.js";
 import { isHang } from "../model/violation.js";
-import type { Judged, Lanes, Turn } from "./lanes.js";
+import type { Judged, Turn } from "./lanes.js";
 import type { Ledger } from "./ledger.js";
 import { Minimiser, type Showing } from "./minimise.js";
 import { rootViolations, viewsOf } from "./signature.js";
 import type { Tally } from "./tally.js";
+import { judgeAlone, type Target } from "./target.js";
 import { unlessAborted } from "./unless-aborted.js";
 
 type Hit = Omit<Showing, "root"> & { readonly number: number };
@@ -28,7 +29,7 @@ export class Triage {
   private readonly workers: Set<Promise<void>> = new Set();
 
   constructor(
-    private readonly lanes: Lanes,
+    private readonly target: Target,
     private readonly ledger: Ledger,
     private readonly tally: Tally,
     private readonly settings: TriageSettings,
@@ -60,7 +61,7 @@ export class Triage {
   private async workOff(hits: Hit[]): Promise<void> {
     // Triage goes before fuzzing, and the commonest symptom before the rest: each shrunk hit explains many others.
     const turn = (): Turn => ({ signal: this.settings.signal, priority: hits.length });
-    const minimiser = new Minimiser(this.lanes, turn, (signature) => this.ledger.knows(signature));
+    const minimiser = new Minimiser(this.target, turn, (signature) => this.ledger.knows(signature));
     for (let [hit] = hits; hit; [hit] = hits) {
       await this.take(hit, minimiser);
       hits.shift();
@@ -72,6 +73,8 @@ export class Triage {
     const { signal, shrinks } = this.settings;
     const { number } = hit;
     if (viewsOf(hit.scenario, hit.violation).some((view) => ledger.recognise(view, number))) return;
+    const twin = hit.scenario.provider && (await unlessAborted(minimiser.onTwin(hit), signal));
+    if (twin) return this.take({ ...twin, violation: twin.root, number }, minimiser);
     if (isHang(hit.violation)) await unlessAborted(this.requireTimeEnough(), signal);
     const confirmed = await unlessAborted(minimiser.confirm(hit), signal);
     if (!confirmed) {
@@ -86,7 +89,7 @@ export class Triage {
   /** Where even an empty configuration times out, the fault is the limit's or the machine's. */
   private async requireTimeEnough(): Promise<void> {
     const empty: Scenario = { schemas: {}, steps: [{ mode: "normal", resources: [] }] };
-    const { violations } = await this.lanes.judgeAlone(empty, { signal: this.settings.signal, priority: 1 });
+    const { violations } = await judgeAlone(this.target, empty, { signal: this.settings.signal, priority: 1 });
     if (violations.some(isHang))
       throw new EnvironmentError("the engine times out on an empty configuration: raise --timeout");
   }

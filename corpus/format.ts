@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Defect, STATUSES } from "../model/finding.js";
 import { PRODUCTS } from "../model/release.js";
 import { PROPERTY_NAMES } from "../model/violation.js";
-import { scenarioShape } from "./scenario-shape.js";
+import { providerSource, scenarioShape } from "./scenario-shape.js";
 import { parseStored } from "./stored-format.js";
 import { flag, valueShape } from "./value-shapes.js";
 
@@ -35,7 +35,10 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
   signatures: z.array(z.strictObject({ property, symptom: z.string(), trigger: z.array(z.string()) })),
   statuses: z.array(
     z.strictObject({
-      product: z.enum(PRODUCTS),
+      product: z.union(
+        [z.enum(PRODUCTS), providerSource],
+        "expected tofu, terraform or a provider such as hashicorp/random",
+      ),
       from: z.string().regex(/^((0|[1-9]\d{0,8})\.){2}(0|[1-9]\d{0,8})$/, "expected a version such as 1.11.5"),
       status: z.enum(STATUSES),
     }),

@@ -85,7 +85,8 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
         id: idShape,
         file: z.string(),
         engine: z.string(),
-        outcome: z.enum(["violated", "held", "fails-differently", "rejected", "no-scenario"]),
+        outcome: z.enum(["violated", "held", "fails-differently", "rejected", "no-scenario", "no-target"]),
+        provider: z.string().optional(),
         recorded: z.enum(STATUSES).optional(),
       }),
     )

@@ -1,13 +1,13 @@
 import semver from "semver";
-import type { Defect, Status, StatusRange } from "../model/finding.js";
+import { type Defect, providerOf, type Status, type StatusRange } from "../model/finding.js";
 import { uniqueBy } from "../model/records.js";
-import { isAtLeast, type Release } from "../model/release.js";
+import { isAtLeast, type Versioned } from "../model/release.js";
 
 /**
  * The status of the nearest range that starts at or before a release. A development build counts as its version.
  * A defect is usually older than the first release that it was seen on, so a first range reaches back, unless `fixed`.
  */
-export function statusOn(defect: Defect, release: Release): Status | undefined {
+export function statusOn(defect: Defect, release: Versioned): Status | undefined {
   const ranges = mergeRanges(defect.statuses.filter(({ product }) => product === release.product));
   const [first] = ranges;
   return (
@@ -16,14 +16,20 @@ export function statusOn(defect: Defect, release: Release): Status | undefined {
   );
 }
 
+/** The release that a defect's status goes by: the provider's if it is in that provider, else the engine's. */
+export function releaseFor(defect: Defect, engine: Versioned, provider: Versioned | undefined): Versioned {
+  return provider && providerOf(defect) === provider.product ? provider : engine;
+}
+
 /** Whether a release is older than every range. If the defect does not show there, that is no fix: it came later. */
-export function predatesRecord({ statuses }: Defect, release: Release): boolean {
+export function predatesRecord({ statuses }: Defect, release: Versioned): boolean {
   return !statuses.some(({ product, from }) => product === release.product && isAtLeast(release, from));
 }
 
 /** The defect with a range that starts at `release`, in place of any that started there. */
-export function withStatus(defect: Defect, { product, version }: Release, status: Status): Defect {
-  const from = semver.coerce(version)?.version ?? version;
+export function withStatus(defect: Defect, { product, version }: Versioned, status: Status): Defect {
+  const latest = mergeRanges(defect.statuses).findLast((range) => range.product === product);
+  const from = semver.coerce(version)?.version ?? latest?.from ?? "0.0.0";
   return { ...defect, statuses: mergeRanges([{ product, from, status }, ...defect.statuses]) };
 }
 

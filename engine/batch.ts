@@ -4,6 +4,7 @@ import { Commands } from "./commands.js";
 import { Member } from "./member.js";
 import { batchPrefix } from "./output.js";
 import type { Subject } from "./subject.js";
+import { thenDestroy } from "./teardown.js";
 import type { Workspace } from "./workspace.js";
 
 /** Engine commands in order. Each says whether it served the whole group. */
@@ -19,13 +20,25 @@ export interface BatchOptions {
 }
 
 /** Runs subjects in shared engine processes. Each one's trace is what it would have been alone. */
-export function runBatch(
+export async function runBatch(
   workspace: Workspace,
   subjects: readonly Subject[],
   options: BatchOptions = {},
 ): Promise<Trace[]> {
-  return new Batch(workspace, options).run(subjects);
+  const members = subjects.map((subject, at) => new Member(subject, subjects.length > 1 ? batchPrefix(at) : ""));
+  try {
+    await thenDestroy(workspace, members, () => new Batch(workspace, options).run(members));
+    return members.map((member) => member.trace());
+  } catch (error) {
+    if (!(error instanceof Spoiled)) throw error;
+    const traces: Trace[] = [];
+    for (const part of split(subjects, options)) traces.push(...(await runBatch(workspace, part, options)));
+    return traces;
+  }
 }
+
+/** An apply of real objects went wrong for the whole batch. It can't be undone, so the subjects start anew. */
+class Spoiled extends Error {}
 
 class Batch {
   constructor(
@@ -33,11 +46,10 @@ class Batch {
     private readonly options: BatchOptions,
   ) {}
 
-  async run(subjects: readonly Subject[]): Promise<Trace[]> {
+  async run(members: readonly Member[]): Promise<void> {
     const commands = new Commands(this.workspace, this.options.signal);
     const planAndApply: Stage = [(group) => commands.plan(group, "plan"), (group) => commands.apply(group)];
     const replan: Stage = [(group) => commands.plan(group, "replan")];
-    const members = subjects.map((subject, at) => new Member(subject, subjects.length > 1 ? batchPrefix(at) : ""));
     let active = members.filter((member) => member.advance());
     while (active.length > 0) {
       for (const mode of MODES) {
@@ -51,7 +63,6 @@ class Batch {
       }
       active = active.filter((member) => member.advance());
     }
-    return members.map((member) => member.trace());
   }
 
   /** Takes every member through a stage. One that spoils it keeps its failure, and the others start again. */
@@ -60,13 +71,14 @@ class Batch {
     const undo = new Map(group.map((member) => [member, member.checkpoint()]));
     const reached = await attempt(group, stage);
     if (reached === undefined || group.length === 1) return;
+    if (reached.length > 1 && group.some(({ subject }) => subject.reach)) throw new Spoiled();
 
     const others = group.filter((member) => !member.hasFailed());
     for (const member of others) undo.get(member)?.();
     if (others.length < group.length) return this.settle(others, stage);
 
     const culprit = this.options.panicsLikely ? undefined : await this.hunt(this.bySuspicion(group), reached);
-    const parts = culprit ? [group.filter((member) => member !== culprit)] : this.split(group);
+    const parts = culprit ? [group.filter((member) => member !== culprit)] : split(group, this.options);
     for (const part of parts) await this.settle(part, stage);
   }
 
@@ -90,12 +102,12 @@ class Batch {
     const rank = ({ simulator }: Member): number => (callers.indexOf(simulator) + 1 || group.length + 1) - 1;
     return group.toSorted((a, b) => rank(a) - rank(b));
   }
+}
 
-  private split(group: readonly Member[]): Member[][] {
-    if (this.options.panicsLikely) return group.map((member) => [member]);
-    const half = Math.ceil(group.length / 2);
-    return [group.slice(0, half), group.slice(half)];
-  }
+function split<T>(group: readonly T[], { panicsLikely }: BatchOptions): T[][] {
+  if (panicsLikely) return group.map((one) => [one]);
+  const half = Math.ceil(group.length / 2);
+  return [group.slice(0, half), group.slice(half)];
 }
 
 /** Returns the stage as far as the command that failed, or nothing if all served. */

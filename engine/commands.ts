@@ -1,5 +1,4 @@
-import { EnvironmentError } from "../model/errors.js";
-import { releaseName } from "../model/release.js";
+import type { EnvironmentError } from "../model/errors.js";
 import type { Mode } from "../model/scenario.js";
 import type { Failure, Phase } from "../model/trace.js";
 import { HANGS } from "../model/violation.js";
@@ -7,9 +6,9 @@ import { exactJson } from "../provider/stored.js";
 import type { Member } from "./member.js";
 import { crashIn, failureOf, operationsIn, type Passage, passagesOf } from "./output.js";
 import { type PlanJson, readPlan } from "./plan-json.js";
-import { partOfState } from "./state.js";
-import type { SubjectStep } from "./subject.js";
-import type { Workspace } from "./workspace.js";
+import { redact } from "./redact.js";
+import type { Configuration } from "./subject.js";
+import type { Contents, Workspace } from "./workspace.js";
 
 const MODE_FLAGS: Record<Mode, string[]> = {
   normal: [],
@@ -19,7 +18,7 @@ const MODE_FLAGS: Record<Mode, string[]> = {
 };
 
 const PLAN_FILE = "planfuzz.tfplan";
-const COMMON_FLAGS = ["-no-color", "-lock=false", "-parallelism=128"];
+export const COMMON_FLAGS: readonly string[] = ["-no-color", "-lock=false", "-parallelism=128"];
 
 interface Outcome {
   /** Whether the command ran to its end, and every error that it printed was charged to a member. */
@@ -36,23 +35,14 @@ interface Outcome {
  * A method returns false when something spoiled the command for the whole group.
  */
 export class Commands {
-  private withModules: Set<SubjectStep> = new Set();
-
   constructor(
     private readonly workspace: Workspace,
     private readonly signal?: AbortSignal,
   ) {}
 
   async plan(group: readonly Member[], phase: "plan" | "replan"): Promise<boolean> {
-    const files = group.flatMap(({ step, prefix }) => Object.entries(step.files(prefix)));
     this.workspace.provider.serve(group);
-    this.workspace.load(
-      new Map(files),
-      group.map(({ state }) => state),
-      group[0]?.step.directory,
-    );
-    if (!(await this.installModules(group, phase))) return false;
-
+    this.workspace.load(contentsOf(group, ({ step }) => step));
     const own = phase === "plan" ? group.flatMap(({ step, prefix }) => step.flags?.(prefix) ?? []) : [];
     const flags = [...COMMON_FLAGS, ...MODE_FLAGS[group[0]?.step.mode ?? "normal"], ...own];
     const planned = await this.run(group, phase, ["plan", "-detailed-exitcode", `-out=${PLAN_FILE}`, ...flags]);
@@ -73,11 +63,18 @@ export class Commands {
 
   /** Applies the plan that was just made for the same group. */
   async apply(group: readonly Member[]): Promise<boolean> {
-    const { accounted, hasErrors, printed } = await this.run(group, "apply", ["apply", ...COMMON_FLAGS, PLAN_FILE]);
+    for (const member of group) [member.applied, member.isApplying] = [member.step, true];
+    const isReal = group.some(({ subject }) => subject.reach);
+    const adopt = (): void => {
+      const state = this.workspace.readState();
+      for (const member of group) member.adopt(state);
+    };
+    // Even an apply that is cut short may have made real objects.
+    const applying = this.run(group, "apply", ["apply", ...COMMON_FLAGS, PLAN_FILE]);
+    const { accounted, hasErrors, printed } = await applying.finally(isReal ? adopt : undefined);
     if (!accounted) return false;
-    const state = this.workspace.readState();
+    if (!isReal) adopt();
     for (const member of group) {
-      member.state = partOfState(state, member.prefix);
       member.record({ apply: { operations: operationsIn(printed.get(member) ?? ""), after: member.snapshot() } });
     }
     // An error in one resource leaves the others to complete, but one in building the graph stops them all.
@@ -85,16 +82,9 @@ export class Commands {
     return !hasErrors || hasBegun || !group.some((member) => member.hasFailed());
   }
 
-  private async installModules(group: readonly Member[], phase: Phase): Promise<boolean> {
-    const callers = group.map(({ step }) => step).filter((step) => step.callsModules);
-    if (callers.every((step) => this.withModules.has(step))) return true;
-    const installed = succeeded(await this.run(group, phase, ["get", "-no-color"]));
-    this.withModules = new Set(installed ? callers : []);
-    return installed;
-  }
-
   private async run(group: readonly Member[], phase: Phase, args: readonly string[]): Promise<Outcome> {
-    const { exitCode, stdout, stderr } = await this.workspace.run(args, this.signal);
+    const gently = phase === "apply" && group.some(({ subject }) => subject.reach === "world");
+    const { exitCode, stdout, stderr } = await this.workspace.run(args, { signal: this.signal, gently });
     const hang: Failure = { phase, kind: "hang", summary: `${args[0]} ${HANGS}`, detail: "ended at the timeout" };
     const fatal = exitCode === undefined ? hang : crashIn(stderr, phase);
     if (fatal) {
@@ -129,9 +119,20 @@ export class Commands {
   }
 
   private malfunction(what: string, output: string): EnvironmentError {
-    const name = releaseName(this.workspace.engine.release);
-    return new EnvironmentError(`${name}: ${what}: ${JSON.stringify(output.slice(0, 300))}`);
+    const sample = redact(output, this.workspace.settings.env).slice(0, 300);
+    return this.workspace.malfunction(`misbehaves: ${what}: ${JSON.stringify(sample)}`);
   }
+}
+
+/** The working directory for a group, with one configuration of each member. */
+export function contentsOf(group: readonly Member[], pick: (member: Member) => Configuration): Contents {
+  return {
+    files: new Map(group.flatMap((member) => Object.entries(pick(member).files(member.prefix)))),
+    states: group.map(({ state }) => state),
+    directory: group[0] && pick(group[0]).directory,
+    modules: group.flatMap((member) => pick(member).modules?.(member.prefix) ?? []),
+    providers: group[0]?.subject.providers,
+  };
 }
 
 function succeeded({ accounted, hasErrors }: Outcome): boolean {

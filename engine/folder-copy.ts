@@ -5,7 +5,7 @@ import { InputError } from "../model/errors.js";
 import { isAtLeast, type Release } from "../model/release.js";
 
 const MIB = 2 ** 20;
-const MAX_CONFIG_BYTES = MIB;
+const MAX_CONFIG_BYTES = 4 * MIB;
 const MAX_BYTES = 32 * MIB;
 const MAX_FILES = 5000;
 

@@ -2,24 +2,32 @@ import { realpathSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { type Block, readFile, type Source, stringsIn } from "../hcl/read-blocks.js";
 import { ignoresIn, type Module, type ModuleTree, type Resource, readModule, treesIn } from "../hcl/read-module.js";
+import { requirementsOf } from "../hcl/read-requirements.js";
 import { withoutSettings } from "../hcl/read-settings.js";
 import { volatileResources } from "../hcl/read-volatile.js";
 import { paragraphs } from "../hcl/syntax.js";
 import { InputError } from "../model/errors.js";
 import { type Release, releaseName } from "../model/release.js";
 import { FolderCopy, type Place, within } from "./folder-copy.js";
-import { localRequirements, localSource, refuseOtherProviders, refuseProvisioners } from "./folder-guards.js";
-import type { SubjectStep } from "./subject.js";
+import { imports, realEffects } from "./folder-guards.js";
+import { locateCall } from "./folder-modules.js";
+import type { FolderProviders } from "./folder-providers.js";
+import type { ModuleRecord, SubjectStep } from "./subject.js";
 
 const MAX_MODULE_CALLS = 1000;
 const REQUIREMENTS_FILE = "planfuzz.providers.tf.json";
-const READS_FILES = /\b(file\w*|templatefile)\s*\(|^provisioner$/;
+const READS_FILES = /\b(file\w*|templatefile)\s*\(|^(provisioner|local_(sensitive_)?file|archive_file)$/;
 /** A path that leaves its directory, as far as it is literal. */
 const OUTWARD_PATH = /(?:^|"|\$\{path\.(module|root|cwd)\}\/)(\.\.\/[^"$*\n]*(?="|$)|\.\.\/(?:[^"$*\n]*\/)?)/g;
 
 export interface FolderStep {
   readonly step: SubjectStep;
   readonly resources: readonly Resource[];
+  /** The root module's. */
+  readonly variables: readonly Block[];
+  /** What would really happen, whatever the providers are, and what if any is not offline. */
+  readonly effects: readonly string[];
+  readonly imports: readonly string[];
   /** The root module as it is written. */
   readonly hcl: readonly string[];
 }
@@ -32,56 +40,69 @@ interface Loaded {
 }
 
 /** Reads a root module and all that it calls. The copy keeps each file's whole path, so that `../` still resolves. */
-export function readStep(directory: string, release: Release, allowReal: boolean): Promise<FolderStep> {
-  return new StepReader(release).read({ path: directory, copy: relative("/", realpathSync(directory)) }, allowReal);
+export function readStep(directory: string, release: Release, providers: FolderProviders): Promise<FolderStep> {
+  return new StepReader({ path: directory, copy: relative("/", realpathSync(directory)) }, release, providers).read();
 }
 
 class StepReader {
   private readonly copy: FolderCopy;
   private readonly loaded: Map<string, Loaded> = new Map();
-  private calls = 0;
+  private readonly records: ModuleRecord[] = [];
 
-  constructor(private readonly release: Release) {
+  constructor(
+    private readonly root: Place,
+    private readonly release: Release,
+    private readonly providers: FolderProviders,
+  ) {
     this.copy = new FolderCopy(release);
   }
 
-  async read(root: Place, allowReal: boolean): Promise<FolderStep> {
-    const tree = await this.readTree(root, "", []);
-    if (!allowReal) refuseProvisioners([...this.loaded.values()].flatMap(({ files }) => files));
+  async read(): Promise<FolderStep> {
+    const { root, records } = this;
+    const tree = await this.readTree(root, [], []);
     this.copy.addVariables(root);
     this.copyDataFiles(root);
     const files = Object.fromEntries(this.copy.files);
     const templates = Object.values(files).flatMap((content) => (typeof content === "string" ? [] : String(content)));
+    const loaded = [...this.loaded.values()];
     return {
       step: {
         mode: "normal",
         ignores: ignoresIn(tree),
         volatile: volatileResources(tree, templates),
-        callsModules: tree.children.length > 0,
         directory: root.copy,
+        modules: () => records,
         files: () => files,
       },
       resources: treesIn(tree).flatMap(({ module }) => module.resources),
+      variables: tree.module.variables,
+      effects: loaded.flatMap(({ module, files }) => realEffects(module, files)),
+      imports: loaded.flatMap(({ files }) => imports(files)),
       hcl: displayed((await this.load(root)).sources),
     };
   }
 
-  private async readTree(place: Place, prefix: string, callers: readonly string[]): Promise<ModuleTree> {
+  /** `names` are those of the calls that lead here. */
+  private async readTree(place: Place, names: readonly string[], callers: readonly string[]): Promise<ModuleTree> {
     const { module } = await this.load(place);
     const chain = [...callers, realpathSync(place.path)];
     const children = [];
     for (const call of module.calls) {
-      const target = within(place, localSource(call));
+      const inner = [...names, call.labels[0] ?? ""];
+      const Key = inner.join(".");
+      const { place: target, source: Source, version: Version } = locateCall(call, Key, place, this.root);
       const refusal = (problem: string): InputError =>
         new InputError(`${call.path}: module "${call.labels[0]}" ${problem}`);
-      if (++this.calls > MAX_MODULE_CALLS) throw refusal(`takes the step over its limit of ${MAX_MODULE_CALLS} calls`);
+      if (this.records.push({ Key, Source, Version, Dir: relative(this.root.copy, target.copy) }) > MAX_MODULE_CALLS) {
+        throw refusal(`takes the step over its limit of ${MAX_MODULE_CALLS} calls`);
+      }
       if (!statSync(target.path, { throwIfNoEntry: false })?.isDirectory()) {
         throw refusal(`names ${target.path}, which is not a directory`);
       }
       if (chain.includes(realpathSync(target.path))) throw refusal("calls itself");
-      children.push({ call, tree: await this.readTree(target, `${prefix}module.${call.labels[0]}.`, chain) });
+      children.push({ call, tree: await this.readTree(target, inner, chain) });
     }
-    return { module, prefix, children };
+    return { module, prefix: names.map((name) => `module.${name}.`).join(""), children };
   }
 
   private async load(place: Place): Promise<Loaded> {
@@ -98,8 +119,7 @@ class StepReader {
       files.push(file);
     }
     const module = await readModule(files);
-    refuseOtherProviders(module, files);
-    const required_providers = localRequirements(module);
+    const required_providers = this.providers.settingsFor(requirementsOf(module, files));
     if (Object.keys(required_providers).length > 0) {
       this.copy.files.set(join(place.copy, REQUIREMENTS_FILE), JSON.stringify({ terraform: { required_providers } }));
     }

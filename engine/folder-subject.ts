@@ -1,14 +1,17 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { type Block, readFile } from "../hcl/read-blocks.js";
 import type { Resource } from "../hcl/read-module.js";
-import { BUILT_IN_SCHEMA, BUILT_IN_TYPE } from "../model/built-in.js";
 import { InputError } from "../model/errors.js";
-import { type Dictionary, lookup } from "../model/records.js";
+import { type Dictionary, lookup, uniqueBy } from "../model/records.js";
 import type { Schema } from "../model/schema.js";
 import { readSchemas } from "../provider/schema-json.js";
 import { configNames, readText } from "./folder-copy.js";
-import { readStep } from "./folder-step.js";
-import type { Subject } from "./subject.js";
+import { FolderProviders } from "./folder-providers.js";
+import { type FolderStep, readStep } from "./folder-step.js";
+import { BUILT_IN_SCHEMAS, schemasOf } from "./provider-schemas.js";
+import { isOffline, type Provider } from "./providers.js";
+import type { Subject, SubjectStep } from "./subject.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Folder {
@@ -16,27 +19,74 @@ export interface Folder {
   readonly subject: Subject;
   /** The root module's lines at each step. */
   readonly hcl: readonly (readonly string[])[];
+  /** The first step's variables, but for those that a `--var-file` sets. */
+  readonly variables: readonly Block[];
 }
 
-const BUILT_IN: Dictionary<Schema> = { [BUILT_IN_TYPE]: BUILT_IN_SCHEMA };
+export interface FolderOptions {
+  readonly providers?: readonly Provider[];
+  readonly varFiles?: readonly string[];
+  readonly allowReal?: boolean;
+  readonly signal?: AbortSignal;
+}
 
-/** Reads `step1/`, `step2/`, … or one plain module, as the workspace's engine would. Provisioners need `allowReal`. */
-export async function folderSubject(
-  dir: string,
-  workspace: Workspace,
-  options: { readonly allowReal?: boolean },
-): Promise<Folder> {
+/** Reads `step1/`, `step2/`, … or one plain module, as the workspace's engine would. */
+export async function folderSubject(dir: string, workspace: Workspace, options: FolderOptions): Promise<Folder> {
   try {
-    const steps = [];
-    for (const directory of stepDirectories(dir)) {
-      steps.push(await readStep(directory, workspace.engine.release, options.allowReal ?? false));
-    }
-    const resources = steps.flatMap((step) => step.resources);
-    const schemas = { ...syntheticSchemas(join(dir, "schema.json"), resources), ...BUILT_IN };
-    return { subject: { schemas, steps: steps.map(({ step }) => step) }, hcl: steps.map(({ hcl }) => hcl) };
+    return await readFolder(dir, workspace, options);
   } catch (error) {
     throw error instanceof Error && "syscall" in error ? new InputError(`can't read ${dir}: ${error.message}`) : error;
   }
+}
+
+/** The step with one more file of values, which the engine reads after the module's own, in the order of `name`. */
+export function withVariables(step: SubjectStep, name: string, text: string): SubjectStep {
+  const path = join(step.directory ?? "", `~planfuzz-${name}`);
+  return { ...step, files: (prefix) => ({ ...step.files(prefix), [path]: text }) };
+}
+
+async function readFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Folder> {
+  const directories = stepDirectories(dir);
+  const finder = new FolderProviders(options.providers ?? [], directories);
+  const read: FolderStep[] = [];
+  for (const directory of directories) read.push(await readStep(directory, workspace.engine.release, finder));
+  const effects = effectsOf(read, finder.used);
+  if (effects.length > 0 && !options.allowReal) {
+    throw new InputError(
+      `this would act outside the scratch folder: ${effects.join("; ")}. Pass --allow-real to let it`,
+    );
+  }
+
+  let steps = read.map(({ step }) => step);
+  const pinned: string[] = [];
+  for (const [index, path] of (options.varFiles ?? []).entries()) {
+    const text = readText(path);
+    pinned.push(...Object.keys((await readFile({ path, text })).body));
+    const name = `${String(index).padStart(3, "0")}.auto.tfvars${path.endsWith(".json") ? ".json" : ""}`;
+    steps = steps.map((step) => withVariables(step, name, text));
+  }
+
+  const providers = [...finder.used.keys()];
+  const resources = read.flatMap((step) => step.resources);
+  let schemas = { ...syntheticSchemas(join(dir, "schema.json"), resources), ...BUILT_IN_SCHEMAS };
+  for (const provider of providers) schemas = { ...(await schemasOf(provider, workspace, options.signal)), ...schemas };
+  const reach = effects.length > 0 ? "world" : providers.length > 0 ? "scratch" : undefined;
+  return {
+    subject: { schemas, steps, providers, reach },
+    hcl: read.map(({ hcl }) => hcl),
+    variables: (read[0]?.variables ?? []).filter(({ labels: [name = ""] }) => !pinned.includes(name)),
+  };
+}
+
+function effectsOf(steps: readonly FolderStep[], providers: ReadonlyMap<Provider, string>): string[] {
+  const remote = [...providers].filter(([{ product }]) => !isOffline(product));
+  return uniqueBy([
+    ...remote.map(
+      ([{ product }, user]) =>
+        `${user} needs ${product}, which is not known to be offline and would create, change and destroy real objects`,
+    ),
+    ...steps.flatMap(({ effects, imports }) => (remote.length > 0 ? [...effects, ...imports] : effects)),
+  ]);
 }
 
 function stepDirectories(dir: string): string[] {
@@ -59,7 +109,7 @@ function stepDirectories(dir: string): string[] {
 
 /** A module that doesn't use the synthetic provider may have a `schema.json` for its own purposes. */
 function syntheticSchemas(path: string, resources: readonly Resource[]): Dictionary<Schema> {
-  const synthetic = resources.filter(({ type }) => !lookup(BUILT_IN, type));
+  const synthetic = resources.filter(({ type }) => /^(data\.)?planfuzz5?_/.test(type));
   if (synthetic.length === 0) return {};
   const schemas = existsSync(path) ? readSchemas(path, readText(path)) : undefined;
   const missing = synthetic.find(({ type }) => !lookup(schemas ?? {}, type));

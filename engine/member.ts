@@ -1,17 +1,21 @@
 import type { Failure, Snapshot, StepTrace, Trace } from "../model/trace.js";
 import { Simulator } from "../provider/simulator.js";
-import { EMPTY_STATE, Naming, type State, storedObjects, storedOutputs } from "./state.js";
-import type { Subject, SubjectStep } from "./subject.js";
+import { EMPTY_STATE, Naming, partOfState, type State, storedObjects, storedOutputs } from "./state.js";
+import type { Configuration, Subject, SubjectStep } from "./subject.js";
 
 /** One subject on its way through a batch: its state, its remote system and what has been observed of it. */
 export class Member {
   readonly simulator: Simulator;
   readonly naming: Naming;
   state: State = EMPTY_STATE;
+  /** The last step that the engine began to apply. */
+  applied: Configuration = { files: () => ({}) };
+  /** Whether the engine's state file may be ahead of `state`. */
+  isApplying: boolean = false;
   private steps: readonly StepTrace[] = [];
 
   constructor(
-    private readonly subject: Subject,
+    readonly subject: Subject,
     readonly prefix: string,
   ) {
     this.simulator = new Simulator(subject.schemas);
@@ -51,6 +55,12 @@ export class Member {
       failures: [...observed.failures, ...failures],
       calls: [...observed.calls, ...this.simulator.takeCalls()],
     });
+  }
+
+  /** Takes its own part of the state that an apply left. */
+  adopt(state: State): void {
+    this.state = partOfState(state, this.prefix);
+    this.isApplying = false;
   }
 
   /** Whether the current step met a failure that nobody asked for. */

@@ -16,6 +16,8 @@ export interface Passage {
 export const batchPrefix = (position: number): string => `pf${position}_`;
 
 const PREFIX = /pf\d+_/;
+/** The warning about the way in which we load real providers. It names the scratch folder. */
+const OVERRIDES = /^.*?published\s+releases\.\n/s;
 const QUOTED_SOURCE = /^ *\d+: .*\n?/gm;
 
 export function passagesOf(stream: string): Passage[] {
@@ -26,6 +28,7 @@ export function passagesOf(stream: string): Passage[] {
     const isError = part.startsWith("Error");
     // A warning has no end mark. What follows the last one is the list of outputs.
     const [diagnostic = "", rest = ""] = isError ? [part] : part.split(/^(?=Outputs:$)/m);
+    if (part.startsWith("Warning: Provider development overrides")) return linesByOwner(part.replace(OVERRIDES, ""));
     const text = diagnostic.replace(QUOTED_SOURCE, "");
     return [{ prefix: PREFIX.exec(text)?.[0], text, isError }, ...linesByOwner(rest)];
   });
@@ -50,9 +53,12 @@ export function operationsIn(text: string): Operation[] {
 }
 
 /** Each engine puts its own host before a provider's address, though nothing comes from there. */
-const PROVIDER_HOST = /(?<=")[a-z.]+\/(?=[\w-]+\/planfuzz)/g;
+export const PROVIDER_HOST = /(?<=")[a-z.]+\/(?=[\w-]+\/[\w-]+\\?")/g;
 const CONTRADICTION =
   /^(Provider produced|Provider returned invalid|Invalid provider response|Cycle)|bug in (Terraform|OpenTofu)|\bpanic\b/;
+
+/** How a provider's SDK says that the provider has a bug, where the provider itself would refuse its input. */
+const PROVIDER_BUG = /is always (an? (error|bug|issue|problem)) (in|with) the provider/;
 
 export function failureOf(error: string, phase: Phase, naming: Naming): Failure {
   const detail = naming.plain(error).replace(PROVIDER_HOST, "").trim();
@@ -61,10 +67,9 @@ export function failureOf(error: string, phase: Phase, naming: Naming): Failure 
   const addresses = [...flowing.matchAll(ADDRESS)].flatMap(([, module = "", type = "", name, attribute]) =>
     lookup(naming.schemas, type) ? [{ resource: withoutKeys(`${module}${type}.${name}`), attribute }] : [],
   );
-  const isContradiction = CONTRADICTION.test(flowing);
   return {
     phase,
-    kind: heading === SIMULATED_FAILURE ? "simulated" : isContradiction ? "contradiction" : "refusal",
+    kind: kindOf(heading, flowing),
     summary: heading
       .replace(/: .*/, "")
       .replace(ADDRESS, "a resource")
@@ -73,6 +78,12 @@ export function failureOf(error: string, phase: Phase, naming: Naming): Failure 
     resource: heading.startsWith("Cycle") ? undefined : addresses[0]?.resource,
     attribute: /value(?: for|:) \.(\w+)/.exec(flowing)?.[1] ?? addresses.find((one) => one.attribute)?.attribute,
   };
+}
+
+function kindOf(heading: string, text: string): Failure["kind"] {
+  if (heading === SIMULATED_FAILURE) return "simulated";
+  if (CONTRADICTION.test(text)) return "contradiction";
+  return PROVIDER_BUG.test(text) ? "crash" : "refusal";
 }
 
 const KEY = String.raw`(?:\[(?:\d+|"(?:\\.|[^"\\])*")\])?`;
@@ -84,13 +95,26 @@ const ADDRESS = new RegExp(
 /** Captures what follows the package, such as `(*Graph).walk.func1`. */
 const ENGINE_FRAME = /^github\.com\/(?:hashicorp\/terraform|opentofu\/opentofu)\/[^.\s]+\.(\S+)\(.*\)$/gm;
 
+/** OpenTofu may say no more of a provider's panic than this. */
+const PROVIDER_GONE = /^Error: Plugin did not respond$|^Stack trace from the .* plugin:$/m;
+
 /** A panic is known by the engine's innermost function on its stack: its message can differ from run to run. */
 export function crashIn(stderr: string, phase: Phase): Failure | undefined {
+  if (PROVIDER_GONE.test(stderr)) {
+    const detail = /^(?:panic|fatal error): .+/m.exec(stderr)?.[0] ?? "the provider did not respond";
+    return { phase, kind: "crash", summary: "the provider crashes", detail, stack: stderr };
+  }
   if (!/^!+ \w+ CRASH !+$|^(panic|fatal error): /m.test(stderr)) return undefined;
   const stack = stderr.slice(Math.max(0, stderr.lastIndexOf("\npanic(")));
   const frames = [...stack.matchAll(ENGINE_FRAME)].map(([, symbol = ""]) => symbol);
   const innermost = frames.find((symbol) => !/panic/i.test(symbol));
   const place = innermost?.match(/\b(?!func\d|range\d)[A-Za-z_]\w*/g)?.at(-1) ?? "an unknown function";
   const message = /^!+ \w+ CRASH !+\n+(?:panic: )?(.+)\ngoroutine|^(?:panic|fatal error): (.+)/m.exec(stderr);
-  return { phase, kind: "crash", summary: `panic in ${place}`, detail: message?.[1] ?? message?.[2] ?? stack.trim() };
+  return {
+    phase,
+    kind: "crash",
+    summary: `panic in ${place}`,
+    detail: message?.[1] ?? message?.[2] ?? stack.trim(),
+    stack: stderr,
+  };
 }

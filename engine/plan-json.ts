@@ -4,7 +4,7 @@ import type { Action, Change, Plan } from "../model/trace.js";
 import { childType, fieldsOf, type Type } from "../model/type.js";
 import { mappingOf, nullOf, sequenceOf, unknownOf, type Value } from "../model/value.js";
 import { scalarFromJson } from "../provider/stored.js";
-import { type Naming, ownEntries, type ResourceName } from "./state.js";
+import { carries, type Naming, ownEntries, type ResourceName } from "./state.js";
 
 /** What `show -json` prints for a saved plan, as far as it is read. */
 export interface PlanJson {
@@ -29,6 +29,7 @@ interface ChangeJson {
   readonly after_unknown?: unknown;
   readonly before_sensitive?: unknown;
   readonly after_sensitive?: unknown;
+  readonly importing?: unknown;
   readonly replace_paths?: readonly Path[];
 }
 
@@ -40,7 +41,7 @@ interface ModuleJson {
 
 /** One subject's part of a plan. */
 export function readPlan(json: PlanJson, naming: Naming): Plan {
-  const isOwn = ({ type }: ResourceName): boolean => type.includes(naming.prefix);
+  const isOwn = (resource: ResourceName): boolean => carries(resource, naming.prefix);
   const readChanges = (changes: readonly ResourceChangeJson[] = []): Change[] =>
     changes.filter(isOwn).map((change) => readChange(change, naming));
   const readsIn = ({ address, resources = [], child_modules = [] }: ModuleJson): Plan["reads"] => [
@@ -72,6 +73,7 @@ function readChange(json: ResourceChangeJson, naming: Naming): Change {
     before: readValue(type, change.before, false, change.before_sensitive),
     after: readValue(type, change.after, change.after_unknown, change.after_sensitive),
     replacePaths: change.replace_paths ?? [],
+    ...(change.importing !== undefined && { isImported: true }),
   };
 }
 

@@ -1,4 +1,4 @@
-import { RELAY_MODULE, relayedReferences, replaceFlags, writeStep } from "../hcl/write-step.js";
+import { RELAY_MODULE, relayedReferences, relayName, replaceFlags, writeStep } from "../hcl/write-step.js";
 import { addressOf, type Scenario, schemaOf, typeName, UPSTREAM } from "../model/scenario.js";
 import { schemaKey } from "../model/schema.js";
 import { enactEvents } from "./events.js";
@@ -10,17 +10,17 @@ export function scenarioSubject(scenario: Scenario): Subject {
     return [schemaKey(typeName(scenario, type), schema.dataSource), schema] as const;
   });
   const steps = scenario.steps.map((step, index): SubjectStep => {
-    const callsModules = relayedReferences(scenario, step).length > 0;
+    const relays = relayedReferences(scenario, step).map(relayName);
     const ignores = step.resources.flatMap((one) =>
       one.ignore ? [[addressOf(scenario, one), one.ignore] as const] : [],
     );
     return {
       mode: step.mode,
       ignores: Object.fromEntries(ignores),
-      callsModules,
+      modules: (prefix) => relays.map((name) => ({ Key: prefix + name, Source: "./relay", Dir: "relay" })),
       files: (prefix) => ({
         [`${prefix}main.tf`]: writeStep(scenario, index, prefix),
-        ...(callsModules ? RELAY_MODULE : {}),
+        ...(relays.length > 0 ? RELAY_MODULE : {}),
       }),
       flags: (prefix) => replaceFlags(scenario, step, prefix),
       prepare: (world) => enactEvents(scenario, index, world),

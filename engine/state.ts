@@ -59,8 +59,13 @@ export function writeState(parts: readonly State[], release: Release): string {
   });
 }
 
+/** Whether a resource is of the subject with this prefix. */
+export function carries({ type, name }: ResourceName, prefix: string): boolean {
+  return type.includes(prefix) || name.startsWith(prefix);
+}
+
 export function partOfState({ resources, outputs }: State, prefix: string): State {
-  return { resources: resources.filter(({ type }) => type.includes(prefix)), outputs: ownEntries(outputs, prefix) };
+  return { resources: resources.filter((one) => carries(one, prefix)), outputs: ownEntries(outputs, prefix) };
 }
 
 export function ownEntries<T>(named: Dictionary<T>, prefix: string): Dictionary<T> {
@@ -84,7 +89,7 @@ export class Naming {
 
   instance({ module, mode, type: engineType, name }: ResourceName, key?: Key, deposed?: string): Instance {
     const type = schemaKey(this.plain(engineType), mode === "data");
-    const address = `${module ? `${this.plain(module)}.` : ""}${type}.${name}`;
+    const address = `${module ? `${this.plain(module)}.` : ""}${type}.${this.plain(name)}`;
     return { address: instanceAddress(address, key), resource: withoutKeys(address), type, key, deposed };
   }
 

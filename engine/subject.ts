@@ -3,6 +3,7 @@ import type { Dictionary } from "../model/records.js";
 import type { Mode } from "../model/scenario.js";
 import type { Schema } from "../model/schema.js";
 import type { Simulator } from "../provider/simulator.js";
+import type { Provider } from "./providers.js";
 import type { State } from "./state.js";
 
 /** What the driver runs: a generated scenario, or hand-written steps. */
@@ -10,20 +11,38 @@ export interface Subject {
   /** Of every type that its states and plans can hold, by `Instance.type`. */
   readonly schemas: Dictionary<Schema>;
   readonly steps: readonly SubjectStep[];
+  readonly providers?: readonly Provider[];
+  /** Where it makes real objects, if it makes any. They can't be rolled back, and are destroyed at the end. */
+  readonly reach?: "scratch" | "world";
+  /** The configuration to destroy them with. Default: the last one that was applied. */
+  readonly teardown?: Configuration;
 }
 
-export interface SubjectStep {
+/** An entry of the list that `init` keeps of the modules that it has installed. */
+export interface ModuleRecord {
+  readonly Key: string;
+  readonly Source: string;
+  readonly Version?: string;
+  /** Relative to the root module. */
+  readonly Dir: string;
+}
+
+/** In a batch, every name that two subjects could share must carry `prefix`. */
+export interface Configuration {
+  /** The working directory's files. */
+  files(prefix: string): Dictionary<string | Uint8Array>;
+  /** Where among them the root module is, if not at the top. Only for a subject that runs alone. */
+  readonly directory?: string;
+  /** Its child modules, at any depth. */
+  modules?(prefix: string): ModuleRecord[];
+}
+
+export interface SubjectStep extends Configuration {
   readonly mode: Mode;
   /** By `Instance.resource`. */
   readonly ignores: Dictionary<Ignore>;
   /** As in `StepTrace`. */
   readonly volatile?: readonly string[];
-  /** Where among its files the root module is, if not at the top. Only for a subject that runs alone. */
-  readonly directory?: string;
-  /** Whether the configuration calls child modules, which the engine must install first. */
-  readonly callsModules: boolean;
-  /** The working directory's files. In a batch, every name that two subjects could share must carry `prefix`. */
-  files(prefix: string): Dictionary<string | Uint8Array>;
   /** More flags for the first plan. */
   flags?(prefix: string): string[];
   /** Makes happen whatever comes before the step, and returns the state to plan from. */

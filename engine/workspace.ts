@@ -1,28 +1,39 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { execa } from "execa";
+import { quote } from "../hcl/syntax.js";
 import { EnvironmentError, messageOf } from "../model/errors.js";
 import type { Dictionary } from "../model/records.js";
-import { isAtLeast, releaseName } from "../model/release.js";
-import type { Protocol } from "../provider/protocol.js";
+import { releaseName } from "../model/release.js";
 import { ProviderServer } from "../provider/server.js";
+import { newestProtocol, QUIET, reattachSetting } from "./environment.js";
 import type { Engine } from "./locate.js";
+import { type Ended, MAX_OUTPUT_MIB, runProcess } from "./process.js";
+import type { Provider } from "./providers.js";
 import { parseState, type State, writeState } from "./state.js";
+import type { ModuleRecord } from "./subject.js";
 
-export interface Limits {
+export interface Settings {
   /** For one command. */
   readonly timeoutMs: number;
+  /** More environment variables for the engine and its providers. */
+  readonly env?: Dictionary<string>;
 }
 
-export interface CommandResult {
-  /** Undefined after a timeout. */
-  readonly exitCode: number | undefined;
-  readonly stdout: string;
-  readonly stderr: string;
+/** What the engine is to find in its working directory. */
+export interface Contents {
+  readonly files: ReadonlyMap<string, string | Uint8Array>;
+  readonly states?: readonly State[];
+  /** Where among the files the root module is, if not at the top. */
+  readonly directory?: string;
+  readonly modules?: readonly ModuleRecord[];
+  readonly providers?: readonly Provider[];
 }
+
+/** `exitCode` is undefined after a timeout. */
+export type CommandResult = Pick<Ended, "exitCode" | "stdout" | "stderr">;
 
 /** The shortest limit on a Unix socket's path, which is macOS's. A longer path is cut off without an error. */
 const MAX_SOCKET_BYTES = 103;
@@ -33,134 +44,146 @@ process.on("exit", () => {
   for (const workspace of OPEN) workspace.close();
 });
 
-const STATE_FILE = "terraform.tfstate";
+export const STATE_FILE = "terraform.tfstate";
+const MODULES_FILE = join(".terraform", "modules", "modules.json");
 
 /** A scratch directory in which an engine runs, one command at a time, attached to a synthetic provider. */
 export class Workspace {
+  /** Called if the workspace is closed while real objects may exist. */
+  rescue: (() => void) | undefined;
   private readonly directory: string;
   private rootModule: string;
   private readonly environment: Dictionary<string>;
-  private files: Map<string, string | Uint8Array> = new Map();
+  private files: ReadonlyMap<string, string | Uint8Array> = new Map();
+  private providers: readonly Provider[] = [];
 
   /** An engine that can't reach a provider kills the process that it was told is the provider. That must not be ours. */
   private readonly decoy: ChildProcess = spawn("cat", { stdio: ["pipe", "ignore", "ignore"], detached: true });
-  private killRunning: (() => void) | undefined;
 
   private constructor(
     readonly engine: Engine,
     readonly provider: ProviderServer,
     private readonly root: string,
-    private readonly limits: Limits,
+    readonly settings: Settings,
   ) {
     this.directory = join(root, "work");
     this.rootModule = this.directory;
-    mkdirSync(this.directory);
-    writeFileSync(join(root, "empty.tfrc"), "");
     this.environment = {
       PATH: process.env.PATH ?? "",
       HOME: root,
       TMPDIR: root,
-      TF_CLI_CONFIG_FILE: join(root, "empty.tfrc"),
+      TF_CLI_CONFIG_FILE: join(root, "settings.tfrc"),
       TF_REATTACH_PROVIDERS: this.reattach,
-      TF_IN_AUTOMATION: "1",
-      TF_INPUT: "0",
-      CHECKPOINT_DISABLE: "1",
-      // A command lives for a second or so: collecting its garbage is wasted time.
-      GOGC: "800",
+      ...QUIET,
+      ...settings.env,
     };
   }
 
-  static async open(engine: Engine, limits: Limits): Promise<Workspace> {
+  static async open(engine: Engine, settings: Settings): Promise<Workspace> {
     if (Buffer.byteLength(join(tmpdir(), "planfuzz-XXXXXX", "socket")) > MAX_SOCKET_BYTES) {
       throw new EnvironmentError(`the path ${tmpdir()} is too long for a Unix socket: set TMPDIR to a shorter one`);
     }
     const root = await mkdtemp(join(tmpdir(), "planfuzz-")).catch((error) => {
       throw new EnvironmentError(`can't make a scratch folder: ${messageOf(error)}. TMPDIR says where`);
     });
-    const workspace = new Workspace(
-      engine,
-      await ProviderServer.start(join(root, "socket"), newestProtocol(engine)),
-      root,
-      limits,
-    );
+    const server = await ProviderServer.start(join(root, "socket"), newestProtocol(engine.release));
+    const workspace = new Workspace(engine, server, root, settings);
     OPEN.add(workspace);
+    workspace.writing(() => {
+      mkdirSync(workspace.directory);
+      writeFileSync(join(root, "settings.tfrc"), "");
+    });
     return workspace;
   }
 
-  /** Makes these the directory's only files, beside what the engine itself keeps there. */
-  load(files: ReadonlyMap<string, string | Uint8Array>, states: readonly State[], rootModule: string = ""): void {
-    for (const name of this.files.keys()) if (!files.has(name)) rmSync(join(this.directory, name), { force: true });
-    for (const [name, content] of files) {
-      if (this.files.get(name) === content) continue;
-      mkdirSync(dirname(join(this.directory, name)), { recursive: true });
-      writeFileSync(join(this.directory, name), content);
-    }
-    this.files = new Map(files);
-    this.rootModule = join(this.directory, rootModule);
-    writeFileSync(join(this.rootModule, STATE_FILE), writeState(states, this.engine.release));
+  /** Makes these the directory's only files, beside what the engine itself keeps there. Nothing needs an `init`. */
+  load({ files: own, states = [], directory = "", modules = [], providers = [] }: Contents): void {
+    const manifest = modules.length > 0 ? [[join(directory, MODULES_FILE), JSON.stringify({ Modules: modules })]] : [];
+    const files = new Map([...own, ...(manifest as [string, string][])]);
+    this.writing(() => {
+      for (const name of this.files.keys()) if (!files.has(name)) rmSync(join(this.directory, name), { force: true });
+      writeFiles(this.directory, new Map([...files].filter(([name, content]) => this.files.get(name) !== content)));
+      this.files = files;
+      this.rootModule = join(this.directory, directory);
+      writeFileSync(join(this.rootModule, STATE_FILE), writeState(states, this.engine.release));
+      if (providers.some((provider) => !this.providers.includes(provider))) this.attach(providers);
+    });
   }
 
   /** The value of `TF_REATTACH_PROVIDERS` by which any engine of this release reaches the provider. */
   get reattach(): string {
-    return reattachSetting(this.engine, this.provider.socket, this.decoy.pid);
+    return reattachSetting(this.engine.release, this.provider.socket, this.decoy.pid);
   }
 
   readState(): State {
-    return parseState(readFileSync(join(this.rootModule, STATE_FILE), "utf8"));
+    try {
+      return parseState(readFileSync(join(this.rootModule, STATE_FILE), "utf8"));
+    } catch (error) {
+      throw this.malfunction(`left a state that can't be read (${messageOf(error)}). Is the disk full?`);
+    }
   }
 
-  /** `signal` kills the command, which then throws the signal's reason. */
-  async run(args: readonly string[], signal?: AbortSignal): Promise<CommandResult> {
+  /** `signal` ends the command, which then throws the signal's reason. */
+  async run(
+    args: readonly string[],
+    { signal, gently }: { readonly signal?: AbortSignal; readonly gently?: boolean } = {},
+  ): Promise<CommandResult> {
     signal?.throwIfAborted();
-    // In a process group of its own, so that Ctrl-C reaches only us, and a kill reaches its children too.
-    const options = { cwd: this.rootModule, env: this.environment, extendEnv: false, detached: true };
-    const child = execa(this.engine.path, args, { ...options, stdin: "ignore", reject: false });
-    let killed = false;
-    const kill = (): void => {
-      if (child.pid !== undefined && child.exitCode === null && child.signalCode === null)
-        killed ||= process.kill(-child.pid, "SIGKILL");
-    };
-    this.killRunning = kill;
-    const timer = setTimeout(kill, this.limits.timeoutMs);
-    signal?.addEventListener("abort", kill);
-    const { exitCode, stdout, stderr, shortMessage } = await child;
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", kill);
+    const launch = { cwd: this.rootModule, env: this.environment, timeoutMs: this.settings.timeoutMs, signal, gently };
+    const ended = await runProcess(this.engine.path, args, launch);
     // The calls of an engine that was killed or panicked may still be on their way, and must not reach the next batch.
-    if (exitCode === undefined || /^goroutine \d+/m.test(stderr)) await this.provider.listenAfresh();
+    if (ended.how !== "exited" || /^goroutine \d+/m.test(ended.stderr)) await this.provider.listenAfresh();
     signal?.throwIfAborted();
     this.provider.throwIfBroken();
-    if (exitCode === undefined && !killed) {
-      throw new EnvironmentError(`${releaseName(this.engine.release)} did not finish. ${shortMessage}`);
-    }
-    return { exitCode, stdout, stderr };
+    if (ended.how === "failed") throw this.malfunction(`did not finish \`${args[0]}\`: ${ended.cause}`);
+    if (ended.how === "overflowed") throw this.malfunction(`printed over ${MAX_OUTPUT_MIB} MiB in \`${args[0]}\``);
+    if (/no space left on device|disk quota exceeded/.test(ended.stderr)) throw this.unwritable("the disk is full");
+    return ended;
+  }
+
+  /** An error for what the engine did outside the contract that is under test. */
+  malfunction(what: string): EnvironmentError {
+    return new EnvironmentError(`${releaseName(this.engine.release)} ${what}`);
   }
 
   close(): void {
     OPEN.delete(this);
-    this.killRunning?.();
+    this.rescue?.();
     this.decoy.kill();
     this.provider.stop();
-    rmSync(this.root, { recursive: true, force: true });
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** With no other method of installation, the engine can get no provider but these. */
+  private attach(providers: readonly Provider[]): void {
+    rmSync(join(this.root, "providers"), { recursive: true, force: true });
+    const overrides = providers.map(({ product, name, path }) => {
+      const folder = join(this.root, "providers", product);
+      mkdirSync(folder, { recursive: true });
+      symlinkSync(path, join(folder, `terraform-provider-${name}`));
+      return `${quote(product)} = ${JSON.stringify(folder)}\n`;
+    });
+    const settings = `provider_installation {\ndev_overrides {\n${overrides.join("")}}\n}\n`;
+    writeFileSync(join(this.root, "settings.tfrc"), settings);
+    this.providers = providers;
+  }
+
+  private writing(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      throw error instanceof Error && "syscall" in error ? this.unwritable(error.message) : error;
+    }
+  }
+
+  private unwritable(cause: string): EnvironmentError {
+    return new EnvironmentError(`can't write to the scratch folder ${this.root}: ${cause}. TMPDIR says where it is`);
   }
 }
 
-function newestProtocol({ release }: Engine): Protocol {
-  return isAtLeast(release, "1.1.0") ? 6 : 5;
-}
-
-/** The provider answers as `planfuzz` in the newest protocol that the engine speaks, and as `planfuzz5` in 5. */
-function reattachSetting(engine: Engine, socket: string, pid: number | undefined): string {
-  const namespace = isAtLeast(engine.release, "0.13.0") ? "hashicorp" : "-";
-  const at = (version: number): object => ({
-    Protocol: "grpc",
-    ProtocolVersion: version,
-    Pid: pid,
-    Test: true,
-    Addr: { Network: "unix", String: socket },
-  });
-  return JSON.stringify({
-    [`${namespace}/planfuzz`]: at(newestProtocol(engine)),
-    [`${namespace}/planfuzz5`]: at(5),
-  });
+export function writeFiles(folder: string, files: ReadonlyMap<string, string | Uint8Array>): void {
+  for (const [name, content] of files) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
 }

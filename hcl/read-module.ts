@@ -9,6 +9,7 @@ export interface Module {
   readonly resources: readonly Resource[];
   readonly calls: readonly Block[];
   readonly outputs: readonly Block[];
+  readonly variables: readonly Block[];
   readonly locals: Body;
   readonly requiredProviders: Body;
 }
@@ -47,6 +48,7 @@ export async function readModule(files: readonly Block[]): Promise<Module> {
     ]),
     calls: withOverrides(all("module", 1)).map(merged),
     outputs: withOverrides(all("output", 1)).map(merged),
+    variables: withOverrides(all("variable", 1)).map(merged),
     locals: mergedBody(all("locals", 0)),
     requiredProviders: mergedBody(inside(all("terraform", 0), "required_providers", 0)),
   };

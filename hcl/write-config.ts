@@ -1,4 +1,12 @@
-import { childExpressions, childSites, conversionOf, type Reference, type Site } from "../model/expression.js";
+import {
+  childExpressions,
+  childSites,
+  conversionOf,
+  type Expression,
+  type Reference,
+  rootSite,
+  type Site,
+} from "../model/expression.js";
 import { fieldsOf, isCollection } from "../model/type.js";
 import { paragraphs, quote, writeArguments, writeBlock, writeList, writeObject } from "./syntax.js";
 
@@ -7,6 +15,8 @@ export interface Surroundings {
   /** A condition that is unknown while planning, and false at apply. */
   readonly never: string;
   readonly instanceKey: string;
+  /** Ends each string that is marked `unique`. */
+  readonly suffix: string;
   reference(reference: Reference): string;
 }
 
@@ -53,7 +63,7 @@ function writeDeferred(site: Site, known: string, { never }: Surroundings): stri
 
 /** An unknown with a known prefix, range or length, which is never so exact that the engine could work out the value. */
 function writeRefined({ expression, type }: Site, known: string, never: string): string | undefined {
-  if (expression.kind === "string") {
+  if (expression.kind === "string" && !expression.unique) {
     const [first = "", ...rest] = expression.value;
     return `"\${${quote(first)}}\${${never} ? "" : ${quote(rest.join(""))}}"`;
   }
@@ -72,7 +82,7 @@ function writeKnown(site: Site, around: Surroundings): string {
     case "null":
       return "null";
     case "string":
-      return quote(expression.value);
+      return quote(expression.value + (expression.unique ? around.suffix : ""));
     case "number":
     case "bool":
       return String(expression.value);
@@ -96,4 +106,10 @@ function omittedAttributes(site: Site): string[] {
   const owner = [...site.above, site].findLast(({ field }) => field)?.field;
   const written = childExpressions(site.expression).map(([key]) => key);
   return owner?.syntax ? [] : Object.keys(fieldsOf(site.type)).filter((name) => !written.includes(name));
+}
+
+/** A `.tfvars` file's lines. A module's variables take plain values, and objects may leave attributes out. */
+export function writeVariables(config: Expression, suffix: string = ""): string[] {
+  const around = { never: "false", instanceKey: "null", reference: (): string => "null", suffix };
+  return writeBody(rootSite("dynamic", config), around);
 }

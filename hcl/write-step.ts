@@ -3,6 +3,7 @@ import { type Dictionary, uniqueBy } from "../model/records.js";
 import {
   addressOf,
   configSites,
+  engineLabel,
   findResource,
   instanceKeys,
   labelOf,
@@ -23,10 +24,13 @@ export const RELAY_MODULE: Dictionary<string> = {
   "relay/main.tf": 'variable "joined" {}\n\noutput "parts" {\n  value = split(",", var.joined)\n}\n',
 };
 
-/** The root module of one step. `prefix` goes on every name that the scenarios of a batch could share. */
-export function writeStep(scenario: Scenario, index: number, prefix: string = ""): string {
+/**
+ * The root module of one step. `prefix` goes on every name that the scenarios of a batch could share, and
+ * `suffix` on every name of a real object.
+ */
+export function writeStep(scenario: Scenario, index: number, prefix: string = "", suffix: string = ""): string {
   const step = scenario.steps[index];
-  return step ? `${new StepWriter(scenario, step, index, prefix).write().join("\n")}\n` : "";
+  return step ? `${new StepWriter(scenario, step, index, prefix, suffix).write().join("\n")}\n` : "";
 }
 
 /** The flags of a step's `plan` command that name resources. */
@@ -43,7 +47,7 @@ export function relayedReferences(scenario: Scenario, step: Step): Reference[] {
   return uniqueBy(references, relayName);
 }
 
-function relayName({ resource, attribute }: Reference): string {
+export function relayName({ resource, attribute }: Reference): string {
   return `${resource}_${attribute}`;
 }
 
@@ -59,6 +63,7 @@ class StepWriter {
     private readonly step: Step,
     private readonly index: number,
     private readonly prefix: string,
+    private readonly suffix: string,
   ) {}
 
   write(): string[] {
@@ -76,9 +81,13 @@ class StepWriter {
     const { scenario, prefix } = this;
     return scenario.steps.slice(0, this.index + 1).flatMap(({ resources }, index) => {
       const sites = resources.flatMap((resource) => configSites(scenario, resource));
-      const header = `resource "${typeName(scenario, UPSTREAM, prefix)}" "step${index + 1}"`;
+      const header = `resource "${typeName(scenario, UPSTREAM, prefix)}" "${this.upstreamLabel(index)}"`;
       return sites.some(({ expression }) => expression.unknown) ? writeBlock(header, []) : [];
     });
+  }
+
+  private upstreamLabel(index: number): string {
+    return engineLabel(this.scenario, `step${index + 1}`, this.prefix);
   }
 
   private resource(resource: Resource): string[] {
@@ -89,12 +98,13 @@ class StepWriter {
     if (typeof repeat === "number") repetition.push(["count", String(repeat)]);
     if (typeof repeat === "object") repetition.push(["for_each", `toset(${writeList(repeat.map(quote))})`]);
     const around = {
-      never: `${typeName(scenario, UPSTREAM, prefix)}.step${this.index + 1}.id == ""`,
+      never: `${typeName(scenario, UPSTREAM, prefix)}.${this.upstreamLabel(this.index)}.id == ""`,
+      suffix: this.suffix,
       instanceKey: typeof repeat === "number" ? "tostring(count.index)" : "each.key",
       reference: (reference: Reference): string => this.reference(reference, resource),
     };
     const keyword = schema.dataSource ? "data" : "resource";
-    const header = `${keyword} "${typeName(scenario, resource.type, prefix)}" "${labelOf(resource)}"`;
+    const header = `${keyword} "${typeName(scenario, resource.type, prefix)}" "${engineLabel(scenario, labelOf(resource), prefix)}"`;
     const body = writeBody(rootSite(schema.type, resource.config), around, repetition);
     return writeBlock(header, paragraphs([body, this.lifecycle(resource)]));
   }

@@ -1,4 +1,3 @@
-import type { Product } from "./release.js";
 import type { Scenario } from "./scenario.js";
 import type { PropertyName, Violation } from "./violation.js";
 
@@ -15,7 +14,8 @@ export type Status = (typeof STATUSES)[number];
 
 /** Holds from a version of a product up to the next range's. */
 export interface StatusRange {
-  readonly product: Product;
+  /** `tofu`, `terraform`, or a provider's source address. */
+  readonly product: string;
   readonly from: string;
   readonly status: Status;
 }
@@ -59,4 +59,9 @@ export interface Defect {
   readonly origin?: Origin;
   /** Left out of a shipped defect that may be a security matter. */
   readonly witness?: Witness;
+}
+
+/** The source address of the provider that a defect is in. Its statuses go by that, and not by the engine. */
+export function providerOf({ witness, statuses }: Defect): string | undefined {
+  return witness?.scenario.provider ?? statuses.find(({ product }) => product.includes("/"))?.product;
 }

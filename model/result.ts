@@ -96,8 +96,13 @@ export interface Replayed {
   readonly id: string;
   readonly file: string;
   readonly engine: string;
-  /** `rejected`: the engine refused the scenario. `no-scenario`: the file holds none. */
-  readonly outcome: "violated" | "held" | "fails-differently" | "rejected" | "no-scenario";
+  /** The real provider, as `random@3.9.0`. */
+  readonly provider?: string;
+  /**
+   * `rejected`: the engine refused the scenario. `no-scenario`: the file holds none. `no-target`: it needs a
+   * provider or a module that was not given, or strays from the hints.
+   */
+  readonly outcome: "violated" | "held" | "fails-differently" | "rejected" | "no-scenario" | "no-target";
   /** The corpus's status for this release. Left out for a release older than any that the corpus has a status for. */
   readonly recorded?: Status;
 }

@@ -15,6 +15,10 @@ export interface Scenario {
 
 export const VARIABLES = "var";
 
+export function isSynthetic({ provider, module }: Scenario): boolean {
+  return !provider && !module;
+}
+
 export const MODES = ["normal", "no-refresh", "refresh-only", "destroy"] as const;
 export type Mode = (typeof MODES)[number];
 
@@ -94,13 +98,21 @@ export function labelOf({ name, renamed }: Resource): string {
 
 /** The name of a type for the engine. `prefix` keeps the scenarios of a batch apart. */
 export function typeName(scenario: Scenario, type: string, prefix: string = ""): string {
-  return `${schemaOf(scenario, type).protocol5 ? "planfuzz5" : "planfuzz"}_${prefix}${type}`;
+  // A real provider's scenario needs no other provider than that.
+  if (scenario.provider && type === UPSTREAM) return "terraform_data";
+  const { real, protocol5 } = schemaOf(scenario, type);
+  return real ?? `${protocol5 ? "planfuzz5" : "planfuzz"}_${prefix}${type}`;
+}
+
+/** A real type's name can't carry the prefix, so there the label does. */
+export function engineLabel(scenario: Scenario, label: string, prefix: string): string {
+  return scenario.provider ? prefix + label : label;
 }
 
 /** The address of a resource, without an instance key. */
 export function addressOf(scenario: Scenario, resource: Resource, prefix: string = ""): string {
   const type = schemaKey(typeName(scenario, resource.type, prefix), schemaOf(scenario, resource.type).dataSource);
-  return `${type}.${labelOf(resource)}`;
+  return `${type}.${engineLabel(scenario, labelOf(resource), prefix)}`;
 }
 
 /** What the computed values that an event leaves out are made from. */

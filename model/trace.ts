@@ -65,6 +65,7 @@ export interface Change extends Instance {
   readonly after: Value;
   /** Where the provider says that a change forces replacement. Empty when the engine replaces for its own reasons. */
   readonly replacePaths: readonly Path[];
+  readonly isImported?: true;
 }
 
 export interface Plan {
@@ -107,6 +108,8 @@ export interface Failure {
   /** The same for every occurrence of its kind: an error's heading, or the function that panicked. */
   readonly summary: string;
   readonly detail: string;
+  /** All that a panic printed. */
+  readonly stack?: string;
   readonly resource?: string;
   /** The top-level attribute that the message is about. */
   readonly attribute?: string;

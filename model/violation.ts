@@ -11,12 +11,13 @@ export const PROPERTY_NAMES = [
   "ignored-hidden-from-provider",
   "matches-oracle",
   "ignored-drift",
+  "empty-for-null",
 ] as const;
 
 export type PropertyName = (typeof PROPERTY_NAMES)[number];
 
-/** Properties that engines break by design. They are listed, and count as findings only on request. */
-export const NOTICES: readonly PropertyName[] = ["ignored-drift"];
+/** Properties that engines or the legacy SDK break by design. They are listed, and count as findings only on request. */
+export const NOTICES: readonly PropertyName[] = ["ignored-drift", "empty-for-null"];
 
 /** One place where a trace breaks a property. */
 export interface Violation {

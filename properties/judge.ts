@@ -4,6 +4,7 @@ import type { Failure, Trace } from "../model/trace.js";
 import { PROPERTY_NAMES, type PropertyName, type Violation } from "../model/violation.js";
 import { expectStep } from "../oracle/expect.js";
 import type { Reason } from "../oracle/unspecified.js";
+import { emptyForNull } from "./empty-for-null.js";
 import { idempotent } from "./idempotent.js";
 import { ignoredDrift } from "./ignored-drift.js";
 import { ignoredHiddenFromProvider } from "./ignored-hidden-from-provider.js";
@@ -23,6 +24,7 @@ const PROPERTIES: readonly Property[] = [
   ignoredHiddenFromProvider,
   matchesOracle,
   ignoredDrift,
+  emptyForNull,
 ];
 
 export interface Verdict {
@@ -36,7 +38,7 @@ export interface Verdict {
   readonly unspecified: readonly (readonly Reason[])[];
 }
 
-/** Holds a trace against every property. `scenario` is absent for hand-written HCL. */
+/** Holds a trace against every property. `scenario` is absent but for the synthetic provider. */
 export function judge(trace: Trace, scenario?: Scenario): Verdict {
   const expectations = scenario ? trace.steps.map((step) => expectStep(scenario, step)) : [];
   const whole: Case = { trace, scenario, expectations, secrets: secretsOf(trace, scenario) };

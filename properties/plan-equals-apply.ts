@@ -5,34 +5,46 @@ import {
   type Action,
   type Apply,
   type Change,
+  type Failure,
   isManaged,
   type Plan,
   type Snapshot,
   type StepTrace,
+  type Trace,
 } from "../model/trace.js";
 import { isWhollyKnown, nullOf, textOf, type Value } from "../model/value.js";
+import { isEmptyForNull, isReal } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Property } from "./property.js";
 
 /** Apply does what the plan said, no more and no less, and the engine never contradicts itself on the way. */
 export const planEqualsApply: Property = {
   name: "plan-equals-apply",
   applies: ({ plan, failures }) => plan !== undefined || failures.some(({ kind }) => kind === "contradiction"),
-  check: (step, { scenario }) => {
+  check: (step, { scenario, trace }) => {
     // A hand-written expression may rightly fail once its unknowns are known. A generated one can't.
     const errors = step.failures.filter(({ kind, phase }) =>
       kind === "contradiction" ? phase !== "replan" : kind === "refusal" && phase === "apply" && scenario,
     );
-    if (errors.length > 0) return errors.map((error) => breachBy(error, `the ${error.phase} succeeds`));
+    if (errors.length > 0)
+      return (scenario ? errors : onePerResource(errors)).map((error) =>
+        breachBy(error, `the ${error.phase} succeeds`),
+      );
     const { plan, apply } = step;
     if (!plan || !apply) return [];
     const isComplete = !step.failures.some(({ phase }) => phase === "apply");
     return [
       ...wrongOperations(plan, apply, isComplete),
-      ...(isComplete ? [...wrongObjects(step, plan, apply), ...wrongOutputs(plan, apply)] : []),
+      ...(isComplete ? [...wrongObjects(step, plan, apply, trace), ...wrongOutputs(plan, apply, trace)] : []),
       ...lostObjects(step, apply),
     ];
   },
 };
+
+/** The engine has an error for each attribute that a provider got wrong, in no fixed order. */
+function onePerResource(errors: readonly Failure[]): Failure[] {
+  const sorted = errors.toSorted((a, b) => (a.attribute ?? "").localeCompare(b.attribute ?? ""));
+  return uniqueBy(sorted, ({ summary, resource }) => `${summary} ${resource}`);
+}
 
 const OPERATIONS: Partial<Record<Action, string[]>> = {
   create: ["create"],
@@ -72,29 +84,33 @@ function includesAll(whole: readonly string[], part: readonly string[]): boolean
   return part.every((item) => count(part, item) <= count(whole, item));
 }
 
-function wrongObjects({ mode }: StepTrace, plan: Plan, { after: { objects } }: Apply): Breach[] {
+function wrongObjects({ mode }: StepTrace, plan: Plan, { after: { objects } }: Apply, trace: Trace): Breach[] {
   const promises = (mode === "refresh-only" ? plan.drift : plan.changes).filter(({ action }) => action !== "forget");
-  return promises.flatMap(({ address, deposed, resource, after }) => {
+  return promises.flatMap((promise) => {
+    const { address, deposed, resource, after } = promise;
     const stored = objects.find((object) => object.address === address && object.deposed === deposed);
     const actual = stored?.value ?? nullOf("dynamic");
-    return brokenPromises(after, actual).map((path) =>
+    return brokenPromises(after, actual, isReal(promise, trace)).map((path) =>
       breachAt({ resource }, path, "the new state is not what was planned", after, actual),
     );
   });
 }
 
-function wrongOutputs(plan: Plan, { after }: Apply): Breach[] {
+function wrongOutputs(plan: Plan, { after }: Apply, trace: Trace): Breach[] {
+  const hasReal = plan.changes.some((change) => isReal(change, trace));
   return Object.entries(plan.outputs).flatMap(([name, expected]) => {
     const observed = lookup(after.outputs, name) ?? nullOf("dynamic");
-    if (brokenPromises(expected, observed).length === 0) return [];
+    if (brokenPromises(expected, observed, hasReal).length === 0) return [];
     return [{ symptom: "an output is not what was planned", resource: `output.${name}`, expected, observed }];
   });
 }
 
-function brokenPromises(planned: Value, actual: Value): Path[] {
-  return mismatches(planned, actual, {
+/** What the engine let a real provider get away with for null is left to `empty-for-null`. */
+function brokenPromises(planned: Value, applied: Value, isOfReal: boolean): Path[] {
+  return mismatches(planned, applied, {
     setsMayShrink: true,
-    judge: ({ expected }) => expected.kind === "unknown" || undefined,
+    judge: ({ expected, actual }) =>
+      expected.kind === "unknown" || (isOfReal && isEmptyForNull(expected, actual)) || undefined,
   });
 }
 

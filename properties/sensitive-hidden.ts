@@ -1,6 +1,6 @@
 import type { Scenario } from "../model/scenario.js";
 import { secretStrings } from "../model/sensitivity.js";
-import type { Trace } from "../model/trace.js";
+import { currentAt, type Trace } from "../model/trace.js";
 import { childrenOf, type Value } from "../model/value.js";
 import type { Property } from "./property.js";
 
@@ -29,15 +29,30 @@ export function secretsOf(trace: Trace, scenario?: Scenario): string[] {
 /** The strings that the plans mark as sensitive wherever they hold them. A provider's unmarked copy is no secret. */
 function markedStrings({ steps }: Trace): string[] {
   const changes = steps.flatMap(({ plan, replan }) => [...(plan?.changes ?? []), ...(replan ?? [])]);
-  const strings = changes.flatMap(({ before, after }) => [before, after]).flatMap((value) => stringsIn(value, false));
-  const open = strings.filter(({ isHidden }) => !isHidden);
-  return [...new Set(strings.map(({ text }) => text))].filter(
-    (secret) => !open.some(({ text }) => text.includes(secret)),
+  const planned = changes.flatMap(({ before, after }) => [before, after]).flatMap((value) => stringsIn(value, value));
+  // A copy that is made at apply is in no plan. A state has no marks, so it takes those of its plan.
+  const applied = steps.flatMap(({ plan, apply }) =>
+    (apply?.after.objects ?? []).flatMap(({ address, value }) => {
+      const change = currentAt(plan?.changes ?? [], address);
+      return change ? stringsIn(value, change.after) : [];
+    }),
   );
+  // A provider that refuses a value may quote it, and is not told that it is sensitive.
+  const quoted = steps.flatMap(({ failures }) => failures.filter(({ kind }) => kind === "refusal"));
+  const open = [
+    ...[...planned, ...applied].filter(({ isHidden }) => !isHidden).map(({ text }) => text),
+    ...quoted.map(({ detail }) => detail),
+  ];
+  return [...new Set(planned.map(({ text }) => text))].filter((secret) => !open.some((text) => text.includes(secret)));
 }
 
-function stringsIn(value: Value, isInsideHidden: boolean): { text: string; isHidden: boolean }[] {
-  const isHidden = isInsideHidden || value.sensitive === true;
+function stringsIn(
+  value: Value,
+  marks: Value | undefined,
+  isInsideHidden: boolean = false,
+): { text: string; isHidden: boolean }[] {
+  const isHidden = isInsideHidden || marks?.sensitive === true;
   if (value.kind === "string") return [{ text: value.value, isHidden }];
-  return childrenOf(value).flatMap(([, child]) => stringsIn(child, isHidden));
+  const marked = new Map(marks ? childrenOf(marks) : []);
+  return childrenOf(value).flatMap(([key, child]) => stringsIn(child, marked.get(key), isHidden));
 }

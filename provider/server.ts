@@ -56,10 +56,9 @@ export class ProviderServer {
     this.callers = [];
     this.served = new Map(
       tenants.flatMap(({ simulator, prefix }) =>
-        Object.entries(simulator.schemas).map(([type, schema]) => [
-          type.replace("_", `_${prefix}`),
-          { simulator, type, schema },
-        ]),
+        Object.entries(simulator.schemas)
+          .filter(([, { real }]) => !real)
+          .map(([type, schema]) => [type.replace("_", `_${prefix}`), { simulator, type, schema }]),
       ),
     );
   }

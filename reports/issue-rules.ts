@@ -26,6 +26,9 @@ export const RULES: Readonly<Record<PropertyName, string>> = {
     `By ${CONTRACT}, the planned value of a configured attribute is the configured one or the prior one. ` +
     `By ${LIFECYCLE}, \`ignore_changes\` keeps only what it names, and \`replace_triggered_by\` replaces only when ` +
     "what it names changes. An `import` block imports an object where its address has none.",
+  "empty-for-null":
+    "A value that is known in the plan, null included, must be the same after apply. " +
+    "The engine waives this for providers on the legacy SDK.",
   "ignored-drift":
     `Drift at a path that \`ignore_changes\` names causes no change, so it need not be shown. ${CONTRACT} ` +
     "does allow the engine to report drift, so this is a wish rather than a defect.",

@@ -9,6 +9,7 @@ const OUTCOMES: Readonly<Record<Replayed["outcome"], string>> = {
   "fails-differently": "fails in another way",
   rejected: "refused by the engine",
   "no-scenario": "holds no scenario",
+  "no-target": "needs its provider or module",
 };
 
 /** Whether a defect that the corpus expects on a release no longer shows there. */
@@ -22,8 +23,9 @@ export function describeOutcome(replayed: Replayed): string {
 }
 
 /** The command that records a fix. `corpus` is as given to `--corpus`. */
-export function commandToRecordFix({ id, engine }: Replayed, corpus?: string): string {
-  return commandLine(["corpus", "fixed", id, "--engine", engine, ...(corpus ? ["--corpus", corpus] : [])]);
+export function commandToRecordFix({ id, engine, provider }: Replayed, corpus?: string): string {
+  const release = provider ? ["--provider", provider] : ["--engine", engine];
+  return commandLine(["corpus", "fixed", id, ...release, ...(corpus ? ["--corpus", corpus] : [])]);
 }
 
 /** A row for each defect and a column for each engine, then how to record the fixes among them. */

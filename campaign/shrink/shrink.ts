@@ -3,6 +3,7 @@ import { uniqueBy } from "../../model/records.js";
 import type { Scenario } from "../../model/scenario.js";
 import { traitsOf } from "../traits.js";
 import { type Edit, inTurn, type Pass } from "./edit.js";
+import * as hinted from "./hinted.js";
 import * as structure from "./structure.js";
 import * as types from "./types.js";
 import * as values from "./values.js";
@@ -26,6 +27,23 @@ export const REDUCTIONS: readonly Pass[] = [
   values.shiftLists,
   values.dropValues,
   values.simplifyValues,
+  values.simplifyLiterals,
+  values.simplifyKeys,
+];
+
+/** The same for a real provider or a module, whose types stay as they are. */
+export const HINTED_REDUCTIONS: readonly Pass[] = [
+  structure.dropSteps,
+  types.dropTopFields,
+  structure.dropResources,
+  structure.dropOptions,
+  structure.dropIgnoredPaths,
+  values.dropAllMarks,
+  hinted.holdStill,
+  structure.dropFromOneStep,
+  values.dropValues,
+  values.simplifyValues,
+  hinted.leaveBoundaries,
   values.simplifyLiterals,
   values.simplifyKeys,
 ];
@@ -56,6 +74,8 @@ export interface ShrinkOptions<T extends Failing> {
   readonly trial: Trial<T>;
   /** How many candidates go into one trial. */
   readonly width: number;
+  /** Why a candidate must not run, beyond the flaws of any scenario. */
+  readonly objection?: (candidate: Scenario) => string | undefined;
 }
 
 /**
@@ -63,7 +83,7 @@ export interface ShrinkOptions<T extends Failing> {
  * in a circle, so that edits which did not work are not tried again before the others have had their chance.
  */
 export async function shrink<T extends Failing>(start: Scenario, options: ShrinkOptions<T>): Promise<T | undefined> {
-  const { passes, trial, width } = options;
+  const { passes, trial, width, objection } = options;
   const tried = new Set<string>();
   let smallest: T | undefined;
   let current = start;
@@ -80,7 +100,8 @@ export async function shrink<T extends Failing>(start: Scenario, options: Shrink
       const text = JSON.stringify(candidate);
       if (tried.has(text)) continue;
       tried.add(text);
-      if (!flawOf(candidate) && sizeOf(candidate) < size && chosen.push(edit) === width) break;
+      if (!flawOf(candidate) && sizeOf(candidate) < size && !objection?.(candidate) && chosen.push(edit) === width)
+        break;
     }
     return chosen;
   };

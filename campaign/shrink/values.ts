@@ -16,7 +16,7 @@ import { type Edit, editIgnores, editValues, inTurn, type Pass, resourcesOf, val
 type Change = (part: Expression) => Expression | undefined;
 
 /** Tries each change at each site, in all steps at once and then in the site's own. Later sites come first. */
-function atEachSite(changesAt: (site: Site) => Change[]): Pass {
+export function atEachSite(changesAt: (site: Site) => Change[]): Pass {
   return (scenario) => {
     const sites = sitesIn(scenario).toSorted(
       (a, b) => a.site.path.length - b.site.path.length || later(a.site, b.site),

@@ -1,5 +1,14 @@
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
@@ -204,7 +213,9 @@ it("runs a provisioner when allowed, in the copy, and tells the trace what is vo
   expect(existsSync(join(dir, "made"))).toBe(false);
 });
 
-it.each(readdirSync(CASES))("reads the case %s", async (name) => {
+const isSynthetic = (name) => !JSON.parse(readFileSync(join(CASES, name, "expected.json"), "utf8")).provider;
+
+it.each(readdirSync(CASES).filter(isSynthetic))("reads the case %s", async (name) => {
   const steps = readdirSync(join(CASES, name)).filter((entry) => entry.startsWith("step"));
   expect((await read(join(CASES, name))).subject.steps).toHaveLength(steps.length);
 });
@@ -217,10 +228,14 @@ it.each<[string, Files, RegExp]>([
   ["steps beside a module", { "step1/a.tf": "", "a.tf": "" }, /both step1\/ and a\.tf/],
   ["a syntax error", { "a.tf": "locals {" }, /a\.tf:1.*Unclosed/],
   ["UTF-16", { "a.tf": Buffer.from("\uFEFF# a", "utf16le") }, /a\.tf is not UTF-8/],
-  ["too much HCL", { "a.tf": "#".repeat(2 ** 20 + 1) }, /limit of 1 MiB/],
-  ["a real resource", { "a.tf": 'resource "aws_vpc" "a" {}' }, /aws_vpc\.a needs a real provider/],
-  ["a real provider", { "a.tf": 'provider "aws" {}' }, /"aws" is a real provider/],
-  ["an ephemeral resource", { "a.tf": 'ephemeral "random_password" "a" {}' }, /needs a real provider/],
+  ["too much HCL", { "a.tf": "#".repeat(4 * 2 ** 20 + 1) }, /limit of 4 MiB/],
+  [
+    "a real resource",
+    { "a.tf": 'resource "aws_vpc" "a" {}' },
+    /aws_vpc\.a needs the provider hashicorp\/aws.*Run `init`/,
+  ],
+  ["a real provider", { "a.tf": 'provider "aws" {}' }, /"aws" needs the provider hashicorp\/aws/],
+  ["an ephemeral resource", { "a.tf": 'ephemeral "random_password" "a" {}' }, /needs the provider hashicorp\/random/],
   ["remote state", { "a.tf": 'check "c" {\ndata "terraform_remote_state" "a" {}\n}' }, /would read a real state/],
   ["no schema.json", { "a.tf": thing("a") }, /schema\.json does not exist/],
   ["a missing type", { ...SCHEMA, "a.tf": 'data "planfuzz_thing" "a" {}' }, /schema for data\.planfuzz_thing/],

@@ -1,0 +1,63 @@
+import { randomBytes } from "node:crypto";
+import { folderSubject, withVariables } from "../engine/folder-subject.js";
+import type { Provider } from "../engine/providers.js";
+import type { Subject, SubjectStep } from "../engine/subject.js";
+import { generateModuleScenario } from "../generators/variables.js";
+import { readVariables } from "../hcl/read-variables.js";
+import { writeVariables } from "../hcl/write-config.js";
+import { strayFromHints } from "../hints/fit.js";
+import { loadHints } from "../hints/load.js";
+import { InputError } from "../model/errors.js";
+import { type Scenario, VARIABLES } from "../model/scenario.js";
+import type { Lanes } from "./lanes.js";
+import type { CommonOptions, TargetOptions } from "./options.js";
+import { engineTarget, type Target, targetFlags } from "./target.js";
+
+/** A user's module as the root module, with generated values for the variables that no `--var-file` sets. */
+export async function moduleTarget(
+  lanes: Lanes,
+  dir: string,
+  providers: readonly Provider[],
+  options: TargetOptions & CommonOptions,
+): Promise<Target> {
+  const folder = await lanes.use((workspace) => folderSubject(dir, workspace, { ...options, providers }));
+  const [root, second] = folder.subject.steps as [SubjectStep, SubjectStep?];
+  if (second) throw new InputError(`${dir} holds step folders, and --module takes one module. \`check\` takes steps`);
+  if (folder.variables.length === 0) {
+    throw new InputError(`${dir} has no variable to fuzz. \`planfuzz check ${dir}\` checks it as it is`);
+  }
+  const { type, defaults } = await readVariables(folder.variables);
+  const variables = { type };
+  const hints = await loadHints(options.hints, { schemas: { [VARIABLES]: variables } });
+
+  const subjectOf = ({ steps }: Scenario): Subject => {
+    const suffix = `pf${randomBytes(4).toString("hex")}`;
+    const values = steps.map(({ resources }) => resources.flatMap(({ config }) => writeVariables(config, suffix)));
+    return {
+      ...folder.subject,
+      steps: values.map((lines) => withVariables(root, "generated.auto.tfvars", `${lines.join("\n")}\n`)),
+    };
+  };
+  const engine = engineTarget(lanes);
+  const isByDesign = (resource: string | undefined, attribute: unknown): boolean =>
+    hints.unsettled(VARIABLES).some((place) => [resource, `${resource}.${attribute}`].includes(place));
+  return {
+    flags: targetFlags(options, providers),
+    batchSize: 1,
+    generate: (seed, number, features) =>
+      generateModuleScenario(seed, number, features, { variables, defaults, hints }),
+    objection: (scenario) => (scenario.module ? strayFromHints(scenario, hints) : engine.objection(scenario)),
+    async judge(scenarios, turn) {
+      if (!scenarios.some((scenario) => scenario.module)) return engine.judge(scenarios, turn);
+      // A root module can't share a process. Each must have ended, and destroyed its objects, before an error goes up.
+      const runs = scenarios.map((scenario) => lanes.judge([scenario], turn, subjectOf));
+      await Promise.allSettled(runs);
+      return (await Promise.all(runs)).flat().map((one) => ({
+        ...one,
+        violations: one.violations.filter(
+          ({ property, resource, path }) => property !== "idempotent" || !isByDesign(resource, path?.[0]),
+        ),
+      }));
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { schemasOf } from "../engine/provider-schemas.js";
+import { providerSubject } from "../engine/provider-subject.js";
+import { isOffline, type Provider, providerTitle } from "../engine/providers.js";
+import { generateRealScenario } from "../generators/real.js";
+import { strayFromHints } from "../hints/fit.js";
+import { type Hints, loadHints } from "../hints/load.js";
+import { InputError } from "../model/errors.js";
+import { type Dictionary, lookup, mapValues } from "../model/records.js";
+import { isAtLeast, releaseName } from "../model/release.js";
+import { addressOf, type Scenario, schemaOf } from "../model/scenario.js";
+import type { Schema } from "../model/schema.js";
+import type { Violation } from "../model/violation.js";
+import type { Lanes } from "./lanes.js";
+import type { CommonOptions, TargetOptions } from "./options.js";
+import { engineTarget, type Target, targetFlags } from "./target.js";
+
+/** A remote system takes seconds for each object, and has quotas. */
+const REMOTE_BATCH_SIZE = 20;
+
+/** A real provider's own resource types, with values from its hints. */
+export async function providerTarget(
+  lanes: Lanes,
+  provider: Provider,
+  options: TargetOptions & CommonOptions,
+): Promise<Target> {
+  requireConsent(provider, options);
+  const { release } = lanes.engine;
+  if (!isAtLeast(release, "1.4.0")) {
+    throw new InputError(`${releaseName(release)} is too old for a real provider's scenarios, which need 1.4 or later`);
+  }
+  const all = await lanes.use((workspace) => schemasOf(provider, workspace, options.signal));
+  const schemas = mapValues(all, (schema) => (schema.dataSource ? undefined : schema));
+  const hints = await loadHints(options.hints, { provider: provider.product, schemas });
+  const types = typesToFuzz(provider, schemas, hints, options.resources);
+  const engine = engineTarget(lanes);
+  const configured = { provider, schemas, config: hints.providerConfig };
+  return {
+    provider,
+    flags: targetFlags(options, [provider]),
+    batchSize: isOffline(provider.product) ? undefined : REMOTE_BATCH_SIZE,
+    generate: (seed, number, features) =>
+      generateRealScenario(seed, number, features, { provider: provider.product, schemas, types, hints }),
+    objection: (scenario) =>
+      scenario.provider === provider.product ? strayFromHints(scenario, hints) : engine.objection(scenario),
+    async judge(scenarios, turn) {
+      if (!scenarios.some((scenario) => scenario.provider)) return engine.judge(scenarios, turn);
+      const judged = await lanes.judge(scenarios, turn, (scenario) => providerSubject(scenario, configured));
+      return judged.map((one) => ({
+        ...one,
+        violations: one.violations.filter((violation) => !isByDesign(violation, one.scenario, hints)),
+      }));
+    },
+  };
+}
+
+export function requireConsent({ product }: Pick<Provider, "product">, { allowReal }: TargetOptions): void {
+  if (allowReal || isOffline(product)) return;
+  throw new InputError(
+    `${product} is not known to be offline. planfuzz would create, change and destroy many objects with random ` +
+      "values, in whatever system the provider reaches, and that may cost money. Point it at a test account or a " +
+      "mock in a hints file, and pass --allow-real",
+  );
+}
+
+function typesToFuzz(
+  provider: Provider,
+  schemas: Dictionary<Schema>,
+  hints: Hints,
+  named: readonly string[] = [],
+): readonly string[] {
+  const all = Object.keys(schemas);
+  const stranger = named.find((type) => !lookup(schemas, type));
+  if (stranger !== undefined) {
+    const choices = all.length <= 20 ? `. It has ${all.join(", ")}` : "";
+    throw new InputError(`${providerTitle(provider)} has no resource type "${stranger}"${choices}`);
+  }
+  if (all.length === 0) throw new InputError(`${providerTitle(provider)} has no resource types`);
+  return [named, hints.types, all].find((types) => types.length > 0) ?? all;
+}
+
+/** Whether the hints say that the attribute never settles. */
+function isByDesign({ property, resource, path, step }: Violation, scenario: Scenario, hints: Hints): boolean {
+  const owner = scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === resource);
+  const unsettled = owner ? hints.unsettled(schemaOf(scenario, owner.type).real ?? "") : [];
+  return property === "idempotent" && unsettled.includes(String(path?.[0]));
+}

@@ -1,0 +1,53 @@
+import type { Body } from "../hcl/read-blocks.js";
+import { BUILT_IN, type Requirement } from "../hcl/read-requirements.js";
+import { InputError } from "../model/errors.js";
+import { fetchedProvider, nameOf, type Provider } from "./providers.js";
+
+const SYNTHETIC = /^planfuzz5?$/;
+
+/** Finds the binaries for a configuration's providers: those that were named, else those that `init` fetched. */
+export class FolderProviders {
+  /** Each with the first thing that needs it. */
+  readonly used: Map<Provider, string> = new Map();
+
+  /** `roots` are the folders in which the user may have run `init`. */
+  constructor(
+    private readonly named: readonly Provider[],
+    private readonly roots: readonly string[],
+  ) {}
+
+  /** A module's `required_providers`, with no version and no host, pointed at the providers that are here. */
+  settingsFor(requirements: readonly Requirement[]): Body {
+    const entries = requirements.flatMap((requirement) => {
+      const { name, aliases } = requirement;
+      const source = this.sourceFor(requirement);
+      return source ? [[name, { source, ...(aliases.length > 0 && { configuration_aliases: aliases }) }]] : [];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  private sourceFor({ name, source, user }: Requirement): string | undefined {
+    if (source === BUILT_IN) return `terraform.io/${BUILT_IN}`;
+    const synthetic = [nameOf(source), name].find((candidate) => SYNTHETIC.test(candidate));
+    if (synthetic) return `hashicorp/${synthetic}`;
+    if (user === undefined) return undefined;
+    const provider = this.find(source);
+    if (!provider) {
+      throw new InputError(
+        `${user} needs the provider ${source}, and nothing is downloaded. Run \`init\` in ${this.roots[0]} first, ` +
+          `or pass --provider ${source}=PATH${source.startsWith("hashicorp/") ? ` or ${nameOf(source)}@VERSION` : ""}`,
+      );
+    }
+    if (!this.used.has(provider)) this.used.set(provider, user);
+    return provider.product;
+  }
+
+  /** A bare path or a release says nothing of a namespace, so its name is enough. */
+  private find(source: string): Provider | undefined {
+    return (
+      [...this.named, ...this.used.keys()].find(({ product }) => product === source) ??
+      this.named.find(({ name, product, spec }) => name === nameOf(source) && !spec.startsWith(`${product}=`)) ??
+      this.roots.flatMap((root) => fetchedProvider(root, source) ?? [])[0]
+    );
+  }
+}

@@ -1,0 +1,46 @@
+import { BUILT_IN_SCHEMA, BUILT_IN_TYPE } from "../model/built-in.js";
+import { EnvironmentError, InputError } from "../model/errors.js";
+import { type Dictionary, mapValues } from "../model/records.js";
+import { isAtLeast, releaseName } from "../model/release.js";
+import type { Schema } from "../model/schema.js";
+import { readSchemas } from "../provider/schema-json.js";
+import type { Provider } from "./providers.js";
+import type { Workspace } from "./workspace.js";
+
+export const BUILT_IN_SCHEMAS: Dictionary<Schema> = {
+  [BUILT_IN_TYPE]: BUILT_IN_SCHEMA,
+  "data.terraform_remote_state": {
+    dataSource: true,
+    type: { kind: "object", fields: { outputs: { type: "dynamic", presence: "computed" } } },
+  },
+};
+
+/** Reading a large provider's schemas takes many seconds. */
+const READ: WeakMap<Provider, Dictionary<Schema>> = new WeakMap();
+
+/** A real provider's types by `Instance.type`. It is started, but not configured. */
+export async function schemasOf(
+  provider: Provider,
+  workspace: Workspace,
+  signal?: AbortSignal,
+): Promise<Dictionary<Schema>> {
+  const { release } = workspace.engine;
+  if (!isAtLeast(release, "1.3.0")) {
+    throw new InputError(`real providers need an engine from 1.3 on, and ${releaseName(release)} is older`);
+  }
+  const schemas = READ.get(provider) ?? (await ask(provider, workspace, signal));
+  READ.set(provider, schemas);
+  return schemas;
+}
+
+async function ask(provider: Provider, workspace: Workspace, signal?: AbortSignal): Promise<Dictionary<Schema>> {
+  const requirement = { terraform: { required_providers: { [provider.name]: { source: provider.product } } } };
+  workspace.load({ files: new Map([["main.tf.json", JSON.stringify(requirement)]]), providers: [provider] });
+  const { exitCode, stdout, stderr } = await workspace.run(["providers", "schema", "-no-color", "-json"], { signal });
+  if (exitCode !== 0) {
+    const cause = exitCode === undefined ? "it timed out" : stderr.trim().slice(0, 600);
+    throw new EnvironmentError(`can't read the schema of ${provider.spec}: ${cause}`);
+  }
+  const schemas = readSchemas(provider.spec, stdout);
+  return mapValues(schemas, (schema, key) => ({ ...schema, real: key.replace(/^data\./, "") }));
+}

@@ -1,0 +1,108 @@
+import { mkdtempSync, writeSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { EnvironmentError, messageOf } from "../model/errors.js";
+import { isManaged } from "../model/trace.js";
+import { COMMON_FLAGS, contentsOf } from "./commands.js";
+import type { Member } from "./member.js";
+import { passagesOf } from "./output.js";
+import { redact } from "./redact.js";
+import { type State, writeState } from "./state.js";
+import { type Contents, STATE_FILE, type Workspace, writeFiles } from "./workspace.js";
+
+/** Does `work`, and however it ends, destroys the real objects that the members made. */
+export async function thenDestroy<T>(
+  workspace: Workspace,
+  members: readonly Member[],
+  work: () => Promise<T>,
+): Promise<T> {
+  if (!members.some(({ subject }) => subject.reach === "world")) {
+    // What is left after a failure goes with the scratch folder.
+    const result = await work();
+    await destroy(workspace, members);
+    return result;
+  }
+  workspace.rescue = () => {
+    for (const member of members.filter(({ isApplying }) => isApplying))
+      attempt(() => member.adopt(workspace.readState()));
+    if (members.some(owns)) writeSync(2, `planfuzz: stopped before the end. ${keep(workspace, members)}\n`);
+  };
+  try {
+    return await work();
+  } finally {
+    await destroyOrKeep(workspace, members);
+  }
+}
+
+async function destroyOrKeep(workspace: Workspace, members: readonly Member[]): Promise<void> {
+  const problem = await destroy(workspace, members).catch(messageOf);
+  workspace.rescue = undefined;
+  if (!members.some(owns)) return;
+  const cause = redact(problem ?? "the engine gave no reason", workspace.settings.env);
+  throw new EnvironmentError(`can't destroy what was created. ${keep(workspace, members)}. ${cause}`);
+}
+
+/** Gives the engine's first error, if it had any. */
+async function destroy(workspace: Workspace, members: readonly Member[]): Promise<string | undefined> {
+  const owners = members.filter((member) => member.subject.reach && owns(member));
+  if (owners.length === 0) return undefined;
+  workspace.provider.serve(owners);
+  workspace.load(remains(owners));
+  for (const member of owners) member.isApplying = true;
+  // A refresh could meet the very error or panic that ended a case.
+  const args = ["apply", "-destroy", "-auto-approve", "-refresh=false", ...COMMON_FLAGS];
+  const { exitCode, stderr } = await workspace.run(args, { gently: true });
+  const state = workspace.readState();
+  for (const member of owners) member.adopt(state);
+  return exitCode === undefined ? "It timed out" : passagesOf(stderr).find(({ isError }) => isError)?.text;
+}
+
+/** The objects are ours, whatever the configuration says about guarding them. */
+function remains(owners: readonly Member[]): Contents {
+  const { files, ...rest } = contentsOf(owners, ({ subject, applied }) => subject.teardown ?? applied);
+  const unguarded = [...files].map(([name, content]) => {
+    const isConfig = typeof content === "string";
+    return [name, isConfig ? content.replace(/(\bprevent_destroy"?\s*[=:]\s*)true\b/g, "$1false") : content] as const;
+  });
+  return { ...rest, files: new Map(unguarded), states: owners.map(created) };
+}
+
+/** A member's state without the objects that it imported, which were there before it and stay. */
+function created(member: Member): State {
+  const imported = new Set<string>();
+  for (const { plan, apply } of member.trace().steps) {
+    for (const { address, printedAddress, isImported } of plan?.changes ?? []) {
+      if (isImported) imported.add(address);
+      const isMade = apply?.operations.some((one) => one.printedAddress === printedAddress && one.action === "create");
+      if (isMade) imported.delete(address);
+    }
+  }
+  const resources = member.state.resources.map((resource) => ({
+    ...resource,
+    instances: resource.instances.filter(({ index_key }) => {
+      const instance = member.naming.instance(resource, index_key);
+      return isManaged(instance) && !imported.has(instance.address);
+    }),
+  }));
+  return { resources: resources.filter(({ instances }) => instances.length > 0), outputs: {} };
+}
+
+function owns(member: Member): boolean {
+  return created(member).resources.length > 0;
+}
+
+/** Copies the state and its configuration out of the scratch folder, and says where. */
+function keep(workspace: Workspace, members: readonly Member[]): string {
+  const { files, states = [], directory = "" } = remains(members.filter(owns));
+  const folder = mkdtempSync(join(tmpdir(), "planfuzz-kept-"));
+  writeFiles(folder, new Map([...files, [join(directory, STATE_FILE), writeState(states, workspace.engine.release)]]));
+  return `Real objects may remain: their state is kept in ${join(folder, directory)}, where you can run init and destroy`;
+}
+
+function attempt(work: () => void): void {
+  try {
+    work();
+  } catch {
+    // The engine was killed while it wrote. The state from before is the best that there is.
+  }
+}

@@ -1,0 +1,47 @@
+import { mismatches } from "../model/compare.js";
+import type { Path } from "../model/path.js";
+import { lookup } from "../model/records.js";
+import type { Instance, Trace } from "../model/trace.js";
+import { childrenOf, nullOf, type Value } from "../model/value.js";
+import { breachAt, type Property } from "./property.js";
+
+/** A real provider applies null where it planned null. The legacy SDK can't, and the engine lets it pass. */
+export const emptyForNull: Property = {
+  name: "empty-for-null",
+  applies: ({ plan, apply }, { trace }) =>
+    apply !== undefined && (plan?.changes ?? []).some((one) => isReal(one, trace)),
+  check: ({ plan, apply, failures }, { trace }) =>
+    (failures.length > 0 ? [] : (plan?.changes ?? []))
+      .filter((change) => isReal(change, trace) && change.after.kind !== "null")
+      .flatMap(({ address, deposed, resource, after }) => {
+        const stored = apply?.after.objects.find((one) => one.address === address && one.deposed === deposed);
+        const actual = stored?.value ?? nullOf("dynamic");
+        return swaps(after, actual)
+          .slice(0, 1)
+          .map((path) => breachAt({ resource }, path, "an empty value and null stand for each other", after, actual));
+      }),
+};
+
+export function isReal({ type }: Instance, { schemas }: Trace): boolean {
+  return lookup(schemas, type)?.real !== undefined;
+}
+
+/** Whether one is null, and the other what the legacy SDK can't tell from null. */
+export function isEmptyForNull(a: Value, b: Value): boolean {
+  const isEmpty = (value: Value): boolean =>
+    "value" in value
+      ? ["", "0", false].includes(value.value)
+      : value.kind !== "unknown" && childrenOf(value).length === 0;
+  return (a.kind === "null") !== (b.kind === "null") && isEmpty(a) && isEmpty(b);
+}
+
+function swaps(planned: Value, actual: Value): Path[] {
+  const found = (isTolerant: boolean): Path[] =>
+    mismatches(planned, actual, {
+      setsMayShrink: true,
+      judge: (pair) =>
+        pair.expected.kind === "unknown" || (isTolerant && isEmptyForNull(pair.expected, pair.actual)) || undefined,
+    });
+  const others = found(true).map(String);
+  return found(false).filter((path) => !others.includes(String(path)));
+}
