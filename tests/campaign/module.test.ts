@@ -1,0 +1,93 @@
+import { once } from "node:events";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { locateProviders } from "../../engine/providers.js";
+import { check, replayFiles, run } from "../../index.js";
+import { PACKAGE_ROOT } from "../../model/package.js";
+import { TERRAFORM, TOFU } from "../engines.js";
+import { folderOf } from "../folder.js";
+import { scratch } from "../scratch.js";
+
+const engines = [TOFU];
+
+it("catches the example module's planted bug, and shrinks it to the variable that matters", async () => {
+  const target = { engines, module: join(PACKAGE_ROOT, "examples", "module"), providers: ["local@2.9.0"] };
+  const corpus = scratch();
+  const { findings } = await run({ ...target, corpus, seed: "a", cases: 8 });
+  expect(findings.length).toBe(1);
+  expect(findings[0]).toMatchObject({ property: "idempotent", blame: "module", status: "new" });
+  expect(findings[0].hits).toBeLessThan(8);
+  // `service` has no default, so it can't go.
+  expect(findings[0].hcl).toEqual([expect.arrayContaining([expect.stringMatching(/^debug += true$/)])]);
+  expect(findings[0].hcl[0]).toHaveLength(2);
+
+  expect((await replayFiles(findings[0].file, { ...target, corpus })).replayed[0].outcome).toBe("violated");
+  await expect(replayFiles(findings[0].file, { engines, corpus })).rejects.toThrow(/needs --module/);
+});
+
+describe("a module as people have it", () => {
+  async function initialised(port: number): Promise<string> {
+    const Modules = [{ Key: "remote", Source: "modules.test/acme/pets/random", Version: "1.2.0", Dir: ".terraform/modules/remote" }];
+    const dir = folderOf({
+      "live/main.tf": `
+        terraform {
+          backend "http" { address = "http://127.0.0.1:${port}/state" }
+        }
+        variable "length" { type = number }
+        variable "shape" {
+          type    = object({ name = string, size = optional(number, 1) })
+          default = { name = "a" }
+        }
+        module "shared" { source = "../shared" }
+        module "remote" {
+          source  = "acme/pets/random"
+          version = "~> 1.0"
+          length  = var.length
+        }`,
+      "live/.terraform/modules/modules.json": JSON.stringify({ Modules }),
+      "live/.terraform/modules/remote/main.tf": `
+        terraform {
+          required_providers {
+            random = { source = "providers.test/hashicorp/random", version = ">= 3" }
+          }
+        }
+        variable "length" {}
+        resource "random_pet" "a" { prefix = var.length == 7 ? "" : "a" }`,
+      "shared/main.tf": 'resource "terraform_data" "a" {}',
+      "values.tfvars": "\uFEFFlength = 7\r\n",
+    });
+    const [{ path }] = await locateProviders(["random@3.9.0"]);
+    const platform = `${process.platform}_${process.arch === "x64" ? "amd64" : process.arch}`;
+    const fetched = join(dir, "live/.terraform/providers/providers.test/hashicorp/random/3.9.0", platform);
+    mkdirSync(fetched, { recursive: true });
+    symlinkSync(path, join(fetched, "terraform-provider-random_v3.9.0_x5"));
+    return dir;
+  }
+
+  it.each([TOFU, TERRAFORM])("is checked on %s with what init fetched, and its backend is not contacted", async (engine) => {
+    let connections = 0;
+    const backend = createServer((socket) => socket.destroy(void connections++)).listen(0, "127.0.0.1");
+    onTestFinished(() => void backend.close());
+    await once(backend, "listening");
+    const dir = await initialised(backend.address().port);
+    const { findings } = await check(join(dir, "live"), { engines: [engine], varFiles: [join(dir, "values.tfvars")] });
+    expect(findings.map(({ violation }) => violation.resource)).toEqual(["module.remote.random_pet.a"]);
+    expect(connections).toBe(0);
+    expect(readdirSync(join(dir, "live")).sort()).toEqual([".terraform", "main.tf"]);
+  });
+
+  it("is fuzzed in the variables that no --var-file sets", async () => {
+    const dir = await initialised(1);
+    const options = { engines, module: join(dir, "live"), varFiles: [join(dir, "values.tfvars")], corpus: scratch() };
+    const { findings, cases } = await run({ ...options, seed: "a", cases: 3, shrink: false });
+    expect(findings).toMatchObject([{ blame: "provider", hits: cases.checked }]);
+    expect(findings[0].hcl.flat().join()).not.toMatch(/^length/m);
+  });
+
+  it("is told to run init where it has not", async () => {
+    const dir = folderOf({ "main.tf": 'module "remote" { source = "acme/pets/random" }' });
+    await expect(check(dir, { engines })).rejects.toThrow(/Run `init` in /);
+  });
+});

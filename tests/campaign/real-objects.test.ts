@@ -1,0 +1,140 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { beforeAll, describe, expect, it, vi } from "vitest";
+import { locateProviders } from "../../engine/providers.js";
+import { check, run } from "../../index.js";
+import { BIN } from "../cli/planfuzz.js";
+import { TOFU } from "../engines.js";
+import { folderOf } from "../folder.js";
+import { scratch } from "../scratch.js";
+
+// The "real world" of these tests is a folder of their own. Under another namespace, `local` is not known to be offline.
+
+const engines = [TOFU];
+let stranger: string;
+let random: string;
+
+beforeAll(async () => {
+  const [local, offline] = await locateProviders(["local@2.9.0", "random@3.9.0"]);
+  [stranger, random] = [`acme/local=${local.path}`, `acme/random=${offline.path}`];
+});
+
+const requires = (name) => `terraform {\nrequired_providers {\n${name} = { source = "acme/${name}" }\n}\n}\n`;
+const file = (world, ...lines) =>
+  `resource "local_file" "a" {\nfilename = "${world}/a"\ncontent = "a"\n${lines.join("\n")}\n}\n`;
+const exec = (command, when = "create") => `provisioner "local-exec" {\nwhen = ${when}\ncommand = "${command}"\n}`;
+
+/** Starts `check`, with its temporary folders in a place that the test can look at. */
+function start(dir, ...flags) {
+  const tmp = scratch();
+  const args = [BIN, "check", dir, "--engine", TOFU, "--provider", stranger, "--allow-real", ...flags];
+  return { tmp, child: execa(process.execPath, args, { env: { TMPDIR: tmp }, reject: false }) };
+}
+
+describe("without --allow-real", () => {
+  it("a provider that is not known to be offline is not fuzzed", async () => {
+    await expect(run({ engines, providers: [stranger], cases: 1, corpus: scratch() })).rejects.toThrow(
+      /acme\/local is not known to be offline.*create, change and destroy.*--allow-real/,
+    );
+  });
+
+  it.each([
+    ["an unknown provider", (world) => requires("local") + file(world), () => stranger, /acme\/local, which is not/],
+    ["a file outside the copy", file, () => "local@2.9.0", /would overwrite and then delete/],
+    [
+      "an import",
+      (world) => `${requires("local") + file(world)}import {\nto = local_file.a\nid = "a"\n}`,
+      () => stranger,
+      /local_file\.a would import a real object/,
+    ],
+  ])("%s is refused, and nothing is made", async (_, config, provider, message) => {
+    const world = scratch();
+    const checking = check(folderOf({ "main.tf": config(world) }), { engines, providers: [provider()] });
+    await expect(checking).rejects.toThrow(message);
+    expect(readdirSync(world)).toEqual([]);
+  });
+});
+
+describe("what was created is destroyed", () => {
+  it.each([
+    ["at the end, in spite of prevent_destroy", "lifecycle { prevent_destroy = true }", 0],
+    ["after a failure", exec("false"), 2],
+  ])("%s", async (_, line, exitCode) => {
+    const world = scratch();
+    const config = requires("local") + file(world, exec(`cp ${world}/a ${world}/proof`), line);
+    const { child, tmp } = start(folderOf({ "main.tf": config }));
+    expect((await child).exitCode).toBe(exitCode);
+    expect(readdirSync(world)).toEqual(["proof"]);
+    expect(readdirSync(tmp)).toEqual([]);
+  });
+
+  it("after Ctrl-C in the middle of an apply", async () => {
+    const world = scratch();
+    const config = requires("local") + file(world, exec(`touch ${world}/begun; exec sleep 600`));
+    const { child, tmp } = start(folderOf({ "main.tf": config }));
+    await vi.waitFor(() => expect(existsSync(join(world, "begun"))).toBe(true), 120_000);
+    child.kill("SIGINT");
+    await child;
+    expect(readdirSync(world)).toEqual(["begun"]);
+    expect(readdirSync(tmp)).toEqual([]);
+  });
+
+  it("or else its state is kept, and its place printed", async () => {
+    const world = scratch();
+    const { child } = start(folderOf({ "main.tf": requires("local") + file(world, exec("false", "destroy")) }));
+    const { exitCode, stderr } = await child;
+    const [, kept = ""] = /state is kept in (\S+), where/.exec(stderr) ?? [];
+    expect(exitCode).toBe(3);
+    expect(readFileSync(join(kept, "terraform.tfstate"), "utf8")).toContain(`${world}/a`);
+    expect(readdirSync(kept)).toContain("main.tf");
+  });
+
+  it("but not what was imported", async () => {
+    const world = scratch();
+    const integer = (name) =>
+      `resource "random_integer" "${name}" {\nmin = 1\nmax = 9\n${exec(`touch ${world}/${name}`, "destroy")}\n}\n`;
+    const config = `${requires("random")}${integer("ours")}${integer("theirs")}import {\nto = random_integer.theirs\nid = "5,1,9"\n}`;
+    await check(folderOf({ "main.tf": config }), { engines, providers: [random], allowReal: true });
+    expect(readdirSync(world)).toEqual(["ours"]);
+  });
+});
+
+describe("a credential", () => {
+  const TOKEN = 'hunter2 "token"';
+  const config = (world) => `
+    variable "token" {}
+    variable "size" { type = number }
+    resource "terraform_data" "a" {
+      ${exec(`echo \\"$UNNAMED\\" > ${world}/seen`)}
+    }
+    resource "local_file" "a" {
+      filename = "a"
+      content  = var.token
+    }
+    resource "local_file" "b" {
+      filename   = "a"
+      content    = "b"
+      depends_on = [local_file.a]
+    }`;
+
+  it("is passed only when named, and reaches neither the result nor the corpus", async () => {
+    vi.stubEnv("TF_VAR_token", TOKEN).stubEnv("UNNAMED", "leaked");
+    const [world, corpus] = [scratch(), scratch()];
+    const module = folderOf({ "main.tf": config(world) });
+    const options = { engines, providers: ["local@2.9.0"], allowReal: true, passEnv: ["TF_VAR_token"] };
+    const result = await run({ ...options, module, corpus, cases: 1, seed: "a" }).finally(vi.unstubAllEnvs);
+    const stored = readdirSync(corpus).map((name) => readFileSync(join(corpus, name), "utf8"));
+    expect(stored.join()).toContain("<TF_VAR_token>");
+    expect(JSON.stringify([result, stored])).not.toContain("hunter2");
+    expect(readFileSync(join(world, "seen"), "utf8")).toBe("\n");
+  });
+
+  it.each([
+    ["SOME_KEY=hunter2", /name of a variable, without a value$/],
+    ["PLANFUZZ_NEVER_SET", /is not set/],
+    ["TF_CLI_ARGS", /can't pass TF_CLI_ARGS/],
+  ])("--pass-env %s is refused", async (name, message) => {
+    await expect(check(folderOf({ "main.tf": "" }), { engines, passEnv: [name] })).rejects.toThrow(message);
+  });
+});
