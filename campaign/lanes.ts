@@ -73,7 +73,7 @@ export class Lanes {
   async judge(
     scenarios: readonly Scenario[],
     options: Turn = {},
-    subjectOf: (scenario: Scenario) => Subject = scenarioSubject,
+    subjectOf: (scenario: Scenario) => Subject = (scenario) => scenarioSubject(scenario),
   ): Promise<Judged[]> {
     const traces = await this.use(
       (workspace) => runBatch(workspace, scenarios.map(subjectOf), options),

@@ -1,5 +1,5 @@
 import type { EnvironmentError } from "../model/errors.js";
-import type { Mode } from "../model/scenario.js";
+import { type Mode, SHARED } from "../model/scenario.js";
 import type { Failure, Phase } from "../model/trace.js";
 import { HANGS } from "../model/violation.js";
 import { exactJson } from "../provider/stored.js";
@@ -97,7 +97,8 @@ export class Commands {
     if (errors.length === 0 && exitCode !== 0 && !(exitCode === 2 && args[0] === "plan")) {
       throw this.malfunction(`${args[0]} exited with ${exitCode} and no error message`, stderr || stdout);
     }
-    const isAbout = (member: Member, { prefix }: Passage): boolean => group.length === 1 || prefix === member.prefix;
+    const isAbout = (member: Member, { prefix, isError }: Passage): boolean =>
+      prefix === member.prefix || (group.length === 1 && (isError || prefix !== SHARED));
     const printed = new Map<Member, string>();
     for (const member of group) {
       const own = passages.filter((passage) => isAbout(member, passage));

@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import { writeProviderSettings } from "../hcl/write-provider.js";
-import { writeStep } from "../hcl/write-step.js";
 import { type Dictionary, lookup } from "../model/records.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Schema } from "../model/schema.js";
@@ -24,9 +23,9 @@ export function providerSubject(scenario: Scenario, { provider, schemas, config 
   });
   const settings = { "provider.tf.json": writeProviderSettings(scenario, provider.product, config) };
   const suffix = `pf${randomBytes(4).toString("hex")}`;
-  const steps = scenarioSubject(scenario).steps.map((step, index) => ({
+  const steps = scenarioSubject(scenario, suffix).steps.map((step) => ({
     ...step,
-    files: (prefix: string) => ({ ...settings, [`${prefix}main.tf`]: writeStep(scenario, index, prefix, suffix) }),
+    files: (prefix: string) => ({ ...settings, ...step.files(prefix) }),
   }));
   return {
     schemas: { ...BUILT_IN_SCHEMAS, ...Object.fromEntries(used) },

@@ -1,10 +1,19 @@
-import { RELAY_MODULE, relayedReferences, relayName, replaceFlags, writeStep } from "../hcl/write-step.js";
-import { addressOf, type Scenario, schemaOf, typeName, UPSTREAM } from "../model/scenario.js";
+import {
+  RELAY_MODULE,
+  relayedReferences,
+  relayName,
+  replaceFlags,
+  writeStep,
+  writeUpstreams,
+} from "../hcl/write-step.js";
+import type { Dictionary } from "../model/records.js";
+import { addressOf, type Scenario, SHARED, schemaOf, typeName, UPSTREAM } from "../model/scenario.js";
 import { schemaKey } from "../model/schema.js";
 import { enactEvents } from "./events.js";
 import type { Subject, SubjectStep } from "./subject.js";
 
-export function scenarioSubject(scenario: Scenario): Subject {
+/** `suffix` ends each name of a real object. */
+export function scenarioSubject(scenario: Scenario, suffix: string = ""): Subject {
   const schemas = [...Object.keys(scenario.schemas), UPSTREAM].map((type) => {
     const schema = schemaOf(scenario, type);
     return [schemaKey(typeName(scenario, type), schema.dataSource), schema] as const;
@@ -19,7 +28,8 @@ export function scenarioSubject(scenario: Scenario): Subject {
       ignores: Object.fromEntries(ignores),
       modules: (prefix) => relays.map((name) => ({ Key: prefix + name, Source: "./relay", Dir: "relay" })),
       files: (prefix) => ({
-        [`${prefix}main.tf`]: writeStep(scenario, index, prefix),
+        [`${prefix}main.tf`]: writeStep(scenario, index, prefix, suffix),
+        ...(prefix ? sharedFiles(scenario, index) : {}),
         ...(relays.length > 0 ? RELAY_MODULE : {}),
       }),
       flags: (prefix) => replaceFlags(scenario, step, prefix),
@@ -27,4 +37,9 @@ export function scenarioSubject(scenario: Scenario): Subject {
     };
   });
   return { schemas: Object.fromEntries(schemas), steps };
+}
+
+function sharedFiles(scenario: Scenario, index: number): Dictionary<string> {
+  const blocks = Object.entries(writeUpstreams(scenario, index, SHARED));
+  return Object.fromEntries(blocks.map(([address, lines]) => [`${address}.tf`, `${lines.join("\n")}\n`]));
 }

@@ -1,6 +1,7 @@
 import type { Key } from "../model/path.js";
-import { type Dictionary, lookup, mapValues } from "../model/records.js";
+import { type Dictionary, lookup, mapValues, uniqueBy } from "../model/records.js";
 import { isAtLeast, type Release } from "../model/release.js";
+import { SHARED } from "../model/scenario.js";
 import { type Schema, schemaKey } from "../model/schema.js";
 import { type Instance, instanceAddress, type StoredObject } from "../model/trace.js";
 import type { Value } from "../model/value.js";
@@ -10,6 +11,8 @@ import { exactJson, objectFromStored, valueFromStored } from "../provider/stored
 export interface State {
   readonly resources: readonly StateResource[];
   readonly outputs: Dictionary<unknown>;
+  /** What the subjects of a batch have in common. It is in no trace. */
+  readonly shared?: readonly StateResource[];
 }
 
 /** How states and plans name a resource. */
@@ -49,13 +52,20 @@ export function writeState(parts: readonly State[], release: Release): string {
     const [name] = type.split("_");
     return isAtLeast(release, "0.13.0") ? `provider["hashicorp/${name}"]` : `provider.${name}`;
   };
+  const shared = uniqueBy(
+    parts.flatMap((part) => part.shared ?? []),
+    ({ name }) => name,
+  );
   return exactJson.stringify({
     version: 4,
     terraform_version: release.version,
     serial: 1,
     lineage: "planfuzz",
     outputs: Object.fromEntries(parts.flatMap(({ outputs }) => Object.entries(outputs))),
-    resources: parts.flatMap(({ resources }) => resources.map((one) => ({ provider: providerOf(one), ...one }))),
+    resources: [...parts.flatMap(({ resources }) => resources), ...shared].map((one) => ({
+      provider: providerOf(one),
+      ...one,
+    })),
   });
 }
 
@@ -65,7 +75,11 @@ export function carries({ type, name }: ResourceName, prefix: string): boolean {
 }
 
 export function partOfState({ resources, outputs }: State, prefix: string): State {
-  return { resources: resources.filter((one) => carries(one, prefix)), outputs: ownEntries(outputs, prefix) };
+  return {
+    resources: resources.filter((one) => carries(one, prefix)),
+    outputs: ownEntries(outputs, prefix),
+    shared: resources.filter((one) => carries(one, SHARED)),
+  };
 }
 
 export function ownEntries<T>(named: Dictionary<T>, prefix: string): Dictionary<T> {

@@ -1,4 +1,4 @@
-import { NO_INSTANCE, type Reference, rootSite } from "../model/expression.js";
+import { childExpressions, type Expression, NO_INSTANCE, type Reference, rootSite } from "../model/expression.js";
 import { type Dictionary, uniqueBy } from "../model/records.js";
 import {
   addressOf,
@@ -10,6 +10,7 @@ import {
   plantedId,
   type Resource,
   type Scenario,
+  SHARED,
   type Step,
   schemaOf,
   typeName,
@@ -31,6 +32,27 @@ export const RELAY_MODULE: Dictionary<string> = {
 export function writeStep(scenario: Scenario, index: number, prefix: string = "", suffix: string = ""): string {
   const step = scenario.steps[index];
   return step ? `${new StepWriter(scenario, step, index, prefix, suffix).write().join("\n")}\n` : "";
+}
+
+/**
+ * The upstream resources of a step, each under a name that is the same in every scenario. `writeStep` leaves them out
+ * of a batch. They stay in later steps, so that making a value unknown adds no destroy to the graph.
+ */
+export function writeUpstreams(scenario: Scenario, index: number, prefix: string = ""): Dictionary<string[]> {
+  const blocks = scenario.steps.slice(0, index + 1).flatMap(({ resources }, at) => {
+    const [type, label] = upstreamName(scenario, at, prefix);
+    const isNeeded = resources.some(({ config }) => hasUnknown(config));
+    return isNeeded ? [[`${type}.${label}`, writeBlock(`resource "${type}" "${label}"`, [])]] : [];
+  });
+  return Object.fromEntries(blocks);
+}
+
+function hasUnknown(expression: Expression): boolean {
+  return expression.unknown !== undefined || childExpressions(expression).some(([, child]) => hasUnknown(child));
+}
+
+function upstreamName(scenario: Scenario, index: number, prefix: string): [type: string, label: string] {
+  return [typeName(scenario, UPSTREAM, prefix), engineLabel(scenario, `step${index + 1}`, prefix)];
 }
 
 /** The flags of a step's `plan` command that name resources. */
@@ -68,26 +90,12 @@ class StepWriter {
 
   write(): string[] {
     return paragraphs([
-      this.upstreams(),
+      this.prefix ? [] : Object.values(writeUpstreams(this.scenario, this.index)).flat(),
       ...this.step.resources.flatMap((resource) => [this.resource(resource), this.moved(resource)]),
       ...this.imports(),
       ...this.relays(),
       ...this.outputs(),
     ]);
-  }
-
-  /** They stay in later steps, so that making a value unknown adds no destroy to the graph. */
-  private upstreams(): string[] {
-    const { scenario, prefix } = this;
-    return scenario.steps.slice(0, this.index + 1).flatMap(({ resources }, index) => {
-      const sites = resources.flatMap((resource) => configSites(scenario, resource));
-      const header = `resource "${typeName(scenario, UPSTREAM, prefix)}" "${this.upstreamLabel(index)}"`;
-      return sites.some(({ expression }) => expression.unknown) ? writeBlock(header, []) : [];
-    });
-  }
-
-  private upstreamLabel(index: number): string {
-    return engineLabel(this.scenario, `step${index + 1}`, this.prefix);
   }
 
   private resource(resource: Resource): string[] {
@@ -98,7 +106,7 @@ class StepWriter {
     if (typeof repeat === "number") repetition.push(["count", String(repeat)]);
     if (typeof repeat === "object") repetition.push(["for_each", `toset(${writeList(repeat.map(quote))})`]);
     const around = {
-      never: `${typeName(scenario, UPSTREAM, prefix)}.${this.upstreamLabel(this.index)}.id == ""`,
+      never: `${upstreamName(scenario, this.index, prefix && SHARED).join(".")}.id == ""`,
       suffix: this.suffix,
       instanceKey: typeof repeat === "number" ? "tostring(count.index)" : "each.key",
       reference: (reference: Reference): string => this.reference(reference, resource),

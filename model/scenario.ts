@@ -69,8 +69,14 @@ export type Planted = (typeof PLANTED)[number];
 
 /** The type of the resources whose ids make values unknown: each step that needs one creates one. */
 export const UPSTREAM = "upstream";
+export const UPSTREAM_TYPE = "planfuzz_upstream";
 
-const UPSTREAM_SCHEMA: Schema = { type: { kind: "object", fields: { id: { type: "string", presence: "computed" } } } };
+/** The prefix of the upstream resources in a batch. They are the same for every scenario, so all share one set. */
+export const SHARED = "pf00_";
+
+export const UPSTREAM_SCHEMA: Schema = {
+  type: { kind: "object", fields: { id: { type: "string", presence: "computed" } } },
+};
 
 export function schemaOf(scenario: Scenario, type: string): Schema {
   const schema = type === UPSTREAM ? UPSTREAM_SCHEMA : lookup(scenario.schemas, type);

@@ -1,12 +1,13 @@
 import { promisify } from "node:util";
 import { type handleUnaryCall, Server, ServerCredentials, status } from "@grpc/grpc-js";
 import { messageOf } from "../model/errors.js";
+import { SHARED, UPSTREAM_SCHEMA, UPSTREAM_TYPE } from "../model/scenario.js";
 import { type Schema, schemaKey } from "../model/schema.js";
 import { fieldsIn } from "../model/type.js";
 import { RESOURCE_HANDLERS, type Served } from "./handlers.js";
 import { METHODS, type MethodName, methodCodec, type Protocol, type Request } from "./protocol.js";
 import { schemaMessage } from "./schema-message.js";
-import type { Simulator } from "./simulator.js";
+import { Simulator } from "./simulator.js";
 
 /** A case's simulator, and the prefix that its type names carry in the engine. */
 export interface Tenant {
@@ -54,10 +55,12 @@ export class ProviderServer {
   /** Serves these cases and no others, until the next call. */
   serve(tenants: readonly Tenant[]): void {
     this.callers = [];
+    const isBatch = tenants.some(({ prefix }) => prefix !== "");
+    const shared = isBatch ? [{ simulator: new Simulator({ [UPSTREAM_TYPE]: UPSTREAM_SCHEMA }), prefix: SHARED }] : [];
     this.served = new Map(
-      tenants.flatMap(({ simulator, prefix }) =>
+      [...tenants, ...shared].flatMap(({ simulator, prefix }) =>
         Object.entries(simulator.schemas)
-          .filter(([, { real }]) => !real)
+          .filter(([type, { real }]) => !real && (type !== UPSTREAM_TYPE || prefix === (isBatch ? SHARED : "")))
           .map(([type, schema]) => [type.replace("_", `_${prefix}`), { simulator, type, schema }]),
       ),
     );

@@ -3,6 +3,7 @@ import { equivalent } from "../model/compare.js";
 import { evaluate } from "../model/evaluate.js";
 import { madeUp } from "../model/made-up.js";
 import { type Dictionary, lookup } from "../model/records.js";
+import { UPSTREAM_TYPE } from "../model/scenario.js";
 import type { Schema } from "../model/schema.js";
 import type { PlanningCall } from "../model/trace.js";
 import { bodyOf, type Field, fieldsOf, isCollection, isComputed, type Type } from "../model/type.js";
@@ -36,9 +37,10 @@ export class Simulator {
     return schema;
   }
 
+  /** An upstream resource is always there: those of a batch belong to no case's remote system. */
   read(type: string, current: Value): Value {
     const id = textOf(current, "id");
-    return id === undefined ? current : (this.get(id) ?? nullOf(this.schema(type).type));
+    return id === undefined || type === UPSTREAM_TYPE ? current : (this.get(id) ?? nullOf(this.schema(type).type));
   }
 
   /** A data source's result depends on its configuration alone, so that reading it again changes nothing. */

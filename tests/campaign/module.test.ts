@@ -29,7 +29,9 @@ it("catches the example module's planted bug, and shrinks it to the variable tha
 
 describe("a module as people have it", () => {
   async function initialised(port: number): Promise<string> {
-    const Modules = [{ Key: "remote", Source: "modules.test/acme/pets/random", Version: "1.2.0", Dir: ".terraform/modules/remote" }];
+    const Modules = [
+      { Key: "remote", Source: "modules.test/acme/pets/random", Version: "1.2.0", Dir: ".terraform/modules/remote" },
+    ];
     const dir = folderOf({
       "live/main.tf": `
         terraform {
@@ -66,17 +68,23 @@ describe("a module as people have it", () => {
     return dir;
   }
 
-  it.each([TOFU, TERRAFORM])("is checked on %s with what init fetched, and its backend is not contacted", async (engine) => {
-    let connections = 0;
-    const backend = createServer((socket) => socket.destroy(void connections++)).listen(0, "127.0.0.1");
-    onTestFinished(() => void backend.close());
-    await once(backend, "listening");
-    const dir = await initialised(backend.address().port);
-    const { findings } = await check(join(dir, "live"), { engines: [engine], varFiles: [join(dir, "values.tfvars")] });
-    expect(findings.map(({ violation }) => violation.resource)).toEqual(["module.remote.random_pet.a"]);
-    expect(connections).toBe(0);
-    expect(readdirSync(join(dir, "live")).sort()).toEqual([".terraform", "main.tf"]);
-  });
+  it.each([TOFU, TERRAFORM])(
+    "is checked on %s with what init fetched, and its backend is not contacted",
+    async (engine) => {
+      let connections = 0;
+      const backend = createServer((socket) => socket.destroy(void connections++)).listen(0, "127.0.0.1");
+      onTestFinished(() => void backend.close());
+      await once(backend, "listening");
+      const dir = await initialised(backend.address().port);
+      const { findings } = await check(join(dir, "live"), {
+        engines: [engine],
+        varFiles: [join(dir, "values.tfvars")],
+      });
+      expect(findings.map(({ violation }) => violation.resource)).toEqual(["module.remote.random_pet.a"]);
+      expect(connections).toBe(0);
+      expect(readdirSync(join(dir, "live")).sort()).toEqual([".terraform", "main.tf"]);
+    },
+  );
 
   it("is fuzzed in the variables that no --var-file sets", async () => {
     const dir = await initialised(1);
