@@ -7,7 +7,7 @@ import type { Tally } from "./tally.js";
 /** Finds or installs the engines that a command asks for, and notes them in its tally. */
 export async function enginesFor(options: CommonOptions, tally: Tally): Promise<Engine[]> {
   checkOptions(options);
-  const located = await locateEngines(options.engines, announcer(options, tally));
+  const located = await locateEngines(options.engines, announcer(options, tally), options.signal);
   tally.engines.push(...located.map(({ release }) => releaseName(release)));
   return located;
 }
@@ -17,7 +17,7 @@ export function providersFor(
   options: CommonOptions,
   tally: Tally,
 ): Promise<Provider[]> {
-  return locateProviders(specs, announcer(options, tally));
+  return locateProviders(specs, announcer(options, tally), options.signal);
 }
 
 function announcer({ onProgress }: CommonOptions, tally: Tally): (name: string) => void {

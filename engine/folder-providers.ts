@@ -27,7 +27,7 @@ export class FolderProviders {
   }
 
   private sourceFor({ name, source, user }: Requirement): string | undefined {
-    if (source === BUILT_IN) return `terraform.io/${BUILT_IN}`;
+    if (source === BUILT_IN) return name === "terraform" ? undefined : `terraform.io/${BUILT_IN}`;
     const synthetic = [nameOf(source), name].find((candidate) => SYNTHETIC.test(candidate));
     if (synthetic) return `hashicorp/${synthetic}`;
     if (user === undefined) return undefined;

@@ -19,7 +19,7 @@ export interface Folder {
   readonly subject: Subject;
   /** The root module's lines at each step. */
   readonly hcl: readonly (readonly string[])[];
-  /** The first step's variables, but for those that a `--var-file` sets. */
+  /** The first step's variables, but for those that a `--var-file` or a passed `TF_VAR_` sets. */
   readonly variables: readonly Block[];
 }
 
@@ -58,7 +58,7 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   }
 
   let steps = read.map(({ step }) => step);
-  const pinned: string[] = [];
+  const pinned = Object.keys(workspace.settings.env ?? {}).flatMap((name) => /^TF_VAR_(.+)/.exec(name)?.[1] ?? []);
   for (const [index, path] of (options.varFiles ?? []).entries()) {
     const text = readText(path);
     pinned.push(...Object.keys((await readFile({ path, text })).body));

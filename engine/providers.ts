@@ -41,10 +41,11 @@ export function providerTitle({ name, version }: Provider): string {
 export async function locateProviders(
   specs: readonly string[] = [],
   onInstall?: (name: string) => void,
+  signal?: AbortSignal,
 ): Promise<Provider[]> {
   const providers: Provider[] = [];
   for (const spec of specs) {
-    const provider = RELEASE.test(spec) ? await install(spec, onInstall) : await findBuild(spec);
+    const provider = RELEASE.test(spec) ? await install(spec, onInstall, signal) : await findBuild(spec);
     if (providers.some(({ product }) => product === provider.product)) {
       throw new InputError(`--provider names ${provider.product} twice`);
     }
@@ -88,7 +89,7 @@ async function findBuild(spec: string): Promise<Provider> {
   return { product, name: nameOf(product), version: semver.valid(version) ?? DEVELOPMENT, path, spec: exact };
 }
 
-async function install(spec: string, onInstall?: (name: string) => void): Promise<Provider> {
+async function install(spec: string, onInstall?: (name: string) => void, signal?: AbortSignal): Promise<Provider> {
   const [, name = "", written] = RELEASE.exec(spec) ?? [];
   const version = semver.valid(written);
   if (!version) throw new InputError(`"${spec}" names no release: give an exact one, such as random@3.9.0`);
@@ -99,7 +100,7 @@ async function install(spec: string, onInstall?: (name: string) => void): Promis
     if (!installer) throw new EnvironmentError(`can't install ${title}: ${NO_INSTALLER}, or pass --provider PATH`);
     onInstall?.(title);
     const prefix = join(scratch, "env");
-    await createEnvironment(installer, { name: binary, version, title, flag: "--provider" }, prefix);
+    await createEnvironment(installer, { name: binary, version, title, flag: "--provider" }, prefix, signal);
     // Newer packages have a mirror's layout under plugins/, and older ones a file in bin/.
     const found = readdirSync(prefix, { recursive: true, encoding: "utf8" }).find(
       (file) => /^(plugins|bin)\//.test(file) && basename(file).startsWith(binary),

@@ -104,7 +104,7 @@ describe("a credential", () => {
   const TOKEN = 'hunter2 "token"';
   const config = (world) => `
     variable "token" {}
-    variable "size" { type = number }
+    variable "size" { type = bool }
     resource "terraform_data" "a" {
       ${exec(`echo \\"$UNNAMED\\" > ${world}/seen`)}
     }
