@@ -5,7 +5,7 @@ import type { Finding } from "../model/result.js";
 import type { Evidence } from "../model/violation.js";
 import { RULES } from "./issue-rules.js";
 import { code, fenced, plain } from "./markdown-text.js";
-import { commandLine } from "./text.js";
+import { capitalised, commandLine } from "./text.js";
 
 export interface DraftContext {
   /** planfuzz's own. */
@@ -120,8 +120,4 @@ function background({ id, note, flaky, unshrunk, hcl = [] }: Finding, { version 
     unshrunk && "The configuration has not been minimised.",
   ];
   return [[facts.filter(Boolean).join(" ")], note ? [`A note on record, not confirmed: ${plain(note)}`] : []];
-}
-
-function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }

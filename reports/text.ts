@@ -25,6 +25,11 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** A first word that is a name, such as `ignore_changes`, stays as it is. */
+export function capitalised(text: string): string {
+  return text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+}
+
 export function percent(part: number, whole: number): string {
   return `${(whole === 0 ? 0 : (100 * part) / whole).toFixed(1)}%`;
 }

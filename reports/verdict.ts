@@ -15,18 +15,23 @@ export function labelOf({ status, file, case: first, withheld }: Finding): strin
 
 /** A result in one sentence. `full` is for commands that known findings may fail too. */
 export function verdict({ findings, notices, cases, gaps = [] }: Result, full?: boolean): string {
-  const having = (wanted: Finding["status"]): number => findings.filter(({ status }) => status === wanted).length;
+  const having = (wanted: Finding["status"]): number => countOf(findings.filter(({ status }) => status === wanted));
   const counts: [number, string][] = [
     [having("new"), "new finding"],
     [having("regression"), "regression"],
     [having("known"), "known finding"],
-    [notices.length, "notice"],
+    [countOf(notices), "notice"],
   ];
   const found = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
   if (findings.length === 0 && cases.checked === 0) return "Nothing was checked.";
   if (gaps.length > 0) return `Incomplete: ${found.join(", ") || "no findings"}.`;
   if (found.length === 0) return "No findings.";
-  return `${!full && having("known") === findings.length ? "Nothing new: " : ""}${found.join(", ")}.`;
+  return `${!full && !findings.some(isFailing) ? "Nothing new: " : ""}${found.join(", ")}.`;
+}
+
+/** A defect counts once, however many engines show it. */
+function countOf(findings: readonly Finding[]): number {
+  return new Set(findings.map(({ id }) => id)).size;
 }
 
 /** None where the run treated no defect as known: its new findings may well be accepted ones. */

@@ -2,6 +2,7 @@ import type { Finding, Result } from "../../model/result.js";
 import type { Violation } from "../../model/violation.js";
 import { commandToReproduce, factsOf, placeOf } from "../finding.js";
 import { copyOf, draftOf } from "../layout.js";
+import { capitalised } from "../text.js";
 import { commandsToAccept } from "../verdict.js";
 import { privacyAdvice } from "../withhold.js";
 import { renderEvidence, renderHcl } from "./code.js";
@@ -24,7 +25,7 @@ export function badge(label: string, text: string = label): Markup {
 /** A summary as a headline, with the trigger that a generated one ends in set apart. */
 export function headline(summary: string): Markup {
   const [, text = summary, needs] = /^(.*) \((needs: [^()]*)\)$/s.exec(summary) ?? [];
-  return html`<span class="headline">${text}</span>${needs && html` <span class="needs">${needs}</span>`}`;
+  return html`${capitalised(text)}${needs && html` <span class="needs">${needs}</span>`}`;
 }
 
 export function renderCard(group: Group, result: Result, isOpen: boolean): Markup {

@@ -30,12 +30,12 @@ ${STYLE}
 <body>
 ${header(result, failing)}
 <main>
-${section("New and regressed", cards(failing, true))}
+${section("What is new", cards(failing, true))}
 ${section("No longer showing", fixes(result))}
 ${section("Findings by engine", renderByEngine([...failing, ...known], result))}
+${section("What the run exercised", renderCoverage(result))}
 ${section("Known findings", cards(known, false))}
 ${section("Notices", cards(notices, false))}
-${section("What the run exercised", renderCoverage(result))}
 ${section("The run", html`<dl class="panel rows">${runRows(result).map(([title, text]) => text && html`<dt>${title}</dt><dd>${text}</dd>`)}</dl>`)}
 </main>
 </body>
@@ -70,7 +70,7 @@ ${figure("Seed", seed)}
 ${figure("Shard", shard && `${shard.index}/${shard.count}`)}
 </dl>
 ${gaps.map((gap) => html`<p class="callout">${gap}</p>`)}
-${index.length > 1 && html`<nav aria-label="New and regressed"><ul>${index}</ul></nav>`}
+${index.length > 1 && html`<nav aria-label="What is new"><ul>${index}</ul></nav>`}
 </div></header>`;
 }
 

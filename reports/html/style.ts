@@ -17,6 +17,7 @@ export const STYLE: Markup = html`<style>
 * { box-sizing: border-box; min-width: 0; --wash: color-mix(in srgb, var(--tone) 12%, transparent); }
 .new, .fails, .regression, figure.observed { --tone: var(--red); }
 .known, .callout, .place, figure { --tone: var(--amber); }
+.place mark, figure:not([class]) mark { --wash: #ffc83d33; }
 .fixed, figure.expected { --tone: var(--green); }
 .notice { --tone: var(--blue); }
 
@@ -29,10 +30,7 @@ code { font: 12.5px/1.55 var(--mono); }
 summary { cursor: pointer; }
 .quiet, .id, .needs, dt { color: var(--quiet); font-weight: 400; }
 .needs { font-size: 13px; }
-.headline { display: inline-block; }
-.headline::first-letter { text-transform: uppercase; }
-a .headline { color: var(--text); }
-a:hover .headline { text-decoration: underline; }
+nav a, th a { color: var(--text); }
 .badge {
   flex: none; padding: 1px 8px; border-radius: 99px; background: var(--wash); color: var(--tone);
   font-size: 11px; font-weight: 700; letter-spacing: .04em; text-transform: uppercase; white-space: nowrap;
@@ -104,6 +102,10 @@ tbody .id { display: block; font-size: 11.5px; }
 .bar span { display: block; height: 100%; background: var(--blue); }
 @media (max-width: 560px) {
   .card .rows { grid-template-columns: 1fr; gap: 2px; }
-  .card > summary, .body, th, td { padding-inline: 10px; }
+  .card > summary, .body { padding-inline: 10px; }
+  th, td { padding-inline: 8px; }
+  thead th, td { font-size: 12px; white-space: normal; }
+  tbody th { min-width: 150px; }
+  td { min-width: 88px; }
 }
 </style>`;

@@ -53,9 +53,9 @@ describe("merging", () => {
   });
 
   it.each([
-    ["earlier", 5, 60],
-    ["later", 60, 5],
-  ])("lets a more general finding in an %s case absorb a narrower one", (_, generalCase, narrowCase) => {
+    ["an earlier", 5, 60],
+    ["a later", 60, 5],
+  ])("lets a more general finding of %s case absorb a narrower one", (_, generalCase, narrowCase) => {
     const [general, narrow] = [found(["map"], generalCase), found(["drift", "map"], narrowCase)];
     const merged = merge([shard(1, [general]), shard(2, [narrow])]);
     expect(outline(merged)).toEqual([[general.defect.id, 2, 5]]);

@@ -43,7 +43,7 @@ const NIGHT = resultOf({
 
 it("leads with what is new, and folds away what is known", async () => {
   const page = await open(NIGHT);
-  expect(await textsOf(page, "h1")).toEqual(["2 new findings, 1 known finding, 1 notice."]);
+  expect(await textsOf(page, "h1")).toEqual(["1 new finding, 1 known finding, 1 notice."]);
   expect(await textsOf(page, ".card .id")).toEqual(["sample-one", "old", "drift"]);
   expect(await textsOf(page, ".card[open] .id")).toEqual(["sample-one"]);
   await page.click("#known-old > summary");
