@@ -34,9 +34,8 @@ export function renderCard(group: Group, result: Result, isOpen: boolean): Marku
   const { id, summary, note, violation, hcl = [], output } = first;
   const advice = privacyAdvice(first);
   const steps = hcl.map((lines, index) => {
-    const place = index === violation?.step ? violation : undefined;
-    const caption = html`Step ${index + 1}${place && html` <b>goes wrong</b>`}`;
-    return html`<figure><figcaption>${caption}</figcaption>${renderHcl(lines, place)}</figure>`;
+    const caption = html`Step ${index + 1}${index === violation?.step && html` <b>goes wrong</b>`}`;
+    return html`<figure><figcaption>${caption}</figcaption>${renderHcl(lines, violation)}</figure>`;
   });
   return html`<details class="card ${label}" id="${anchorOf(group)}"${isOpen && html` open`}>
 <summary>${badge(label)}<h3>${headline(summary)}</h3><code class="id">${id}</code></summary>

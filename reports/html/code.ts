@@ -20,7 +20,8 @@ export function renderHcl(lines: readonly string[], place?: Violation): Markup {
 
 /** One side of a violation, with what differs from the other side marked. */
 export function renderEvidence(shown: Evidence, other: Evidence): Markup {
-  if (typeof shown === "string") return html`<pre class="phrase"><code>${shown.trim()}</code></pre>`;
+  if (typeof shown === "string")
+    return html`<pre class="listing"><code><mark class="phrase">${shown.trim()}</mark></code></pre>`;
   return listing(unfold(shown, typeof other === "string" ? undefined : other, "", ""));
 }
 

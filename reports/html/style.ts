@@ -76,6 +76,7 @@ pre { max-height: 520px; padding: 8px 12px; overflow: auto; white-space: pre-wra
 pre code { display: block; }
 .listing { padding-inline: 0; }
 .listing code > * { display: block; padding: 0 12px 0 calc(12px + 4ch); text-indent: -4ch; }
+.listing .phrase { padding-left: 12px; text-indent: 0; }
 mark { background: var(--wash); color: inherit; }
 .listing mark { box-shadow: inset 3px 0 var(--tone); }
 .place mark { padding: 2px 6px; border-radius: 4px; font: 600 13px var(--mono); }

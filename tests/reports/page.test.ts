@@ -53,6 +53,7 @@ it("leads with what is new, and folds away what is known", async () => {
 it("marks the path that differs, and shows the engine's output and the command", async () => {
   const page = await open(NIGHT);
   expect(await textsOf(page, "[open] .listing mark")).toEqual([
+    'tags = { owner = "a" }',
     'tags = planfuzz_upstream.step2.id == "" ? null : { owner = "b" }',
     'owner = "a"',
     'owner = "b"',
