@@ -10,7 +10,7 @@ import { writeFolder } from "../hcl/write-folder.js";
 import { isBuiltIn } from "../model/built-in.js";
 import { InputError } from "../model/errors.js";
 import type { Witness } from "../model/finding.js";
-import type { Scenario } from "../model/scenario.js";
+import { isSynthetic, type Scenario } from "../model/scenario.js";
 import type { Trace } from "../model/trace.js";
 import { judge, type Verdict } from "../properties/judge.js";
 import { readSchemas, writeSchemas } from "../provider/schema-json.js";
@@ -41,6 +41,7 @@ export async function checkable(dir: string, folder: Subject): Promise<Checkable
   if (!witness) return { subject: folder, judge };
   const { scenario, violation } = witness;
   const subject = exportedSubject(folder, scenario);
+  if (!isSynthetic(scenario)) return { subject, judge };
   if (isAsExported(dir, folder, scenario)) {
     return { subject, judge: (trace) => (isBuiltIn(scenario) ? judgeBuiltIn : judge)(trace, scenario) };
   }
@@ -68,7 +69,7 @@ function isAsExported(dir: string, folder: Subject, scenario: Scenario): boolean
       configNames(join(dir, directory)).length === 1,
   );
   if (!hasSteps || steps.length !== folder.steps.length) return false;
-  if (isBuiltIn(scenario) || scenario.provider) return true;
+  if (isBuiltIn(scenario)) return true;
   const exported = readSchemas(SCHEMA_FILE, writeSchemas(scenarioSubject(scenario).schemas));
   return Object.entries(exported).every(([type, schema]) => isDeepStrictEqual(schema, folder.schemas[type]));
 }

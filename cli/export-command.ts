@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { type Command, Option } from "commander";
 import { Corpus } from "../corpus/store.js";
+import type { Form } from "../export/script-parts.js";
 import { shellWords } from "../export/shell.js";
 import { EnvironmentError } from "../model/errors.js";
 import type { Defect } from "../model/finding.js";
@@ -16,6 +17,7 @@ import { interruption } from "./perform.js";
 interface ExportFlags {
   readonly out: string;
   readonly engine?: string;
+  readonly provider?: string;
   readonly corpus?: string;
   readonly timeout?: number;
 }
@@ -29,6 +31,12 @@ interface ServeFlags {
 /** The first release that speaks plugin protocol 6. Every later one is served alike. */
 const ANY_CURRENT: Release = { product: "terraform", version: "1.1.0" };
 
+const NEEDS: Readonly<Record<Form, string>> = {
+  "built-in": "only the engine",
+  served: "the engine, and planfuzz to serve the provider",
+  provider: "the engine and the provider",
+};
+
 const engineFlag = (purpose: string): Option =>
   new Option("--engine <engine>", `a path, a name on PATH, or a release such as tofu@1.11.5 (${purpose})`).argParser(
     nonEmpty,
@@ -41,6 +49,11 @@ export function addExportCommand(program: Command): void {
     .argument("<file>", ID_HELP, nonEmpty)
     .requiredOption("--out <dir>", "a new or empty folder", nonEmpty)
     .addOption(engineFlag("default: one that shows the defect"))
+    .option(
+      "--provider <provider>",
+      "for a real provider's finding (default: the release that it was found on)",
+      nonEmpty,
+    )
     .addOption(shared.corpus())
     .addOption(shared.timeout())
     .action(exportAction);
@@ -58,15 +71,15 @@ async function defectNamed(name: string, corpus: string | undefined): Promise<De
   return (await pick(await Corpus.open(corpus), name)).defect;
 }
 
-async function exportAction(name: string, { out, engine: spec, corpus, timeout }: ExportFlags): Promise<void> {
+async function exportAction(name: string, { out, corpus, timeout, ...binaries }: ExportFlags): Promise<void> {
   const defect = await defectNamed(name, corpus);
   const { exportDefect } = await import("../export/export.js");
   const { DRAFT_FILE } = await import("../export/exporter.js");
-  const { PLANFUZZ_MAIN, SCRIPT_FILE } = await import("../export/run-script.js");
+  const { PLANFUZZ_MAIN, scriptArguments } = await import("../export/run-script.js");
   const signal = interruption();
   const onInstall = (release: string): void => void process.stderr.write(`installing ${release}\n`);
-  const exporting = exportDefect(defect, out, { engine: spec, timeoutMs: timeout, onInstall, signal });
-  const { form, engine } = await exporting.catch((error: unknown) => {
+  const exporting = exportDefect(defect, out, { ...binaries, timeoutMs: timeout, onInstall, signal });
+  const { form, engine, provider } = await exporting.catch((error: unknown) => {
     throw signal.aborted ? new EnvironmentError("interrupted, and nothing was written") : error;
   });
   const setting = form === "served" ? `PLANFUZZ=${shellWords([PLANFUZZ_MAIN])} ` : "";
@@ -78,8 +91,8 @@ async function exportAction(name: string, { out, engine: spec, corpus, timeout }
     printable(`Exported ${defect.id} to ${out}. Its script shows it on ${releaseName(engine.release)}.`),
     ...indent(
       labelled([
-        ["needs", form === "built-in" ? "only the engine" : "the engine, and planfuzz to serve the provider"],
-        ["run", `${setting}${shellWords(["sh", join(out, SCRIPT_FILE), engine.path])}`],
+        ["needs", NEEDS[form]],
+        ["run", `${setting}${shellWords(["sh", ...scriptArguments(out, { engine, provider })])}`],
         ["draft", join(out, DRAFT_FILE)],
       ]),
     ),

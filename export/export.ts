@@ -2,59 +2,85 @@ import { cpSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import semver from "semver";
+import { FileTargets } from "../campaign/file-targets.js";
 import { DEFAULT_TIMEOUT_MS, Lanes } from "../campaign/lanes.js";
 import { statusOn } from "../corpus/status.js";
 import { type Engine, locateEngines, PINNED } from "../engine/locate.js";
+import { isOffline, locateProviders, type Provider } from "../engine/providers.js";
 import { BUILT_IN_SINCE } from "../model/built-in.js";
 import { EnvironmentError, InputError, messageOf } from "../model/errors.js";
-import type { Defect } from "../model/finding.js";
-import { isAtLeast, parseRelease, releaseName } from "../model/release.js";
-import type { Violation } from "../model/violation.js";
+import { type Defect, providerOf } from "../model/finding.js";
+import { isAtLeast, parseRelease, type Release, releaseName } from "../model/release.js";
 import { Exporter } from "./exporter.js";
+import type { Binaries } from "./run-script.js";
 import type { Form } from "./script-parts.js";
 import type { Witnessed } from "./try-form.js";
 
 export interface ExportOptions {
   /** Default: a release on which the defect is on record. */
   readonly engine?: string;
+  /** For a real provider's finding. Default: the release that it was found on. */
+  readonly provider?: string;
   readonly timeoutMs?: number;
   readonly onInstall?: (name: string) => void;
   readonly signal?: AbortSignal;
 }
 
-export interface Exported {
+export interface Exported extends Binaries {
   readonly form: Form;
-  readonly engine: Engine;
-  readonly violation: Violation;
 }
 
 /** Writes a folder in which both `check` and the script have been seen to show a defect, or else nothing. */
 export async function exportDefect(defect: Defect, out: string, options: ExportOptions = {}): Promise<Exported> {
   const witnessed = exportable(defect);
   refuseOccupied(out);
-  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const [engine] = (await locateEngines([options.engine ?? releaseFor(defect)], options.onInstall, signal)) as [Engine];
-  const { reproduction } = await Lanes.with(engine, { timeoutMs }, (lanes) =>
-    lanes.use(async (workspace) => {
+  const { signal, onInstall, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const [engine] = (await locateEngines([options.engine ?? defaultEngine(defect)], onInstall, signal)) as [Engine];
+  return Lanes.with(engine, { timeoutMs }, async (lanes) => {
+    const provider = await providerFor(witnessed, lanes, options);
+    return lanes.use(async (workspace) => {
       const scratch = mkdtempSync(join(tmpdir(), "planfuzz-export-"));
       try {
-        const best = await new Exporter(witnessed, workspace, scratch, { timeoutMs, signal }).best();
-        deliver(best.dir, out);
-        return best;
+        const exporter = new Exporter(witnessed, workspace, provider, scratch, { timeoutMs, signal });
+        const { dir, reproduction } = await exporter.best();
+        deliver(dir, out);
+        return { form: reproduction.form, engine, provider };
       } finally {
         rmSync(scratch, { recursive: true, force: true });
       }
-    }),
-  );
-  return { form: reproduction.form, engine, violation: reproduction.violation };
+    });
+  });
+}
+
+/** The file may be a stranger's, so it gets only what `replay` would give it. */
+async function providerFor(defect: Witnessed, lanes: Lanes, options: ExportOptions): Promise<Provider | undefined> {
+  const { scenario } = defect.witness;
+  if (!scenario.provider) {
+    if (options.provider) throw new InputError(`${defect.id} needs no real provider. Leave out --provider`);
+    return undefined;
+  }
+  if (!isOffline(scenario.provider)) {
+    throw new InputError(
+      `${scenario.provider} is not known to be offline, so a script would make real objects and its log could hold ` +
+        "credentials. Run `planfuzz replay` on the file with --out: the draft that it writes has the HCL and the output",
+    );
+  }
+  const { onInstall, signal } = options;
+  const locate = (spec: string): Promise<Provider[]> => locateProviders([spec], onInstall, signal);
+  const named = options.provider ? await locate(options.provider) : [];
+  const target = await new FileTargets(lanes, { signal }, named, locate).find(defect, scenario);
+  if (typeof target === "string") throw new InputError(`${defect.id} can't run: ${target}`);
+  return target.provider;
 }
 
 /** A release that has the built-in type if possible: the origin's, the pinned one, or the newest on record. */
-export function releaseFor(defect: Defect): string {
+export function defaultEngine(defect: Defect): string {
+  const showsOn = (release: Release): boolean =>
+    providerOf(defect) !== undefined || (statusOn(defect, release) ?? "fixed") !== "fixed";
   const ranges = defect.statuses.toSorted((a, b) => semver.rcompare(a.from, b.from));
   const candidates = [defect.origin?.engine ?? "", PINNED, ...ranges.map(({ product, from }) => `${product}@${from}`)]
     .flatMap((name) => parseRelease(name) ?? [])
-    .filter((release) => !semver.prerelease(release.version) && (statusOn(defect, release) ?? "fixed") !== "fixed");
+    .filter((release) => !semver.prerelease(release.version) && showsOn(release));
   const chosen = candidates.find((release) => isAtLeast(release, BUILT_IN_SINCE)) ?? candidates[0];
   if (!chosen) throw new InputError(`no release is on record on which ${defect.id} shows. Name one with --engine`);
   return releaseName(chosen);

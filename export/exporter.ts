@@ -1,8 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { aimOf } from "../campaign/blame.js";
 import { FLAKY_TRIES } from "../campaign/replay.js";
 import { sameSymptom, violationOf } from "../campaign/signature.js";
+import { type Provider, providerTitle } from "../engine/providers.js";
 import type { Workspace } from "../engine/workspace.js";
+import { paragraphs } from "../hcl/syntax.js";
 import { writeFolder } from "../hcl/write-folder.js";
 import { BUILT_IN_SINCE, isBuiltIn } from "../model/built-in.js";
 import { EnvironmentError, InputError } from "../model/errors.js";
@@ -18,7 +21,7 @@ import { runScript, SCRIPT_FILE, type ScriptRun } from "./run-script.js";
 import { plainCommands, type Reproduction, writeScript } from "./script.js";
 import type { Form } from "./script-parts.js";
 import { signOf } from "./sign.js";
-import { tryFolder, type Witnessed, writeFiles, writeSteps } from "./try-form.js";
+import { tryFolder, type Witnessed, writeFiles, writePin, writeSteps } from "./try-form.js";
 
 export const DRAFT_FILE = "issue.md";
 const LOG_FILE = "trace.log";
@@ -29,6 +32,7 @@ const COMMANDS_A_STEP = 16;
 const NEEDS: Readonly<Record<Form, string>> = {
   "built-in": "It needs nothing but the engine.",
   served: "It starts the test provider with `planfuzz serve`, so it needs planfuzz on `PATH` or named in `PLANFUZZ`.",
+  provider: "Add the path of the provider's binary as a second argument.",
 };
 
 /** A folder in which `check` finds the violation. */
@@ -44,6 +48,7 @@ export class Exporter {
   constructor(
     private readonly defect: Witnessed,
     private readonly workspace: Workspace,
+    private readonly provider: Provider | undefined,
     private readonly scratch: string,
     private readonly limits: { readonly timeoutMs: number; readonly signal?: AbortSignal },
   ) {}
@@ -55,7 +60,10 @@ export class Exporter {
     const { scenario } = defect.witness;
     const own = await this.check(scenario, (violations) => violationOf(defect, violations));
     if (!own) {
-      throw new InputError(`${defect.id} does not show on ${releaseName(release)}. Name another release with --engine`);
+      const [beside, flag] = this.provider ? [` with ${providerTitle(this.provider)}`, "--provider"] : ["", "--engine"];
+      throw new InputError(
+        `${defect.id} does not show on ${releaseName(release)}${beside}. Name another release with ${flag}`,
+      );
     }
     const isSame = (other: Violation): boolean => isSameViolation(own.reproduction.violation, other);
     for (const form of isAtLeast(release, BUILT_IN_SINCE) ? builtInForms(scenario) : []) {
@@ -74,15 +82,20 @@ export class Exporter {
     scenario: Scenario,
     pick: (violations: readonly Violation[]) => Violation | undefined,
   ): Promise<Candidate | undefined> {
-    const { defect, workspace, limits } = this;
+    const { defect, workspace, provider, limits } = this;
     const dir = join(this.scratch, `form${++this.folders}`);
     mkdirSync(dir);
-    writeSteps(dir, defect, scenario, defect.witness.violation);
+    const write = (violation: Violation): void =>
+      writeSteps(dir, { ...defect, witness: { scenario, violation, hcl: [] } }, provider);
+    write(defect.witness.violation);
     for (let tries = 0; tries < this.tries; tries++) {
-      const { trace, violations, editedStates } = await tryFolder(dir, workspace, limits.signal);
+      const { trace, violations, editedStates } = await tryFolder(dir, workspace, {
+        providers: provider && [provider],
+        signal: limits.signal,
+      });
       const violation = pick(violations);
       if (!violation) continue;
-      writeSteps(dir, defect, scenario, violation);
+      write(violation);
       const reproduction: Reproduction = {
         summary: defect.summary,
         flaky: defect.flaky,
@@ -90,7 +103,8 @@ export class Exporter {
         violation,
         sign: signOf(violation, trace.steps[violation.step] as StepTrace),
         release: workspace.engine.release,
-        form: isBuiltIn(scenario) ? "built-in" : "served",
+        form: provider ? "provider" : isBuiltIn(scenario) ? "built-in" : "served",
+        provider,
         editedStates,
         patienceSeconds: Math.ceil(limits.timeoutMs / 1000),
       };
@@ -104,7 +118,10 @@ export class Exporter {
     const { timeoutMs, signal } = this.limits;
     const whole = Math.min(timeoutMs * COMMANDS_A_STEP * reproduction.scenario.steps.length, 2 ** 31 - 1);
     const attempt = (): Promise<ScriptRun> =>
-      runScript(dir, this.workspace.engine, this.scratch, { timeoutMs: whole, signal });
+      runScript(dir, { engine: this.workspace.engine, provider: this.provider }, this.scratch, {
+        timeoutMs: whole,
+        signal,
+      });
     writeFiles(dir, { [SCRIPT_FILE]: writeScript(reproduction) });
     let run = await attempt();
     for (let tries = 1; tries < this.tries && !run.shows; tries++) run = await attempt();
@@ -113,14 +130,15 @@ export class Exporter {
   }
 
   private draft(reproduction: Reproduction, transcript: string): string {
-    const { scenario, violation, release, form } = reproduction;
+    const { scenario, violation, release, form, provider } = reproduction;
     const { id, summary, note, flaky } = this.defect;
     const lastStep = transcript.split(/^=== (?:Step \d+|Result) ===$/m).at(-2) ?? "";
     const finding: Finding = {
       ...{ id, summary, note, flaky, violation, property: violation.property, engine: releaseName(release) },
       ...{ status: "new", hits: 1, case: null, file: null, reproduce: [] },
       blame: Object.values(scenario.schemas).some(({ fault }) => fault) ? "provider" : undefined,
-      hcl: writeFolder(scenario).map(({ hcl }) => hcl),
+      ...aimOf(this.defect, provider),
+      hcl: writeFolder(scenario).map(({ hcl }) => paragraphs([provider ? writePin(provider) : [], hcl])),
       output: lastStep.slice(lastStep.search(/^\$ /m)),
     };
     const exported = { script: SCRIPT_FILE, log: LOG_FILE, needs: NEEDS[form], commands: plainCommands(reproduction) };

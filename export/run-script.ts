@@ -1,7 +1,8 @@
 import { existsSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { execa } from "execa";
 import type { Engine } from "../engine/locate.js";
+import type { Provider } from "../engine/providers.js";
 import { PACKAGE_ROOT } from "../model/package.js";
 
 export const SCRIPT_FILE = "reproduce.sh";
@@ -9,23 +10,36 @@ export const SCRIPT_FILE = "reproduce.sh";
 /** The entry point by which a script starts this very planfuzz. */
 export const PLANFUZZ_MAIN: string = join(PACKAGE_ROOT, "dist", "cli", "main.js");
 
+/** The temporary folders of the script and of planfuzz, wherever they are. */
+const SCRATCH_PATH = /(?<=^|[\s"=:])\/[^"=:\n]*?\/(tmp\.\w{6,}|planfuzz-[\w-]{6,})(?=[/\s"]|$)/gm;
+
+export interface Binaries {
+  readonly engine: Engine;
+  readonly provider?: Provider;
+}
+
 export interface ScriptRun {
   readonly shows: boolean;
   readonly output: string;
   readonly log: string;
 }
 
+/** What `sh` takes to run a folder's script. */
+export function scriptArguments(dir: string, { engine, provider }: Binaries): string[] {
+  return [join(dir, SCRIPT_FILE), engine.path, ...(provider ? [provider.path] : [])];
+}
+
 /** Runs a folder's script with `TF_LOG=trace`, in `scratch`. What it gives has no path of this machine. */
 export async function runScript(
   dir: string,
-  engine: Engine,
+  { engine, provider }: Binaries,
   scratch: string,
   limits: { readonly timeoutMs: number; readonly signal?: AbortSignal },
 ): Promise<ScriptRun> {
   const logFile = join(mkdtempSync(join(scratch, "log-")), "trace.log");
   const env = { PATH: process.env.PATH, HOME: scratch, TMPDIR: process.env.TMPDIR, PLANFUZZ: PLANFUZZ_MAIN };
   // In a process group of its own, so that a signal reaches the engine and the provider too.
-  const child = execa("sh", [join(dir, SCRIPT_FILE), engine.path], {
+  const child = execa("sh", scriptArguments(dir, { engine, provider }), {
     env: { ...env, TF_LOG: "trace", TF_LOG_PATH: logFile },
     extendEnv: false,
     detached: true,
@@ -40,11 +54,16 @@ export async function runScript(
   ending.removeEventListener("abort", end);
   limits.signal?.throwIfAborted();
 
+  const folders = [engine, ...(provider ? [provider] : [])].flatMap(({ path }) =>
+    [path, realpathSync(path)].map(dirname),
+  );
   const anonymous = (text: string): string =>
-    text
-      .replaceAll(engine.path, basename(engine.path))
-      .replaceAll(`"${dirname(realpathSync(engine.path))}"`, '"/path/to/engine"')
-      .replace(/(?<=^|[\s"=:])\/[^"=:\n]*?\/(tmp\.\w{6,}|planfuzz-[\w-]{6,})(?=[/\s"]|$)/gm, "/tmp/scratch");
+    folders
+      .reduce(
+        (sofar, folder) => sofar.replaceAll(`"${folder}`, '"/path/to').replaceAll(` ${folder}/`, " /path/to/"),
+        text,
+      )
+      .replace(SCRATCH_PATH, "/tmp/scratch");
   const log = existsSync(logFile) ? readFileSync(logFile, "utf8") : "";
   return { shows: exitCode === 1, output: anonymous(all ?? ""), log: anonymous(log) };
 }

@@ -1,7 +1,7 @@
 // The parts of an exported script that are the same for every finding.
 
 /** What serves the folder's resource types. */
-export type Form = "built-in" | "served";
+export type Form = "built-in" | "served" | "provider";
 
 /** In a step's folder: the state as the step's events leave it. */
 export const STATE_FILE = "before.tfstate";
@@ -96,7 +96,7 @@ run_planfuzz() (
 
 check_finds() {
   printf '\\n$ planfuzz check\\n'
-  run_planfuzz check "$here" --engine "$engine" >"$tmp/last"
+  run_planfuzz check "$here" --engine "$engine" \${provider:+--provider "$source=$provider"} >"$tmp/last"
   checked=$?
   cat "$tmp/last"
   [ "$checked" -le 1 ] || stop "planfuzz check failed"
@@ -126,6 +126,13 @@ serve() {
   done
   stop "the provider is not running. Install planfuzz (Node.js 20), and put it on PATH or name it in PLANFUZZ"
 }`;
+
+export const OVERRIDING = `# The provider is loaded through dev_overrides, which needs no init. To download it instead, run the steps by hand.
+[ -f "$provider" ] || stop "give the path of the binary of $source as the second argument"
+mkdir "$tmp/provider"
+case $provider in /*) ;; *) provider=$start/$provider ;; esac
+ln -s "$provider" "$tmp/provider/terraform-provider-\${source#*/}"
+printf 'provider_installation {\\n dev_overrides {\\n  "%s" = "%s"\\n }\\n}\\n' "$source" "$tmp/provider" >"$tmp/cli.tfrc"`;
 
 export const VERDICT = `"$engine" version || stop
 steps

@@ -1,3 +1,4 @@
+import type { Provider } from "../engine/providers.js";
 import { paragraphs, writeArguments, writeBlock } from "../hcl/syntax.js";
 import { type WrittenStep, writeFolder } from "../hcl/write-folder.js";
 import { type Release, releaseName } from "../model/release.js";
@@ -6,7 +7,7 @@ import type { Phase } from "../model/trace.js";
 import type { Violation } from "../model/violation.js";
 import { violationRows } from "../reports/finding.js";
 import { indent, labelled, printable } from "../reports/text.js";
-import { type Form, HELPERS, PLANFUZZ, SERVING, SET_UP, STATE_FILE, VERDICT } from "./script-parts.js";
+import { type Form, HELPERS, OVERRIDING, PLANFUZZ, SERVING, SET_UP, STATE_FILE, VERDICT } from "./script-parts.js";
 import { shellWords } from "./shell.js";
 import type { Sign } from "./sign.js";
 
@@ -19,6 +20,7 @@ export interface Reproduction {
   readonly sign: Sign;
   readonly release: Release;
   readonly form: Form;
+  readonly provider?: Provider;
   /** The steps before which something other than the engine changes the state. */
   readonly editedStates: readonly number[];
   /** How long a command must run to count as hanging. */
@@ -29,7 +31,7 @@ const PLAN = "saved.tfplan";
 
 /** A POSIX shell script that runs the steps on a bare engine. What is particular to the finding comes first. */
 export function writeScript(reproduction: Reproduction): string {
-  const { summary, flaky, violation, sign, release, form } = reproduction;
+  const { summary, flaky, violation, sign, release, form, provider } = reproduction;
   const story = [printable(summary), ...indent(labelled(violationRows(brief(violation))))];
   const usesPlanfuzz = form === "served" || sign.kind === "none";
   const lines = paragraphs([
@@ -37,9 +39,11 @@ export function writeScript(reproduction: Reproduction): string {
       "#!/bin/sh",
       `# ${printable(summary)}`,
       "#",
-      `#   sh reproduce.sh [ENGINE]    ENGINE is a tofu or terraform binary. Seen on ${releaseName(release)}.`,
+      `#   sh reproduce.sh ${provider ? "ENGINE PROVIDER" : "[ENGINE]"}`,
       "#",
-      "# It works in a temporary folder and downloads nothing. TF_LOG and TF_LOG_PATH are passed on.",
+      `# ENGINE is a tofu or terraform binary. Seen on ${releaseName(release)}.`,
+      ...(provider ? [`# PROVIDER is a binary of ${provider.product}. Seen on version ${provider.version}.`] : []),
+      "# This works in a temporary folder and downloads nothing. TF_LOG and TF_LOG_PATH are passed on.",
       "# Exit status: 1 the defect shows, 0 it does not, 125 something else went wrong.",
       ...(flaky ? ["# The defect does not show in every run."] : []),
     ],
@@ -47,7 +51,12 @@ export function writeScript(reproduction: Reproduction): string {
     [`# Decided from ${lookAt(sign)}.`, ...shows(reproduction)],
     shellFunction("story", [`printf '%s\\n' \\`, ...indent(continued([...story, `  look at   ${lookAt(sign)}`]))]),
     ["# The rest is plumbing."],
-    [`engine=\${1:-\${ENGINE:-${release.product}}}`, SET_UP],
+    [
+      `engine=\${1:-\${ENGINE:-${release.product}}}`,
+      provider ? `provider=\${2:-\${PROVIDER:-}} source=${shellWords([provider.product])}` : "provider=''",
+      SET_UP,
+    ],
+    provider ? [OVERRIDING] : [],
     [HELPERS],
     usesPlanfuzz ? [PLANFUZZ] : [],
     form === "served" ? [SERVING] : ["serve() { :; }"],
@@ -60,10 +69,15 @@ export function writeScript(reproduction: Reproduction): string {
 export function plainCommands(reproduction: Reproduction): string[] {
   const { release, form } = reproduction;
   const serving = "planfuzz serve ..  # from work/, in another terminal; run the line that it prints in this one";
+  const afterCopying: Record<Form, string> = {
+    "built-in": "",
+    served: "  # serve must be at step $1",
+    provider: ` && ${release.product} init  # the script uses dev_overrides instead`,
+  };
   const steps = stepCommands(reproduction).map((commands) =>
     commands.map((command) =>
       command
-        .replace(/^step (\d+)$/, `cp -R ../step$1/. .${form === "served" ? "  # serve must be at step $1" : ""}`)
+        .replace(/^step (\d+)$/, `cp -R ../step$1/. .${afterCopying[form]}`)
         .replace(/^save (\S+) (.*?)( \|\| \w+)?$/, "run $2 > $1")
         .replace(/^run (.*?)( \|\| \w+)?$/, `${release.product} $1`)
         .replace(" -no-color", ""),

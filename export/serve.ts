@@ -13,7 +13,7 @@ import { BUILT_IN_TYPE } from "../model/built-in.js";
 import { InputError, messageOf } from "../model/errors.js";
 import type { Dictionary } from "../model/records.js";
 import type { Release } from "../model/release.js";
-import type { Scenario } from "../model/scenario.js";
+import { isSynthetic, type Scenario } from "../model/scenario.js";
 import type { Schema } from "../model/schema.js";
 import { readSchemas } from "../provider/schema-json.js";
 import { Simulator } from "../provider/simulator.js";
@@ -27,7 +27,7 @@ export interface Offer {
 }
 
 export function offerOf(scenario: Scenario): Offer {
-  if (scenario.provider || scenario.module) {
+  if (!isSynthetic(scenario)) {
     throw new InputError("this finding is about a real provider or a module, so there is nothing to serve");
   }
   return { schemas: scenarioSubject(scenario).schemas, scenario };

@@ -31,12 +31,13 @@ function lastPhase({ replan, apply }: StepTrace): Phase {
   return replan ? "replan" : apply ? "apply" : "plan";
 }
 
-function failureSign({ kind, phase, summary, detail }: Failure): Sign {
+function failureSign({ kind, phase, summary, detail, stack }: Failure): Sign {
   if (kind === "hang") return { kind, phase };
-  const place = /^panic in (\w+)$/.exec(summary)?.[1];
   // A cycle's heading lists its members in any order.
-  const heading = /^Error: [^:\n]*/.exec(detail)?.[0] ?? summary;
-  return { kind: "printed", phase, texts: kind === "crash" ? ["goroutine ", ...(place ? [place] : [])] : [heading] };
+  if (!stack) return { kind: "printed", phase, texts: [/^Error: [^:\n]*/.exec(detail)?.[0] ?? summary] };
+  const providerGone = ["Plugin did not respond", "Stack trace from the"].find((text) => stack.includes(text));
+  const place = /^panic in (\w+)$/.exec(summary)?.slice(1) ?? [];
+  return { kind: "printed", phase, texts: providerGone ? [providerGone] : ["goroutine ", ...place] };
 }
 
 const PROPERTY_SIGNS: Partial<

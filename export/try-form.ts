@@ -3,16 +3,18 @@ import { dirname, join } from "node:path";
 import { checkable, FINDING_FILE, SCHEMA_FILE } from "../campaign/exported.js";
 import { formatDefect } from "../corpus/format.js";
 import { runBatch } from "../engine/batch.js";
-import { folderSubject } from "../engine/folder-subject.js";
+import { type FolderOptions, folderSubject } from "../engine/folder-subject.js";
+import type { Provider } from "../engine/providers.js";
 import { scenarioSubject } from "../engine/scenario-subject.js";
 import { type State, writeState } from "../engine/state.js";
 import type { SubjectStep } from "../engine/subject.js";
 import type { Workspace } from "../engine/workspace.js";
+import { quote, writeArguments, writeBlock } from "../hcl/syntax.js";
 import { writeFolder } from "../hcl/write-folder.js";
 import { isBuiltIn } from "../model/built-in.js";
 import type { Defect, Witness } from "../model/finding.js";
 import type { Dictionary } from "../model/records.js";
-import type { Scenario } from "../model/scenario.js";
+import { DEVELOPMENT } from "../model/release.js";
 import type { Trace } from "../model/trace.js";
 import type { Violation } from "../model/violation.js";
 import { writeSchemas } from "../provider/schema-json.js";
@@ -28,19 +30,27 @@ export interface Trial {
 }
 
 /** Writes all that `check` reads of an exported folder. */
-export function writeSteps(dir: string, defect: Witnessed, scenario: Scenario, violation: Violation): void {
+export function writeSteps(dir: string, defect: Witnessed, provider: Provider | undefined): void {
+  const { scenario, violation } = defect.witness;
   const steps = writeFolder(scenario);
-  for (const { directory, files } of steps) writeFiles(join(dir, directory), files);
+  const pin: Dictionary<string> = provider ? { "versions.tf": `${writePin(provider).join("\n")}\n` } : {};
+  for (const { directory, files } of steps) writeFiles(join(dir, directory), { ...files, ...pin });
   const witness = { scenario, violation, hcl: steps.map(({ hcl }) => hcl) };
   writeFiles(dir, {
     [FINDING_FILE]: formatDefect({ ...defect, witness }),
-    ...(!isBuiltIn(scenario) && { [SCHEMA_FILE]: writeSchemas(scenarioSubject(scenario).schemas) }),
+    ...(!isBuiltIn(scenario) && !provider && { [SCHEMA_FILE]: writeSchemas(scenarioSubject(scenario).schemas) }),
   });
 }
 
+export function writePin({ name, product, version }: Provider): string[] {
+  const settings: [string, string][] = [["source", quote(product)]];
+  if (version !== DEVELOPMENT) settings.push(["version", quote(version)]);
+  return writeBlock("terraform", writeBlock("required_providers", writeBlock(`${name} =`, writeArguments(settings))));
+}
+
 /** Runs a folder as `check` does, and saves in it each state that events changed. */
-export async function tryFolder(dir: string, workspace: Workspace, signal?: AbortSignal): Promise<Trial> {
-  const { subject, judge } = await checkable(dir, (await folderSubject(dir, workspace, {})).subject);
+export async function tryFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Trial> {
+  const { subject, judge } = await checkable(dir, (await folderSubject(dir, workspace, options)).subject);
   const edited = new Map<number, State>();
   const steps = subject.steps.map(
     (step, index): SubjectStep => ({
@@ -52,7 +62,7 @@ export async function tryFolder(dir: string, workspace: Workspace, signal?: Abor
       },
     }),
   );
-  const [trace] = (await runBatch(workspace, [{ ...subject, steps }], { signal })) as [Trace];
+  const [trace] = (await runBatch(workspace, [{ ...subject, steps }], { signal: options.signal })) as [Trace];
   for (const [index, state] of edited) {
     writeFiles(join(dir, `step${index + 1}`), { [STATE_FILE]: `${writeState([state], workspace.engine.release)}\n` });
   }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
-import { releaseFor } from "../../export/export.js";
+import { defaultEngine } from "../../export/export.js";
 import { schema, sensitive, story } from "../builders.js";
 import { planfuzz } from "../cli/planfuzz.js";
 import { defectOf, tofuFrom } from "../corpus/sample.js";
@@ -92,8 +92,8 @@ describe("export", () => {
   it("picks a release on which the defect is not fixed, and never a path from the file", () => {
     const statuses = [tofuFrom("1.9.1", "known"), tofuFrom("1.10.0", "fixed")];
     const { origin } = defectOf();
-    expect(releaseFor(defectOf({ statuses }))).toBe("tofu@1.9.1");
-    expect(releaseFor(defectOf({ statuses, origin: { ...origin, engine: "tofu@1.9.3" } }))).toBe("tofu@1.9.3");
-    expect(releaseFor(defectOf({ origin: { ...origin, engine: "./tofu" } }))).toBe("tofu@1.11.5");
+    expect(defaultEngine(defectOf({ statuses }))).toBe("tofu@1.9.1");
+    expect(defaultEngine(defectOf({ statuses, origin: { ...origin, engine: "tofu@1.9.3" } }))).toBe("tofu@1.9.3");
+    expect(defaultEngine(defectOf({ origin: { ...origin, engine: "./tofu" } }))).toBe("tofu@1.11.5");
   });
 });
