@@ -92,8 +92,8 @@ export function exportable(defect: Defect): Witnessed {
     throw new InputError(`${id} holds no scenario: the details of what may be a security matter are not shipped`);
   if (witness.scenario.module) {
     throw new InputError(
-      `${id} is a finding in a module, which the file does not hold. Give its maintainers the variables that ` +
-        `\`planfuzz corpus show ${id}\` prints`,
+      `${id} is a finding in a module, which the file does not hold. Run \`planfuzz replay\` on the file with --module ` +
+        "and --out: the draft that it writes has the variables and the output",
     );
   }
   return { ...defect, witness };

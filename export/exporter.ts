@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { aimOf } from "../campaign/blame.js";
 import { FLAKY_TRIES } from "../campaign/replay.js";
@@ -21,7 +21,7 @@ import { runScript, SCRIPT_FILE, type ScriptRun } from "./run-script.js";
 import { plainCommands, type Reproduction, writeScript } from "./script.js";
 import type { Form } from "./script-parts.js";
 import { signOf } from "./sign.js";
-import { tryFolder, type Witnessed, writeFiles, writePin, writeSteps } from "./try-form.js";
+import { tryFolder, type Witnessed, writePin, writeSteps, writeTexts } from "./try-form.js";
 
 export const DRAFT_FILE = "issue.md";
 const LOG_FILE = "trace.log";
@@ -84,7 +84,6 @@ export class Exporter {
   ): Promise<Candidate | undefined> {
     const { defect, workspace, provider, limits } = this;
     const dir = join(this.scratch, `form${++this.folders}`);
-    mkdirSync(dir);
     const write = (violation: Violation): void =>
       writeSteps(dir, { ...defect, witness: { scenario, violation, hcl: [] } }, provider);
     write(defect.witness.violation);
@@ -122,10 +121,11 @@ export class Exporter {
         timeoutMs: whole,
         signal,
       });
-    writeFiles(dir, { [SCRIPT_FILE]: writeScript(reproduction) });
+    writeTexts(dir, { [SCRIPT_FILE]: writeScript(reproduction) });
+    chmodSync(join(dir, SCRIPT_FILE), 0o755);
     let run = await attempt();
     for (let tries = 1; tries < this.tries && !run.shows; tries++) run = await attempt();
-    writeFiles(dir, { [LOG_FILE]: run.log, [DRAFT_FILE]: this.draft(reproduction, run.output) });
+    writeTexts(dir, { [LOG_FILE]: run.log, [DRAFT_FILE]: this.draft(reproduction, run.output) });
     return run;
   }
 

@@ -1,5 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { checkable, FINDING_FILE, SCHEMA_FILE } from "../campaign/exported.js";
 import { formatDefect } from "../corpus/format.js";
 import { runBatch } from "../engine/batch.js";
@@ -8,7 +7,7 @@ import type { Provider } from "../engine/providers.js";
 import { scenarioSubject } from "../engine/scenario-subject.js";
 import { type State, writeState } from "../engine/state.js";
 import type { SubjectStep } from "../engine/subject.js";
-import type { Workspace } from "../engine/workspace.js";
+import { type Workspace, writeFiles } from "../engine/workspace.js";
 import { quote, writeArguments, writeBlock } from "../hcl/syntax.js";
 import { writeFolder } from "../hcl/write-folder.js";
 import { isBuiltIn } from "../model/built-in.js";
@@ -34,9 +33,9 @@ export function writeSteps(dir: string, defect: Witnessed, provider: Provider | 
   const { scenario, violation } = defect.witness;
   const steps = writeFolder(scenario);
   const pin: Dictionary<string> = provider ? { "versions.tf": `${writePin(provider).join("\n")}\n` } : {};
-  for (const { directory, files } of steps) writeFiles(join(dir, directory), { ...files, ...pin });
+  for (const { directory, files } of steps) writeTexts(join(dir, directory), { ...files, ...pin });
   const witness = { scenario, violation, hcl: steps.map(({ hcl }) => hcl) };
-  writeFiles(dir, {
+  writeTexts(dir, {
     [FINDING_FILE]: formatDefect({ ...defect, witness }),
     ...(!isBuiltIn(scenario) && !provider && { [SCHEMA_FILE]: writeSchemas(scenarioSubject(scenario).schemas) }),
   });
@@ -64,14 +63,11 @@ export async function tryFolder(dir: string, workspace: Workspace, options: Fold
   );
   const [trace] = (await runBatch(workspace, [{ ...subject, steps }], { signal: options.signal })) as [Trace];
   for (const [index, state] of edited) {
-    writeFiles(join(dir, `step${index + 1}`), { [STATE_FILE]: `${writeState([state], workspace.engine.release)}\n` });
+    writeTexts(join(dir, `step${index + 1}`), { [STATE_FILE]: `${writeState([state], workspace.engine.release)}\n` });
   }
   return { trace, violations: judge(trace).violations, editedStates: [...edited.keys()] };
 }
 
-export function writeFiles(dir: string, files: Dictionary<string>): void {
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, name)), { recursive: true });
-    writeFileSync(join(dir, name), text, { mode: name.endsWith(".sh") ? 0o777 : 0o666 });
-  }
+export function writeTexts(dir: string, files: Dictionary<string>): void {
+  writeFiles(dir, new Map(Object.entries(files)));
 }

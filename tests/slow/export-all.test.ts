@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { readDefects } from "../../corpus/store.js";
+import { locateProviders } from "../../engine/providers.js";
 import { PACKAGE_ROOT } from "../../model/package.js";
-import { schema, story } from "../builders.js";
+import { ref, resource, schema, story } from "../builders.js";
 import { TOFU } from "../engines.js";
 import { checked, exported, fileOf, pathOf, script } from "../export/exporting.js";
 import { scratch } from "../scratch.js";
@@ -24,14 +25,19 @@ const ENGINE_ONLY = [
 ];
 
 describe("every shipped finding with a scenario", () => {
-  it.each(shipped.map(({ defect }) => defect))("exports: $id", async ({ id, witness, statuses }) => {
+  it.each(shipped.map(({ defect }) => defect))("exports: $id", async ({ id, witness, statuses, origin }) => {
     const folder = await exported(id);
     const { property, symptom, step } = witness.violation;
     if (ENGINE_ONLY.includes(id)) expect(folder.needsOnlyEngine).toBe(true);
-    expect(await checked(folder)).toContainEqual(expect.objectContaining({ property, symptom, step }));
-    expect(await script(folder)).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("THE DEFECT SHOWS") });
+    const [provider] = witness.scenario.provider ? await locateProviders([origin.provider]) : [];
+    const flags = provider ? ["--provider", provider.spec] : [];
+    expect(await checked(folder, ...flags)).toContainEqual(expect.objectContaining({ property, symptom, step }));
+    expect(await script(folder, folder.engine, { PROVIDER: provider?.path })).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining("THE DEFECT SHOWS"),
+    });
     await execa(await pathOf(TOFU), ["fmt", "-check", "-recursive", folder.dir], { env: { CHECKPOINT_DISABLE: "1" } });
-    for (const { product, from } of statuses.filter(({ status }) => status === "fixed")) {
+    for (const { product, from } of statuses.filter(({ status }) => status === "fixed" && !provider)) {
       expect((await script(folder, `${product}@${from}`)).exitCode, `fixed in ${product}@${from}`).toBe(0);
     }
   });
@@ -54,12 +60,47 @@ describe("what no shipped finding has", () => {
       story(faulty("always-replaces"), a, tainted, failing),
       ["matches-oracle", "the plan is not what the configuration calls for"],
     ],
+    [
+      "a child module",
+      {
+        schemas: { source: schema({}), thing: faulty("remote-alters-strings") },
+        steps: [
+          {
+            mode: "normal",
+            resources: [
+              resource("source", {}, { repeat: 2 }),
+              resource("thing", { name: ref("source", "id", "module") }, { repeat: ["it's"] }),
+            ],
+          },
+        ],
+      },
+      ["idempotent", "the second plan is not empty"],
+    ],
   ])("exports, and its script tells when it is gone: %s", async (_, scenario, [property, symptom]) => {
     const folder = await exported(fileOf(scenario, property, symptom));
     expect(await checked(folder)).toContainEqual(expect.objectContaining({ property, symptom }));
     expect((await script(folder)).exitCode).toBe(1);
     folder.edit("schema.json", /"fault": "[^"]*"/, '"other": 0');
     expect((await script(folder)).exitCode).toBe(0);
+  });
+
+  it("exports a real provider's finding", async () => {
+    const offset = schema({ base_rfc3339: "string", offset_years: "number" }, { real: "time_offset" });
+    const steps = [1, 2].map((offset_years) => ({
+      config: { base_rfc3339: "2030-01-01T00:00:00+00:00", offset_years },
+    }));
+    const [property, symptom] = ["plan-equals-apply", "Provider produced invalid plan"];
+    const file = fileOf({ ...story(offset, ...steps), provider: "hashicorp/time" }, property, symptom);
+    const folder = await exported(file, "--provider", "time@0.14.0");
+    expect(folder.read("step1/versions.tf")).toContain('version = "0.14.0"');
+    expect(folder.read("issue.md")).toContain("maintainers of the provider `time@0.14.0`");
+    expect(await checked(folder, "--provider", "time@0.14.0")).toMatchObject([{ property, symptom }]);
+    const [{ path }] = await locateProviders(["time@0.14.0"]);
+    expect((await script(folder, TOFU, { PROVIDER: path })).exitCode).toBe(1);
+    expect((await script(folder)).exitCode).toBe(125);
+
+    const remote = fileOf({ ...story(offset, ...steps), provider: "hashicorp/aws" }, property, symptom);
+    await expect(exported(remote)).rejects.toThrow("not known to be offline");
   });
 
   it("exports a hang", async () => {
