@@ -1,3 +1,40 @@
-import type { Command } from "commander";
+import { writeFile } from "node:fs/promises";
+import { type Command, Option } from "commander";
+import { InputError, messageOf } from "../model/errors.js";
+import { nonEmpty, shared } from "./flags.js";
 
-export function addHintsCommand(_program: Command): void {}
+interface InitFlags {
+  readonly provider: string;
+  readonly resource?: readonly string[];
+  readonly engine?: readonly string[];
+  readonly out?: string;
+}
+
+export function addHintsCommand(program: Command): void {
+  program
+    .command("hints")
+    .description("work with hints files, which give valid values for a provider's attributes")
+    .command("init")
+    .description("print a starter hints file from a provider's schema")
+    .requiredOption("--provider <provider>", "a path, NAMESPACE/NAME=PATH or a release such as random@3.9.0", nonEmpty)
+    .addOption(
+      new Option("--resource <type>", "list only this resource type (repeatable)").argParser(
+        (text: string, earlier: readonly string[] = []) => [...earlier, text],
+      ),
+    )
+    .addOption(shared.engine())
+    .option("--out <file>", "write to this file, which must not exist yet", nonEmpty)
+    .action(init);
+}
+
+async function init({ provider, resource, engine, out }: InitFlags): Promise<void> {
+  const { readProvider } = await import("../campaign/provider-schemas.js");
+  const { loadHints } = await import("../hints/load.js");
+  const { starterHints } = await import("../hints/starter.js");
+  const { source, schemas } = await readProvider(provider, engine);
+  const text = starterHints(await loadHints(undefined, { provider: source, schemas }), resource);
+  if (out === undefined) return void process.stdout.write(text);
+  await writeFile(out, text, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
+    throw new InputError(error.code === "EEXIST" ? `${out} exists already` : `can't write ${out}: ${messageOf(error)}`);
+  });
+}

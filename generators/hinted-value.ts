@@ -1,4 +1,4 @@
-import { childSlot, type JsonType, type Rule, requiredNames, type Slot, sizeRange } from "../hints/hint.js";
+import { childSlot, isPlumbing, type JsonType, type Rule, requiredNames, type Slot, sizeRange } from "../hints/hint.js";
 import { breach } from "../hints/misfit.js";
 import { withNeeded } from "../hints/possible.js";
 import { JSON_TYPE_OF } from "../hints/read-value.js";
@@ -45,10 +45,7 @@ export function drawHintedKey(dice: Dice, rule: Rule): string {
 export function drawableNames(dice: Dice, slot: Slot, rule: Rule): string[] {
   const fields = Object.entries(fieldsOf(slot.type));
   const names = fields.flatMap(([name, field]) => {
-    // The legacy SDK lets a configuration set `id`, by accident. Timeouts change only how long a failure takes.
-    const isPlumbing =
-      (name === "id" && field.presence === "optional-computed") || (name === "timeouts" && field.syntax);
-    const isWanted = !isPlumbing || lookup(rule.children ?? {}, name);
+    const isWanted = !isPlumbing(name, field) || lookup(rule.children ?? {}, name);
     return isWanted && field.presence !== "computed" && (!field.writeOnly || dice.has("write-only")) ? [name] : [];
   });
   const all = kindOf(slot.type) === "object" ? names : Object.keys(rule.children ?? {});

@@ -19,7 +19,7 @@ export interface Hints {
   /** Each refers only to those before it. */
   readonly prerequisites: readonly Prerequisite[];
   of(type: string): Hint;
-  /** The top-level attributes that never settle, by design. */
+  /** What never settles, by design: top-level attributes, or for a module `ADDRESS` and `ADDRESS.ATTRIBUTE`. */
   unsettled(type: string): string[];
 }
 
@@ -125,4 +125,9 @@ export function sizeRange({ field }: Pick<Slot, "field">, rule: Rule): [least: n
 
 function isNeeded(field: Field | undefined): boolean {
   return field?.presence === "required" || Boolean(field?.minItems);
+}
+
+/** Drawn only if hinted: the legacy SDK lets a configuration set `id` by accident, and timeouts change no object. */
+export function isPlumbing(name: string, { presence, syntax }: Field): boolean {
+  return (name === "id" && presence === "optional-computed") || (name === "timeouts" && syntax !== undefined);
 }

@@ -1,11 +1,11 @@
 import { readFile, stat } from "node:fs/promises";
 import BigNumber from "bignumber.js";
-import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { InputError, messageOf } from "../model/errors.js";
 import { isIdentifier } from "../model/path.js";
 import { suggestion } from "./suggestion.js";
 
-const MAX_MEGABYTES = 4;
+const MAX_MEGABYTES = 32;
 const MAX_DEPTH = 64;
 
 export interface Source {
@@ -19,7 +19,7 @@ export interface Source {
 export class Json {
   private constructor(
     readonly source: Source,
-    private readonly node: Node,
+    readonly node: Node,
     private readonly path: string,
   ) {}
 
@@ -47,7 +47,7 @@ export class Json {
     throw new InputError(`${this.place}: ${problem}`);
   }
 
-  /** The members of an object. With `allowed`, any other key is refused. */
+  /** An object's members, sorted so that their order changes no draw. With `allowed`, any other key is refused. */
   members(allowed?: readonly string[]): Map<string, Json> {
     const members = new Map<string, Json>();
     for (const property of this.expect("object", "an object").children ?? []) {
@@ -58,7 +58,7 @@ export class Json {
       if (allowed && !allowed.includes(key)) member.fail(`unknown key.${suggestion(key, allowed)}`);
       members.set(key, member);
     }
-    return members;
+    return new Map([...members].sort(([a], [b]) => (a < b ? -1 : 1)));
   }
 
   items(): Json[] {
@@ -94,7 +94,9 @@ export class Json {
   }
 
   plain(): unknown {
-    return structuredClone(getNodeValue(this.node));
+    if (this.kind === "array") return this.items().map((item) => item.plain());
+    if (this.kind !== "object") return this.node.value;
+    return Object.fromEntries([...this.members()].map(([key, member]) => [key, member.plain()]));
   }
 
   private expect(kind: Node["type"], description: string): Node {

@@ -38,6 +38,8 @@ export async function loadHints(file: string | undefined, { provider, schemas: a
     return [root.source, new Map(named)] as const;
   });
   const reader = new HintReader(new Map(definitions), prerequisites);
+  // This finds a typo in a definition that nothing uses yet.
+  reader.layers(section("$defs").map(([, json]) => json));
 
   const variables = files.flatMap(({ sections }) => sections.get("variables") ?? []);
   const written = provider ? section("resources") : variables.map((json): [string, Json] => [VARIABLES, json]);
@@ -50,7 +52,7 @@ export async function loadHints(file: string | undefined, { provider, schemas: a
       const listed = reader.layers(parts).top("unsettled")?.items() ?? [];
       unsettled.set(
         name,
-        listed.filter((json) => isAttribute(type, json.string(), json)).map((json) => json.string()),
+        listed.filter((json) => !provider || isAttribute(type, json.string(), json)).map((json) => json.string()),
       );
       return reader.hint(parts, { type, isBlock: true, inModule: !provider, depth: 0 });
     });
@@ -75,7 +77,7 @@ async function readShipped(provider: string | undefined): Promise<Json | undefin
 
 function readSections(root: Json, provider: string | undefined): Map<string, Json> {
   const format = root.members().get("format");
-  if (format && format.plain() !== FORMAT) format.fail(`this version of planfuzz reads only format ${FORMAT}`);
+  if (format && !format.number().eq(FORMAT)) format.fail(`this version of planfuzz reads only format ${FORMAT}`);
   const sections = root.members(["format", "$comment", "$defs", "provider", "prerequisites", "resources", "variables"]);
   if (!format) root.fail(`a hints file needs "format": ${FORMAT}`);
   for (const name of provider ? ["variables"] : ["provider", "prerequisites", "resources"]) {

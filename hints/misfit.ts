@@ -7,13 +7,13 @@ import { childSlot, type JsonType, type Rule, requiredNames, type Slot, sizeRang
 import { SUFFIXES } from "./text.js";
 
 /** Why a value is outside its hint, and where inside it. */
-export interface Misfit {
+interface Misfit {
   readonly path: Path;
   readonly problem: string;
 }
 
 /** How far a provider's number may go where its hint sets no bound: validators accept keys of a million bits. */
-export const SMALL = 100;
+const SMALL = 100;
 
 /** Marks other than `unique` make no difference. The value must have the slot's type. */
 export function misfit(slot: Slot, expression: Expression): Misfit | undefined {
@@ -44,11 +44,6 @@ export function fingerprint(expression: Expression): string {
   if ("value" in expression) return JSON.stringify(expression.value) + (expression.unique ? "+" : "");
   const children = childExpressions(expression).map(([key, child]) => `${JSON.stringify(key)}:${fingerprint(child)}`);
   return `${expression.kind}(${children.sort().join()})`;
-}
-
-export function isSet(mapping: Mapping, name: string): boolean {
-  const entry = lookup(mapping.entries, name);
-  return entry !== undefined && entry.kind !== "null";
 }
 
 function choiceProblem(slot: Slot, rule: Rule, expression: Expression): string | undefined {
@@ -170,7 +165,7 @@ function attributesMisfit(slot: Slot, rule: Rule, mapping: Mapping): Misfit | un
 function isPresent(slot: Slot, rule: Rule, mapping: Mapping, name: string): boolean {
   const entry = lookup(mapping.entries, name);
   const isNoBlocks = childSlot(slot, rule, name).isBlock && entry?.kind === "sequence" && entry.items.length === 0;
-  return isSet(mapping, name) && !isNoBlocks;
+  return entry !== undefined && entry.kind !== "null" && !isNoBlocks;
 }
 
 function sumOf({ entries }: Mapping, names: readonly string[]): BigNumber {

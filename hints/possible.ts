@@ -1,3 +1,4 @@
+import { createContext, runInContext } from "node:vm";
 import type { Expression } from "../model/expression.js";
 import { lookup } from "../model/records.js";
 import { isCollection, kindOf } from "../model/type.js";
@@ -8,9 +9,23 @@ import { breach, numberRange } from "./misfit.js";
 import { fakeString } from "./text.js";
 
 const TRIES = 200;
+/** A sound pattern takes a millisecond. One with nested repeats can take for ever, to draw from or to match. */
+const PATIENCE_SECONDS = 5;
+const sandbox = createContext();
 
 /** Refuses a rule that nothing can keep. Returns it, with a witness if it lists values or is for a string or a number. */
 export function proven(slot: Slot, rule: Rule, at: Json): Rule {
+  if (!rule.text) return prove(slot, rule, at);
+  sandbox.prove = () => prove(slot, rule, at);
+  try {
+    return runInContext("prove()", sandbox, { timeout: PATIENCE_SECONDS * 1000 });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    return at.fail(`drawing a string took more than ${PATIENCE_SECONDS} seconds. Simplify the hint`);
+  }
+}
+
+function prove(slot: Slot, rule: Rule, at: Json): Rule {
   const problem = sizeProblem(slot, rule) ?? attributesProblem(slot, rule);
   if (problem) at.fail(problem);
   let first: string | undefined;

@@ -12,7 +12,7 @@ import { isSettable, JSON_TYPE_OF, readValue, unlessOutdated } from "./read-valu
 import { suggestion } from "./suggestion.js";
 
 /** `$ref` and `anyOf` multiply, so a small file can stand for a huge one. */
-const MAX_RULES = 100_000;
+const MAX_REUSES = 100_000;
 const MAX_DEPTH = 64;
 const MAX_LEAST_SIZE = 1000;
 const MAX_SIZE = 1_000_000;
@@ -24,7 +24,8 @@ type Target = Omit<Slot, "hint"> & { readonly owner?: Type; readonly depth: numb
 
 /** Turns the JSON of hints into rules, and checks them against the types that they are for. */
 export class HintReader {
-  private spent = 0;
+  private readonly seen = new Set<Json["node"]>();
+  private reuses = 0;
 
   constructor(
     private readonly definitions: ReadonlyMap<Source, ReadonlyMap<string, Json>>,
@@ -37,6 +38,7 @@ export class HintReader {
     if (!at) return ANYTHING;
     if (target.depth > MAX_DEPTH) at.fail(`hints are nested more than ${MAX_DEPTH} deep, or in a cycle`);
     if (at.kind === "boolean" && !at.boolean()) return [];
+    this.spend(beneath.length, at);
     const own = this.layers(parts);
     const branches = own.top("anyOf")?.items();
     const layers = [...beneath, ...own.layers];
@@ -50,8 +52,14 @@ export class HintReader {
     return new Layers(parts.flatMap((part) => this.expand(part, [])));
   }
 
+  private spend(reuses: number, at: Json): void {
+    this.reuses += reuses;
+    if (this.reuses > MAX_REUSES) at.fail(`$ref and anyOf repeat hints more than ${MAX_REUSES} times`);
+  }
+
   private expand(json: Json, followed: readonly string[]): Layer[] {
-    if (++this.spent > MAX_RULES) json.fail(`the file expands to more than ${MAX_RULES} hints`);
+    this.spend(this.seen.has(json.node) ? 1 : 0, json);
+    this.seen.add(json.node);
     if (json.kind === "boolean") return [];
     if (json.kind !== "object") json.fail("a hint is an object, true or false");
     const layer = json.members(Object.keys(KEYWORDS));

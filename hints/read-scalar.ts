@@ -25,12 +25,12 @@ export function readStringRule(layers: Layers): Rule {
   };
   if ((schema.minLength ?? 0) > (schema.maxLength ?? Infinity)) layers.top("minLength")?.fail("is above maxLength");
   const isConstrained = Object.values(schema).some((value) => value !== undefined);
-  return { text: isConstrained ? new Text(schema) : undefined, unique: layers.top("unique")?.boolean() };
+  return { text: isConstrained ? Text.of(schema) : undefined, unique: layers.top("unique")?.boolean() };
 }
 
 function compiled(json: Json, schema: TextSchema): Text {
   try {
-    return new Text(schema);
+    return Text.of(schema);
   } catch (error) {
     return json.fail(messageOf(error));
   }

@@ -54,19 +54,24 @@ const ajv = new Ajv2020({ strictTypes: false, strictTuples: false, addUsedSchema
 formats.default(ajv, [...STANDARD_FORMATS]);
 for (const [name, { validate }] of Object.entries(OWN_FORMATS)) ajv.addFormat(name, validate);
 
-/** The faker's dates would otherwise depend on the day that it runs. */
-const FAKING = {
-  formats: mapValues(OWN_FORMATS, ({ fake }) => fake),
-  minDateTime: "1970-01-01T00:00:00Z",
-  maxDateTime: "2099-12-31T23:59:59Z",
-};
+const FAKERS = mapValues(OWN_FORMATS, ({ fake }) => fake);
 
-/** Checks strings, and makes them up. The constructor throws if the schema is invalid. */
+/** Checks strings, and makes them up. */
 export class Text {
+  private static readonly compiled = new Map<string, Text>();
+
+  /** Throws if the schema is invalid. */
+  static of(schema: TextSchema): Text {
+    const key = JSON.stringify(schema);
+    const text = Text.compiled.get(key) ?? new Text(schema);
+    Text.compiled.set(key, text);
+    return text;
+  }
+
   private readonly validate: ValidateFunction;
   private readonly validateContent?: ValidateFunction;
 
-  constructor(readonly schema: TextSchema) {
+  private constructor(readonly schema: TextSchema) {
     const { contentSchema, ...own } = schema;
     this.validate = ajv.compile({ type: "string", ...own });
     this.validateContent = contentSchema === undefined ? undefined : ajv.compile(contentSchema);
@@ -84,7 +89,9 @@ export class Text {
   /** The faker's try for this seed, which may be invalid. */
   fake(seed: number, lengths: Pick<TextSchema, "minLength" | "maxLength"> = {}): string | undefined {
     const { contentSchema, ...own } = this.schema;
-    const options = { ...FAKING, seed };
+    const options = { formats: FAKERS, seed };
+    // Given both, the faker follows only the format.
+    if (own.pattern !== undefined && seed % 2 === 0) delete own.format;
     try {
       if (contentSchema === undefined) return String(generateSync({ type: "string", ...own, ...lengths }, options));
       return JSON.stringify(generateSync(contentSchema, options), undefined, seed % 2 === 0 ? undefined : 2);
@@ -98,10 +105,15 @@ export class Text {
 /** The suffixes that the driver may append to a `unique` string: they differ in length, and in how they start and end. */
 export const SUFFIXES = ["a1b2c3d4", "9z8y7x6w5v4u"] as const;
 
+const USUAL_SPREAD = 16;
+
 /** The faker's try at a string to write, which leaves room for the suffix if it is to be `unique`. */
 export function fakeString(text: Text, unique: boolean | undefined, seed: number, longest = false): string | undefined {
-  const { maxLength } = text.schema;
+  const { minLength = 0, maxLength, pattern, format } = text.schema;
   if (maxLength === undefined) return text.fake(seed);
   const room = Math.max(0, maxLength - (unique ? SUFFIXES[1].length : 0));
-  return text.fake(seed, { minLength: longest ? room : Math.min(room, text.schema.minLength ?? 0), maxLength: room });
+  const usual = pattern || format ? room : Math.min(room, minLength + USUAL_SPREAD);
+  const faked = text.fake(seed, { minLength: Math.min(room, minLength), maxLength: usual });
+  // The faker would pad with characters that the pattern may not allow.
+  return longest ? faked?.padEnd(room, faked.at(-1) ?? "a") : faked;
 }
