@@ -1,17 +1,17 @@
 import { MODES } from "../model/scenario.js";
 import type { Trace } from "../model/trace.js";
-import { Commands } from "./commands.js";
+import { Commands, type Pace } from "./commands.js";
 import { Member } from "./member.js";
-import { batchPrefix } from "./output.js";
+import { batchPrefix } from "./state.js";
 import type { Subject } from "./subject.js";
 import { thenDestroy } from "./teardown.js";
 import type { Workspace } from "./workspace.js";
 
 /** Engine commands in order. Each says whether it served the whole group. */
-type Stage = readonly ((group: readonly Member[]) => Promise<boolean>)[];
+type Stage = readonly ((group: readonly Member[], pace: Pace) => Promise<boolean>)[];
 
-/** A panic is usually in one of the few resources that the engine last asked the provider about. */
-const PRIME_SUSPECTS = 8;
+/** A panic is usually in one of the resources that the engine was last at work on. */
+const PRIME_SUSPECTS = 24;
 
 export interface BatchOptions {
   /** Many of the subjects are expected to panic, so after a panic each runs alone. */
@@ -37,19 +37,27 @@ export async function runBatch(
   }
 }
 
-/** An apply of real objects went wrong for the whole batch. It can't be undone, so the subjects start anew. */
+/** An apply in the real world went wrong for the whole batch. It can't be undone, so the subjects start anew. */
 class Spoiled extends Error {}
 
 class Batch {
+  private readonly commands: Commands;
+  private readonly apply: Stage[number] = (group, pace) => this.commands.apply(group, pace);
+
   constructor(
-    private readonly workspace: Workspace,
+    workspace: Workspace,
     private readonly options: BatchOptions,
-  ) {}
+  ) {
+    this.commands = new Commands(workspace, options.signal);
+  }
 
   async run(members: readonly Member[]): Promise<void> {
-    const commands = new Commands(this.workspace, this.options.signal);
-    const planAndApply: Stage = [(group) => commands.plan(group, "plan"), (group) => commands.apply(group)];
-    const replan: Stage = [(group) => commands.plan(group, "replan")];
+    const { commands } = this;
+    const planning = (phase: "plan" | "replan"): Stage => [
+      (group, pace) => commands.plan(group, phase, pace),
+      (group) => commands.show(group, phase),
+    ];
+    const planAndApply: Stage = [...planning("plan"), this.apply];
     let active = members.filter((member) => member.advance());
     while (active.length > 0) {
       for (const mode of MODES) {
@@ -58,7 +66,7 @@ class Batch {
         if (mode === "refresh-only" || mode === "destroy") continue;
         await this.settle(
           group.filter(({ observed }) => observed.failures.length === 0),
-          replan,
+          planning("replan"),
         );
       }
       active = active.filter((member) => member.advance());
@@ -66,41 +74,56 @@ class Batch {
   }
 
   /** Takes every member through a stage. One that spoils it keeps its failure, and the others start again. */
-  private async settle(group: readonly Member[], stage: Stage): Promise<void> {
+  private async settle(group: readonly Member[], stage: Stage, pace: Pace = "parallel"): Promise<void> {
     if (group.length === 0) return;
     const undo = new Map(group.map((member) => [member, member.checkpoint()]));
-    const reached = await attempt(group, stage);
-    if (reached === undefined || group.length === 1) return;
-    if (reached.length > 1 && group.some(({ subject }) => subject.reach)) throw new Spoiled();
+    const reached = await attempt(group, stage, pace);
+    const { victims } = this.commands;
+    if (group.length === 1 || (reached === undefined && victims.length <= 1)) return;
+    const hasApplied = (reached ?? stage).includes(this.apply);
+    if (hasApplied && group.some(({ subject }) => subject.reach === "world")) throw new Spoiled();
 
-    const others = group.filter((member) => !member.hasFailed());
+    // A real provider's death fails whatever comes after it, so it tells against a member only if it fails no other.
+    const doubtful = victims.length > 1 ? victims : [];
+    const others = reached ? group.filter((member) => !member.hasFailed() || doubtful.includes(member)) : doubtful;
     for (const member of others) undo.get(member)?.();
-    if (others.length < group.length) return this.settle(others, stage);
+    if (reached === undefined) {
+      const parts = pace === "serial" ? [others.slice(0, 1), others.slice(1)] : [others];
+      for (const part of parts) await this.settle(part, stage, "serial");
+      return;
+    }
+    if (others.length < group.length) return this.settle(others, stage, pace);
 
     const culprit = this.options.panicsLikely ? undefined : await this.hunt(this.bySuspicion(group), reached);
     const parts = culprit ? [group.filter((member) => member !== culprit)] : split(group, this.options);
     for (const part of parts) await this.settle(part, stage);
   }
 
-  /** Finds a member that fails alone, and leaves that failure recorded on it. */
+  /**
+   * Finds a member that fails alone, and leaves that failure recorded on it. The suspects' resources are taken one at
+   * a time, so where they fail again, the last that the engine worked on is most likely the one.
+   */
   private async hunt(
     suspects: readonly Member[],
     stage: Stage,
     width: number = PRIME_SUSPECTS,
+    isPointing: boolean = true,
   ): Promise<Member | undefined> {
-    const tried = suspects.slice(0, Math.min(width, Math.ceil(suspects.length / 2)));
+    const tried = suspects.slice(0, Math.min(width, Math.max(1, suspects.length - 1)));
     const undo = tried.map((member) => member.checkpoint());
-    const fails = (await attempt(tried, stage)) !== undefined;
+    const fails = (await attempt(tried, stage, "serial")) !== undefined;
     if (fails && tried.length === 1) return tried[0];
     const next = fails ? this.bySuspicion(tried) : suspects.slice(tried.length);
     for (const restore of undo) restore();
-    return next.length > 0 ? this.hunt(next, stage, width * 3) : undefined;
+    if (next.length === 0) return undefined;
+    if (fails && isPointing) return this.hunt(next, stage, 1, false);
+    // Where the pointing was wrong, as for a panic while the plan is printed, the suspects are halved.
+    return this.hunt(next, stage, isPointing ? width * 3 : Math.ceil(next.length / 2), isPointing);
   }
 
   private bySuspicion(group: readonly Member[]): Member[] {
-    const callers = this.workspace.provider.latestCallers();
-    const rank = ({ simulator }: Member): number => (callers.indexOf(simulator) + 1 || group.length + 1) - 1;
-    return group.toSorted((a, b) => rank(a) - rank(b));
+    const suspects = [...this.commands.victims, ...this.commands.suspects].filter((member) => group.includes(member));
+    return [...new Set([...suspects, ...group])];
   }
 }
 
@@ -111,9 +134,9 @@ function split<T>(group: readonly T[], { panicsLikely }: BatchOptions): T[][] {
 }
 
 /** Returns the stage as far as the command that failed, or nothing if all served. */
-async function attempt(group: readonly Member[], stage: Stage): Promise<Stage | undefined> {
+async function attempt(group: readonly Member[], stage: Stage, pace: Pace): Promise<Stage | undefined> {
   for (const [at, command] of stage.entries()) {
-    if (!(await command(group))) return stage.slice(0, at + 1);
+    if (!(await command(group, pace))) return stage.slice(0, at + 1);
   }
   return undefined;
 }

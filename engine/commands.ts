@@ -1,11 +1,12 @@
 import type { EnvironmentError } from "../model/errors.js";
-import { type Mode, SHARED } from "../model/scenario.js";
+import type { Mode } from "../model/scenario.js";
 import type { Failure, Phase } from "../model/trace.js";
 import { HANGS } from "../model/violation.js";
 import { exactJson } from "../provider/stored.js";
-import type { Member } from "./member.js";
-import { crashIn, failureOf, operationsIn, type Passage, passagesOf } from "./output.js";
-import { type PlanJson, readPlan } from "./plan-json.js";
+import { type Charged, charge } from "./charge.js";
+import { adoptState, type Member } from "./member.js";
+import { crashIn, operationsIn, passagesOf } from "./output.js";
+import { type PlanJson, plansIn } from "./plan-json.js";
 import { redact } from "./redact.js";
 import type { Configuration } from "./subject.js";
 import type { Contents, Workspace } from "./workspace.js";
@@ -18,16 +19,20 @@ const MODE_FLAGS: Record<Mode, string[]> = {
 };
 
 const PLAN_FILE = "planfuzz.tfplan";
-export const COMMON_FLAGS: readonly string[] = ["-no-color", "-lock=false", "-parallelism=128"];
+/** From here on, Terraform is faster with its state behind a server. */
+const LARGE_GROUP = 40;
 
-interface Outcome {
-  /** Whether the command ran to its end, and every error that it printed was charged to a member. */
-  readonly accounted: boolean;
+/** `serial` has the engine work on one resource at a time. */
+export type Pace = "parallel" | "serial";
+
+export function commonFlags(pace: Pace): string[] {
+  return ["-no-color", "-lock=false", `-parallelism=${pace === "serial" ? 1 : 32}`];
+}
+
+interface Outcome extends Charged {
   readonly hasErrors: boolean;
   readonly exitCode?: number;
   readonly stdout: string;
-  /** What it printed about each member. */
-  readonly printed: ReadonlyMap<Member, string>;
 }
 
 /**
@@ -35,42 +40,54 @@ interface Outcome {
  * A method returns false when something spoiled the command for the whole group.
  */
 export class Commands {
+  /** The members that the last panic or hang is most likely due to, the likeliest first. */
+  suspects: readonly Member[] = [];
+  /** As in `Charged`, of the last command. */
+  victims: readonly Member[] = [];
+  private hasChanges: boolean = false;
+
   constructor(
     private readonly workspace: Workspace,
     private readonly signal?: AbortSignal,
   ) {}
 
-  async plan(group: readonly Member[], phase: "plan" | "replan"): Promise<boolean> {
-    this.workspace.provider.serve(group);
-    this.workspace.load(contentsOf(group, ({ step }) => step));
+  async plan(group: readonly Member[], phase: "plan" | "replan", pace: Pace): Promise<boolean> {
+    const { workspace } = this;
+    const isLarge = group.length >= LARGE_GROUP && !group.some(({ subject }) => subject.reach === "world");
+    const remotely = isLarge && workspace.engine.release.product === "terraform";
+    if (remotely) await workspace.serveState(this.signal);
+    workspace.provider.serve(group);
+    workspace.load({ ...contentsOf(group, ({ step }) => step), remotely });
     const own = phase === "plan" ? group.flatMap(({ step, prefix }) => step.flags?.(prefix) ?? []) : [];
-    const flags = [...COMMON_FLAGS, ...MODE_FLAGS[group[0]?.step.mode ?? "normal"], ...own];
+    const flags = [...commonFlags(pace), ...MODE_FLAGS[group[0]?.step.mode ?? "normal"], ...own];
     const planned = await this.run(group, phase, ["plan", "-detailed-exitcode", `-out=${PLAN_FILE}`, ...flags]);
-    if (!succeeded(planned)) return false;
+    this.hasChanges = planned.exitCode !== 0;
+    return succeeded(planned);
+  }
 
+  /** Reads the plan that was just made for the same group. */
+  async show(group: readonly Member[], phase: "plan" | "replan"): Promise<boolean> {
     let json: PlanJson = {};
-    if (phase === "plan" || planned.exitCode !== 0) {
+    if (phase === "plan" || this.hasChanges) {
       const shown = await this.run(group, phase, ["show", "-no-color", "-json", PLAN_FILE]);
       if (!succeeded(shown)) return false;
       json = this.parse(shown.stdout);
     }
+    const planOf = plansIn(json);
     for (const member of group) {
-      const plan = readPlan(json, member.naming);
+      const plan = planOf(member.naming);
       member.record(phase === "plan" ? { plan } : { replan: plan.changes.filter(({ action }) => action !== "no-op") });
     }
     return true;
   }
 
   /** Applies the plan that was just made for the same group. */
-  async apply(group: readonly Member[]): Promise<boolean> {
+  async apply(group: readonly Member[], pace: Pace): Promise<boolean> {
     for (const member of group) [member.applied, member.isApplying] = [member.step, true];
-    const isReal = group.some(({ subject }) => subject.reach);
-    const adopt = (): void => {
-      const state = this.workspace.readState();
-      for (const member of group) member.adopt(state);
-    };
+    const isReal = group.some(({ subject }) => subject.reach === "world");
+    const adopt = (): void => adoptState(group, this.workspace.readState());
     // Even an apply that is cut short may have made real objects.
-    const applying = this.run(group, "apply", ["apply", ...COMMON_FLAGS, PLAN_FILE]);
+    const applying = this.run(group, "apply", ["apply", ...commonFlags(pace), PLAN_FILE]);
     const { accounted, hasErrors, printed } = await applying.finally(isReal ? adopt : undefined);
     if (!accounted) return false;
     if (!isReal) adopt();
@@ -79,36 +96,30 @@ export class Commands {
     }
     // An error in one resource leaves the others to complete, but one in building the graph stops them all.
     const hasBegun = group.some(({ observed }) => observed.apply?.operations.length);
-    return !hasErrors || hasBegun || !group.some((member) => member.hasFailed());
+    return !hasErrors || hasBegun || this.victims.length > 0 || !group.some((member) => member.hasFailed());
   }
 
   private async run(group: readonly Member[], phase: Phase, args: readonly string[]): Promise<Outcome> {
     const gently = phase === "apply" && group.some(({ subject }) => subject.reach === "world");
     const { exitCode, stdout, stderr } = await this.workspace.run(args, { signal: this.signal, gently });
+    this.victims = [];
     const hang: Failure = { phase, kind: "hang", summary: `${args[0]} ${HANGS}`, detail: "ended at the timeout" };
     const fatal = exitCode === undefined ? hang : crashIn(stderr, phase);
     if (fatal) {
+      const callers = this.workspace.provider.latestCallers();
+      this.suspects = callers.flatMap((caller) => group.filter(({ simulator }) => simulator === caller));
       if (group.length === 1) group[0]?.recordCommand("", [fatal]);
-      return { accounted: false, hasErrors: true, stdout, printed: new Map() };
+      return { accounted: false, hasErrors: true, stdout, printed: new Map(), victims: [] };
     }
 
     const passages = [...(args.includes("-json") ? [] : passagesOf(stdout)), ...passagesOf(stderr)];
-    const errors = passages.filter(({ isError }) => isError);
-    if (errors.length === 0 && exitCode !== 0 && !(exitCode === 2 && args[0] === "plan")) {
+    const hasErrors = passages.some(({ isError }) => isError);
+    if (!hasErrors && exitCode !== 0 && !(exitCode === 2 && args[0] === "plan")) {
       throw this.malfunction(`${args[0]} exited with ${exitCode} and no error message`, stderr || stdout);
     }
-    const isAbout = (member: Member, { prefix, isError }: Passage): boolean =>
-      prefix === member.prefix || (group.length === 1 && (isError || prefix !== SHARED));
-    const printed = new Map<Member, string>();
-    for (const member of group) {
-      const own = passages.filter((passage) => isAbout(member, passage));
-      const text = member.naming.plain(`${own.map((passage) => passage.text).join("")}\n`);
-      const failures = own.filter(({ isError }) => isError).map((error) => failureOf(error.text, phase, member.naming));
-      member.recordCommand(text, failures);
-      printed.set(member, text);
-    }
-    const accounted = errors.every((error) => group.some((member) => isAbout(member, error)));
-    return { accounted, hasErrors: errors.length > 0, exitCode, stdout, printed };
+    const charged = charge(group, passages, phase, stderr);
+    this.victims = charged.victims;
+    return { ...charged, hasErrors, exitCode, stdout };
   }
 
   private parse(text: string): PlanJson {

@@ -1,6 +1,6 @@
 import type { Failure, Snapshot, StepTrace, Trace } from "../model/trace.js";
 import { Simulator } from "../provider/simulator.js";
-import { EMPTY_STATE, Naming, partOfState, type State, storedObjects, storedOutputs } from "./state.js";
+import { EMPTY_STATE, Naming, partsOfState, type State, storedObjects, storedOutputs } from "./state.js";
 import type { Configuration, Subject, SubjectStep } from "./subject.js";
 
 /** One subject on its way through a batch: its state, its remote system and what has been observed of it. */
@@ -57,12 +57,6 @@ export class Member {
     });
   }
 
-  /** Takes its own part of the state that an apply left. */
-  adopt(state: State): void {
-    this.state = partOfState(state, this.prefix);
-    this.isApplying = false;
-  }
-
   /** Whether the current step met a failure that nobody asked for. */
   hasFailed(): boolean {
     return this.observed.failures.some(({ kind }) => kind !== "simulated");
@@ -91,4 +85,10 @@ export class Member {
   trace(): Trace {
     return { schemas: this.subject.schemas, steps: this.steps };
   }
+}
+
+/** Gives each member its own part of the state that an apply left. */
+export function adoptState(group: readonly Member[], state: State): void {
+  const partOf = partsOfState(state);
+  for (const member of group) [member.state, member.isApplying] = [partOf(member.prefix), false];
 }

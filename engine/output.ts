@@ -1,7 +1,7 @@
 import { lookup } from "../model/records.js";
 import type { Failure, Operation, Phase } from "../model/trace.js";
 import { SIMULATED_FAILURE } from "../provider/simulator.js";
-import { type Naming, withoutKeys } from "./state.js";
+import { type Naming, PREFIX, withoutKeys } from "./state.js";
 
 // Reads what the engine prints for people. Its `-json` streams would be easier, but they bypass the plan renderer,
 // which is under test too, and old releases lack them.
@@ -13,9 +13,6 @@ export interface Passage {
   readonly isError: boolean;
 }
 
-export const batchPrefix = (position: number): string => `pf${position}_`;
-
-const PREFIX = /pf\d+_/;
 /** The warning about the way in which we load real providers. It names the scratch folder. */
 const OVERRIDES = /^.*?published\s+releases\.\n/s;
 const QUOTED_SOURCE = /^ *\d+: .*\n?/gm;
@@ -23,7 +20,9 @@ const QUOTED_SOURCE = /^ *\d+: .*\n?/gm;
 export function passagesOf(stream: string): Passage[] {
   // Releases before 0.15 answer an option that they lack with nothing but their help.
   if (stream.startsWith("Usage: ")) return [{ prefix: undefined, text: "Error: Unsupported option", isError: true }];
-  return stream.split(/^(?=Error: |Warning: )/m).flatMap((part): Passage[] => {
+  // What follows the stack of a provider's panic is about no resource.
+  const [beforeStack = ""] = stream.split(/^Stack trace from the .* plugin:$/m);
+  return beforeStack.split(/^(?=Error: |Warning: )/m).flatMap((part): Passage[] => {
     if (!/^(Error|Warning): /.test(part)) return linesByOwner(part);
     const isError = part.startsWith("Error");
     // A warning has no end mark. What follows the last one is the list of outputs.
@@ -96,14 +95,20 @@ const ADDRESS = new RegExp(
 const ENGINE_FRAME = /^github\.com\/(?:hashicorp\/terraform|opentofu\/opentofu)\/[^.\s]+\.(\S+)\(.*\)$/gm;
 
 /** OpenTofu may say no more of a provider's panic than this. */
-const PROVIDER_GONE = /^Error: Plugin did not respond$|^Stack trace from the .* plugin:$/m;
+export function isProviderGone(text: string): boolean {
+  return /^Error: (Plugin did not respond|Request cancelled)$|^Stack trace from the .* plugin:$/m.test(text);
+}
+
+export function providerCrashIn(stderr: string, phase: Phase): Failure | undefined {
+  if (!isProviderGone(stderr)) return undefined;
+  const detail = /^(?:panic|fatal error): .+/m.exec(stderr)?.[0] ?? "the provider did not respond";
+  const stack = stderr.slice(Math.max(0, stderr.indexOf("Stack trace from")));
+  return { phase, kind: "crash", summary: "the provider crashes", detail, stack };
+}
 
 /** A panic is known by the engine's innermost function on its stack: its message can differ from run to run. */
 export function crashIn(stderr: string, phase: Phase): Failure | undefined {
-  if (PROVIDER_GONE.test(stderr)) {
-    const detail = /^(?:panic|fatal error): .+/m.exec(stderr)?.[0] ?? "the provider did not respond";
-    return { phase, kind: "crash", summary: "the provider crashes", detail, stack: stderr };
-  }
+  if (isProviderGone(stderr)) return undefined;
   if (!/^!+ \w+ CRASH !+$|^(panic|fatal error): /m.test(stderr)) return undefined;
   const stack = stderr.slice(Math.max(0, stderr.lastIndexOf("\npanic(")));
   const frames = [...stack.matchAll(ENGINE_FRAME)].map(([, symbol = ""]) => symbol);

@@ -4,7 +4,7 @@ import type { Action, Change, Plan } from "../model/trace.js";
 import { childType, fieldsOf, type Type } from "../model/type.js";
 import { mappingOf, nullOf, sequenceOf, unknownOf, type Value } from "../model/value.js";
 import { scalarFromJson } from "../provider/stored.js";
-import { carries, type Naming, ownEntries, type ResourceName } from "./state.js";
+import { byOwner, type Naming, ownEntries, type ResourceName } from "./state.js";
 
 /** What `show -json` prints for a saved plan, as far as it is read. */
 export interface PlanJson {
@@ -39,27 +39,26 @@ interface ModuleJson {
   readonly child_modules?: readonly ModuleJson[];
 }
 
-/** One subject's part of a plan. */
-export function readPlan(json: PlanJson, naming: Naming): Plan {
-  const isOwn = (resource: ResourceName): boolean => carries(resource, naming.prefix);
-  const readChanges = (changes: readonly ResourceChangeJson[] = []): Change[] =>
-    changes.filter(isOwn).map((change) => readChange(change, naming));
-  const readsIn = ({ address, resources = [], child_modules = [] }: ModuleJson): Plan["reads"] => [
-    ...resources
-      .filter((resource) => resource.mode === "data" && isOwn(resource))
-      .map((resource) => {
-        const instance = naming.instance({ ...resource, module: address }, resource.index);
-        return { ...instance, value: readValue(naming.schema(instance).type, resource.values) };
-      }),
-    ...child_modules.flatMap(readsIn),
-  ];
-  const outputs = naming.plainKeys(ownEntries(json.output_changes ?? {}, naming.prefix));
-  return {
-    changes: readChanges(json.resource_changes),
-    drift: readChanges(json.resource_drift),
-    reads: readsIn(json.prior_state?.values?.root_module ?? {}),
-    outputs: mapValues(outputs, (output) => readValue("dynamic", output.after, output.after_unknown)),
-  };
+/** Gives each subject's part of a plan. */
+export function plansIn(json: PlanJson): (naming: Naming) => Plan {
+  const [changes, drift] = [byOwner(json.resource_changes ?? []), byOwner(json.resource_drift ?? [])];
+  const reads = byOwner(readsIn(json.prior_state?.values?.root_module ?? {}));
+  return (naming) => ({
+    changes: changes(naming.prefix).map((change) => readChange(change, naming)),
+    drift: drift(naming.prefix).map((change) => readChange(change, naming)),
+    reads: reads(naming.prefix).map((resource) => {
+      const instance = naming.instance(resource, resource.index);
+      return { ...instance, value: readValue(naming.schema(instance).type, resource.values) };
+    }),
+    outputs: mapValues(naming.plainKeys(ownEntries(json.output_changes ?? {}, naming.prefix)), (output) =>
+      readValue("dynamic", output.after, output.after_unknown),
+    ),
+  });
+}
+
+function readsIn({ address, resources = [], child_modules = [] }: ModuleJson): NonNullable<ModuleJson["resources"]> {
+  const own = resources.filter(({ mode }) => mode === "data").map((resource) => ({ ...resource, module: address }));
+  return [...own, ...child_modules.flatMap(readsIn)];
 }
 
 function readChange(json: ResourceChangeJson, naming: Naming): Change {

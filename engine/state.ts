@@ -1,5 +1,5 @@
 import type { Key } from "../model/path.js";
-import { type Dictionary, lookup, mapValues, uniqueBy } from "../model/records.js";
+import { type Dictionary, groupBy, lookup, mapValues, uniqueBy } from "../model/records.js";
 import { isAtLeast, type Release } from "../model/release.js";
 import { SHARED } from "../model/scenario.js";
 import { type Schema, schemaKey } from "../model/schema.js";
@@ -39,6 +39,10 @@ export interface StateInstance {
   readonly dependencies?: readonly string[];
 }
 
+/** What the names of a batch's subject start with. */
+export const batchPrefix = (position: number): string => `pf${position}_`;
+export const PREFIX: RegExp = /pf\d+_/;
+
 export const EMPTY_STATE: State = { resources: [], outputs: {} };
 
 export function parseState(text: string): State {
@@ -69,17 +73,20 @@ export function writeState(parts: readonly State[], release: Release): string {
   });
 }
 
-/** Whether a resource is of the subject with this prefix. */
-export function carries({ type, name }: ResourceName, prefix: string): boolean {
-  return type.includes(prefix) || name.startsWith(prefix);
+/** Sorts resources by their subjects once, so that each subject's share costs no pass over all. */
+export function byOwner<T extends ResourceName>(resources: readonly T[]): (prefix: string) => readonly T[] {
+  const owned = groupBy(resources, ({ type, name }) => PREFIX.exec(`${type}.${name}`)?.[0]);
+  return (prefix) => (prefix === "" ? resources : (owned.get(prefix) ?? []));
 }
 
-export function partOfState({ resources, outputs }: State, prefix: string): State {
-  return {
-    resources: resources.filter((one) => carries(one, prefix)),
+/** Gives the part of a state that is of the subject with a prefix. */
+export function partsOfState({ resources, outputs }: State): (prefix: string) => State {
+  const of = byOwner(resources);
+  return (prefix) => ({
+    resources: of(prefix),
     outputs: ownEntries(outputs, prefix),
-    shared: resources.filter((one) => carries(one, SHARED)),
-  };
+    shared: prefix ? of(SHARED) : [],
+  });
 }
 
 export function ownEntries<T>(named: Dictionary<T>, prefix: string): Dictionary<T> {

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { EnvironmentError, messageOf } from "../model/errors.js";
 import { isManaged } from "../model/trace.js";
-import { COMMON_FLAGS, contentsOf } from "./commands.js";
-import type { Member } from "./member.js";
+import { commonFlags, contentsOf } from "./commands.js";
+import { adoptState, type Member } from "./member.js";
 import { passagesOf } from "./output.js";
 import { redact } from "./redact.js";
 import { type State, writeState } from "./state.js";
@@ -23,8 +23,12 @@ export async function thenDestroy<T>(
     return result;
   }
   workspace.rescue = () => {
-    for (const member of members.filter(({ isApplying }) => isApplying))
-      attempt(() => member.adopt(workspace.readState()));
+    attempt(() =>
+      adoptState(
+        members.filter(({ isApplying }) => isApplying),
+        workspace.readState(),
+      ),
+    );
     if (members.some(owns)) writeSync(2, `planfuzz: stopped before the end. ${keep(workspace, members)}\n`);
   };
   try {
@@ -50,10 +54,9 @@ async function destroy(workspace: Workspace, members: readonly Member[]): Promis
   workspace.load(remains(owners));
   for (const member of owners) member.isApplying = true;
   // A refresh could meet the very error or panic that ended a case.
-  const args = ["apply", "-destroy", "-auto-approve", "-refresh=false", ...COMMON_FLAGS];
+  const args = ["apply", "-destroy", "-auto-approve", "-refresh=false", ...commonFlags("parallel")];
   const { exitCode, stderr } = await workspace.run(args, { gently: true });
-  const state = workspace.readState();
-  for (const member of owners) member.adopt(state);
+  adoptState(owners, workspace.readState());
   return exitCode === undefined ? "It timed out" : passagesOf(stderr).find(({ isError }) => isError)?.text;
 }
 

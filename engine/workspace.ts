@@ -13,6 +13,7 @@ import type { Engine } from "./locate.js";
 import { type Ended, MAX_OUTPUT_MIB, runProcess } from "./process.js";
 import type { Provider } from "./providers.js";
 import { parseState, type State, writeState } from "./state.js";
+import { StateServer } from "./state-server.js";
 import type { ModuleRecord } from "./subject.js";
 
 export interface Settings {
@@ -30,6 +31,8 @@ export interface Contents {
   readonly directory?: string;
   readonly modules?: readonly ModuleRecord[];
   readonly providers?: readonly Provider[];
+  /** Keeps the state in the server that `serveState` has started. */
+  readonly remotely?: boolean;
 }
 
 /** `exitCode` is undefined after a timeout. */
@@ -45,6 +48,7 @@ process.on("exit", () => {
 });
 
 export const STATE_FILE = "terraform.tfstate";
+const BACKEND_FILE = join(".terraform", STATE_FILE);
 const MODULES_FILE = join(".terraform", "modules", "modules.json");
 
 /** A scratch directory in which an engine runs, one command at a time, attached to a synthetic provider. */
@@ -56,6 +60,9 @@ export class Workspace {
   private readonly environment: Dictionary<string>;
   private files: ReadonlyMap<string, string | Uint8Array> = new Map();
   private providers: readonly Provider[] = [];
+  private stateServer: StateServer | undefined;
+  private backendFiles: [string, string][] = [];
+  private isRemote: boolean = false;
 
   /** An engine that can't reach a provider kills the process that it was told is the provider. That must not be ours. */
   private readonly decoy: ChildProcess = spawn("cat", { stdio: ["pipe", "ignore", "ignore"], detached: true });
@@ -97,17 +104,32 @@ export class Workspace {
   }
 
   /** Makes these the directory's only files, beside what the engine itself keeps there. Nothing needs an `init`. */
-  load({ files: own, states = [], directory = "", modules = [], providers = [] }: Contents): void {
+  load({ files: own, states = [], directory = "", modules = [], providers = [], remotely }: Contents): void {
     const manifest = modules.length > 0 ? [[join(directory, MODULES_FILE), JSON.stringify({ Modules: modules })]] : [];
-    const files = new Map([...own, ...(manifest as [string, string][])]);
+    const files = new Map([...own, ...(manifest as [string, string][]), ...(remotely ? this.backendFiles : [])]);
+    this.isRemote = remotely ?? false;
     this.writing(() => {
       for (const name of this.files.keys()) if (!files.has(name)) rmSync(join(this.directory, name), { force: true });
       writeFiles(this.directory, new Map([...files].filter(([name, content]) => this.files.get(name) !== content)));
       this.files = files;
       this.rootModule = join(this.directory, directory);
-      writeFileSync(join(this.rootModule, STATE_FILE), writeState(states, this.engine.release));
+      const state = writeState(states, this.engine.release);
+      if (remotely && this.stateServer) this.stateServer.state = state;
+      writeFileSync(join(this.rootModule, STATE_FILE), remotely ? "" : state);
       if (providers.some((provider) => !this.providers.includes(provider))) this.attach(providers);
     });
+  }
+
+  /** Starts a server for the state, and has the engine note it as its backend. */
+  async serveState(signal?: AbortSignal): Promise<void> {
+    if (this.backendFiles.length > 0) return;
+    this.stateServer ??= await StateServer.start();
+    const settings: [string, string] = ["backend.tf.json", this.stateServer.settings];
+    this.load({ files: new Map([settings]) });
+    const { exitCode, stderr } = await this.run(["init", "-no-color"], { signal });
+    if (exitCode !== 0) throw this.malfunction(`can't use a backend on loopback: ${stderr.slice(0, 300)}`);
+    this.backendFiles = [settings, [BACKEND_FILE, readFileSync(join(this.directory, BACKEND_FILE), "utf8")]];
+    this.files = new Map(this.backendFiles);
   }
 
   /** The value of `TF_REATTACH_PROVIDERS` by which any engine of this release reaches the provider. */
@@ -117,7 +139,9 @@ export class Workspace {
 
   readState(): State {
     try {
-      return parseState(readFileSync(join(this.rootModule, STATE_FILE), "utf8"));
+      return parseState(
+        (this.isRemote && this.stateServer?.state) || readFileSync(join(this.rootModule, STATE_FILE), "utf8"),
+      );
     } catch (error) {
       throw this.malfunction(`left a state that can't be read (${messageOf(error)}). Is the disk full?`);
     }
@@ -150,6 +174,7 @@ export class Workspace {
     OPEN.delete(this);
     this.rescue?.();
     this.decoy.kill();
+    this.stateServer?.stop();
     this.provider.stop();
     rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -6,6 +6,7 @@ import {
   configSites,
   findResource,
   instanceKeys,
+  isSynthetic,
   type Resource,
   type Scenario,
   type Step,
@@ -30,7 +31,7 @@ import {
 
 export function flawOf(scenario: Scenario): string | undefined {
   if (scenario.steps.every(({ resources }) => resources.length === 0)) return "no resources";
-  const inSchemas = firstOf(Object.values(scenario.schemas), ({ type, protocol5 }) =>
+  const inSchemas = firstOf(isSynthetic(scenario) ? Object.values(scenario.schemas) : [], ({ type, protocol5 }) =>
     bodyFlaw(type, protocol5 ? ["block", "group"] : SYNTAXES),
   );
   return (

@@ -33,3 +33,13 @@ export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string = JS
     return !seen.has(key) && seen.add(key);
   });
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<K, T>(items: readonly T[], keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
