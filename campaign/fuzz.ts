@@ -1,10 +1,10 @@
-import { setMaxListeners } from "node:events";
 import type { Corpus } from "../corpus/store.js";
 import type { Engine } from "../engine/locate.js";
 import { providerTitle } from "../engine/providers.js";
 import { selectFeatures } from "../model/features.js";
 import { VERSION } from "../model/package.js";
 import { releaseName } from "../model/release.js";
+import { Clock } from "./clock.js";
 import { Dealer } from "./dealer.js";
 import { providersFor } from "./engines.js";
 import { Lanes } from "./lanes.js";
@@ -19,8 +19,6 @@ import { Triage } from "./triage.js";
 import { unlessAborted } from "./unless-aborted.js";
 
 const DEFAULT_BATCH_SIZE = 100;
-/** A hit that is not shrunk can't be told from a known defect's variant, so shrinking may outlast the time. */
-const GRACE = { share: 0.1, leastMs: 30_000 };
 const PROGRESS_MS = 500;
 
 /** What one engine is to do. */
@@ -61,59 +59,34 @@ async function fuzz(
 ): Promise<void> {
   const features = selectFeatures(options.features ?? ["all"], lanes.engine.release);
   const ledger = ledgerFor(lanes, target, assignment, options);
-  const [fuzzing, everything] = [new AbortController(), new AbortController()];
-  setMaxListeners(0, fuzzing.signal, everything.signal);
-  const errors: unknown[] = [];
-  const end = (): void => {
-    fuzzing.abort();
-    everything.abort();
-  };
-  const onError = (error: unknown): void => {
-    errors.push(error);
-    end();
-  };
-  const triage = new Triage(target, ledger, tally, {
-    shrinks: options.shrink ?? true,
-    signal: everything.signal,
-    onError,
+  const clock = new Clock(assignment.timeMs, options.signal);
+  const { signal, fail } = clock;
+  const triage = new Triage(target, ledger, tally, { shrinks: options.shrink ?? true, signal, onError: fail });
+  const reporter = setInterval(() => reportProgress(lanes, ledger, triage, tally, options), PROGRESS_MS);
+
+  const size = options.batchSize ?? target.batchSize ?? DEFAULT_BATCH_SIZE;
+  const dealer = new Dealer(assignment, size, (judged, number) => {
+    tally.count(judged, traitsOf(judged.scenario));
+    triage.submit(judged, number);
   });
-  const report = (): void => reportProgress(lanes, ledger, triage, tally, options);
-
-  const { timeMs } = assignment;
-  const timers = [setInterval(report, PROGRESS_MS)];
-  if (timeMs !== undefined) {
-    timers.push(setTimeout(() => fuzzing.abort(), timeMs));
-    timers.push(setTimeout(end, timeMs + Math.max(timeMs * GRACE.share, GRACE.leastMs)));
-  }
-  if (options.signal?.aborted) end();
-  options.signal?.addEventListener("abort", end);
-
-  const dealer = new Dealer(
-    assignment,
-    options.batchSize ?? target.batchSize ?? DEFAULT_BATCH_SIZE,
-    (judged, number) => {
-      tally.count(judged, traitsOf(judged.scenario));
-      triage.submit(judged, number);
-    },
-  );
   const work = async (): Promise<void> => {
-    for (let numbers = dealer.take(); numbers.length > 0; numbers = dealer.take()) {
+    while (clock.isOpen) {
+      const numbers = dealer.take();
+      if (numbers.length === 0) return;
       const scenarios = numbers.map((number) => target.generate(assignment.seed, number, features));
-      dealer.hand(numbers, await target.judge(scenarios, { signal: fuzzing.signal }));
+      dealer.hand(numbers, await target.judge(scenarios, { signal }));
     }
   };
-  const jobs = Array.from({ length: assignment.jobs }, () => unlessAborted(work(), fuzzing.signal));
-  const pending = assignment.replaysPending
-    ? unlessAborted(replayPending(target, ledger, everything.signal), everything.signal)
-    : undefined;
-  await Promise.all([...jobs, pending].map((job) => job?.catch(onError)));
+  const jobs = Array.from({ length: assignment.jobs }, work);
+  if (assignment.replaysPending) jobs.push(replayPending(target, ledger, signal));
+  await Promise.all(jobs.map((job) => unlessAborted(job, signal).catch(fail)));
   dealer.flush();
   await triage.finish();
 
-  for (const timer of timers) clearTimeout(timer);
-  options.signal?.removeEventListener("abort", end);
+  clock.end();
+  clearInterval(reporter);
   tally.findings.push(...ledger.findings());
-  if (errors.length > 0) throw errors[0];
+  if (clock.errors.length > 0) throw clock.errors[0];
 }
 
 function ledgerFor(

@@ -9,6 +9,7 @@ import { type Settings, Workspace } from "../engine/workspace.js";
 import { isSynthetic, type Scenario } from "../model/scenario.js";
 import type { Trace } from "../model/trace.js";
 import { judge } from "../properties/judge.js";
+import { Crew, JOBS_PER_PROCESS } from "./crew.js";
 import { type Reportable, reportable } from "./withhold.js";
 
 export const DEFAULT_TIMEOUT_MS = 120_000;
@@ -33,11 +34,13 @@ export interface LaneOptions {
 export class Lanes {
   private readonly queue: PQueue;
   private readonly idle: Workspace[] = [];
+  private busy: number = 0;
 
   private constructor(
     readonly engine: Engine,
     jobs: number,
     private readonly settings: Settings,
+    private readonly crew: Crew<Judged[]>,
   ) {
     this.queue = new PQueue({ concurrency: jobs });
   }
@@ -48,20 +51,57 @@ export class Lanes {
     { jobs = 1, timeoutMs = DEFAULT_TIMEOUT_MS, passEnv }: LaneOptions,
     work: (lanes: Lanes) => Promise<T>,
   ): Promise<T> {
-    const lanes = new Lanes(engine, jobs, { timeoutMs, env: passedEnvironment(passEnv) });
+    const lanes = new Lanes(
+      engine,
+      jobs,
+      { timeoutMs, env: passedEnvironment(passEnv) },
+      new Crew({ engine, timeoutMs, passEnv }),
+    );
     try {
       return await work(lanes);
     } finally {
       // Work that an error has overtaken may still be destroying real objects.
       await lanes.queue.onIdle();
       for (const workspace of lanes.idle) workspace.close();
+      await lanes.crew.dismiss();
     }
   }
 
-  use<T>(work: (workspace: Workspace) => Promise<T>, priority: number = 0): Promise<T> {
+  use<T>(work: (workspace: Workspace) => Promise<T>, priority?: number): Promise<T> {
+    return this.inTurn(() => this.inWorkspace(work), priority);
+  }
+
+  /** Runs scenarios as one batch. `subjectOf` is for those that need more than the synthetic provider. */
+  judge(
+    scenarios: readonly Scenario[],
+    turn: Turn = {},
+    subjectOf?: (scenario: Scenario) => Subject,
+  ): Promise<Judged[]> {
+    const { panicsLikely, signal, priority } = turn;
+    const here = async (workspace: Workspace): Promise<Judged[]> => {
+      const subjects = scenarios.map((scenario) => (subjectOf ?? scenarioSubject)(scenario));
+      const traces = await runBatch(workspace, subjects, turn);
+      return scenarios.map((scenario, index) => {
+        const trace = traces[index] as Trace;
+        const verdict = judge(trace, isSynthetic(scenario) ? scenario : undefined);
+        return { scenario, ...reportable(verdict, trace, this.settings.env ?? {}, !isSynthetic(scenario)) };
+      });
+    };
+    const isOurs = (): boolean => subjectOf !== undefined || this.busy < JOBS_PER_PROCESS;
+    return this.inTurn(
+      () => (isOurs() ? this.inWorkspace(here) : this.crew.order({ scenarios, panicsLikely }, signal)),
+      priority,
+    );
+  }
+
+  async judgeAlone(scenario: Scenario, options?: Turn): Promise<Judged> {
+    return (await this.judge([scenario], options))[0] as Judged;
+  }
+
+  private inTurn<T>(work: () => Promise<T>, priority: number = 0): Promise<T> {
     return new Promise((resolve, reject) => {
       const task = async (): Promise<void> => {
-        await this.inWorkspace(work).then(resolve, reject);
+        await work().then(resolve, reject);
         // The caller may have more to do, and should compete for this lane before it is given away.
         await setImmediate();
       };
@@ -69,33 +109,15 @@ export class Lanes {
     });
   }
 
-  /** Runs scenarios as one batch. */
-  async judge(
-    scenarios: readonly Scenario[],
-    options: Turn = {},
-    subjectOf: (scenario: Scenario) => Subject = (scenario) => scenarioSubject(scenario),
-  ): Promise<Judged[]> {
-    const traces = await this.use(
-      (workspace) => runBatch(workspace, scenarios.map(subjectOf), options),
-      options.priority,
-    );
-    return scenarios.map((scenario, index) => {
-      const trace = traces[index] as Trace;
-      const verdict = judge(trace, isSynthetic(scenario) ? scenario : undefined);
-      return { scenario, ...reportable(verdict, trace, this.settings.env ?? {}, !isSynthetic(scenario)) };
-    });
-  }
-
-  async judgeAlone(scenario: Scenario, options?: Turn): Promise<Judged> {
-    return (await this.judge([scenario], options))[0] as Judged;
-  }
-
   private async inWorkspace<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
-    const workspace = this.idle.pop() ?? (await Workspace.open(this.engine, this.settings));
+    let workspace = this.idle.pop();
+    this.busy++;
     try {
+      workspace ??= await Workspace.open(this.engine, this.settings);
       return await work(workspace);
     } finally {
-      this.idle.push(workspace);
+      this.busy--;
+      if (workspace) this.idle.push(workspace);
     }
   }
 }

@@ -6,9 +6,10 @@ import type { Defect, Origin, Signature, Witness } from "../model/finding.js";
 import { uniqueBy } from "../model/records.js";
 import { type Release, releaseName, type Versioned } from "../model/release.js";
 import type { Finding } from "../model/result.js";
+import type { Violation } from "../model/violation.js";
 import { aimOf } from "./blame.js";
 import type { Minimum, Showing } from "./minimise.js";
-import { explains, idOf, summaryOf, viewsOf } from "./signature.js";
+import { explains, idOf, sameSymptom, summaryOf, viewsOf } from "./signature.js";
 
 /** A defect that this run can recognise, and the cases that hit it. */
 interface Account {
@@ -58,6 +59,13 @@ export class Ledger {
 
   knows(hit: Signature): boolean {
     return bestFit(this.accounts, hit) !== undefined;
+  }
+
+  /** Whether an accepted defect goes wrong in this way. One that is shipped without signatures may do so in any. */
+  knowsSymptom(violation: Violation): boolean {
+    const couldBe = ({ signatures, property, witness }: Defect): boolean =>
+      signatures.some((one) => sameSymptom(one, violation)) || (!witness && property === violation.property);
+    return this.accounts.some(({ status, defect }) => status === "known" && couldBe(defect));
   }
 
   /** Counts a hit if it is of a defect that is known here, and says whether it was. */

@@ -13,7 +13,7 @@ type Hit = Omit<Showing, "root"> & { readonly number: number };
 
 export interface TriageSettings {
   readonly shrinks: boolean;
-  /** Ends confirming and shrinking. A hit that is confirmed by then is reported unshrunk. */
+  /** Ends confirming and shrinking. */
   readonly signal: AbortSignal;
   /** Told of anything that goes wrong with planfuzz or the machine. */
   onError(error: unknown): void;
@@ -83,7 +83,10 @@ export class Triage {
     }
     const isShrunk = shrinks && !tally.isNotice(hit.violation);
     const minimum = isShrunk ? await unlessAborted(minimiser.minimise(confirmed), signal) : undefined;
-    return minimum ? ledger.enter(minimum, number) : ledger.enterUnshrunk(confirmed, number);
+    if (minimum) return ledger.enter(minimum, number);
+    // Until it is shrunk, a hit can't be told from a variant of a known defect that has its symptom.
+    if (isShrunk && ledger.knowsSymptom(hit.violation)) tally.untriaged.add(number);
+    else ledger.enterUnshrunk(confirmed, number);
   }
 
   /** Where even an empty configuration times out, the fault is the limit's or the machine's. */

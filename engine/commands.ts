@@ -139,7 +139,7 @@ export class Commands {
 /** The working directory for a group, with one configuration of each member. */
 export function contentsOf(group: readonly Member[], pick: (member: Member) => Configuration): Contents {
   return {
-    files: new Map(group.flatMap((member) => Object.entries(pick(member).files(member.prefix)))),
+    files: new Map(group.flatMap((member) => Object.entries(member.filesOf(pick(member))))),
     states: group.map(({ state }) => state),
     directory: group[0] && pick(group[0]).directory,
     modules: group.flatMap((member) => pick(member).modules?.(member.prefix) ?? []),

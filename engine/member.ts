@@ -12,6 +12,7 @@ export class Member {
   applied: Configuration = { files: () => ({}) };
   /** Whether the engine's state file may be ahead of `state`. */
   isApplying: boolean = false;
+  private written?: { readonly of: Configuration; readonly files: ReturnType<Configuration["files"]> };
   private steps: readonly StepTrace[] = [];
 
   constructor(
@@ -36,6 +37,13 @@ export class Member {
 
   get step(): SubjectStep {
     return this.subject.steps[this.observed.index] as SubjectStep;
+  }
+
+  /** Every command of a step, and every retry, needs the same files. */
+  filesOf(configuration: Configuration): ReturnType<Configuration["files"]> {
+    if (this.written?.of !== configuration)
+      this.written = { of: configuration, files: configuration.files(this.prefix) };
+    return this.written.files;
   }
 
   /** What has been observed of the current step so far. */

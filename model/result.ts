@@ -83,7 +83,7 @@ export interface Result {
   readonly cases: { readonly checked: number; readonly rejected: number; readonly reasons: Dictionary<number> };
   /** Cases that broke a property in their batch, but not alone. */
   readonly unconfirmed?: readonly number[];
-  /** Cases that broke a property, but that the run ended too soon to confirm. */
+  /** Cases that broke a property, but that the run ended too soon to confirm, or to tell from a known defect. */
   readonly untriaged?: readonly number[];
   readonly findings: readonly Finding[];
   readonly notices: readonly Finding[];

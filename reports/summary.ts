@@ -21,7 +21,10 @@ export function runRows(result: Result): Row[] {
     ["checked", `${counted(checked, "case")} in ${duration(seconds)}${rate}`],
     ["rejected", [`${rejected} (${percent(rejected, checked + rejected)})`, ...commonest(tally(reasons))].join("\n")],
     ["not alone", unconfirmed.length > 0 ? `failed only in a batch: case ${unconfirmed.join(", ")}` : undefined],
-    ["cut short", untriaged.length > 0 ? `failed, and not confirmed in time: case ${untriaged.join(", ")}` : undefined],
+    [
+      "cut short",
+      untriaged.length > 0 ? `failed, and not confirmed or shrunk in time: case ${untriaged.join(", ")}` : undefined,
+    ],
   ];
 }
 

@@ -29,7 +29,7 @@ describe("a run", () => {
     };
     const together = await outline({ jobs: 1 });
     expect(together.findings).not.toEqual([]);
-    expect(await outline({ jobs: 2, batchSize: 3 })).toEqual(together);
+    expect(await outline({ jobs: 5, batchSize: 2 })).toEqual(together);
   });
 
   it("reports an injected fault beside known defects of its property, until it is accepted", async () => {

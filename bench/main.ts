@@ -1,0 +1,19 @@
+import { availableParallelism, cpus } from "node:os";
+import { endurance } from "./endurance.js";
+import { providers } from "./providers.js";
+import { speed } from "./speed.js";
+
+// npm run bench [-- speed | providers | endurance [ENGINE...]]
+
+const [TOFU, TERRAFORM] = ["tofu@1.11.5", "terraform@1.15.5"];
+const BENCHMARKS = new Map([
+  ["speed", { bench: speed, engines: [TOFU, TERRAFORM] }],
+  ["providers", { bench: providers, engines: [TOFU] }],
+  ["endurance", { bench: endurance, engines: [TOFU] }],
+]);
+
+const [name = "speed", ...named] = process.argv.slice(2);
+const chosen = BENCHMARKS.get(name);
+if (!chosen) throw new Error(`choose one of ${[...BENCHMARKS.keys()].join(", ")}`);
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+for (const engine of named.length > 0 ? named : chosen.engines) await chosen.bench(engine);
