@@ -53,7 +53,7 @@ export async function providerTarget(
   };
 }
 
-export function requireConsent({ product }: Pick<Provider, "product">, { allowReal }: TargetOptions): void {
+function requireConsent({ product }: Pick<Provider, "product">, { allowReal }: TargetOptions): void {
   if (allowReal || isOffline(product)) return;
   throw new InputError(
     `${product} is not known to be offline. planfuzz would create, change and destroy many objects with random ` +

@@ -88,6 +88,10 @@ async function replayOne(
   for (let tries = 1; flaky && tries < FLAKY_TRIES && !violationOf(defect, judged.violations); tries++) {
     judged = await judgeAlone(target, scenario, { signal });
   }
+  // A validator that now refuses the value is a provider's usual fix.
+  const { rejection } = judged;
+  if (scenario.provider && rejection?.phase === "plan" && rejection.resource)
+    judged = { ...judged, rejection: undefined };
   tally.count(judged, traitsOf(scenario));
   const violation = violationOf(defect, judged.violations);
   if (!violation && judged.violations.some((other) => !tally.isNotice(other))) return "fails-differently";

@@ -2,20 +2,20 @@ import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { statusOn, withStatus } from "../corpus/status.js";
 import { Corpus, readDefects, type Stored } from "../corpus/store.js";
-import { locateEngines } from "../engine/locate.js";
 import { InputError } from "../model/errors.js";
-import type { Defect } from "../model/finding.js";
+import { type Defect, providerOf } from "../model/finding.js";
 import { uniqueBy } from "../model/records.js";
-import { parseRelease, type Release } from "../model/release.js";
+import type { Versioned } from "../model/release.js";
 import { describeStatuses, renderDefect, renderDefectList } from "../reports/defects.js";
 import { printable, renderJson } from "../reports/text.js";
 import { nonEmpty, shared } from "./flags.js";
 import { colors, print } from "./output.js";
+import { missingRelease, type ReleaseFlags, releasesNamed } from "./releases.js";
+import { providerFlag } from "./target-flags.js";
 
-interface CorpusFlags {
+interface CorpusFlags extends ReleaseFlags {
   readonly corpus?: string;
   readonly json?: boolean;
-  readonly engine?: readonly string[];
   readonly note?: string;
   readonly all?: boolean;
 }
@@ -34,10 +34,12 @@ export function addCorpusCommands(program: Command): void {
     .option("--all", "accept every defect that is new")
     .option("--note <text>", "why, or a link to the report")
     .addOption(shared.engine())
+    .addOption(providerFlag())
     .action(accept);
   command("fixed", "record the release that fixed a defect: a hit from there on is a regression")
     .argument("<id>", ID_HELP, nonEmpty)
-    .addOption(shared.engine().makeOptionMandatory())
+    .addOption(shared.engine())
+    .addOption(providerFlag())
     .action(fixed);
 }
 
@@ -56,10 +58,11 @@ async function accept(ids: readonly string[], flags: CorpusFlags): Promise<void>
   if (ids.length > 0 === Boolean(flags.all))
     throw new InputError("name the defects to accept, or give --all, but not both");
   const corpus = await Corpus.open(flags.corpus);
-  const releases = await releasesOf(flags.engine);
+  const releasesOf = await releasesNamed(flags);
+  const named = await Promise.all(ids.map((id) => current(corpus, id)));
   const changed = flags.all
-    ? corpus.all().flatMap(({ defect }) => acceptedIfNew(defect, releases))
-    : await Promise.all(ids.map(async (id) => accepted(await current(corpus, id), releases, flags.note)));
+    ? corpus.all().flatMap(({ defect }) => acceptedIfNew(defect, releasesOf(defect)))
+    : named.map((defect) => accepted(defect, releasesOf(defect), flags.note));
   if (changed.length === 0) print(["Nothing is new."]);
   for (const defect of uniqueBy(changed, ({ id }) => id))
     await save(corpus, { ...defect, note: flags.note ?? defect.note });
@@ -68,7 +71,8 @@ async function accept(ids: readonly string[], flags: CorpusFlags): Promise<void>
 async function fixed(id: string, flags: CorpusFlags): Promise<void> {
   const corpus = await Corpus.open(flags.corpus);
   const defect = await current(corpus, id);
-  const releases = await releasesOf(flags.engine);
+  const releases = (await releasesNamed(flags))(defect);
+  if (releases.length === 0) throw missingRelease(defect);
   await save(
     corpus,
     releases.reduce((each, release) => withStatus(each, release, "fixed"), defect),
@@ -76,13 +80,13 @@ async function fixed(id: string, flags: CorpusFlags): Promise<void> {
 }
 
 /** Nothing records that a `fixed` defect was hit again, so `--all` can't tell a regression and leaves it alone. */
-function acceptedIfNew(defect: Defect, releases: readonly Release[]): Defect[] {
+function acceptedIfNew(defect: Defect, releases: readonly Versioned[]): Defect[] {
   const isNewOn = releases.filter((release) => statusOn(defect, release) === "new");
   const isNew = releases.length > 0 ? isNewOn.length > 0 : defect.statuses.some(({ status }) => status === "new");
   return isNew ? [accepted(defect, isNewOn, undefined)] : [];
 }
 
-function accepted(defect: Defect, releases: readonly Release[], note: string | undefined): Defect {
+function accepted(defect: Defect, releases: readonly Versioned[], note: string | undefined): Defect {
   if (releases.length > 0) return releases.reduce((each, release) => withStatus(each, release, "known"), defect);
   const statuses = defect.statuses.map((range) =>
     range.status === "new" ? { ...range, status: "known" as const } : range,
@@ -91,20 +95,13 @@ function accepted(defect: Defect, releases: readonly Release[], note: string | u
   const isSettled = had.has("known") && (!had.has("fixed") || note !== undefined);
   if (had.has("new") || isSettled) return { ...defect, statuses };
   throw new InputError(
-    `${defect.id} is not new on any release (${describeStatuses(defect)}). To accept a regression, name its release with --engine`,
+    `${defect.id} is not new on any release (${describeStatuses(defect)}). To accept a regression, name its release with ${providerOf(defect) ? "--provider" : "--engine"}`,
   );
 }
 
 async function save(corpus: Corpus, defect: Defect): Promise<void> {
   const { file } = await corpus.save(defect);
   print([printable(`${file}: ${describeStatuses(defect)}`)]);
-}
-
-/** A release is taken at its word, so that nothing is installed. A binary is asked for its own. */
-export async function releasesOf(specs: readonly string[] = []): Promise<Release[]> {
-  const binaries = specs.filter((spec) => !parseRelease(spec));
-  const located = binaries.length > 0 ? await locateEngines(binaries) : [];
-  return [...specs.flatMap((spec) => parseRelease(spec) ?? []), ...located.map(({ release }) => release)];
 }
 
 /** The corpus's own record of a defect, so that saving a copy from elsewhere loses no status. */

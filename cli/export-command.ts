@@ -9,10 +9,11 @@ import { EnvironmentError } from "../model/errors.js";
 import type { Defect } from "../model/finding.js";
 import { type Release, releaseName } from "../model/release.js";
 import { indent, labelled, printable } from "../reports/text.js";
-import { ID_HELP, pick, releasesOf } from "./corpus-commands.js";
+import { ID_HELP, pick } from "./corpus-commands.js";
 import { nonEmpty, shared } from "./flags.js";
 import { print } from "./output.js";
 import { interruption } from "./perform.js";
+import { engineReleases } from "./releases.js";
 
 interface ExportFlags {
   readonly out: string;
@@ -105,7 +106,7 @@ async function serveAction(name: string, { state, engine, corpus }: ServeFlags):
   const { exportable } = await import("../export/export.js");
   const isFolder = statSync(name, { throwIfNoEntry: false })?.isDirectory();
   const offer = isFolder ? await offerIn(name) : offerOf(exportable(await defectNamed(name, corpus)).witness.scenario);
-  const [release = ANY_CURRENT] = await releasesOf(engine ? [engine] : []);
+  const [release = ANY_CURRENT] = await engineReleases(engine ? [engine] : []);
   const signal = interruption();
   const serving = await Serving.start(offer, release, state);
   const input = createInterface({ input: process.stdin });

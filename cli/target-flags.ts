@@ -14,13 +14,17 @@ const repeatable = (flags: string, description: string): Option =>
     text,
   ]);
 
+export function providerFlag(): Option {
+  return repeatable(
+    "--provider <provider>",
+    "a real provider: a path, NAMESPACE/NAME=PATH or a release such as random@3.9.0",
+  );
+}
+
 /** What hand-written HCL may need. */
 export function realFlags(): Option[] {
   return [
-    repeatable(
-      "--provider <provider>",
-      "a real provider: a path, NAMESPACE/NAME=PATH or a release such as random@3.9.0",
-    ),
+    providerFlag(),
     repeatable("--var-file <file>", "values for the module's variables"),
     new Option("--allow-real", "let providers and provisioners act on the world outside the scratch folder"),
     repeatable("--pass-env <name>", "hand an environment variable, such as a credential, to the engine"),

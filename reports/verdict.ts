@@ -37,11 +37,9 @@ function countOf(findings: readonly Finding[]): number {
 /** None where the run treated no defect as known: its new findings may well be accepted ones. */
 export function commandsToAccept(findings: readonly Finding[], { merged, corpus, campaign }: Result): string[] {
   if (campaign?.fresh) return [];
-  const commands = findings.filter(isFailing).flatMap(({ id, file, engine, status, provider, blame }) => {
+  const commands = findings.filter(isFailing).flatMap(({ id, file, engine, provider, blame }) => {
     if (file === null) return [];
-    // A provider's or a module's defect is not tied to the engine's release, but only a release can name a regression.
-    const isOfEngine = (blame ?? (provider ? "provider" : "engine")) === "engine";
-    const release = isOfEngine || status === "regression" ? ["--engine", engine] : [];
+    const release = blame === "provider" && provider ? ["--provider", provider] : ["--engine", engine];
     // What shards found is in no corpus here yet, and `accept` takes it in from the file.
     const defect = merged ? file : id;
     return commandLine([

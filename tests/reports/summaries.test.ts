@@ -64,7 +64,7 @@ it("gives a CI runner no command through the log", () => {
   expect(log).not.toMatch(/^\s*::|##\[/m);
 });
 
-it("ties only an engine's finding to the engine's release when it is accepted", () => {
+it("ties a finding to the release of what it points at when it is accepted", () => {
   const findings = [
     findingOf({ id: "of-engine", provider: "random@3.9.0", blame: "engine" }),
     findingOf({ id: "of-provider", provider: "random@3.9.0", blame: "provider" }),
@@ -72,6 +72,6 @@ it("ties only an engine's finding to the engine's release when it is accepted", 
   ];
   expect(commandsToAccept(findings, resultOf())).toEqual([
     "npx planfuzz corpus accept of-engine --engine tofu@1.11.5 --note why",
-    "npx planfuzz corpus accept of-provider --note why",
+    "npx planfuzz corpus accept of-provider --provider random@3.9.0 --note why",
   ]);
 });
