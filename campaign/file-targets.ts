@@ -1,11 +1,13 @@
 import { isOffline, nameOf, type Provider } from "../engine/providers.js";
 import type { Defect } from "../model/finding.js";
-import { DEVELOPMENT } from "../model/release.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Lanes } from "./lanes.js";
 import { openTarget } from "./open-target.js";
 import type { CorpusOptions } from "./options.js";
 import { engineTarget, type Target } from "./target.js";
+
+/** Anything looser could pass for the path of a binary. */
+const RELEASE = /^([a-z]+)@\d+\.\d+\.\d+$/;
 
 /**
  * Finds what each corpus file runs on. A file may be a stranger's, so by itself it gets no more than a release of an
@@ -25,7 +27,7 @@ export class FileTargets {
   async find({ origin }: Defect, scenario: Scenario): Promise<Target | string> {
     const target = await this.targetFor(scenario, origin?.provider);
     const objection = target.objection(scenario);
-    const isWaived = this.options.allowReal && scenario.provider && target.provider;
+    const isWaived = this.options.allowReal && scenario.provider && this.namedFor(scenario.provider);
     return objection === undefined || isWaived ? target : objection;
   }
 
@@ -33,14 +35,20 @@ export class FileTargets {
     const { lanes, options, named } = this;
     if (module && options.module) return this.once("module", () => openTarget(lanes, named, options));
     if (!source) return engineTarget(lanes);
-    const name = nameOf(source);
-    const given = named.find((provider) => provider.name === name);
+    const given = this.namedFor(source);
     if (given) {
       const own = { ...options, module: undefined, hints: options.module ? undefined : options.hints };
-      return this.once(given.spec, () => openTarget(lanes, [{ ...given, product: source }], own));
+      return this.once(`${source}=${given.spec}`, () => openTarget(lanes, [{ ...given, product: source }], own));
     }
-    if (!isOffline(source) || !found?.startsWith(`${name}@`) || found.endsWith(DEVELOPMENT)) return engineTarget(lanes);
+    if (!isOffline(source) || !found || RELEASE.exec(found)?.[1] !== nameOf(source)) return engineTarget(lanes);
     return this.once(found, async () => openTarget(lanes, await this.install(found), { signal: options.signal }));
+  }
+
+  /** A bare path or a release says nothing of a namespace, so its name is enough. */
+  private namedFor(source: string): Provider | undefined {
+    return this.named.find(
+      ({ name, product, spec }) => product === source || (name === nameOf(source) && !spec.startsWith(`${product}=`)),
+    );
   }
 
   private once(key: string, open: () => Promise<Target>): Promise<Target> {

@@ -42,6 +42,7 @@ export class Ledger {
 
   constructor(private readonly settings: LedgerSettings) {
     const { corpus, fresh } = settings;
+    corpus.hold();
     this.accounts = (fresh ? [] : corpus.all()).flatMap(({ defect, file }) => {
       const status = statusOn(defect, this.releaseOf(defect));
       return status === "new" || status === "known" ? [{ defect, status, file, cases: new Set(), seen: false }] : [];
@@ -102,7 +103,8 @@ export class Ledger {
       });
   }
 
-  async enter(minimum: Minimum, number: number): Promise<void> {
+  /** The finding is on disk by the time that anything else can hear of it. */
+  enter(minimum: Minimum, number: number): void {
     const known = bestFit(this.accounts, minimum.signature);
     const account = known && !known.unshrunk ? known : this.open(minimum, number);
     count(account, [number]);
@@ -119,8 +121,8 @@ export class Ledger {
       count(account, other.cases);
       this.learn(account, other.defect.signatures);
     }
-    await this.store(account);
-    for (const other of subsumed) await this.settings.corpus.withdraw(other.defect.id);
+    this.store(account);
+    for (const other of subsumed) this.settings.corpus.withdraw(other.defect.id);
   }
 
   findings(): Finding[] {
@@ -197,7 +199,7 @@ export class Ledger {
   }
 
   /** A file that was there before this run gains at most a status for this engine. */
-  private async store(account: Account): Promise<void> {
+  private store(account: Account): void {
     const { corpus } = this.settings;
     const release = this.releaseOf(account.defect);
     if (account.file !== null && !account.isOwn) return;
@@ -205,8 +207,7 @@ export class Ledger {
     const isKept = earlier !== undefined && corpus.owns(earlier);
     const defect = isKept ? earlier.defect : account.defect;
     const hasStatus = statusOn(defect, release) !== undefined;
-    const stored =
-      isKept && hasStatus ? earlier : await corpus.save(hasStatus ? defect : withStatus(defect, release, "new"));
+    const stored = isKept && hasStatus ? earlier : corpus.save(hasStatus ? defect : withStatus(defect, release, "new"));
     account.file = stored.file;
   }
 }

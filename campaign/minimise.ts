@@ -1,7 +1,7 @@
 import type { Signature } from "../model/finding.js";
 import { flawOf } from "../model/flaws.js";
 import { isSynthetic, type Scenario } from "../model/scenario.js";
-import type { Violation } from "../model/violation.js";
+import { isHang, type Violation } from "../model/violation.js";
 import { syntheticTwins } from "./blame.js";
 import type { Judged, Turn } from "./lanes.js";
 import type { Pass } from "./shrink/edit.js";
@@ -104,8 +104,10 @@ export class Minimiser {
     accepts: (showing: Showing) => boolean,
   ): Promise<Showing> {
     const panicsLikely = start.violation.property === "no-crash";
+    // Every candidate that still hangs would cost a whole timeout. A real system may be slow by its nature.
+    const hasty = isHang(start.violation) && isSynthetic(start.scenario);
     const trial = async (candidates: readonly Scenario[]): Promise<(Showing | undefined)[]> => {
-      const judged = await this.target.judge(candidates, { ...this.turn(), panicsLikely });
+      const judged = await this.target.judge(candidates, { ...this.turn(), panicsLikely, hasty });
       return judged.map((one) => (one.rejection ? undefined : showingsIn(one, start.violation).find(accepts)));
     };
     const { batchSize = WIDTH.usual, objection } = this.target;

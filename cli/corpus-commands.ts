@@ -64,8 +64,7 @@ async function accept(ids: readonly string[], flags: CorpusFlags): Promise<void>
     ? corpus.all().flatMap(({ defect }) => acceptedIfNew(defect, releasesOf(defect)))
     : named.map((defect) => accepted(defect, releasesOf(defect), flags.note));
   if (changed.length === 0) print(["Nothing is new."]);
-  for (const defect of uniqueBy(changed, ({ id }) => id))
-    await save(corpus, { ...defect, note: flags.note ?? defect.note });
+  for (const defect of uniqueBy(changed, ({ id }) => id)) save(corpus, { ...defect, note: flags.note ?? defect.note });
 }
 
 async function fixed(id: string, flags: CorpusFlags): Promise<void> {
@@ -73,7 +72,7 @@ async function fixed(id: string, flags: CorpusFlags): Promise<void> {
   const defect = await current(corpus, id);
   const releases = (await releasesNamed(flags))(defect);
   if (releases.length === 0) throw missingRelease(defect);
-  await save(
+  save(
     corpus,
     releases.reduce((each, release) => withStatus(each, release, "fixed"), defect),
   );
@@ -99,8 +98,8 @@ function accepted(defect: Defect, releases: readonly Versioned[], note: string |
   );
 }
 
-async function save(corpus: Corpus, defect: Defect): Promise<void> {
-  const { file } = await corpus.save(defect);
+function save(corpus: Corpus, changed: Defect): void {
+  const { file, defect } = corpus.save(changed);
   print([printable(`${file}: ${describeStatuses(defect)}`)]);
 }
 

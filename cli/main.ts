@@ -11,12 +11,9 @@ import { EXIT, forGitBisect } from "./exit-code.js";
 import { addExportCommand } from "./export-command.js";
 import { addHintsCommand } from "./hints-command.js";
 import { addMergeCommand } from "./merge-command.js";
+import { complain } from "./output.js";
 import { addReplayCommand } from "./replay-command.js";
 import { addRunCommand } from "./run-command.js";
-
-function complain(message: string): void {
-  process.stderr.write(`planfuzz: ${printable(message.trim().replace(/\s*\n\s*/g, " "))}\n`);
-}
 
 /** Says what went wrong, unless commander has, and gives the exit code. */
 function explain(error: unknown): number {

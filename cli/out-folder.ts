@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { mkdir, mkdtemp, rm, rmdir } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { formatDefect } from "../corpus/format.js";
 import { formatResult, readResult } from "../corpus/result-format.js";
+import { writeWhole } from "../corpus/shared-folder.js";
 import { DEFAULT_DIR, readDefect } from "../corpus/store.js";
 import { EnvironmentError, InputError, messageOf } from "../model/errors.js";
 import type { Defect } from "../model/finding.js";
@@ -59,7 +59,7 @@ export class OutFolder {
       // The result goes first: it lists the others, so that none is left behind that a later run would not know.
       for (const [name, text] of [[RESULT, formatResult({ ...result, files: [...files.keys()] })] as const, ...files]) {
         await mkdir(dirname(join(this.dir, name)), { recursive: true });
-        await writeFileAtomic(join(this.dir, name), text);
+        writeWhole(join(this.dir, name), text);
       }
     } catch (error) {
       throw unwritable(this.dir, error);

@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import type { RunOptions } from "../campaign/options.js";
+import { messageOf } from "../model/errors.js";
 import type { Progress, Result } from "../model/result.js";
 import { liveProgress, plainProgress } from "../reports/progress.js";
 import { renderResult } from "../reports/terminal.js";
@@ -7,7 +8,7 @@ import { renderJson } from "../reports/text.js";
 import { withhold } from "../reports/withhold.js";
 import { EXIT, exitCodeOf, type FailsOn } from "./exit-code.js";
 import { OutFolder } from "./out-folder.js";
-import { colors, print } from "./output.js";
+import { colors, complain, print } from "./output.js";
 import { type TargetFlags, targetOptions } from "./target-flags.js";
 
 export interface ReportFlags {
@@ -82,7 +83,11 @@ export async function perform(
   const result = await work({ ...options, signal, onProgress, onFailure })
     .finally(progress.stop)
     .catch(async (error: unknown) => {
-      if (partial) await report(partial, "The run failed before its end. Its log says why.");
+      // A full disk may fail the report too, which must not hide the first error.
+      if (partial)
+        await report(partial, "The run failed before its end. Its log says why.").catch((also: unknown) =>
+          complain(messageOf(also)),
+        );
       throw error;
     });
 

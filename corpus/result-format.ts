@@ -100,5 +100,5 @@ export function formatResult(result: StoredResult): string {
 
 /** Anything but a well-formed result gives an `InputError` that names the cause. */
 export async function readResult(file: string): Promise<StoredResult> {
-  return parseStored(await readText(file, NOUN, MAX_MEBIBYTES), file, { noun: NOUN, format: FORMAT, shape });
+  return parseStored(readText(file, NOUN, MAX_MEBIBYTES), file, { noun: NOUN, format: FORMAT, shape });
 }

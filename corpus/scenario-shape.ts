@@ -3,6 +3,7 @@ import { lookup } from "../model/records.js";
 import {
   configSites,
   findResource,
+  isSynthetic,
   MODES,
   PLANTED,
   type Resource,
@@ -13,7 +14,12 @@ import {
 import { FAULTS, type Schema } from "../model/schema.js";
 import { dictionary, expressionShape, flag, identifier, schemaTypeShape } from "./value-shapes.js";
 
+const MAX_STEPS = 20;
+const MAX_RESOURCES = 50;
 const MAX_INSTANCES = 100;
+const MAX_EXTRAS = 100;
+
+const limit = (most: number, things: string): [number, string] => [most, `more than ${most} ${things}, the limit`];
 
 /** The language's own names in a resource block. A block called `provisioner` would run a file's commands. */
 const RESERVED = [
@@ -53,7 +59,15 @@ const resource: z.ZodType<Resource> = z.strictObject({
   type: identifier,
   config: expressionShape,
   ignore: z.union([z.literal("all"), z.array(z.array(selector).min(1))]).optional(),
-  repeat: z.union([z.int().min(0).max(MAX_INSTANCES), z.array(z.string()).max(MAX_INSTANCES)]).optional(),
+  repeat: z
+    .union([
+      z
+        .int()
+        .min(0)
+        .max(...limit(MAX_INSTANCES, "instances")),
+      z.array(z.string()).max(...limit(MAX_INSTANCES, "instances")),
+    ])
+    .optional(),
   createBeforeDestroy: flag,
   replaceTriggeredBy: z.strictObject({ resource: identifier, attribute: identifier.optional() }).optional(),
   renamed: flag,
@@ -69,9 +83,15 @@ const event = z.discriminatedUnion("kind", [
 
 const step: z.ZodType<Step> = z.strictObject({
   mode: z.enum(MODES),
-  resources: z.array(resource),
-  outputs: z.array(z.strictObject({ resource: identifier, field: identifier })).optional(),
-  events: z.array(event).optional(),
+  resources: z.array(resource).max(...limit(MAX_RESOURCES, "resources")),
+  outputs: z
+    .array(z.strictObject({ resource: identifier, field: identifier }))
+    .max(...limit(MAX_EXTRAS, "outputs"))
+    .optional(),
+  events: z
+    .array(event)
+    .max(...limit(MAX_EXTRAS, "events"))
+    .optional(),
 });
 
 export const scenarioShape: z.ZodType<Scenario> = z
@@ -80,12 +100,17 @@ export const scenarioShape: z.ZodType<Scenario> = z
       identifier.refine((name) => name !== UPSTREAM, "this name is reserved"),
       schema,
     ),
-    steps: z.array(step).min(1),
+    steps: z
+      .array(step)
+      .min(1)
+      .max(...limit(MAX_STEPS, "steps")),
     provider: providerSource.optional(),
     module: flag,
   })
   .superRefine(
     (scenario, context) => {
+      const message = overreach(scenario);
+      if (message) context.addIssue({ code: "custom", message });
       for (const [index, each] of scenario.steps.entries()) {
         for (const message of looseEnds(scenario, each)) {
           context.addIssue({ code: "custom", path: ["steps", index], message });
@@ -94,6 +119,18 @@ export const scenarioShape: z.ZodType<Scenario> = z
     },
     { when: ({ issues }) => issues.length === 0 },
   );
+
+/**
+ * Hints guard a real provider's scenario, and nothing guards a synthetic one, so neither may borrow from the other.
+ * The engine's own `terraform_remote_state` reads any file, and destroying a planted `local_file` deletes any.
+ */
+function overreach(scenario: Scenario): string | undefined {
+  const { schemas, steps, provider, module } = scenario;
+  if (provider && module) return "it can't be for both a provider and a module";
+  if (!provider && Object.values(schemas).some(({ real }) => real)) return "a real type needs a provider";
+  const hasEvents = steps.some(({ events }) => events?.length);
+  return hasEvents && !isSynthetic(scenario) ? "only the synthetic provider's resources can have events" : undefined;
+}
 
 /** The names in a step that stand for nothing. */
 function looseEnds(scenario: Scenario, step: Step): string[] {

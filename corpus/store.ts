@@ -1,13 +1,11 @@
-import { existsSync } from "node:fs";
-import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
+import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { EnvironmentError, InputError, messageOf } from "../model/errors.js";
 import type { Defect } from "../model/finding.js";
 import { PACKAGE_ROOT } from "../model/package.js";
-import { uniqueBy } from "../model/records.js";
+import { overlay, rebase } from "./combine.js";
 import { formatDefect, parseDefect } from "./format.js";
-import { mergeRanges } from "./status.js";
+import { exclusively, writeWhole } from "./shared-folder.js";
 
 export interface Stored {
   readonly defect: Defect;
@@ -24,22 +22,28 @@ const MAX_MEBIBYTES = 8;
 /** One corpus file, or the `.json` files directly inside a folder, in order of name. */
 export async function readDefects(fileOrDir: string): Promise<Stored[]> {
   const path = resolve(fileOrDir);
-  if (!(await stat(path).catch(unreadable(path))).isDirectory()) return [await readStored(path)];
-  const names = await readdir(path).catch(unreadable(path));
-  const stored: Stored[] = [];
-  for (const name of names.filter((each) => /^[^.].*\.json$/.test(each)).sort()) {
-    stored.push(await readStored(join(path, name)));
-  }
-  return stored;
+  if (!reading(path, () => statSync(path)).isDirectory()) return [readStored(path)];
+  const names = reading(path, () => readdirSync(path)).filter((name) => /^[^.].*\.json$/.test(name));
+  return names.sort().flatMap((name) => {
+    try {
+      return [readStored(join(path, name))];
+    } catch (error) {
+      if (lstatSync(join(path, name), { throwIfNoEntry: false })) throw error;
+      // Another run has withdrawn it, after it saved the defect that takes its place.
+      return [];
+    }
+  });
 }
 
 export async function readDefect(file: string): Promise<Defect> {
-  return (await readStored(resolve(file))).defect;
+  return readStored(resolve(file)).defect;
 }
 
-/** The user's folder, which takes all writes, over the read-only one that the package carries. */
+/** The user's folder, which takes all writes, over the read-only one that the package carries. Runs can share it. */
 export class Corpus {
   private readonly byId = new Map<string, Stored>();
+  /** By id, the stamps of the files that we made and nobody else had touched when we last wrote them. */
+  private readonly made = new Map<string, string | undefined>();
 
   private constructor(private readonly dir: string) {}
 
@@ -47,7 +51,7 @@ export class Corpus {
   static async open(dir: string | undefined): Promise<Corpus> {
     const corpus = new Corpus(resolve(dir ?? DEFAULT_DIR));
     for (const folder of [...new Set([SHIPPED_DIR, corpus.dir])].filter(existsSync)) {
-      if (!(await stat(folder)).isDirectory()) throw new InputError(`the corpus ${shown(folder)} is not a folder`);
+      if (!statSync(folder).isDirectory()) throw new InputError(`the corpus ${shown(folder)} is not a folder`);
       // A defect that came under another file name is saved as `<id>.json`, which must then have the last word.
       const layers = (await readDefects(folder)).sort((a, b) => Number(hasOwnName(a)) - Number(hasOwnName(b)));
       for (const stored of layers) corpus.lay(stored);
@@ -64,23 +68,40 @@ export class Corpus {
     return this.byId.get(id);
   }
 
-  async save(defect: Defect): Promise<Stored> {
-    const path = join(this.dir, `${defect.id}.json`);
-    try {
-      await mkdir(this.dir, { recursive: true });
-      await writeFileAtomic(path, formatDefect(defect));
-    } catch (error) {
-      throw new EnvironmentError(`can't write ${shown(path)}: ${messageOf(error)}. --corpus names another folder`);
-    }
-    const stored = storedAt(path, defect);
-    this.byId.set(defect.id, stored);
-    return stored;
+  /** Keeps whatever others have added to the defect's file since it was read. */
+  save(defect: Defect): Stored {
+    const { id } = defect;
+    return this.changing(id, (path) => {
+      const stamp = stampOf(path);
+      const current = stamp ? readStored(path).defect : undefined;
+      if (current && current.id !== id) throw new Error(`it holds another defect, ${current.id}`);
+      const merged = current ? rebase(defect, this.find(id)?.defect, current) : defect;
+      writeWhole(path, formatDefect(merged));
+      if (!stamp || stamp === this.made.get(id)) this.made.set(id, stampOf(path));
+      return this.lay(storedAt(path, merged));
+    });
   }
 
-  /** Takes back a defect that `save` added. */
-  async withdraw(id: string): Promise<void> {
-    await rm(join(this.dir, `${id}.json`), { force: true });
+  /** Takes back a defect that `save` added. Its file stays if anyone else has changed it or holds it. */
+  withdraw(id: string): void {
+    this.changing(id, (path) => {
+      if (stampOf(path) === this.made.get(id)) rmSync(path, { force: true });
+    });
     this.byId.delete(id);
+  }
+
+  /** Keeps other runs from withdrawing the new defects that were read, so that a report can name their files. */
+  hold(): void {
+    for (const stored of this.all()) {
+      const { id, statuses } = stored.defect;
+      if (!this.owns(stored) || !statuses.some(({ status }) => status === "new")) continue;
+      try {
+        exclusively(this.dir, () => utimesSync(stored.file, new Date(), new Date()));
+      } catch {
+        // It is gone already, or else the folder is read-only.
+        if (!existsSync(stored.file)) this.byId.delete(id);
+      }
+    }
   }
 
   /** Whether the file is in the folder that takes writes. */
@@ -88,40 +109,51 @@ export class Corpus {
     return dirname(resolve(file)) === this.dir;
   }
 
-  private lay(stored: Stored): void {
+  private changing<T>(id: string, change: (path: string) => T): T {
+    const path = join(this.dir, `${id}.json`);
+    try {
+      return exclusively(this.dir, () => change(path));
+    } catch (error) {
+      throw new EnvironmentError(`can't write ${shown(path)}: ${messageOf(error)}. --corpus names another folder`);
+    }
+  }
+
+  private lay(stored: Stored): Stored {
     const below = this.find(stored.defect.id);
-    this.byId.set(stored.defect.id, below ? { ...stored, defect: overlay(below.defect, stored.defect) } : stored);
+    const laid = below ? { ...stored, defect: overlay(below.defect, stored.defect) } : stored;
+    this.byId.set(stored.defect.id, laid);
+    return laid;
   }
 }
 
-function overlay(below: Defect, above: Defect): Defect {
-  return {
-    ...below,
-    ...above,
-    signatures: uniqueBy([...below.signatures, ...above.signatures]),
-    statuses: mergeRanges([...above.statuses, ...below.statuses]),
-  };
+/** Changes whenever a file is written or held. A missing file has none. */
+function stampOf(path: string): string | undefined {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return stats && `${stats.ino} ${stats.mtimeNs}`;
 }
 
-async function readStored(path: string): Promise<Stored> {
-  return storedAt(path, parseDefect(await readText(path, "corpus file", MAX_MEBIBYTES), shown(path)));
+function readStored(path: string): Stored {
+  return storedAt(path, parseDefect(readText(path, "corpus file", MAX_MEBIBYTES), shown(path)));
 }
 
 /** The text of a file that is called a `noun` in messages. */
-export async function readText(path: string, noun: string, maxMebibytes: number): Promise<string> {
-  const { size } = await stat(path).catch(unreadable(path));
-  if (size > maxMebibytes * 2 ** 20) {
+export function readText(path: string, noun: string, maxMebibytes: number): string {
+  const stats = reading(path, () => statSync(path));
+  // A device or a pipe has no size, and may have no end.
+  if (!stats.isFile()) throw new InputError(`can't read ${shown(path)}: it is not a regular file`);
+  if (stats.size > maxMebibytes * 2 ** 20) {
     throw new InputError(`${shown(path)} is larger than ${maxMebibytes} MiB, the limit for a ${noun}`);
   }
-  return readFile(path)
-    .then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes))
-    .catch(unreadable(path));
+  return reading(path, () => new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
 }
 
-function unreadable(path: string): (error: NodeJS.ErrnoException) => never {
-  return (error) => {
-    throw new InputError(`can't read ${shown(path)}: ${error.code === "ENOENT" ? "it does not exist" : error.message}`);
-  };
+function reading<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
+    throw new InputError(`can't read ${shown(path)}: ${isMissing ? "it does not exist" : messageOf(error)}`);
+  }
 }
 
 function storedAt(path: string, defect: Defect): Stored {

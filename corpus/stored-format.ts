@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError, messageOf } from "../model/errors.js";
+import { isNestedDeeper } from "../model/records.js";
 
 /** Far beyond any generated scenario, and far below what would overflow the stack of a recursive walk. */
 const MAX_NESTING = 100;
@@ -38,11 +39,6 @@ function parseJson(text: string, file: string): unknown {
   } catch (error) {
     throw new InputError(`${file} is damaged: it is not valid JSON (${messageOf(error).replace(/\s+/g, " ")})`);
   }
-}
-
-function isNestedDeeper(json: unknown, levels: number): boolean {
-  if (typeof json !== "object" || json === null) return false;
-  return levels === 0 || Object.values(json).some((child) => isNestedDeeper(child, levels - 1));
 }
 
 type Cause = Pick<z.core.$ZodIssue, "path" | "message">;

@@ -5,7 +5,7 @@ import { Member } from "./member.js";
 import { batchPrefix } from "./state.js";
 import type { Subject } from "./subject.js";
 import { thenDestroy } from "./teardown.js";
-import type { Workspace } from "./workspace.js";
+import { Killed, type Workspace } from "./workspace.js";
 
 /** Engine commands in order. Each says whether it served the whole group. */
 type Stage = readonly ((group: readonly Member[], pace: Pace) => Promise<boolean>)[];
@@ -16,6 +16,8 @@ const PRIME_SUSPECTS = 24;
 export interface BatchOptions {
   /** Many of the subjects are expected to panic, so after a panic each runs alone. */
   readonly panicsLikely?: boolean;
+  /** A command counts as hanging after a small share of the timeout. What that shows must be confirmed without. */
+  readonly hasty?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -24,13 +26,16 @@ export async function runBatch(
   workspace: Workspace,
   subjects: readonly Subject[],
   options: BatchOptions = {},
+  isLastTry: boolean = false,
 ): Promise<Trace[]> {
   const members = subjects.map((subject, at) => new Member(subject, subjects.length > 1 ? batchPrefix(at) : ""));
   try {
     await thenDestroy(workspace, members, () => new Batch(workspace, options).run(members));
     return members.map((member) => member.trace());
   } catch (error) {
-    if (!(error instanceof Spoiled)) throw error;
+    // An engine that was killed may have needed too much memory, so its batch is halved too.
+    if (!(error instanceof Spoiled || error instanceof Killed) || isLastTry) throw error;
+    if (subjects.length === 1) return runBatch(workspace, subjects, options, true);
     const traces: Trace[] = [];
     for (const part of split(subjects, options)) traces.push(...(await runBatch(workspace, part, options)));
     return traces;
@@ -48,7 +53,7 @@ class Batch {
     workspace: Workspace,
     private readonly options: BatchOptions,
   ) {
-    this.commands = new Commands(workspace, options.signal);
+    this.commands = new Commands(workspace, options.signal, options.hasty);
   }
 
   async run(members: readonly Member[]): Promise<void> {

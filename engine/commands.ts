@@ -1,4 +1,4 @@
-import type { EnvironmentError } from "../model/errors.js";
+import { EnvironmentError, messageOf } from "../model/errors.js";
 import type { Mode } from "../model/scenario.js";
 import type { Failure, Phase } from "../model/trace.js";
 import { HANGS } from "../model/violation.js";
@@ -49,6 +49,7 @@ export class Commands {
   constructor(
     private readonly workspace: Workspace,
     private readonly signal?: AbortSignal,
+    private readonly hasty?: boolean,
   ) {}
 
   async plan(group: readonly Member[], phase: "plan" | "replan", pace: Pace): Promise<boolean> {
@@ -73,9 +74,9 @@ export class Commands {
       if (!succeeded(shown)) return false;
       json = this.parse(shown.stdout);
     }
-    const planOf = plansIn(json);
+    const planOf = this.reading("plan", () => plansIn(json));
     for (const member of group) {
-      const plan = planOf(member.naming);
+      const plan = this.reading("plan", () => planOf(member.naming));
       member.record(phase === "plan" ? { plan } : { replan: plan.changes.filter(({ action }) => action !== "no-op") });
     }
     return true;
@@ -85,14 +86,15 @@ export class Commands {
   async apply(group: readonly Member[], pace: Pace): Promise<boolean> {
     for (const member of group) [member.applied, member.isApplying] = [member.step, true];
     const isReal = group.some(({ subject }) => subject.reach === "world");
-    const adopt = (): void => adoptState(group, this.workspace.readState());
+    const adopt = (): void => this.reading("state", () => adoptState(group, this.workspace.readState()));
     // Even an apply that is cut short may have made real objects.
     const applying = this.run(group, "apply", ["apply", ...commonFlags(pace), PLAN_FILE]);
     const { accounted, hasErrors, printed } = await applying.finally(isReal ? adopt : undefined);
     if (!accounted) return false;
     if (!isReal) adopt();
     for (const member of group) {
-      member.record({ apply: { operations: operationsIn(printed.get(member) ?? ""), after: member.snapshot() } });
+      const after = this.reading("state", () => member.snapshot());
+      member.record({ apply: { operations: operationsIn(printed.get(member) ?? ""), after } });
     }
     // An error in one resource leaves the others to complete, but one in building the graph stops them all.
     const hasBegun = group.some(({ observed }) => observed.apply?.operations.length);
@@ -101,7 +103,11 @@ export class Commands {
 
   private async run(group: readonly Member[], phase: Phase, args: readonly string[]): Promise<Outcome> {
     const gently = phase === "apply" && group.some(({ subject }) => subject.reach === "world");
-    const { exitCode, stdout, stderr } = await this.workspace.run(args, { signal: this.signal, gently });
+    const { exitCode, stdout, stderr } = await this.workspace.run(args, {
+      signal: this.signal,
+      gently,
+      hasty: this.hasty,
+    });
     this.victims = [];
     const hang: Failure = { phase, kind: "hang", summary: `${args[0]} ${HANGS}`, detail: "ended at the timeout" };
     const fatal = exitCode === undefined ? hang : crashIn(stderr, phase);
@@ -124,9 +130,21 @@ export class Commands {
 
   private parse(text: string): PlanJson {
     try {
-      return exactJson.parse(text) as PlanJson;
+      const json = exactJson.parse(text) as PlanJson;
+      if ("format_version" in json && "planned_values" in json) return json;
     } catch {
-      throw this.malfunction("show -json printed something other than JSON", text);
+      // What is not JSON is no plan either.
+    }
+    throw this.malfunction("show -json printed something other than a plan", text);
+  }
+
+  /** The engine's JSON is too large to validate first, so a wrong shape shows only when it is read. */
+  private reading<T>(what: "plan" | "state", read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof EnvironmentError) throw error;
+      throw this.workspace.malfunction(`gave a ${what} that can't be read (${messageOf(error)})`);
     }
   }
 

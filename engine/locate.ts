@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import { mkdtemp, realpath, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
-import { execa } from "execa";
+import { realpath } from "node:fs/promises";
+import { basename, resolve } from "node:path";
 import semver from "semver";
 import which from "which";
-import { EnvironmentError, InputError, messageOf } from "../model/errors.js";
+import { EnvironmentError, InputError } from "../model/errors.js";
 import { PRODUCTS, parseRelease, type Release, releaseName } from "../model/release.js";
 import { ensureInstalled } from "./install.js";
+import { runProcess } from "./process.js";
+import { Scratch } from "./scratch.js";
 
 export interface Engine {
   /** Absolute. */
@@ -37,7 +37,7 @@ export async function locateEngines(
     if (!engines.has(identity))
       engines.set(identity, {
         path,
-        release: typeof spec === "string" ? await askRelease(path) : await releaseOfCached(path),
+        release: typeof spec === "string" ? await askRelease(path, signal) : await releaseOfCached(path),
         spec: typeof spec === "string" ? path : releaseName(spec),
       });
   }
@@ -80,27 +80,25 @@ async function releaseOfCached(path: string): Promise<Release> {
   return release;
 }
 
-async function askRelease(path: string): Promise<Release> {
+async function askRelease(path: string, signal?: AbortSignal): Promise<Release> {
   // In a module's folder, `version` also loads that module's providers.
-  const empty = await mkdtemp(join(tmpdir(), "planfuzz-version-")).catch((error: unknown) => {
-    throw new EnvironmentError(`can't make a temporary folder: ${messageOf(error)}`);
-  });
-  const { stdout, stderr, timedOut } = await execa(path, ["version"], {
-    cwd: empty,
+  const empty = new Scratch();
+  const { stdout, stderr, how } = await runProcess(path, ["version"], {
+    cwd: empty.path,
     // PATH is for wrapper scripts, which need it to find their interpreter.
-    env: { CHECKPOINT_DISABLE: "1", HOME: empty, PATH: process.env.PATH },
-    extendEnv: false,
-    stdin: "ignore",
-    timeout: VERSION_TIMEOUT_MS,
-    reject: false,
-  }).finally(() => rm(empty, { recursive: true, force: true }));
+    env: { CHECKPOINT_DISABLE: "1", HOME: empty.path, PATH: process.env.PATH ?? "" },
+    timeoutMs: VERSION_TIMEOUT_MS,
+    signal,
+    watch: (group) => empty.watch(group),
+  }).finally(() => empty.remove());
+  if (how === "stopped" && signal?.aborted) throw new EnvironmentError(`interrupted while asking ${path} its version`);
 
-  const [, name, printed] = /^(OpenTofu|Terraform) v(\S+)/m.exec(stdout ?? "") ?? [];
+  const [, name, printed] = /^(OpenTofu|Terraform) v(\S+)/m.exec(stdout) ?? [];
   const version = semver.valid(printed);
   if (version) return { product: name === "OpenTofu" ? "tofu" : "terraform", version };
-  const [line] = (stdout || stderr || "").trim().split("\n");
+  const [line] = (stdout || stderr).trim().split("\n", 1);
   const answer = line ? `printed ${JSON.stringify(line.slice(0, 200))}` : "printed nothing";
   throw new EnvironmentError(
-    `${path} is neither OpenTofu nor Terraform: its \`version\` command ${timedOut ? "timed out" : answer}`,
+    `${path} is neither OpenTofu nor Terraform: its \`version\` command ${how === "stopped" ? "timed out" : how === "overflowed" ? "prints without end" : answer}`,
   );
 }

@@ -46,7 +46,8 @@ export const PREFIX: RegExp = /pf\d+_/;
 export const EMPTY_STATE: State = { resources: [], outputs: {} };
 
 export function parseState(text: string): State {
-  const { resources = [], outputs = {} } = exactJson.parse(text) as Partial<State>;
+  const { resources, outputs = {} } = (exactJson.parse(text) ?? {}) as Partial<State>;
+  if (!Array.isArray(resources)) throw new Error("it has no list of resources");
   return { resources, outputs };
 }
 

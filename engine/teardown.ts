@@ -7,8 +7,9 @@ import { commonFlags, contentsOf } from "./commands.js";
 import { adoptState, type Member } from "./member.js";
 import { passagesOf } from "./output.js";
 import { redact } from "./redact.js";
-import { type State, writeState } from "./state.js";
-import { type Contents, STATE_FILE, type Workspace, writeFiles } from "./workspace.js";
+import { writeFiles } from "./scratch.js";
+import { type State, type StateResource, writeState } from "./state.js";
+import { type Contents, STATE_FILE, type Workspace } from "./workspace.js";
 
 /** Does `work`, and however it ends, destroys the real objects that the members made. */
 export async function thenDestroy<T>(
@@ -22,7 +23,7 @@ export async function thenDestroy<T>(
     await destroy(workspace, members);
     return result;
   }
-  workspace.rescue = () => {
+  workspace.guard(() => {
     attempt(() =>
       adoptState(
         members.filter(({ isApplying }) => isApplying),
@@ -30,7 +31,7 @@ export async function thenDestroy<T>(
       ),
     );
     if (members.some(owns)) writeSync(2, `planfuzz: stopped before the end. ${keep(workspace, members)}\n`);
-  };
+  });
   try {
     return await work();
   } finally {
@@ -40,7 +41,7 @@ export async function thenDestroy<T>(
 
 async function destroyOrKeep(workspace: Workspace, members: readonly Member[]): Promise<void> {
   const problem = await destroy(workspace, members).catch(messageOf);
-  workspace.rescue = undefined;
+  workspace.guard(undefined);
   if (!members.some(owns)) return;
   const cause = redact(problem ?? "the engine gave no reason", workspace.settings.env);
   throw new EnvironmentError(`can't destroy what was created. ${keep(workspace, members)}. ${cause}`);
@@ -97,9 +98,19 @@ function owns(member: Member): boolean {
 /** Copies the state and its configuration out of the scratch folder, and says where. */
 function keep(workspace: Workspace, members: readonly Member[]): string {
   const { files, states = [], directory = "" } = remains(members.filter(owns));
-  const folder = mkdtempSync(join(tmpdir(), "planfuzz-kept-"));
-  writeFiles(folder, new Map([...files, [join(directory, STATE_FILE), writeState(states, workspace.engine.release)]]));
-  return `Real objects may remain: their state is kept in ${join(folder, directory)}, where you can run init and destroy`;
+  const state = writeState(states, workspace.engine.release);
+  try {
+    const folder = mkdtempSync(join(tmpdir(), "planfuzz-kept-"));
+    writeFiles(folder, new Map([...files, [join(directory, STATE_FILE), state]]));
+    return `Real objects may remain: their state is kept in ${join(folder, directory)}, where you can run init and destroy`;
+  } catch (error) {
+    const objects = states.flatMap(({ resources }) => resources.flatMap(identities)).join(", ");
+    return `Real objects may remain, and their state can't be kept (${messageOf(error)}): ${objects}`;
+  }
+}
+
+function identities({ type, instances }: StateResource): string[] {
+  return instances.map(({ attributes }) => `${type} ${(attributes as { id?: string }).id ?? "without an id"}`);
 }
 
 function attempt(work: () => void): void {

@@ -1,8 +1,7 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { mkdtemp } from "node:fs/promises";
+import type { ChildProcess } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join, resolve } from "node:path";
 import { quote } from "../hcl/syntax.js";
 import { EnvironmentError, messageOf } from "../model/errors.js";
 import type { Dictionary } from "../model/records.js";
@@ -12,6 +11,7 @@ import { newestProtocol, QUIET, reattachSetting } from "./environment.js";
 import type { Engine } from "./locate.js";
 import { type Ended, MAX_OUTPUT_MIB, runProcess } from "./process.js";
 import type { Provider } from "./providers.js";
+import { companion, Scratch, writeFiles } from "./scratch.js";
 import { parseState, type State, writeState } from "./state.js";
 import { StateServer } from "./state-server.js";
 import type { ModuleRecord } from "./subject.js";
@@ -35,11 +35,27 @@ export interface Contents {
   readonly remotely?: boolean;
 }
 
+export interface RunOptions {
+  /** Ends the command, which then throws the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** As in `Launch`. */
+  readonly gently?: boolean;
+  /** Gives the command only a small share of the timeout. */
+  readonly hasty?: boolean;
+}
+
+/** Something else killed the engine, as the kernel does when memory runs out. Another try may well succeed. */
+export class Killed extends EnvironmentError {}
+
 /** `exitCode` is undefined after a timeout. */
 export type CommandResult = Pick<Ended, "exitCode" | "stdout" | "stderr">;
 
 /** The shortest limit on a Unix socket's path, which is macOS's. A longer path is cut off without an error. */
 const MAX_SOCKET_BYTES = 103;
+const HASTE = { share: 0.025, leastMs: 3000 };
+/** How Go words a write that the machine refused. The engine wraps its messages at any space. */
+const REFUSED_WRITE =
+  /:\s+(no\s+space\s+left\s+on\s+device|disk\s+quota\s+exceeded|file\s+too\s+large|read-only\s+file\s+system)/;
 
 /** Cleaned up even when the process ends in a hurry. */
 const OPEN: Set<Workspace> = new Set();
@@ -53,8 +69,7 @@ const MODULES_FILE = join(".terraform", "modules", "modules.json");
 
 /** A scratch directory in which an engine runs, one command at a time, attached to a synthetic provider. */
 export class Workspace {
-  /** Called if the workspace is closed while real objects may exist. */
-  rescue: (() => void) | undefined;
+  private rescue: (() => void) | undefined;
   private readonly directory: string;
   private rootModule: string;
   private readonly environment: Dictionary<string>;
@@ -65,14 +80,15 @@ export class Workspace {
   private isRemote: boolean = false;
 
   /** An engine that can't reach a provider kills the process that it was told is the provider. That must not be ours. */
-  private readonly decoy: ChildProcess = spawn("cat", { stdio: ["pipe", "ignore", "ignore"], detached: true });
+  private readonly decoy: ChildProcess = companion("read -r line");
 
   private constructor(
     readonly engine: Engine,
     readonly provider: ProviderServer,
-    private readonly root: string,
+    private readonly scratch: Scratch,
     readonly settings: Settings,
   ) {
+    const root = scratch.path;
     this.directory = join(root, "work");
     this.rootModule = this.directory;
     this.environment = {
@@ -87,20 +103,27 @@ export class Workspace {
   }
 
   static async open(engine: Engine, settings: Settings): Promise<Workspace> {
-    if (Buffer.byteLength(join(tmpdir(), "planfuzz-XXXXXX", "socket")) > MAX_SOCKET_BYTES) {
+    if (Buffer.byteLength(resolve(tmpdir(), "planfuzz-XXXXXX", "socket")) > MAX_SOCKET_BYTES) {
       throw new EnvironmentError(`the path ${tmpdir()} is too long for a Unix socket: set TMPDIR to a shorter one`);
     }
-    const root = await mkdtemp(join(tmpdir(), "planfuzz-")).catch((error) => {
-      throw new EnvironmentError(`can't make a scratch folder: ${messageOf(error)}. TMPDIR says where`);
-    });
-    const server = await ProviderServer.start(join(root, "socket"), newestProtocol(engine.release));
-    const workspace = new Workspace(engine, server, root, settings);
-    OPEN.add(workspace);
-    workspace.writing(() => {
-      mkdirSync(workspace.directory);
-      writeFileSync(join(root, "settings.tfrc"), "");
-    });
-    return workspace;
+    const scratch = new Scratch();
+    try {
+      mkdirSync(join(scratch.path, "work"));
+      writeFileSync(join(scratch.path, "settings.tfrc"), "");
+      const server = await ProviderServer.start(join(scratch.path, "socket"), newestProtocol(engine.release));
+      const workspace = new Workspace(engine, server, scratch, settings);
+      OPEN.add(workspace);
+      return workspace;
+    } catch (error) {
+      scratch.remove();
+      throw scratch.unwritable(messageOf(error));
+    }
+  }
+
+  /** Says that real objects may exist, or with nothing that none do. `rescue` is called if we are closed meanwhile. */
+  guard(rescue: (() => void) | undefined): void {
+    this.rescue = rescue;
+    this.scratch.setPrecious(rescue !== undefined);
   }
 
   /** Makes these the directory's only files, beside what the engine itself keeps there. Nothing needs an `init`. */
@@ -108,7 +131,7 @@ export class Workspace {
     const manifest = modules.length > 0 ? [[join(directory, MODULES_FILE), JSON.stringify({ Modules: modules })]] : [];
     const files = new Map([...own, ...(manifest as [string, string][]), ...(remotely ? this.backendFiles : [])]);
     this.isRemote = remotely ?? false;
-    this.writing(() => {
+    this.scratch.writing(() => {
       for (const name of this.files.keys()) if (!files.has(name)) rmSync(join(this.directory, name), { force: true });
       writeFiles(this.directory, new Map([...files].filter(([name, content]) => this.files.get(name) !== content)));
       this.files = files;
@@ -127,8 +150,11 @@ export class Workspace {
     const settings: [string, string] = ["backend.tf.json", this.stateServer.settings];
     this.load({ files: new Map([settings]) });
     const { exitCode, stderr } = await this.run(["init", "-no-color"], { signal });
-    if (exitCode !== 0) throw this.malfunction(`can't use a backend on loopback: ${stderr.slice(0, 300)}`);
-    this.backendFiles = [settings, [BACKEND_FILE, readFileSync(join(this.directory, BACKEND_FILE), "utf8")]];
+    const noted = join(this.directory, BACKEND_FILE);
+    if (exitCode !== 0 || !existsSync(noted)) {
+      throw this.malfunction(`can't use a backend on loopback: ${stderr.slice(0, 300) || "`init` did nothing"}`);
+    }
+    this.backendFiles = [settings, [BACKEND_FILE, readFileSync(noted, "utf8")]];
     this.files = new Map(this.backendFiles);
   }
 
@@ -147,21 +173,32 @@ export class Workspace {
     }
   }
 
-  /** `signal` ends the command, which then throws the signal's reason. */
-  async run(
-    args: readonly string[],
-    { signal, gently }: { readonly signal?: AbortSignal; readonly gently?: boolean } = {},
-  ): Promise<CommandResult> {
+  async run(args: readonly string[], { signal, gently, hasty }: RunOptions = {}): Promise<CommandResult> {
     signal?.throwIfAborted();
-    const launch = { cwd: this.rootModule, env: this.environment, timeoutMs: this.settings.timeoutMs, signal, gently };
-    const ended = await runProcess(this.engine.path, args, launch);
+    const limit = this.settings.timeoutMs;
+    const ended = await runProcess(this.engine.path, args, {
+      cwd: this.rootModule,
+      env: this.environment,
+      timeoutMs: hasty ? Math.min(limit, Math.max(limit * HASTE.share, HASTE.leastMs)) : limit,
+      signal,
+      gently,
+      watch: (group) => this.scratch.watch(group),
+    });
     // The calls of an engine that was killed or panicked may still be on their way, and must not reach the next batch.
-    if (ended.how !== "exited" || /^goroutine \d+/m.test(ended.stderr)) await this.provider.listenAfresh();
+    if (ended.how !== "exited" || /^goroutine \d+/m.test(ended.stderr)) {
+      await this.provider.listenAfresh().catch((error: unknown) => {
+        throw this.scratch.unwritable(messageOf(error));
+      });
+    }
     signal?.throwIfAborted();
     this.provider.throwIfBroken();
-    if (ended.how === "failed") throw this.malfunction(`did not finish \`${args[0]}\`: ${ended.cause}`);
+    if (ended.how === "killed" || ended.how === "failed") {
+      const error = this.malfunction(`did not finish \`${args[0]}\`: ${ended.cause}`);
+      throw ended.how === "killed" ? new Killed(`${error.message}. Is the machine out of memory?`) : error;
+    }
     if (ended.how === "overflowed") throw this.malfunction(`printed over ${MAX_OUTPUT_MIB} MiB in \`${args[0]}\``);
-    if (/no space left on device|disk quota exceeded/.test(ended.stderr)) throw this.unwritable("the disk is full");
+    const [, refusal] = REFUSED_WRITE.exec(ended.stderr) ?? [];
+    if (refusal) throw this.scratch.unwritable(refusal);
     return ended;
   }
 
@@ -176,39 +213,20 @@ export class Workspace {
     this.decoy.kill();
     this.stateServer?.stop();
     this.provider.stop();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
+    this.scratch.remove();
   }
 
   /** With no other method of installation, the engine can get no provider but these. */
   private attach(providers: readonly Provider[]): void {
-    rmSync(join(this.root, "providers"), { recursive: true, force: true });
+    rmSync(join(this.scratch.path, "providers"), { recursive: true, force: true });
     const overrides = providers.map(({ product, name, path }) => {
-      const folder = join(this.root, "providers", product);
+      const folder = join(this.scratch.path, "providers", product);
       mkdirSync(folder, { recursive: true });
       symlinkSync(path, join(folder, `terraform-provider-${name}`));
       return `${quote(product)} = ${JSON.stringify(folder)}\n`;
     });
     const settings = `provider_installation {\ndev_overrides {\n${overrides.join("")}}\n}\n`;
-    writeFileSync(join(this.root, "settings.tfrc"), settings);
+    writeFileSync(join(this.scratch.path, "settings.tfrc"), settings);
     this.providers = providers;
-  }
-
-  private writing(write: () => void): void {
-    try {
-      write();
-    } catch (error) {
-      throw error instanceof Error && "syscall" in error ? this.unwritable(error.message) : error;
-    }
-  }
-
-  private unwritable(cause: string): EnvironmentError {
-    return new EnvironmentError(`can't write to the scratch folder ${this.root}: ${cause}. TMPDIR says where it is`);
-  }
-}
-
-export function writeFiles(folder: string, files: ReadonlyMap<string, string | Uint8Array>): void {
-  for (const [name, content] of files) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { readWitness, SCHEMA_FILE } from "../campaign/exported.js";
+import { writeWhole } from "../corpus/shared-folder.js";
 import { enactEvents } from "../engine/events.js";
 import { refuseUnfitEvents } from "../engine/exported-subject.js";
 import { readText } from "../engine/folder-copy.js";
@@ -79,7 +79,7 @@ export class Serving {
     if (scenario) {
       const before = step?.events?.length ? this.readState() : EMPTY_STATE;
       const state = enactEvents(scenario, index, { state: before, simulator, prefix: "" });
-      if (state !== before) writeFileAtomic.sync(this.stateFile, writeState([state], this.workspace.engine.release));
+      if (state !== before) writeWhole(this.stateFile, writeState([state], this.workspace.engine.release));
       if (step) notes.push(...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)));
       if (state !== before) notes.push(`${this.stateFile} has been changed for that`);
     }

@@ -9,5 +9,6 @@ export class EnvironmentError extends Error {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  // Some libraries throw plain objects.
+  return typeof error === "object" && error && "message" in error ? String(error.message) : String(error);
 }

@@ -43,3 +43,9 @@ export function groupBy<K, T>(items: readonly T[], keyOf: (item: T) => K): Map<K
   }
   return groups;
 }
+
+/** Never goes deeper than `levels` itself, so it can guard a recursive walk. */
+export function isNestedDeeper(json: unknown, levels: number): boolean {
+  if (typeof json !== "object" || json === null) return false;
+  return levels === 0 || Object.values(json).some((child) => isNestedDeeper(child, levels - 1));
+}

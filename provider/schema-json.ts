@@ -1,7 +1,7 @@
 import stringify from "json-stringify-pretty-compact";
 import { z } from "zod";
 import { InputError, messageOf } from "../model/errors.js";
-import { type Dictionary, mapValues, without } from "../model/records.js";
+import { type Dictionary, isNestedDeeper, mapValues, without } from "../model/records.js";
 import { FAULTS, type Schema, schemaKey } from "../model/schema.js";
 import {
   bodyOf,
@@ -14,6 +14,9 @@ import {
   type Type,
 } from "../model/type.js";
 import { typeFromJson, typeToJson } from "./type-json.js";
+
+/** A block takes three levels, so this is about 80 blocks inside each other. */
+const MAX_NESTING = 250;
 
 const flag = z.boolean().optional();
 const count = z.int().min(0).optional();
@@ -102,6 +105,9 @@ const wholeOutput = z.object({ provider_schemas: z.record(z.string(), z.unknown(
 /** Reads one provider's entry of `providers schema -json`, or the whole output. `path` names the file in messages. */
 export function readSchemas(path: string, text: string): Dictionary<Schema> {
   const json = parseJson(path, text);
+  if (isNestedDeeper(json, MAX_NESTING)) {
+    throw new InputError(`${path} is nested more than ${MAX_NESTING} levels deep, the limit for a schema`);
+  }
   const { provider_schemas: entries = { json } } = validate(path, wholeOutput, json);
   const providers = without(entries, "terraform.io/builtin/terraform");
   const { length } = Object.keys(providers);

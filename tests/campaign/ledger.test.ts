@@ -17,17 +17,17 @@ const minimum = (...trigger) => ({
 
 async function ledgerOn(dir, release = tofu("1.11.5"), fresh = false) {
   const originOf = (number) => ({ seed: "s", case: number, engine: "tofu@1.11.5", features: ["all"], version: "0" });
-  return new Ledger({ release, spec: "tofu", corpus: await Corpus.open(dir), fresh, originOf, replayOf: () => [] });
+  return new Ledger({ release, flags: [], corpus: await Corpus.open(dir), fresh, originOf, replayOf: () => [] });
 }
 
 /** A corpus with one defect that needs a set. */
 async function corpusWith(...statuses) {
   const dir = scratch();
   const ledger = await ledgerOn(dir);
-  await ledger.enter(minimum("set"), 0);
+  ledger.enter(minimum("set"), 0);
   const corpus = await Corpus.open(dir);
   const { defect } = corpus.find(ledger.findings()[0].id);
-  await corpus.save(statuses.reduce((sofar, [version, status]) => withStatus(sofar, tofu(version), status), defect));
+  corpus.save(statuses.reduce((sofar, [version, status]) => withStatus(sofar, tofu(version), status), defect));
   return { dir, id: defect.id };
 }
 
@@ -44,14 +44,14 @@ describe("the ledger", () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"], ["1.12.0", "fixed"]);
     const ledger = await ledgerOn(dir, tofu("1.13.0"));
     expect(ledger.recognise(signature("block", "set"), 3)).toBe(false);
-    await ledger.enter(minimum("set"), 3);
+    ledger.enter(minimum("set"), 3);
     expect(ledger.findings()).toMatchObject([{ id, status: "regression" }]);
   });
 
   it("takes what needs more than a fixed defect did for a new one", async () => {
     const { dir } = await corpusWith(["1.11.5", "known"], ["1.12.0", "fixed"]);
     const ledger = await ledgerOn(dir, tofu("1.13.0"));
-    await ledger.enter(minimum("block", "set"), 3);
+    ledger.enter(minimum("block", "set"), 3);
     expect(ledger.findings()).toMatchObject([{ status: "new" }]);
   });
 
@@ -66,16 +66,23 @@ describe("the ledger", () => {
   it("reports a known defect as new under --fresh, and leaves it accepted", async () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"]);
     const ledger = await ledgerOn(dir, tofu("1.11.5"), true);
-    await ledger.enter(minimum("set"), 3);
+    ledger.enter(minimum("set"), 3);
     expect(ledger.findings()).toMatchObject([{ id, status: "new" }]);
     expect((await Corpus.open(dir)).find(id).defect.statuses).toMatchObject([{ status: "known" }]);
+  });
+
+  it("has a finding on disk before progress can count it", async () => {
+    const dir = scratch();
+    const ledger = await ledgerOn(dir);
+    ledger.enter(minimum("set"), 1);
+    expect(readdirSync(dir)).toEqual([`${ledger.findings()[0].id}.json`]);
   });
 
   it("makes one finding of a defect whose first hit kept a needless trait", async () => {
     const dir = scratch();
     const ledger = await ledgerOn(dir);
-    await ledger.enter(minimum("block", "set"), 1);
-    await ledger.enter(minimum("set"), 2);
+    ledger.enter(minimum("block", "set"), 1);
+    ledger.enter(minimum("set"), 2);
     const [finding, ...others] = ledger.findings();
     expect([finding.hits, others, readdirSync(dir)]).toEqual([2, [], [`${finding.id}.json`]]);
   });

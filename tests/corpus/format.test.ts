@@ -50,7 +50,7 @@ describe("the corpus format", () => {
     ['"entries":{"tags"', '"entries":{"a = 1"', 'has no field "a = 1"'],
     ['{"kind":"string","value":"b"}', '{"kind":"number","value":"1 + 1"}', "owner.value: expected a decimal number"],
     ['"type":"a"', '"type":"b"', 'there is no schema "b"'],
-    ['"name":"r"', '"name":"r","repeat":1000000', "repeat: Too big"],
+    ['"name":"r"', '"name":"r","repeat":1000000', "repeat: more than 100 instances"],
     ['"name":"r"', '"name":"r","replaceTriggeredBy":{"resource":"q"}', '"r" refers to "q"'],
     ['"mode":"normal"', '"mode":"normal","events":[{"kind":"taint","resource":"q"}]', 'there is no resource "q"'],
   ])("names the place and the cause when %s becomes %s", (before, after, cause) => {

@@ -27,7 +27,7 @@ it("makes the user's folder at the first save, and leaves only the file in it", 
   const dir = join(scratch(), "not", "yet");
   const corpus = await Corpus.open(dir);
   expect(corpus.all()).toEqual([{ defect: shipped, file: shippedFile, shipped: true }]);
-  const saved = await corpus.save(defectOf());
+  const saved = corpus.save(defectOf());
   expect(readdirSync(dir)).toEqual(["sample-one.json"]);
   expect(corpus.find("sample-one")).toBe(saved);
   expect((await Corpus.open(dir)).find("sample-one")).toEqual(saved);
@@ -37,7 +37,7 @@ it("lays a user's file over the shipped one, which stays as it is", async () => 
   const dir = scratch();
   const signature = { property: "idempotent", symptom: "other", trigger: [] } as const;
   const own = { signatures: [signature], statuses: [tofuFrom("1.12.0", "known")], witness: undefined };
-  await (await Corpus.open(dir)).save({ ...shipped, ...own });
+  (await Corpus.open(dir)).save({ ...shipped, ...own });
   expect((await Corpus.open(dir)).find("carried")).toMatchObject({
     shipped: false,
     defect: {
@@ -52,7 +52,7 @@ it("lays a user's file over the shipped one, which stays as it is", async () => 
 it("prefers what it saved to a copy under another name", async () => {
   const dir = join(fileWith(formatDefect(defectOf()), "z-copy.json"), "..");
   const statuses = [tofuFrom("1.11.5", "known")];
-  await (await Corpus.open(dir)).save(defectOf({ statuses }));
+  (await Corpus.open(dir)).save(defectOf({ statuses }));
   expect((await Corpus.open(dir)).find("sample-one")?.defect.statuses).toEqual(statuses);
 });
 
@@ -77,5 +77,5 @@ it("refuses a file as the folder", async () => {
 
 it("blames the environment when the folder can't be made", async () => {
   const corpus = await Corpus.open(join(fileWith(""), "cases"));
-  await expect(corpus.save(defectOf())).rejects.toThrow(EnvironmentError);
+  expect(() => corpus.save(defectOf())).toThrow(EnvironmentError);
 });

@@ -1,6 +1,9 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished, vi } from "vitest";
+import { execa } from "execa";
+import { expect, onTestFinished, vi } from "vitest";
+import { locateEngines } from "../../engine/locate.js";
+import { TOFU } from "../engines.js";
 import { scratch } from "../scratch.js";
 
 export function script(name: string, body: string, dir: string = scratch()): string {
@@ -28,4 +31,25 @@ export function machineWith(programs: Record<string, string>): string {
     vi.unstubAllGlobals();
   });
   return join(cache, "engines");
+}
+
+/** A script that gives its version, and otherwise does `what`. */
+export function fakeEngine(what: string, dir?: string): string {
+  return script("tofu", `if [ "$1" = version ]; then echo "OpenTofu v1.11.5"; exit; fi\n${what}`, dir);
+}
+
+/** A script that does `what` with the real engine in `$real`, and then runs that. */
+export async function wrappedEngine(what: string, dir?: string): Promise<string> {
+  const [real] = await locateEngines([TOFU]);
+  return fakeEngine(`real='${real.path}'\n${what}\nexec "$real" "$@"`, dir);
+}
+
+/** Shell commands that hang in a child process, once both ids are in `file`. */
+export const hanging = (file: string): string => `sleep 600 & echo $$ $! >>'${file}'; wait`;
+
+/** Waits until the processes that `hanging` has noted are gone. One that nobody has reaped yet counts as gone. */
+export async function expectEnded(file: string): Promise<void> {
+  const ids = readFileSync(file, "utf8").trim().split(/\s+/);
+  const living = async () => (await execa("ps", ["-o", "stat=", "-p", ids.join()], { reject: false })).stdout;
+  await expect.poll(living, { timeout: 60_000 }).not.toMatch(/^\s*[^Z\s]/m);
 }

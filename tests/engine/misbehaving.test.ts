@@ -1,35 +1,107 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { DEFAULT_TIMEOUT_MS } from "../../campaign/lanes.js";
+import { Minimiser } from "../../campaign/minimise.js";
+import { engineTarget } from "../../campaign/target.js";
 import { schema, story } from "../builders.js";
-import { withLanes } from "../engines.js";
+import { broken, withLanes } from "../engines.js";
 import { scratch } from "../scratch.js";
+import { expectEnded, fakeEngine, hanging, wrappedEngine } from "./machine.js";
 
-const scenario = story(schema({ name: "string" }), { config: { name: "a" } });
+const named = (name, options) => story(schema({ name: "string" }, options), { config: { name } });
+const alone = (engine, options) => withLanes(engine, (lanes) => lanes.judgeAlone(named("a")), options);
 
-/** Runs the scenario on a script that gives its version, and otherwise does `what`. */
-function onEngineThat(what) {
-  const path = join(scratch(), "tofu");
-  writeFileSync(path, `#!/bin/sh\nif [ "$1" = version ]; then echo "OpenTofu v1.11.5"; exit; fi\n${what}\n`, {
-    mode: 0o755,
+const PLAN = '"format_version": "1.2", "planned_values": {}';
+const showing = (json) => `[ "$1" != show ] || echo '${json}'`;
+const leaving = (state) => `${showing(`{${PLAN}}`)}; [ "$1" != apply ] || echo '${state}' >terraform.tfstate`;
+
+/** The clock stands still, but for `ms` that pass each time an engine begins to hang. Gives the file for `hanging`. */
+function skippingHangs(ms) {
+  const ids = join(scratch(), "ids");
+  writeFileSync(ids, "");
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  const watcher = watch(ids, () => vi.advanceTimersByTime(ms + 1));
+  onTestFinished(() => {
+    watcher.close();
+    vi.useRealTimers();
   });
-  return withLanes(path, (lanes) => lanes.judgeAlone(scenario), { timeoutMs: 1000 });
+  return ids;
 }
 
 describe("an engine that", () => {
-  it("hangs is ended with its children, and violates no-crash", async () => {
-    const { violations } = await onEngineThat("sleep 600 & wait");
-    expect(violations).toMatchObject([{ property: "no-crash", symptom: "plan does not end" }]);
+  it("hangs on one scenario is ended with its children, and the batch mates keep their verdicts", async () => {
+    const ids = skippingHangs(DEFAULT_TIMEOUT_MS);
+    const engine = await wrappedEngine(`if grep -q stuck ./*.tf; then ${hanging(ids)}; fi`);
+    const batch = [named("a"), named("stuck"), named("c", { fault: "apply-alters-strings" })];
+    const judged = await withLanes(engine, (lanes) => lanes.judge(batch));
+    expect(judged.map(broken)).toEqual([[], ["no-crash"], expect.arrayContaining(["plan-equals-apply"])]);
+    expect(judged[1].violations).toMatchObject([{ symptom: "plan does not end" }]);
+    vi.useRealTimers();
+    await expectEnded(ids);
+  });
+
+  it("hangs is given a fortieth of the timeout when we are hasty", async () => {
+    const engine = fakeEngine(hanging(skippingHangs(DEFAULT_TIMEOUT_MS / 40)));
+    const judged = await withLanes(engine, (lanes) => lanes.judgeAlone(named("a"), { hasty: true }));
+    expect(broken(judged)).toEqual(["no-crash"]);
+  });
+
+  it("hangs gets the whole timeout only to confirm what was shrunk", async () => {
+    const violation = { property: "no-crash", symptom: "plan does not end", step: 0, expected: "", observed: "" };
+    const judge = vi.fn(async (all) => all.map((scenario) => ({ scenario, violations: [violation], outputs: [] })));
+    const minimiser = new Minimiser(
+      engineTarget({ judge }),
+      () => ({}),
+      () => false,
+    );
+    await minimiser.minimise({ scenario: named("stuck"), violation, root: violation });
+    expect(judge.mock.calls.length).toBeGreaterThan(2);
+    expect(judge.mock.calls.filter(([, { hasty }]) => !hasty)).toHaveLength(2);
+  });
+
+  it("is killed once gets its batch again", async () => {
+    const mark = join(scratch(), "killed");
+    const engine = await wrappedEngine(`if [ "$1" = apply ] && mkdir '${mark}'; then "$real" "$@"; kill -9 $$; fi`);
+    const judged = await withLanes(engine, (lanes) => lanes.judge([named("a"), named("b")]));
+    expect(judged.map(broken)).toEqual([[], []]);
+  });
+
+  it("is always killed gets one more try for a single scenario", async () => {
+    const log = join(scratch(), "log");
+    await expect(alone(fakeEngine(`echo "$1" >>'${log}'; kill -9 $$`))).rejects.toThrow("killed by SIGKILL");
+    expect(readFileSync(log, "utf8")).toBe("plan\nplan\n");
   });
 
   it.each([
-    ["is killed", "kill -9 $$", "SIGKILL"],
     ["fails without a word", "exit 7", "plan exited with 7 and no error message"],
-    ["prints garbage", "echo garbage", "show -json printed something other than JSON"],
+    ["is taken away", 'rm "$0"', "did not finish `show`: spawn"],
+    ["is killed inside its wrapper", "sh -c 'kill -9 $$'; exit", "killed by SIGKILL"],
+    ["prints garbage", "echo garbage", "show -json printed something other than a plan"],
+    ["prints nothing", "true", "other than a plan"],
+    ...["{}", "[]", "null", "42"].map((json) => [`shows ${json}`, showing(json), "other than a plan"]),
+    ["shows changes that are no list", showing(`{${PLAN}, "resource_changes": 5}`), "plan that can't be read"],
+    ["shows a change of no shape", showing(`{${PLAN}, "resource_changes": [{}]}`), "plan that can't be read"],
+    ...["garbage", "", "{}", "null", '{"resources": [null]}', '{"resources": [{}]}'].map((state) => [
+      `leaves the state '${state}'`,
+      leaving(state),
+      "state that can't be read",
+    ]),
+    ["prints without end", "trap '' PIPE; yes; sleep 600", "printed over 128 MiB in `plan`"],
+    [
+      "finds the disk full",
+      "echo 'Error: write x: no space left\non device' >&2; exit 1",
+      "can't write to the scratch",
+    ],
+    ["finds the disk read-only", "echo 'Error: open x: read-only file system' >&2; exit 1", "TMPDIR says where"],
   ])("%s ends the run with a message, never with a pass", async (_, what, message) => {
-    await expect(onEngineThat(what)).rejects.toMatchObject({
+    await expect(alone(fakeEngine(what), { timeoutMs: 600_000 })).rejects.toMatchObject({
       name: "EnvironmentError",
       message: expect.stringContaining(message),
     });
+  });
+
+  it("shows a well-formed plan of nothing gives a finding", async () => {
+    expect(broken(await alone(fakeEngine(showing(`{${PLAN}}`))))).toContain("matches-oracle");
   });
 });
