@@ -7,7 +7,7 @@ import { run } from "./campaign/run.js";
 import { DEFAULT_DIR, readDefects, type Stored } from "./corpus/store.js";
 import { type Engine, locateEngines } from "./engine/locate.js";
 import { releaseName } from "./model/release.js";
-import type { Replayed, Result } from "./model/result.js";
+import { isFailing, type Replayed, type Result } from "./model/result.js";
 import { commandToRecordFix, describeOutcome, isFixed } from "./reports/matrix.js";
 import { renderResult } from "./reports/terminal.js";
 import { withhold } from "./reports/withhold.js";
@@ -80,7 +80,7 @@ function noticeOfFix(replayed: Replayed, { corpus }: CorpusOptions): string {
 }
 
 function hasNews({ findings }: Result): boolean {
-  return findings.some(({ status }) => status !== "known");
+  return findings.some(isFailing);
 }
 
 function report(result: Result, { corpus, fresh }: CorpusOptions): string {

@@ -23,9 +23,13 @@ export function syntheticTwins({ schemas, steps }: Scenario): Scenario[] {
   }));
 }
 
-/** What a finding says of its target. A run on the synthetic provider has no need to. */
+/**
+ * What a finding says of its target. A run on the synthetic provider has no need to, unless that
+ * was asked to break the contract.
+ */
 export function aimOf(defect: Defect, provider: Provider | undefined): Pick<Finding, "provider" | "blame"> {
   if (defect.witness?.scenario.module) return { blame: blameInModule(defect.witness.violation) };
+  if (Object.values(defect.witness?.scenario.schemas ?? {}).some(({ fault }) => fault)) return { blame: "provider" };
   return provider ? { provider: providerTitle(provider), blame: providerOf(defect) ? "provider" : "engine" } : {};
 }
 

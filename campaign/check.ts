@@ -12,11 +12,11 @@ import { enginesFor, providersFor } from "./engines.js";
 import { checkable } from "./exported.js";
 import { Lanes } from "./lanes.js";
 import type { CheckOptions } from "./options.js";
+import { reportable } from "./reportable.js";
 import { idOf } from "./signature.js";
 import { Tally } from "./tally.js";
 import { targetFlags } from "./target.js";
 import { unlessAborted } from "./unless-aborted.js";
-import { reportable } from "./withhold.js";
 
 /** Holds hand-written steps, or one plain module, against every property that needs no oracle. */
 export async function check(dir: string, options: CheckOptions = {}): Promise<Result> {

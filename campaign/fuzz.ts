@@ -4,6 +4,7 @@ import { providerTitle } from "../engine/providers.js";
 import { selectFeatures } from "../model/features.js";
 import { VERSION } from "../model/package.js";
 import { releaseName } from "../model/release.js";
+import { isFailing } from "../model/result.js";
 import { Clock } from "./clock.js";
 import { Dealer } from "./dealer.js";
 import { providersFor } from "./engines.js";
@@ -153,7 +154,7 @@ function reportProgress(
     checked: tally.checked,
     rejected: tally.rejected,
     findings: findings.length,
-    failing: findings.filter(({ status }) => status !== "known").length,
+    failing: findings.filter(isFailing).length,
     activity: busy > 0 ? `triaging ${busy}` : undefined,
   });
 }

@@ -10,7 +10,7 @@ import { isSynthetic, type Scenario } from "../model/scenario.js";
 import type { Trace } from "../model/trace.js";
 import { judge } from "../properties/judge.js";
 import { Crew, JOBS_PER_PROCESS } from "./crew.js";
-import { type Reportable, reportable } from "./withhold.js";
+import { type Reportable, reportable } from "./reportable.js";
 
 export const DEFAULT_TIMEOUT_MS = 120_000;
 

@@ -19,8 +19,8 @@ import { checkTarget, judgeAlone, type Target } from "./target.js";
 import { traitsOf } from "./traits.js";
 import { unlessAborted } from "./unless-aborted.js";
 
-/** How often a flaky defect's scenario runs before it counts as holding. */
-export const FLAKY_TRIES = 8;
+/** How often a scenario runs before it counts as holding. One that is expected to fail may be flaky unnoticed. */
+export const TRIES: { readonly flaky: number; readonly expected: number } = { flaky: 8, expected: 3 };
 
 /** Generates one case of a seed, and treats it as a run would. */
 export async function replayCase(options: ReplayCaseOptions): Promise<Result> {
@@ -85,7 +85,8 @@ async function replayOne(
   if (!witness) return "no-scenario";
   const { scenario } = witness;
   let judged = await judgeAlone(target, scenario, { signal });
-  for (let tries = 1; flaky && tries < FLAKY_TRIES && !violationOf(defect, judged.violations); tries++) {
+  const most = flaky ? TRIES.flaky : recorded === "known" || recorded === "new" ? TRIES.expected : 1;
+  for (let tries = 1; tries < most && !violationOf(defect, judged.violations); tries++) {
     judged = await judgeAlone(target, scenario, { signal });
   }
   // A validator that now refuses the value is a provider's usual fix.

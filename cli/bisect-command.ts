@@ -3,10 +3,12 @@ import type { BisectOptions } from "../campaign/bisect.js";
 import { PRODUCTS, parseRelease } from "../model/release.js";
 import { renderBisection } from "../reports/bisect.js";
 import { renderJson } from "../reports/text.js";
+import { withholdBisection } from "../reports/withhold.js";
 import { EXIT } from "./exit-code.js";
 import { nonEmpty, shared, wholeNumberFrom } from "./flags.js";
 import { colors, print } from "./output.js";
 import { type CampaignFlags, interruption } from "./perform.js";
+import { pathOrId } from "./pick.js";
 import { realFlags, targetOptions } from "./target-flags.js";
 
 type Among = Pick<BisectOptions, "product" | "start">;
@@ -20,7 +22,7 @@ export function addBisectCommand(program: Command): void {
   const command = program
     .command("bisect")
     .description("find the releases that brought a defect in and that fixed it")
-    .argument("<file-or-dir>", "a corpus file, or a folder that `check` reads", nonEmpty)
+    .argument("<file-or-dir>", "a corpus file, its id, or a folder that `check` reads", nonEmpty)
     .requiredOption("--engine <product>", "terraform or tofu, or a release of one on which the defect shows", among)
     .option("--repeat <count>", "how many runs must pass for a release to be good (default: 1)", wholeNumberFrom(1))
     .action(action);
@@ -40,7 +42,7 @@ function among(text: string, earlier?: Among): Among {
 async function action(path: string, flags: BisectFlags): Promise<void> {
   const { bisect } = await import("../campaign/bisect.js");
   const { engine, repeat, failOn, timeout: timeoutMs, corpus, json } = flags;
-  const bisection = await bisect(path, {
+  const bisection = await bisect(await pathOrId(path, corpus), {
     ...targetOptions(flags),
     ...engine,
     repeat,
@@ -50,7 +52,8 @@ async function action(path: string, flags: BisectFlags): Promise<void> {
     signal: interruption(),
     onTrial: (release) => process.stderr.write(`trying ${release}\n`),
   });
-  print(json ? renderJson(bisection) : renderBisection(bisection, colors));
+  const shown = process.env.CI ? withholdBisection(bisection) : bisection;
+  print(json ? renderJson(shown) : renderBisection(shown, colors));
   const isAnswer = !bisection.interrupted && bisection.trials.some(({ outcome }) => outcome !== "skipped");
   process.exitCode = isAnswer ? EXIT.clean : EXIT.broken;
 }

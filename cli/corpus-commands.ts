@@ -1,7 +1,6 @@
-import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { statusOn, withStatus } from "../corpus/status.js";
-import { Corpus, readDefects, type Stored } from "../corpus/store.js";
+import { Corpus } from "../corpus/store.js";
 import { InputError } from "../model/errors.js";
 import { type Defect, providerOf } from "../model/finding.js";
 import { uniqueBy } from "../model/records.js";
@@ -10,6 +9,7 @@ import { describeStatuses, renderDefect, renderDefectList } from "../reports/def
 import { printable, renderJson } from "../reports/text.js";
 import { nonEmpty, shared } from "./flags.js";
 import { colors, print } from "./output.js";
+import { ID_HELP, pick } from "./pick.js";
 import { missingRelease, type ReleaseFlags, releasesNamed } from "./releases.js";
 import { providerFlag } from "./target-flags.js";
 
@@ -19,8 +19,6 @@ interface CorpusFlags extends ReleaseFlags {
   readonly note?: string;
   readonly all?: boolean;
 }
-
-export const ID_HELP = "an id, the start of one, or the path of a corpus file";
 
 export function addCorpusCommands(program: Command): void {
   const parent = program.command("corpus").description("list, show, accept and close the defects on record");
@@ -107,18 +105,4 @@ function save(corpus: Corpus, changed: Defect): void {
 async function current(corpus: Corpus, name: string): Promise<Defect> {
   const { defect } = await pick(corpus, name);
   return corpus.find(defect.id)?.defect ?? defect;
-}
-
-export async function pick(corpus: Corpus, name: string): Promise<Stored> {
-  const exact = corpus.find(name);
-  if (exact) return exact;
-  const isFile = existsSync(name) && statSync(name).isFile();
-  const matches = isFile
-    ? await readDefects(name)
-    : corpus.all().filter(({ defect }) => name && defect.id.startsWith(name));
-  const [only, other] = matches;
-  if (!only)
-    throw new InputError(`"${name}" is neither a defect in the corpus nor a file. See \`planfuzz corpus list\``);
-  if (other) throw new InputError(`"${name}" could be any of ${matches.map(({ defect }) => defect.id).join(", ")}`);
-  return only;
 }

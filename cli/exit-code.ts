@@ -1,4 +1,4 @@
-import type { Result } from "../model/result.js";
+import { isFailing, type Result } from "../model/result.js";
 
 export const EXIT = { clean: 0, found: 1, usage: 2, broken: 3, untestable: 125 } as const;
 
@@ -24,7 +24,7 @@ export function isInconclusive({ replayed = [] }: Result): boolean {
 function hasFailed({ findings, replayed = [] }: Result, failsOn: FailsOn): boolean {
   switch (failsOn) {
     case "new":
-      return findings.some(({ status }) => status !== "known");
+      return findings.some(isFailing);
     case "any":
       return findings.length > 0;
     case "violated":

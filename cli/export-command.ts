@@ -1,19 +1,14 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { type Command, Option } from "commander";
-import { Corpus } from "../corpus/store.js";
+import type { Command } from "commander";
 import type { Form } from "../export/script-parts.js";
 import { shellWords } from "../export/shell.js";
 import { EnvironmentError } from "../model/errors.js";
-import type { Defect } from "../model/finding.js";
-import { type Release, releaseName } from "../model/release.js";
+import { releaseName } from "../model/release.js";
 import { indent, labelled, printable } from "../reports/text.js";
-import { ID_HELP, pick } from "./corpus-commands.js";
-import { nonEmpty, shared } from "./flags.js";
+import { nonEmpty, oneEngine, shared } from "./flags.js";
 import { print } from "./output.js";
 import { interruption } from "./perform.js";
-import { engineReleases } from "./releases.js";
+import { defectNamed, ID_HELP } from "./pick.js";
 
 interface ExportFlags {
   readonly out: string;
@@ -23,25 +18,11 @@ interface ExportFlags {
   readonly timeout?: number;
 }
 
-interface ServeFlags {
-  readonly state: string;
-  readonly engine?: string;
-  readonly corpus?: string;
-}
-
-/** The first release that speaks plugin protocol 6. Every later one is served alike. */
-const ANY_CURRENT: Release = { product: "terraform", version: "1.1.0" };
-
 const NEEDS: Readonly<Record<Form, string>> = {
   "built-in": "only the engine",
-  served: "the engine, and planfuzz to serve the provider",
+  served: "the engine, and planfuzz to serve the provider: say where to get it, or attach the tarball of `npm pack`",
   provider: "the engine and the provider",
 };
-
-const engineFlag = (purpose: string): Option =>
-  new Option("--engine <engine>", `a path, a name on PATH, or a release such as tofu@1.11.5 (${purpose})`).argParser(
-    nonEmpty,
-  );
 
 export function addExportCommand(program: Command): void {
   program
@@ -49,7 +30,7 @@ export function addExportCommand(program: Command): void {
     .description("write a folder for a maintainer: the steps, a script that shows the defect, a log and an issue draft")
     .argument("<file>", ID_HELP, nonEmpty)
     .requiredOption("--out <dir>", "a new or empty folder", nonEmpty)
-    .addOption(engineFlag("default: one that shows the defect"))
+    .addOption(oneEngine("default: one that shows the defect"))
     .option(
       "--provider <provider>",
       "for a real provider's finding (default: the release that it was found on)",
@@ -58,18 +39,6 @@ export function addExportCommand(program: Command): void {
     .addOption(shared.corpus())
     .addOption(shared.timeout())
     .action(exportAction);
-  program
-    .command("serve")
-    .description("run the synthetic provider alone, for an engine that you run yourself")
-    .argument("<file|dir>", `a folder with a schema.json, or ${ID_HELP}`, nonEmpty)
-    .addOption(engineFlag("needed only for one before 1.1"))
-    .option("--state <file>", "your engine's state, which a step's events may change", nonEmpty, "terraform.tfstate")
-    .addOption(shared.corpus())
-    .action(serveAction);
-}
-
-async function defectNamed(name: string, corpus: string | undefined): Promise<Defect> {
-  return (await pick(await Corpus.open(corpus), name)).defect;
 }
 
 async function exportAction(name: string, { out, corpus, timeout, ...binaries }: ExportFlags): Promise<void> {
@@ -99,32 +68,4 @@ async function exportAction(name: string, { out, corpus, timeout, ...binaries }:
     ),
     filing,
   ]);
-}
-
-async function serveAction(name: string, { state, engine, corpus }: ServeFlags): Promise<void> {
-  const { offerIn, offerOf, Serving } = await import("../export/serve.js");
-  const { exportable } = await import("../export/export.js");
-  const isFolder = statSync(name, { throwIfNoEntry: false })?.isDirectory();
-  const offer = isFolder ? await offerIn(name) : offerOf(exportable(await defectNamed(name, corpus)).witness.scenario);
-  const [release = ANY_CURRENT] = await engineReleases(engine ? [engine] : []);
-  const signal = interruption();
-  const serving = await Serving.start(offer, release, state);
-  const input = createInterface({ input: process.stdin });
-  try {
-    print([serving.setting, ...serving.advance().map(printable)]);
-    // The end of the input does not end it: in the background, there may be none.
-    await new Promise<void>((resolve, reject) => {
-      signal.addEventListener("abort", () => resolve());
-      input.on("line", (line) => {
-        if (line.trim() === "quit") return resolve();
-        Promise.resolve()
-          .then(() => print(serving.advance().map(printable)))
-          .catch(reject);
-      });
-    });
-  } finally {
-    input.close();
-    process.stdin.destroy();
-    serving.close();
-  }
 }

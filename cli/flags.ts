@@ -42,6 +42,11 @@ export function reporting(): Option[] {
   return [shared.out(), shared.includeSensitive(), shared.json()];
 }
 
+export const oneEngine = (purpose: string): Option =>
+  new Option("--engine <engine>", `a path, a name on PATH, or a release such as tofu@1.11.5 (${purpose})`).argParser(
+    nonEmpty,
+  );
+
 export function nonEmpty(text: string): string {
   if (text === "") throw new InvalidArgumentError("It can't be empty.");
   return text;

@@ -14,6 +14,7 @@ import { addMergeCommand } from "./merge-command.js";
 import { complain } from "./output.js";
 import { addReplayCommand } from "./replay-command.js";
 import { addRunCommand } from "./run-command.js";
+import { addServeCommand } from "./serve-command.js";
 
 /** Says what went wrong, unless commander has, and gives the exit code. */
 function explain(error: unknown): number {
@@ -54,6 +55,7 @@ addRunCommand(program);
 addReplayCommand(program);
 addCheckCommand(program);
 addExportCommand(program);
+addServeCommand(program);
 addBisectCommand(program);
 addMergeCommand(program);
 addCorpusCommands(program);

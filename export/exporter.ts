@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { aimOf } from "../campaign/blame.js";
-import { FLAKY_TRIES } from "../campaign/replay.js";
+import { TRIES } from "../campaign/replay.js";
 import { sameSymptom, violationOf } from "../campaign/signature.js";
 import { type Provider, providerTitle } from "../engine/providers.js";
 import type { Workspace } from "../engine/workspace.js";
@@ -136,7 +136,6 @@ export class Exporter {
     const finding: Finding = {
       ...{ id, summary, note, flaky, violation, property: violation.property, engine: releaseName(release) },
       ...{ status: "new", hits: 1, case: null, file: null, reproduce: [] },
-      blame: Object.values(scenario.schemas).some(({ fault }) => fault) ? "provider" : undefined,
       ...aimOf(this.defect, provider),
       hcl: writeFolder(scenario).map(({ hcl }) => paragraphs([provider ? writePin(provider) : [], hcl])),
       output: lastStep.slice(lastStep.search(/^\$ /m)),
@@ -146,7 +145,7 @@ export class Exporter {
   }
 
   private get tries(): number {
-    return this.defect.flaky ? FLAKY_TRIES : 1;
+    return this.defect.flaky ? TRIES.flaky : 1;
   }
 }
 

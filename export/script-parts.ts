@@ -124,7 +124,7 @@ serve() {
       "${READY}"*) return ;;
     esac
   done
-  stop "the provider is not running. Install planfuzz (Node.js 20), and put it on PATH or name it in PLANFUZZ"
+  stop "the provider is not running. Install planfuzz (Node.js 20) from the repository or tarball that the report names, and put it on PATH or name it in PLANFUZZ"
 }`;
 
 export const OVERRIDING = `# The provider is loaded through dev_overrides, which needs no init. To download it instead, run the steps by hand.

@@ -119,3 +119,8 @@ export interface Progress {
   /** What is going on besides fuzzing, such as installing an engine or shrinking a case. */
   readonly activity?: string;
 }
+
+/** Whether a finding fails a run. */
+export function isFailing({ status }: Pick<Finding, "status">): boolean {
+  return status !== "known";
+}

@@ -101,7 +101,7 @@ function evidence(lead: string, shown: Evidence): string[][] {
 function steps({ reproduce }: Finding, { version, exported }: DraftContext): string[][] {
   if (!exported) {
     return [
-      ["For each step in turn, run `plan -out`, `apply` the saved plan, and `plan` again. Or, with Node.js:"],
+      ["Each step is planned with `-out`, applied from that plan, and planned again. With planfuzz installed:"],
       fenced("shell", `${commandLine(reproduce)}  # planfuzz ${version}`),
     ];
   }

@@ -1,10 +1,10 @@
 import picocolors from "picocolors";
 import { create } from "xmlbuilder2";
-import type { Finding, Result } from "../model/result.js";
+import { type Finding, isFailing, type Result } from "../model/result.js";
 import { renderFinding } from "./finding.js";
 import { describeOutcome } from "./matrix.js";
 import { printable } from "./text.js";
-import { isFailing, labelOf } from "./verdict.js";
+import { labelOf } from "./verdict.js";
 
 interface TestCase {
   readonly classname: string;

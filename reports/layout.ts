@@ -1,5 +1,4 @@
-import type { Finding } from "../model/result.js";
-import { isFailing } from "./verdict.js";
+import { type Finding, isFailing } from "../model/result.js";
 
 // The names of the files in an `--out` folder, by which the reports refer to each other.
 

@@ -1,13 +1,13 @@
 import { paragraphs } from "../hcl/syntax.js";
 import { uniqueBy } from "../model/records.js";
-import type { Finding, Result } from "../model/result.js";
+import { type Finding, isFailing, type Result } from "../model/result.js";
 import { commandToReproduce, factsOf, targetOf, violationRows } from "./finding.js";
 import { draftOf, PAGE } from "./layout.js";
 import { code, fenced, plain } from "./markdown-text.js";
 import { commandToRecordFix, isFixed } from "./matrix.js";
 import { renderSummary } from "./summary.js";
 import { counted, labelled } from "./text.js";
-import { ACCEPTING, commandsToAccept, isFailing, labelOf, verdict } from "./verdict.js";
+import { ACCEPTING, commandsToAccept, labelOf, verdict } from "./verdict.js";
 import { privacyAdvice } from "./withhold.js";
 
 /** GitHub drops a job summary of more than 1 MiB. This leaves room for the line that says what is left out. */

@@ -1,12 +1,12 @@
 import type { Colors } from "picocolors/types.js";
 import { paragraphs } from "../hcl/syntax.js";
-import type { Finding, Result } from "../model/result.js";
+import { type Finding, isFailing, type Result } from "../model/result.js";
 import { renderFinding, targetOf } from "./finding.js";
 import { PAGE } from "./layout.js";
 import { renderMatrix } from "./matrix.js";
 import { renderSummary } from "./summary.js";
 import { counted, indent, printable, table } from "./text.js";
-import { ACCEPTING, commandsToAccept, isFailing, labelOf, verdict } from "./verdict.js";
+import { ACCEPTING, commandsToAccept, labelOf, verdict } from "./verdict.js";
 
 export interface TerminalOptions {
   readonly colors: Colors;

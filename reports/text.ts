@@ -14,11 +14,11 @@ export function printable(text: string): string {
   );
 }
 
-/** A command that runs planfuzz, ready to paste into a shell. */
+/** A command that runs planfuzz, ready to paste into a shell. It never fetches a stranger's package of that name. */
 export function commandLine(args: readonly string[]): string {
   // The library would also escape the harmless `@` and `,` of every engine and list of features.
   const words = args.map((arg) => (/^[\w@=:,./-]+$/.test(arg) ? arg : quote([arg])));
-  return printable(["npx planfuzz", ...words].join(" "));
+  return printable(["npx --no-install planfuzz", ...words].join(" "));
 }
 
 export function counted(count: number, noun: string): string {

@@ -1,12 +1,8 @@
 import { uniqueBy } from "../model/records.js";
-import type { Finding, Result } from "../model/result.js";
+import { type Finding, isFailing, type Result } from "../model/result.js";
 import { commandLine, counted } from "./text.js";
 
 export const ACCEPTING = "A finding fails every run until it is accepted:";
-
-export function isFailing({ status }: Finding): boolean {
-  return status !== "known";
-}
 
 /** Hand-written HCL is held against no corpus, so what it shows is neither new nor known. */
 export function labelOf({ status, file, case: first, withheld }: Finding): string {
@@ -35,13 +31,16 @@ function countOf(findings: readonly Finding[]): number {
 }
 
 /** None where the run treated no defect as known: its new findings may well be accepted ones. */
-export function commandsToAccept(findings: readonly Finding[], { merged, corpus, campaign }: Result): string[] {
+export function commandsToAccept(
+  findings: readonly Finding[],
+  { merged, replayed, corpus, campaign }: Result,
+): string[] {
   if (campaign?.fresh) return [];
   const commands = findings.filter(isFailing).flatMap(({ id, file, engine, provider, blame }) => {
     if (file === null) return [];
     const release = blame === "provider" && provider ? ["--provider", provider] : ["--engine", engine];
-    // What shards found is in no corpus here yet, and `accept` takes it in from the file.
-    const defect = merged ? file : id;
+    // What shards found, or a file that was replayed, may be in no corpus here yet, and `accept` takes it in from the file.
+    const defect = merged || replayed ? file : id;
     return commandLine([
       "corpus",
       "accept",

@@ -1,6 +1,8 @@
+import type { Bisection } from "../model/bisection.js";
 import type { Finding, Result } from "../model/result.js";
 
 const PRIVATE = "sensitive-hidden";
+const WITHHELD = "Details withheld: it may be a security matter";
 
 /** Whether a finding may be a security matter. */
 function isPrivate({ property, violation }: Finding): boolean {
@@ -20,17 +22,29 @@ export function privacyAdvice(finding: Finding): string[] {
 export function withhold(result: Result, rerun?: readonly string[]): Result {
   const secret = result.findings.filter(isPrivate);
   if (secret.length === 0) return result;
+  const again = rerun ? [...rerun, "--include-sensitive"] : [];
   const censor = (finding: Finding): Finding => {
     if (finding.withheld) return finding;
     const { id, property, status, engine, hits } = finding;
     if (isPrivate(finding)) {
-      const summary = "Details withheld: it may be a security matter";
-      const reproduce = rerun ? [...rerun, "--include-sensitive"] : [];
-      return { id, property, status, engine, summary, hits, case: null, file: null, withheld: true, reproduce };
+      return {
+        id,
+        property,
+        status,
+        engine,
+        summary: WITHHELD,
+        hits,
+        case: null,
+        file: null,
+        withheld: true,
+        reproduce: again,
+      };
     }
     // A finding that was not shrunk shows its whole case, and with it whatever else that case shows.
     const sharesCase = finding.file === null && secret.some((other) => !other.withheld && other.case === finding.case);
-    return sharesCase ? { ...finding, hcl: undefined, output: undefined } : finding;
+    return sharesCase
+      ? { ...finding, hcl: undefined, output: undefined, case: null, reproduce: again, withheld: true }
+      : finding;
   };
   // The traits of a single case come close to the trigger.
   const features = result.cases.checked > result.engines.length ? result.coverage.features : {};
@@ -40,4 +54,10 @@ export function withhold(result: Result, rerun?: readonly string[]): Result {
     notices: result.notices.map(censor),
     coverage: { ...result.coverage, features },
   };
+}
+
+/** A defect's summary names its trigger. */
+export function withholdBisection(bisection: Bisection): Bisection {
+  const { defect } = bisection;
+  return defect?.property === PRIVATE ? { ...bisection, defect: { ...defect, summary: WITHHELD } } : bisection;
 }

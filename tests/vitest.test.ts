@@ -74,5 +74,5 @@ it("gives each corpus file and campaign the verdict that its status calls for", 
     "planfuzz: seed vitest finds nothing new": "passed",
     "planfuzz: seed idle finds nothing new": failed("Nothing was checked"),
   });
-  expect(stderr).toContain(`npx planfuzz corpus fixed gone --engine ${TOFU} --corpus lenient`);
+  expect(stderr).toContain(`npx --no-install planfuzz corpus fixed gone --engine ${TOFU} --corpus lenient`);
 });

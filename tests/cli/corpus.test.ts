@@ -32,7 +32,7 @@ it("shows a defect by the start of its id or by its file, unless that is ambiguo
   const dir = await project();
   const { stdout } = await planfuzz(dir, "corpus", "show", "sample-o");
   expect(stdout).toContain("ignore_changes = [tags]");
-  expect(stdout).toContain(`npx planfuzz replay ${FILE} --engine tofu@1.11.5`);
+  expect(stdout).toContain(`npx --no-install planfuzz replay ${FILE} --engine tofu@1.11.5`);
   expect(JSON.parse((await planfuzz(dir, "corpus", "show", FILE, "--json")).stdout)).toMatchObject(defectOf());
   expect((await planfuzz(dir, "corpus", "show", "sample")).stderr).toContain("any of sample-one, sample-two");
 });

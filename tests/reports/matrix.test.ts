@@ -20,7 +20,7 @@ it("has a row for each defect and a column for each engine, and says how to reco
     "three   refused by the engine  not run",
     "",
     "Record each fix, so that a return counts as a regression:",
-    "  npx planfuzz corpus fixed one --engine tofu@1.11.5 --corpus 'my corpus'",
+    "  npx --no-install planfuzz corpus fixed one --engine tofu@1.11.5 --corpus 'my corpus'",
   ]);
 });
 

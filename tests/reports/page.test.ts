@@ -62,7 +62,7 @@ it("marks the path that differs, and shows the engine's output and the command",
   const [card] = await textsOf(page, ".card[open]");
   expect(card).toContain("Plan: 0 to add, 1 to change");
   expect(card).toMatch(/provider random@3.9.0\s+points at the provider/);
-  expect(card).toContain("npx planfuzz replay corpus/cases/sample-one.json --engine tofu@1.11.5");
+  expect(card).toContain("npx --no-install planfuzz replay corpus/cases/sample-one.json --engine tofu@1.11.5");
 });
 
 it("tabulates findings by engine, and draws what was exercised to scale", async () => {

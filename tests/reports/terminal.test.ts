@@ -41,7 +41,7 @@ it("shows a new finding in full, with what to do next", () => {
       expected   "a"
       observed   (known after apply)
       file       corpus/cases/sample-one.json
-      reproduce  npx planfuzz replay corpus/cases/sample-one.json --engine tofu@1.11.5  # planfuzz 0.1.0
+      reproduce  npx --no-install planfuzz replay corpus/cases/sample-one.json --engine tofu@1.11.5  # planfuzz 0.1.0
 
     Summary
       engines     tofu@1.11.5
@@ -57,7 +57,7 @@ it("shows a new finding in full, with what to do next", () => {
 
     1 new finding.
     A finding fails every run until it is accepted:
-      npx planfuzz corpus accept sample-one --engine tofu@1.11.5 --corpus 'my cases' --note why"
+      npx --no-install planfuzz corpus accept sample-one --engine tofu@1.11.5 --corpus 'my cases' --note why"
   `);
 });
 
@@ -111,6 +111,6 @@ it("sends no control character to the terminal, as text or as JSON", () => {
 
 it("quotes only the words that a shell would change", () => {
   expect(commandLine(["--engine", "tofu@1.11.5", "a,b", "two words", "$HOME", ""])).toBe(
-    "npx planfuzz --engine tofu@1.11.5 a,b 'two words' \\$HOME ''",
+    "npx --no-install planfuzz --engine tofu@1.11.5 a,b 'two words' \\$HOME ''",
   );
 });

@@ -1,0 +1,29 @@
+import { existsSync, statSync } from "node:fs";
+import { Corpus, readDefects, type Stored } from "../corpus/store.js";
+import { InputError } from "../model/errors.js";
+import type { Defect } from "../model/finding.js";
+
+export const ID_HELP = "an id, the start of one, or the path of a corpus file";
+
+export async function pick(corpus: Corpus, name: string): Promise<Stored> {
+  const exact = corpus.find(name);
+  if (exact) return exact;
+  const isFile = existsSync(name) && statSync(name).isFile();
+  const matches = isFile
+    ? await readDefects(name)
+    : corpus.all().filter(({ defect }) => name && defect.id.startsWith(name));
+  const [only, other] = matches;
+  if (!only)
+    throw new InputError(`"${name}" is neither a defect in the corpus nor a file. See \`planfuzz corpus list\``);
+  if (other) throw new InputError(`"${name}" could be any of ${matches.map(({ defect }) => defect.id).join(", ")}`);
+  return only;
+}
+
+/** A path as it is, or the file of the defect that an id names. */
+export async function pathOrId(name: string, corpus: string | undefined): Promise<string> {
+  return existsSync(name) || !/^[a-z0-9-]+$/.test(name) ? name : (await pick(await Corpus.open(corpus), name)).file;
+}
+
+export async function defectNamed(name: string, corpus: string | undefined): Promise<Defect> {
+  return (await pick(await Corpus.open(corpus), name)).defect;
+}
