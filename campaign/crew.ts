@@ -22,6 +22,7 @@ export interface Order {
   readonly id: number;
   readonly scenarios?: readonly Scenario[];
   readonly panicsLikely?: boolean;
+  readonly hasty?: boolean;
 }
 
 export interface Answer<T> {
@@ -30,6 +31,8 @@ export interface Answer<T> {
   readonly error?: Error;
   /** An error's class does not survive the way between processes. */
   readonly isEnvironments?: boolean;
+  /** The process ended before it answered. */
+  readonly isLost?: boolean;
 }
 
 interface Hand<T> {
@@ -44,17 +47,20 @@ export class Crew<T> {
 
   constructor(private readonly brief: Brief) {}
 
-  async order(order: Omit<Order, "id">, signal?: AbortSignal): Promise<T> {
+  async order(order: Omit<Order, "id">, signal?: AbortSignal, isLastTry: boolean = false): Promise<T> {
     signal?.throwIfAborted();
     const hand = this.hands.find(({ waiting }) => waiting.size < JOBS_PER_PROCESS) ?? this.hire();
     const id = this.orders++;
     const callOff = (): void => void hand.process.send({ id });
     signal?.addEventListener("abort", callOff);
     hand.process.send({ id, ...order });
-    const { result, error, isEnvironments } = await new Promise<Answer<T>>((resolve) => hand.waiting.set(id, resolve));
+    const { result, error, isEnvironments, isLost } = await new Promise<Answer<T>>((resolve) =>
+      hand.waiting.set(id, resolve),
+    );
     hand.waiting.delete(id);
     signal?.removeEventListener("abort", callOff);
     signal?.throwIfAborted();
+    if (isLost && !isLastTry) return this.order(order, signal, true);
     if (error) throw isEnvironments ? new EnvironmentError(error.message) : error;
     return result as T;
   }
@@ -72,7 +78,7 @@ export class Crew<T> {
     const lose = (cause: unknown): void => {
       if (this.hands.includes(hand)) this.hands.splice(this.hands.indexOf(hand), 1);
       const error = new Error(`a worker process of planfuzz ended (${cause}). Was the machine out of memory?`);
-      for (const [id, answer] of hand.waiting) answer({ id, error, isEnvironments: true });
+      for (const [id, answer] of hand.waiting) answer({ id, error, isEnvironments: true, isLost: true });
     };
     hand.process.on("message", (answer: Answer<T>) => hand.waiting.get(answer.id)?.(answer));
     hand.process.on("error", lose).on("exit", (code, signal) => lose(signal ?? code));

@@ -77,7 +77,7 @@ export class Lanes {
     turn: Turn = {},
     subjectOf?: (scenario: Scenario) => Subject,
   ): Promise<Judged[]> {
-    const { panicsLikely, signal, priority } = turn;
+    const { signal, priority, ...options } = turn;
     const here = async (workspace: Workspace): Promise<Judged[]> => {
       const subjects = scenarios.map((scenario) => (subjectOf ?? scenarioSubject)(scenario));
       const traces = await runBatch(workspace, subjects, turn);
@@ -89,7 +89,7 @@ export class Lanes {
     };
     const isOurs = (): boolean => subjectOf !== undefined || this.busy < JOBS_PER_PROCESS;
     return this.inTurn(
-      () => (isOurs() ? this.inWorkspace(here) : this.crew.order({ scenarios, panicsLikely }, signal)),
+      () => (isOurs() ? this.inWorkspace(here) : this.crew.order({ scenarios, ...options }, signal)),
       priority,
     );
   }

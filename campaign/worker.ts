@@ -7,11 +7,11 @@ import { type Judged, Lanes } from "./lanes.js";
 const { engine, ...options } = JSON.parse(process.argv[2] ?? "") as Brief;
 const running: Map<number, AbortController> = new Map();
 
-async function carryOut(lanes: Lanes, { id, scenarios, panicsLikely }: Order): Promise<void> {
+async function carryOut(lanes: Lanes, { id, scenarios, ...options }: Order): Promise<void> {
   if (!scenarios) return running.get(id)?.abort();
   const controller = new AbortController();
   running.set(id, controller);
-  const answer: Answer<Judged[]> = await lanes.judge(scenarios, { panicsLikely, signal: controller.signal }).then(
+  const answer: Answer<Judged[]> = await lanes.judge(scenarios, { ...options, signal: controller.signal }).then(
     (result) => ({ id, result }),
     (error) => ({ id, error, isEnvironments: error instanceof EnvironmentError }),
   );

@@ -69,6 +69,19 @@ describe("a run that has a finding and a hanging engine", () => {
   });
 });
 
+it("keeps the scratch folder after SIGKILL while real objects may exist", async () => {
+  const { at, start, leftovers } = place();
+  const wait = `provisioner "local-exec" {\ncommand = "echo $PPID $$ >${at("ids")}; exec sleep 600"\n}`;
+  mkdirSync(at("module"));
+  writeFileSync(at("module/main.tf"), `resource "terraform_data" "a" {\n${wait}\n}`);
+  const running = start(`check module --engine ${TOFU} --allow-real`);
+  await expect.poll(() => existsSync(at("ids")), PATIENT).toBe(true);
+  process.kill(running.pid, "SIGKILL");
+  await expectEnded(at("ids"));
+  const kept = readdirSync(at(join("tmp", leftovers()[0], "work")), { recursive: true });
+  expect(kept).toContainEqual(expect.stringContaining("terraform.tfstate"));
+});
+
 it("stops on SIGINT while the engine hangs in `version`", async () => {
   const { dir, at, start, leftovers } = place();
   script("tofu", hanging(at("ids")), dir);
@@ -132,6 +145,17 @@ describe("a folder that can't be written", () => {
     expectMessage(await start(`${RUN} --cases 1`), /can't write cases.*--corpus/);
     expect((await readResult(at("out/result.json"))).findings).toMatchObject([{ property: "no-crash", file: null }]);
   });
+});
+
+it("reads a schema and variables with a byte order mark and CRLF", async () => {
+  const { at, start } = place();
+  const save = (name, text) => writeFileSync(at(name), `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+  const attributes = { id: { type: "string", computed: true } };
+  save("schema.json", JSON.stringify({ resource_schemas: { planfuzz_a: { block: { attributes } } } }, null, 2));
+  save("mes-valeurs-é.tfvars", 'size = {\n"café" = 1\n}\n');
+  save("main.tf", 'variable "size" {}\nresource "planfuzz_a" "a" {\ncount = var.size["café"]\n}\n');
+  const outcome = await start(`check . --var-file mes-valeurs-é.tfvars --engine ${TOFU}`);
+  expect(outcome).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("No findings") });
 });
 
 it("works with odd characters in TMPDIR and the cache", async () => {

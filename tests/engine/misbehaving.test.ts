@@ -1,9 +1,11 @@
-import { readFileSync, watch, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { Crew } from "../../campaign/crew.js";
 import { DEFAULT_TIMEOUT_MS } from "../../campaign/lanes.js";
 import { Minimiser } from "../../campaign/minimise.js";
 import { engineTarget } from "../../campaign/target.js";
+import { locateEngines } from "../../engine/locate.js";
 import { schema, story } from "../builders.js";
 import { broken, withLanes } from "../engines.js";
 import { scratch } from "../scratch.js";
@@ -65,6 +67,16 @@ describe("an engine that", () => {
     const engine = await wrappedEngine(`if [ "$1" = apply ] && mkdir '${mark}'; then "$real" "$@"; kill -9 $$; fi`);
     const judged = await withLanes(engine, (lanes) => lanes.judge([named("a"), named("b")]));
     expect(judged.map(broken)).toEqual([[], []]);
+  });
+
+  it("loses its worker process gets another", async () => {
+    const mark = join(scratch(), "killed");
+    const [engine] = await locateEngines([
+      await wrappedEngine(`if mkdir '${mark}' 2>&-; then kill -9 $PPID; exit; fi`),
+    ]);
+    const crew = new Crew({ engine, timeoutMs: DEFAULT_TIMEOUT_MS });
+    const judged = await crew.order({ scenarios: [named("a")] }).finally(() => crew.dismiss());
+    expect([existsSync(mark), judged.map(broken)]).toEqual([true, [[]]]);
   });
 
   it("is always killed gets one more try for a single scenario", async () => {
