@@ -45,7 +45,7 @@ async function checkIn(
   const { subject, judge } = await checkable(dir, written);
   const [trace] = (await runBatch(workspace, [subject], { signal: options.signal })) as [Trace];
   const hasSecrets = written.reach !== undefined || options.varFiles !== undefined;
-  const verdict = reportable(judge(trace), trace, workspace.settings.env ?? {}, hasSecrets);
+  const verdict = reportable(judge(trace), trace, { ...workspace.settings.env, ...written.secrets }, hasSecrets);
   const engine = releaseName(workspace.engine.release);
   if (verdict.rejection && verdict.violations.length === 0) {
     throw new InputError(`${engine} refuses step ${trace.steps.length} of ${dir}:\n${verdict.rejection.detail}`);

@@ -84,7 +84,10 @@ export class Lanes {
       return scenarios.map((scenario, index) => {
         const trace = traces[index] as Trace;
         const verdict = judge(trace, isSynthetic(scenario) ? scenario : undefined);
-        return { scenario, ...reportable(verdict, trace, this.settings.env ?? {}, !isSynthetic(scenario)) };
+        return {
+          scenario,
+          ...reportable(verdict, trace, { ...this.settings.env, ...subjects[index]?.secrets }, !isSynthetic(scenario)),
+        };
       });
     };
     const isOurs = (): boolean => subjectOf !== undefined || this.busy < JOBS_PER_PROCESS;
@@ -92,10 +95,6 @@ export class Lanes {
       () => (isOurs() ? this.inWorkspace(here) : this.crew.order({ scenarios, ...options }, signal)),
       priority,
     );
-  }
-
-  async judgeAlone(scenario: Scenario, options?: Turn): Promise<Judged> {
-    return (await this.judge([scenario], options))[0] as Judged;
   }
 
   private inTurn<T>(work: () => Promise<T>, priority: number = 0): Promise<T> {

@@ -6,9 +6,11 @@ import type { Defect, Origin, Signature, Witness } from "../model/finding.js";
 import { uniqueBy } from "../model/records.js";
 import { type Release, releaseName, type Versioned } from "../model/release.js";
 import type { Finding } from "../model/result.js";
+import { isSynthetic } from "../model/scenario.js";
 import type { Violation } from "../model/violation.js";
 import { aimOf } from "./blame.js";
 import type { Minimum, Showing } from "./minimise.js";
+import { placeTrait } from "./real-traits.js";
 import { explains, idOf, sameSymptom, summaryOf, viewsOf } from "./signature.js";
 
 /** A defect that this run can recognise, and the cases that hit it. */
@@ -82,7 +84,7 @@ export class Ledger {
     number: number,
   ): void {
     const { property, symptom } = violation;
-    const signature = { property, symptom, trigger: [] };
+    const signature = { property, symptom, trigger: isSynthetic(scenario) ? [] : placeTrait(scenario, violation) };
     const [named] = viewsOf(scenario, violation).flatMap((view) => bestFit(this.settings.corpus.all(), view) ?? []);
     const anonymous = { id: idOf(signature), property, summary: symptom, signatures: [signature], statuses: [] };
     const defect = {

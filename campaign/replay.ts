@@ -22,6 +22,8 @@ import { unlessAborted } from "./unless-aborted.js";
 /** How often a scenario runs before it counts as holding. One that is expected to fail may be flaky unnoticed. */
 export const TRIES: { readonly flaky: number; readonly expected: number } = { flaky: 8, expected: 3 };
 
+const VALIDATIONS = /^(Invalid value for variable|Resource precondition failed)/;
+
 /** Generates one case of a seed, and treats it as a run would. */
 export async function replayCase(options: ReplayCaseOptions): Promise<Result> {
   const { seed, case: from } = options;
@@ -89,10 +91,12 @@ async function replayOne(
   for (let tries = 1; tries < most && !violationOf(defect, judged.violations); tries++) {
     judged = await judgeAlone(target, scenario, { signal });
   }
-  // A validator that now refuses the value is a provider's usual fix.
+  // A validator that now refuses the value is the usual fix in a provider or a module.
   const { rejection } = judged;
-  if (scenario.provider && rejection?.phase === "plan" && rejection.resource)
-    judged = { ...judged, rejection: undefined };
+  const isValidated = scenario.provider
+    ? rejection?.resource
+    : scenario.module && VALIDATIONS.test(rejection?.summary ?? "");
+  if (isValidated && rejection?.phase === "plan") judged = { ...judged, rejection: undefined };
   tally.count(judged, traitsOf(scenario));
   const violation = violationOf(defect, judged.violations);
   if (!violation && judged.violations.some((other) => !tally.isNotice(other))) return "fails-differently";

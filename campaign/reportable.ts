@@ -34,7 +34,7 @@ export function reportable(
   const { violations, rejection } = verdict;
   return {
     ...verdict,
-    violations: violations.map(({ symptom, path, expected, observed, ...rest }) => {
+    violations: violations.map(({ path, expected, observed, ...rest }) => {
       // A state has no marks, so the value beside a sensitive one may be just as secret.
       const isSecret = [expected, observed].some((one) => typeof one !== "string" && one.sensitive);
       const evidence = (shown: Evidence): Evidence =>
@@ -42,7 +42,7 @@ export function reportable(
       const place = path?.map((key) => (typeof key === "string" ? text(key) : key));
       return {
         ...rest,
-        symptom: text(symptom),
+
         path: place,
         expected: evidence(expected),
         observed: evidence(observed),

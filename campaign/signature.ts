@@ -59,8 +59,9 @@ export function rootViolations(all: readonly Violation[]): Violation[] {
 }
 
 function isSamePlace(a: Violation, b: Violation): boolean {
-  // The type is in the address, and stays when a resource moves.
-  const typeOf = ({ resource }: Violation): string | undefined => resource?.replace(/\.[^.]*$/, "");
+  // A synthetic type has one resource, and stays when that moves.
+  const typeOf = ({ resource }: Violation): string | undefined =>
+    resource?.replace(/^((?:data\.)?planfuzz5?_[^.]*)\..*/, "$1");
   if (!a.resource || !b.resource) return !a.resource && !b.resource && sameSymptom(a, b);
   return typeOf(a) === typeOf(b) && (!a.path || !b.path || a.path[0] === b.path[0]);
 }

@@ -4,6 +4,7 @@ import type { Failure, Phase } from "../model/trace.js";
 import { HANGS } from "../model/violation.js";
 import { exactJson } from "../provider/stored.js";
 import { type Charged, charge } from "./charge.js";
+import { harmToImported } from "./imported.js";
 import { adoptState, type Member } from "./member.js";
 import { crashIn, operationsIn, passagesOf } from "./output.js";
 import { type PlanJson, plansIn } from "./plan-json.js";
@@ -84,6 +85,12 @@ export class Commands {
 
   /** Applies the plan that was just made for the same group. */
   async apply(group: readonly Member[], pace: Pace): Promise<boolean> {
+    for (const member of group.filter(({ subject }) => subject.reach === "world")) {
+      const harm = harmToImported(member.trace());
+      if (!harm) continue;
+      member.recordCommand("", [harm]);
+      return false;
+    }
     for (const member of group) [member.applied, member.isApplying] = [member.step, true];
     const isReal = group.some(({ subject }) => subject.reach === "world");
     const adopt = (): void => this.reading("state", () => adoptState(group, this.workspace.readState()));

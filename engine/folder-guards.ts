@@ -12,6 +12,10 @@ export function realEffects(module: Module, files: readonly Block[]): string[] {
   return [...provisioners(files), ...actions(files), ...module.resources.flatMap(effectOf)];
 }
 
+export function actsOutside(resource: Resource): boolean {
+  return "provisioner" in resource.body || effectOf(resource).length > 0;
+}
+
 /** Imports are of real objects only where a provider is not offline, so they are told apart. */
 export function imports(files: readonly Block[]): string[] {
   return files

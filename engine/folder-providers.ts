@@ -9,6 +9,7 @@ const SYNTHETIC = /^planfuzz5?$/;
 export class FolderProviders {
   /** Each with the first thing that needs it. */
   readonly used: Map<Provider, string> = new Map();
+  private readonly missing: Map<string, string> = new Map();
 
   /** `roots` are the folders in which the user may have run `init`. */
   constructor(
@@ -26,6 +27,18 @@ export class FolderProviders {
     return Object.fromEntries(entries);
   }
 
+  /** Refuses a configuration of which any provider was not found. */
+  requireAll(): void {
+    if (this.missing.size === 0) return;
+    const needs = [...this.missing].map(([source, user]) => `${user} needs the provider ${source}`);
+    const flags = [...this.missing.keys()].map(
+      (source) => `--provider ${source.startsWith("hashicorp/") ? `${nameOf(source)}@VERSION` : `${source}=PATH`}`,
+    );
+    throw new InputError(
+      `${needs.join("; ")}. Nothing is downloaded unasked. Run \`init\` in ${this.roots[0]} first, or pass ${flags.join(" ")}`,
+    );
+  }
+
   private sourceFor({ name, source, user }: Requirement): string | undefined {
     if (source === BUILT_IN) return name === "terraform" ? undefined : `terraform.io/${BUILT_IN}`;
     const synthetic = [nameOf(source), name].find((candidate) => SYNTHETIC.test(candidate));
@@ -33,10 +46,8 @@ export class FolderProviders {
     if (user === undefined) return undefined;
     const provider = this.find(source);
     if (!provider) {
-      throw new InputError(
-        `${user} needs the provider ${source}, and nothing is downloaded. Run \`init\` in ${this.roots[0]} first, ` +
-          `or pass --provider ${source}=PATH${source.startsWith("hashicorp/") ? ` or ${nameOf(source)}@VERSION` : ""}`,
-      );
+      if (!this.missing.has(source)) this.missing.set(source, user);
+      return undefined;
     }
     if (!this.used.has(provider)) this.used.set(provider, user);
     return provider.product;

@@ -4,12 +4,13 @@ import { type Block, readFile, type Source, stringsIn } from "../hcl/read-blocks
 import { ignoresIn, type Module, type ModuleTree, type Resource, readModule, treesIn } from "../hcl/read-module.js";
 import { requirementsOf } from "../hcl/read-requirements.js";
 import { withoutSettings } from "../hcl/read-settings.js";
+import { steeringVariables } from "../hcl/read-steering.js";
 import { volatileResources } from "../hcl/read-volatile.js";
 import { paragraphs } from "../hcl/syntax.js";
 import { InputError } from "../model/errors.js";
 import { type Release, releaseName } from "../model/release.js";
 import { FolderCopy, type Place, within } from "./folder-copy.js";
-import { imports, realEffects } from "./folder-guards.js";
+import { actsOutside, imports, realEffects } from "./folder-guards.js";
 import { locateCall } from "./folder-modules.js";
 import type { FolderProviders } from "./folder-providers.js";
 import type { ModuleRecord, SubjectStep } from "./subject.js";
@@ -23,8 +24,11 @@ const OUTWARD_PATH = /(?:^|"|\$\{path\.(module|root|cwd)\}\/)(\.\.\/[^"$*\n]*(?=
 export interface FolderStep {
   readonly step: SubjectStep;
   readonly resources: readonly Resource[];
-  /** The root module's. */
+  /** Of its resources, without instance keys. */
+  readonly addresses: readonly string[];
+  /** The root module's, and the names of those that must not be fuzzed. */
   readonly variables: readonly Block[];
+  readonly steering: readonly string[];
   /** What would really happen, whatever the providers are, and what if any is not offline. */
   readonly effects: readonly string[];
   readonly imports: readonly string[];
@@ -75,7 +79,9 @@ class StepReader {
         files: () => files,
       },
       resources: treesIn(tree).flatMap(({ module }) => module.resources),
+      addresses: treesIn(tree).flatMap(({ module, prefix }) => module.resources.map(({ address }) => prefix + address)),
       variables: tree.module.variables,
+      steering: steeringVariables(tree, actsOutside),
       effects: loaded.flatMap(({ module, files }) => realEffects(module, files)),
       imports: loaded.flatMap(({ files }) => imports(files)),
       hcl: displayed((await this.load(root)).sources),

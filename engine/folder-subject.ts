@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Block, readFile } from "../hcl/read-blocks.js";
+import type { Block } from "../hcl/read-blocks.js";
 import type { Resource } from "../hcl/read-module.js";
 import { InputError } from "../model/errors.js";
 import { type Dictionary, lookup, uniqueBy } from "../model/records.js";
@@ -12,6 +12,7 @@ import { type FolderStep, readStep } from "./folder-step.js";
 import { BUILT_IN_SCHEMAS, schemasOf } from "./provider-schemas.js";
 import { isOffline, type Provider } from "./providers.js";
 import type { Subject, SubjectStep } from "./subject.js";
+import { readVarFiles, secretsIn } from "./var-files.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Folder {
@@ -19,7 +20,9 @@ export interface Folder {
   readonly subject: Subject;
   /** The root module's lines at each step. */
   readonly hcl: readonly (readonly string[])[];
-  /** The first step's variables, but for those that a `--var-file` or a passed `TF_VAR_` sets. */
+  /** Of its resources, without instance keys. */
+  readonly addresses: readonly string[];
+  /** The first step's variables, but for those that the user sets, and those that decide where a run acts. */
   readonly variables: readonly Block[];
 }
 
@@ -27,6 +30,8 @@ export interface FolderOptions {
   readonly providers?: readonly Provider[];
   readonly varFiles?: readonly string[];
   readonly allowReal?: boolean;
+  /** Set where its variables are to be fuzzed. */
+  readonly module?: string;
   readonly signal?: AbortSignal;
 }
 
@@ -50,21 +55,24 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   const finder = new FolderProviders(options.providers ?? [], directories);
   const read: FolderStep[] = [];
   for (const directory of directories) read.push(await readStep(directory, workspace.engine.release, finder));
+  finder.requireAll();
   const effects = effectsOf(read, finder.used);
   if (effects.length > 0 && !options.allowReal) {
     throw new InputError(
-      `this would act outside the scratch folder: ${effects.join("; ")}. Pass --allow-real to let it`,
+      `this would act outside the scratch folder: ${effects.join("; ")}. ${options.module ? "Its variables would get random values. " : ""}Pass --allow-real to let it`,
     );
   }
 
-  let steps = read.map(({ step }) => step);
-  const pinned = Object.keys(workspace.settings.env ?? {}).flatMap((name) => /^TF_VAR_(.+)/.exec(name)?.[1] ?? []);
-  for (const [index, path] of (options.varFiles ?? []).entries()) {
-    const text = readText(path);
-    pinned.push(...Object.keys((await readFile({ path, text })).body));
-    const name = `${String(index).padStart(3, "0")}.auto.tfvars${path.endsWith(".json") ? ".json" : ""}`;
-    steps = steps.map((step) => withVariables(step, name, text));
-  }
+  const declared = read.flatMap(({ variables }) => variables.map(({ labels }) => labels[0] ?? ""));
+  const varFiles = await readVarFiles(options.varFiles ?? [], declared);
+  const steps = read.map(({ step }) =>
+    varFiles.reduce((sofar, { name, text }) => withVariables(sofar, name, text), step),
+  );
+  const pinned = [
+    ...Object.keys(workspace.settings.env ?? {}).flatMap((name) => /^TF_VAR_(.+)/.exec(name)?.[1] ?? []),
+    ...varFiles.flatMap(({ values }) => Object.keys(values)),
+    ...(read[0]?.steering ?? []),
+  ];
 
   const providers = [...finder.used.keys()];
   const resources = read.flatMap((step) => step.resources);
@@ -72,7 +80,8 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   for (const provider of providers) schemas = { ...(await schemasOf(provider, workspace, options.signal)), ...schemas };
   const reach = effects.length > 0 ? "world" : providers.length > 0 ? "scratch" : undefined;
   return {
-    subject: { schemas, steps, providers, reach },
+    subject: { schemas, steps, providers, reach, secrets: secretsIn(varFiles) },
+    addresses: read.flatMap(({ addresses }) => addresses),
     hcl: read.map(({ hcl }) => hcl),
     variables: (read[0]?.variables ?? []).filter(({ labels: [name = ""] }) => !pinned.includes(name)),
   };

@@ -16,6 +16,7 @@ export interface PlanJson {
 
 interface ResourceChangeJson extends ResourceName {
   readonly address: string;
+  readonly previous_address?: string;
   readonly module_address?: string;
   readonly index?: Key;
   readonly deposed?: string;
@@ -73,6 +74,7 @@ function readChange(json: ResourceChangeJson, naming: Naming): Change {
     after: readValue(type, change.after, change.after_unknown, change.after_sensitive),
     replacePaths: change.replace_paths ?? [],
     ...(change.importing !== undefined && { isImported: true }),
+    ...(json.previous_address !== undefined && { movedFrom: naming.plain(json.previous_address) }),
   };
 }
 

@@ -12,6 +12,8 @@ export interface Subject {
   readonly schemas: Dictionary<Schema>;
   readonly steps: readonly SubjectStep[];
   readonly providers?: readonly Provider[];
+  /** Texts that no report may show, by the name that stands in for each. */
+  readonly secrets?: Dictionary<string>;
   /** Where it makes real objects, if it makes any. They can't be rolled back, and are destroyed at the end. */
   readonly reach?: "scratch" | "world";
   /** The configuration to destroy them with. Default: the last one that was applied. */

@@ -2,8 +2,8 @@ import { mkdtempSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { EnvironmentError, messageOf } from "../model/errors.js";
-import { isManaged } from "../model/trace.js";
 import { commonFlags, contentsOf } from "./commands.js";
+import { importedIn } from "./imported.js";
 import { adoptState, type Member } from "./member.js";
 import { passagesOf } from "./output.js";
 import { redact } from "./redact.js";
@@ -71,28 +71,20 @@ function remains(owners: readonly Member[]): Contents {
   return { ...rest, files: new Map(unguarded), states: owners.map(created) };
 }
 
-/** A member's state without the objects that it imported, which were there before it and stay. */
+/** A member's state without the objects that it imported, which stay. Providers may need its data sources. */
 function created(member: Member): State {
-  const imported = new Set<string>();
-  for (const { plan, apply } of member.trace().steps) {
-    for (const { address, printedAddress, isImported } of plan?.changes ?? []) {
-      if (isImported) imported.add(address);
-      const isMade = apply?.operations.some((one) => one.printedAddress === printedAddress && one.action === "create");
-      if (isMade) imported.delete(address);
-    }
-  }
+  const imported = importedIn(member.trace().steps);
   const resources = member.state.resources.map((resource) => ({
     ...resource,
-    instances: resource.instances.filter(({ index_key }) => {
-      const instance = member.naming.instance(resource, index_key);
-      return isManaged(instance) && !imported.has(instance.address);
-    }),
+    instances: resource.instances.filter(
+      ({ index_key }) => !imported.has(member.naming.instance(resource, index_key).address),
+    ),
   }));
   return { resources: resources.filter(({ instances }) => instances.length > 0), outputs: {} };
 }
 
 function owns(member: Member): boolean {
-  return created(member).resources.length > 0;
+  return created(member).resources.some(({ mode }) => mode === "managed");
 }
 
 /** Copies the state and its configuration out of the scratch folder, and says where. */

@@ -10,6 +10,8 @@ export interface Module {
   readonly calls: readonly Block[];
   readonly outputs: readonly Block[];
   readonly variables: readonly Block[];
+  /** The `provider` and `import` blocks. */
+  readonly steering: readonly Block[];
   readonly locals: Body;
   readonly requiredProviders: Body;
 }
@@ -49,6 +51,7 @@ export async function readModule(files: readonly Block[]): Promise<Module> {
     calls: withOverrides(all("module", 1)).map(merged),
     outputs: withOverrides(all("output", 1)).map(merged),
     variables: withOverrides(all("variable", 1)).map(merged),
+    steering: [...all("provider", 1), ...all("import", 0)],
     locals: mergedBody(all("locals", 0)),
     requiredProviders: mergedBody(inside(all("terraform", 0), "required_providers", 0)),
   };

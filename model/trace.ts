@@ -66,6 +66,8 @@ export interface Change extends Instance {
   /** Where the provider says that a change forces replacement. Empty when the engine replaces for its own reasons. */
   readonly replacePaths: readonly Path[];
   readonly isImported?: true;
+  /** Its `address` before a `moved` block. */
+  readonly movedFrom?: string;
 }
 
 export interface Plan {

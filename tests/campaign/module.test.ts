@@ -3,10 +3,13 @@ import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { rootViolations } from "../../campaign/signature.js";
+import { folderSubject } from "../../engine/folder-subject.js";
 import { locateProviders } from "../../engine/providers.js";
+import { redact } from "../../engine/redact.js";
 import { check, replayFiles, run } from "../../index.js";
 import { PACKAGE_ROOT } from "../../model/package.js";
-import { TERRAFORM, TOFU } from "../engines.js";
+import { TERRAFORM, TOFU, withLanes } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { scratch } from "../scratch.js";
 
@@ -98,4 +101,43 @@ describe("a module as people have it", () => {
     const dir = folderOf({ "main.tf": 'module "remote" { source = "acme/pets/random" }' });
     await expect(check(dir, { engines })).rejects.toThrow(/Run `init` in /);
   });
+});
+
+it("fuzzes no variable that decides where a run acts, and keeps a --var-file's strings out of reports", async () => {
+  const dir = folderOf({
+    "main.tf": `
+      ${["region", "path", "free", "key"].map((name) => `variable "${name}" { default = "a" }`).join("\n")}
+      locals { url = "http://127.0.0.1:1/\${var.region}" }
+      provider "tls" {
+        proxy { url = local.url }
+      }
+      resource "terraform_data" "a" { input = [var.free, var.key] }
+      module "child" {
+        source = "./child"
+        where  = var.path
+      }`,
+    "child/main.tf": `
+      variable "where" {}
+      resource "terraform_data" "a" {
+        provisioner "local-exec" { command = "echo \${var.where}" }
+      }`,
+    "good.tfvars": 'key = { token = "hunter2" }',
+    "typo.tfvars": 'kye = "a"',
+  });
+  const providers = await locateProviders(["tls@4.3.0"]);
+  const read = (file) =>
+    withLanes(TOFU, (lanes) =>
+      lanes.use((workspace) =>
+        folderSubject(dir, workspace, { providers, allowReal: true, varFiles: [join(dir, file)] }),
+      ),
+    );
+  const { variables, subject } = await read("good.tfvars");
+  expect(variables.map(({ labels }) => labels[0])).toEqual(["free"]);
+  expect(redact(`hunter2 ${btoa("hunter2")}`, subject.secrets)).toBe("<var.key> <var.key>");
+  await expect(read("typo.tfvars")).rejects.toThrow(/sets "kye", which is no variable/);
+});
+
+it("takes two resources of one type for two places", () => {
+  const at = (resource) => ({ property: "idempotent", symptom: "a", step: 0, resource, expected: "", observed: "" });
+  expect(rootViolations([at("local_file.a"), at("local_file.z")])).toHaveLength(2);
 });

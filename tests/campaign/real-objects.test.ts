@@ -90,13 +90,30 @@ describe("what was created is destroyed", () => {
     expect(readdirSync(kept)).toContain("main.tf");
   });
 
-  it("but not what was imported", async () => {
-    const world = scratch();
-    const integer = (name) =>
-      `resource "random_integer" "${name}" {\nmin = 1\nmax = 9\n${exec(`touch ${world}/${name}`, "destroy")}\n}\n`;
-    const config = `${requires("random")}${integer("ours")}${integer("theirs")}import {\nto = random_integer.theirs\nid = "5,1,9"\n}`;
-    await check(folderOf({ "main.tf": config }), { engines, providers: [random], allowReal: true });
-    expect(readdirSync(world)).toEqual(["ours"]);
+  describe("but not what was imported", () => {
+    const integer = (world, name, max = 9) =>
+      `resource "random_integer" "${name}" {\nmin = 1\nmax = ${max}\n${exec(`touch ${world}/${name}`, "destroy")}\n}\n`;
+    const importing = (world, max?) =>
+      `${requires("random")}${integer(world, "theirs", max)}import {\nto = random_integer.theirs\nid = "5,1,9"\n}`;
+    const checking = (files) => check(folderOf(files), { engines, providers: [random], allowReal: true });
+
+    it("even after it has moved", async () => {
+      const world = scratch();
+      const moved = `moved {\nfrom = random_integer.theirs\nto = random_integer.moved\n}`;
+      await checking({
+        "step1/main.tf": importing(world),
+        "step2/main.tf": `${requires("random")}${integer(world, "ours")}${integer(world, "moved")}${moved}`,
+      });
+      expect(readdirSync(world)).toEqual(["ours"]);
+    });
+
+    it("and a plan that would replace it is not applied", async () => {
+      const world = scratch();
+      await expect(checking({ "main.tf": importing(world, 8) })).rejects.toThrow(
+        /would replace random_integer\.theirs/,
+      );
+      expect(readdirSync(world)).toEqual([]);
+    });
   });
 });
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { Minimiser } from "../../campaign/minimise.js";
 import { REDUCTIONS, shrink, VARIANTS } from "../../campaign/shrink/shrink.js";
+import { engineTarget, judgeAlone } from "../../campaign/target.js";
 import { traitsOf } from "../../campaign/traits.js";
 import { formatDefect, parseDefect } from "../../corpus/format.js";
 import { generateScenario } from "../../generators/scenario.js";
@@ -78,7 +79,7 @@ describe("shrinking", () => {
         () => ({}),
         () => false,
       );
-      const [violation] = (await lanes.judgeAlone(start)).violations;
+      const [violation] = (await judgeAlone(engineTarget(lanes), start)).violations;
       return minimiser.minimise(await minimiser.confirm({ scenario: start, violation }));
     });
     expect(minimum.signature).toEqual({

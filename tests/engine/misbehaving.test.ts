@@ -4,15 +4,15 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Crew } from "../../campaign/crew.js";
 import { DEFAULT_TIMEOUT_MS } from "../../campaign/lanes.js";
 import { Minimiser } from "../../campaign/minimise.js";
-import { engineTarget } from "../../campaign/target.js";
 import { locateEngines } from "../../engine/locate.js";
+import { engineTarget, judgeAlone } from "../../campaign/target.js";
 import { schema, story } from "../builders.js";
 import { broken, withLanes } from "../engines.js";
 import { scratch } from "../scratch.js";
 import { expectEnded, fakeEngine, hanging, wrappedEngine } from "./machine.js";
 
 const named = (name, options) => story(schema({ name: "string" }, options), { config: { name } });
-const alone = (engine, options) => withLanes(engine, (lanes) => lanes.judgeAlone(named("a")), options);
+const alone = (engine, options) => withLanes(engine, (lanes) => judgeAlone(engineTarget(lanes), named("a")), options);
 
 const PLAN = '"format_version": "1.2", "planned_values": {}';
 const showing = (json) => `[ "$1" != show ] || echo '${json}'`;
@@ -45,7 +45,7 @@ describe("an engine that", () => {
 
   it("hangs is given a fortieth of the timeout when we are hasty", async () => {
     const engine = fakeEngine(hanging(skippingHangs(DEFAULT_TIMEOUT_MS / 40)));
-    const judged = await withLanes(engine, (lanes) => lanes.judgeAlone(named("a"), { hasty: true }));
+    const judged = await withLanes(engine, (lanes) => judgeAlone(engineTarget(lanes), named("a"), { hasty: true }));
     expect(broken(judged)).toEqual(["no-crash"]);
   });
 
