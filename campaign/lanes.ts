@@ -13,6 +13,8 @@ import { Crew, JOBS_PER_PROCESS } from "./crew.js";
 import { type Reportable, reportable } from "./reportable.js";
 
 export const DEFAULT_TIMEOUT_MS = 120_000;
+/** A cloud rightly takes many minutes to make some objects. */
+const REAL_TIMEOUT_MS = 3_600_000;
 
 /** A scenario that has run. */
 export interface Judged extends Reportable {
@@ -27,6 +29,7 @@ export interface Turn extends BatchOptions {
 export interface LaneOptions {
   readonly jobs?: number;
   readonly timeoutMs?: number;
+  readonly allowReal?: boolean;
   readonly passEnv?: readonly string[];
 }
 
@@ -48,7 +51,7 @@ export class Lanes {
   /** Leaves no process, socket or scratch folder behind, however `work` ends. */
   static async with<T>(
     engine: Engine,
-    { jobs = 1, timeoutMs = DEFAULT_TIMEOUT_MS, passEnv }: LaneOptions,
+    { jobs = 1, allowReal, timeoutMs = allowReal ? REAL_TIMEOUT_MS : DEFAULT_TIMEOUT_MS, passEnv }: LaneOptions,
     work: (lanes: Lanes) => Promise<T>,
   ): Promise<T> {
     const lanes = new Lanes(

@@ -9,7 +9,7 @@ export interface CommonOptions {
   readonly engines?: readonly string[];
   /** Notices to count as findings. */
   readonly failOn?: readonly PropertyName[];
-  /** The longest that one engine command may take. Default: 2 minutes. */
+  /** The longest that one engine command may take. Default: 2 minutes, or an hour with `allowReal`. */
   readonly timeoutMs?: number;
   readonly onProgress?: (progress: Progress) => void;
   /** Ends the work early. What was found until then is still returned. */

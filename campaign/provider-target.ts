@@ -7,7 +7,7 @@ import { type Hints, loadHints } from "../hints/load.js";
 import { InputError } from "../model/errors.js";
 import { type Dictionary, lookup, mapValues } from "../model/records.js";
 import { isAtLeast, releaseName } from "../model/release.js";
-import { addressOf, type Scenario, schemaOf } from "../model/scenario.js";
+import { addressOf, findResource, type Resource, type Scenario, schemaOf } from "../model/scenario.js";
 import type { Schema } from "../model/schema.js";
 import type { Violation } from "../model/violation.js";
 import type { Lanes } from "./lanes.js";
@@ -78,9 +78,25 @@ function typesToFuzz(
   return [named, hints.types, all].find((types) => types.length > 0) ?? all;
 }
 
-/** Whether the hints say that the attribute never settles. */
+/** Whether a plan is rightly not empty: the hints say so, or what is ignored leaves a configuration outside them. */
 function isByDesign({ property, resource, path, step }: Violation, scenario: Scenario, hints: Hints): boolean {
+  if (property !== "idempotent") return false;
   const owner = scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === resource);
   const unsettled = owner ? hints.unsettled(schemaOf(scenario, owner.type).real ?? "") : [];
-  return property === "idempotent" && unsettled.includes(String(path?.[0]));
+  return unsettled.includes(String(path?.[0])) || strayFromHints(asIgnored(scenario), hints) !== undefined;
+}
+
+/** Each wholly ignored attribute keeps its first setting. Validators never see that configuration. */
+function asIgnored(scenario: Scenario): Scenario {
+  const effective = (resource: Resource): Resource => {
+    const { name, config, ignore = [] } = resource;
+    const first = findResource(scenario.steps[0], name)?.config;
+    if (ignore === "all" || config.kind !== "mapping" || first?.kind !== "mapping") return resource;
+    const isIgnored = (key: string): boolean => ignore.some((path) => path.length === 1 && path[0] === key);
+    const entries = mapValues({ ...config.entries, ...first.entries }, (_, key) =>
+      lookup(isIgnored(key) ? first.entries : config.entries, key),
+    );
+    return { ...resource, config: { ...config, entries } };
+  };
+  return { ...scenario, steps: scenario.steps.map((step) => ({ ...step, resources: step.resources.map(effective) })) };
 }

@@ -21,7 +21,10 @@ export const shared = {
   noShrink: (): Option => new Option("--no-shrink", "report findings as generated, and don't store them"),
   fresh: (): Option => new Option("--fresh", "treat no defect as known"),
   timeout: (): Option =>
-    new Option("--timeout <duration>", "the limit for one engine command (default: 2m)").argParser(milliseconds),
+    new Option(
+      "--timeout <duration>",
+      "the limit for one engine command (default: 2m, or 1h with --allow-real)",
+    ).argParser(milliseconds),
   corpus: (): Option =>
     new Option("--corpus <dir>", "the folder that keeps findings (default: corpus/cases)").argParser(nonEmpty),
   out: (): Option =>

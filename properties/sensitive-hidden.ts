@@ -27,7 +27,7 @@ export function secretsOf(trace: Trace, scenario?: Scenario): string[] {
 }
 
 /** The strings that the plans mark as sensitive wherever they hold them. A provider's unmarked copy is no secret. */
-function markedStrings({ steps }: Trace): string[] {
+function markedStrings({ steps, schemas }: Trace): string[] {
   const changes = steps.flatMap(({ plan, replan }) => [...(plan?.changes ?? []), ...(replan ?? [])]);
   const planned = changes.flatMap(({ before, after }) => [before, after]).flatMap((value) => stringsIn(value, value));
   // A copy that is made at apply is in no plan. A state has no marks, so it takes those of its plan.
@@ -37,8 +37,10 @@ function markedStrings({ steps }: Trace): string[] {
       return change ? stringsIn(value, change.after) : [];
     }),
   );
-  // A provider that refuses a value may quote it, and is not told that it is sensitive.
-  const quoted = steps.flatMap(({ failures }) => failures.filter(({ kind }) => kind === "refusal"));
+  // A provider that refuses a value may quote it, and is not told that it is sensitive. What is printed about a real
+  // provider's breach of contract belongs to that finding.
+  const hasReal = Object.values(schemas).some(({ real }) => real);
+  const quoted = steps.flatMap(({ failures }) => failures.filter(({ kind }) => hasReal || kind === "refusal"));
   const open = [
     ...[...planned, ...applied].filter(({ isHidden }) => !isHidden).map(({ text }) => text),
     ...quoted.map(({ detail }) => detail),
