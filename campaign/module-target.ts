@@ -7,9 +7,13 @@ import { readVariables } from "../hcl/read-variables.js";
 import { writeVariables } from "../hcl/write-config.js";
 import { strayFromHints } from "../hints/fit.js";
 import { loadHints } from "../hints/load.js";
+import { narrowedTo, withDerived } from "../hints/module.js";
 import { InputError } from "../model/errors.js";
+import { uniqueBy } from "../model/records.js";
 import { type Scenario, VARIABLES } from "../model/scenario.js";
+import type { Failure } from "../model/trace.js";
 import type { Lanes } from "./lanes.js";
+import { moduleVariables } from "./module-variables.js";
 import type { CommonOptions, TargetOptions } from "./options.js";
 import { engineTarget, type Target, targetFlags } from "./target.js";
 
@@ -26,9 +30,13 @@ export async function moduleTarget(
   if (folder.variables.length === 0) {
     throw new InputError(`${dir} has no variable to fuzz. \`planfuzz check ${dir}\` checks it as it is`);
   }
-  const { type, defaults } = await readVariables(folder.variables);
+  const { type, defaults, constraints } = await readVariables(folder.variables);
   const variables = { type };
-  const hints = await loadHints(options.hints, { schemas: { [VARIABLES]: variables } });
+  const declared = await lanes.use(({ engine }) => moduleVariables(dir, engine.release));
+  const schemas = { [VARIABLES]: { type: declared.type } };
+  const own = narrowedTo(type, await loadHints(options.hints, { schemas, addresses: folder.addresses }));
+  // Derived hints only guide the draw. They may be too narrow, so what a module accepts is for the engine to say.
+  const hints = withDerived(type, own, constraints);
 
   const subjectOf = ({ steps }: Scenario): Subject => {
     const suffix = `pf${randomBytes(4).toString("hex")}`;
@@ -46,7 +54,7 @@ export async function moduleTarget(
     batchSize: 1,
     generate: (seed, number, features) =>
       generateModuleScenario(seed, number, features, { variables, defaults, hints }),
-    objection: (scenario) => (scenario.module ? strayFromHints(scenario, hints) : engine.objection(scenario)),
+    objection: (scenario) => (scenario.module ? strayFromHints(scenario, own) : engine.objection(scenario)),
     async judge(scenarios, turn) {
       if (!scenarios.some((scenario) => scenario.module)) return engine.judge(scenarios, turn);
       // A root module can't share a process. Each must have ended, and destroyed its objects, before an error goes up.
@@ -54,10 +62,18 @@ export async function moduleTarget(
       await Promise.allSettled(runs);
       return (await Promise.all(runs)).flat().map((one) => ({
         ...one,
+        rejection: one.rejection && withVariableNames(one.rejection),
         violations: one.violations.filter(
           ({ property, resource, path }) => property !== "idempotent" || !isByDesign(resource, path?.[0]),
         ),
       }));
     },
   };
+}
+
+/** Rejections are counted by their summary, which should say where a hint is wanted. */
+export function withVariableNames(failure: Failure): Failure {
+  const mentions = failure.detail.matchAll(/(?<![\w.])(?:var\.|variable ")([\p{ID_Continue}-]+)/gu);
+  const names = uniqueBy([...mentions].map(([, name]) => `var.${name}`));
+  return names.length > 0 ? { ...failure, summary: `${failure.summary}: ${names.join(", ")}` } : failure;
 }

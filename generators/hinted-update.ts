@@ -5,7 +5,14 @@ import type { Path } from "../model/path.js";
 import { lookup, mapValues, without } from "../model/records.js";
 import { kindOf } from "../model/type.js";
 import type { Dice } from "./dice.js";
-import { drawableNames, drawHinted, drawHintedElement, drawHintedKey, nearChild } from "./hinted-value.js";
+import {
+  drawableNames,
+  drawHinted,
+  drawHintedElement,
+  drawHintedKey,
+  NULL_IN_MODULE,
+  nearChild,
+} from "./hinted-value.js";
 
 const TRIES = 20;
 
@@ -50,11 +57,12 @@ function changeMapping(dice: Dice, slot: Slot, rule: Rule, old: Mapping, near?: 
   if (child.hint.length === 0) return old;
   const [entry, model] = [lookup(old.entries, name), nearChild(slot, near, name)];
   const canBeNull = !child.isBlock && (isObject || dice.has("null-elements"));
+  const expectsNull = !slot.inModule || model?.kind === "null";
   const value = dice.weighted<() => Expression | undefined>(
     [entry && 24, () => entry && tryChange(dice, child, entry, model)],
     [entry && 8, () => undefined],
     [!entry && 32, () => (isObject ? drawHinted : drawHintedElement)(dice, child, model)],
-    [canBeNull && (slot.inModule ? 1 : 4), () => ({ kind: "null" })],
+    [canBeNull && (expectsNull ? 4 : dice.chance(NULL_IN_MODULE) && 32), () => ({ kind: "null" })],
   )();
   if (!value) return { ...old, entries: without(old.entries, name) };
   const rivals = (rule.groups ?? []).flatMap(({ names, most }) => (most === 1 && names.includes(name) ? names : []));

@@ -16,6 +16,9 @@ const MORE_TRIES = 1000;
 /** The most elements that are drawn because a hint allows that many. */
 const LARGEST = 20;
 
+/** Few modules expect a null that their defaults don't have, and one is enough to have a case rejected. */
+export const NULL_IN_MODULE = 0.003;
+
 const NULL: Expression = { kind: "null" };
 
 /** A known value that keeps the slot's hint. `near` is a value to stay close to, such as a variable's default. */
@@ -30,7 +33,7 @@ export function drawHinted(dice: Dice, slot: Slot, near?: Expression): Expressio
 
 /** An element of a collection, which may be null. */
 export function drawHintedElement(dice: Dice, slot: Slot, near?: Expression): Expression {
-  const isNull = !slot.isBlock && dice.uses("null-elements", slot.inModule ? 0.03 : 0.2);
+  const isNull = !slot.isBlock && dice.uses("null-elements", slot.inModule ? NULL_IN_MODULE : 0.2);
   return isNull && slot.hint.some((rule) => !breach(slot, rule, NULL)) ? NULL : drawHinted(dice, slot, near);
 }
 

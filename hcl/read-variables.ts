@@ -1,17 +1,19 @@
 import { getExpressionAst } from "@cdktn/hcl2json";
+import type { Constraint } from "../model/constraint.js";
 import { InputError } from "../model/errors.js";
 import type { Dictionary } from "../model/records.js";
 import type { Field, ObjectType, Type } from "../model/type.js";
 import { type Block, unwrapped } from "./read-blocks.js";
+import type { Ast } from "./read-literal.js";
+import { readValidations } from "./read-validations.js";
 
 export interface Variables {
   /** A field for each variable. One without a default is required. */
   readonly type: ObjectType;
   /** As JSON. */
   readonly defaults: Dictionary<unknown>;
+  readonly constraints: Dictionary<Constraint>;
 }
-
-type Ast = NonNullable<Awaited<ReturnType<typeof getExpressionAst>>>;
 
 const KEYWORDS: Partial<Record<string, Type>> = {
   string: "string",
@@ -38,7 +40,12 @@ export async function readVariables(blocks: readonly Block[]): Promise<Variables
     ]);
   }
   const defaults = blocks.filter(({ body }) => "default" in body).map(({ labels, body }) => [labels[0], body.default]);
-  return { type: { kind: "object", fields: Object.fromEntries(fields) }, defaults: Object.fromEntries(defaults) };
+  const constraints = await Promise.all(blocks.map(async (block) => [block.labels[0], await readValidations(block)]));
+  return {
+    type: { kind: "object", fields: Object.fromEntries(fields) },
+    defaults: Object.fromEntries(defaults),
+    constraints: Object.fromEntries(constraints),
+  };
 }
 
 async function readType(text: string): Promise<Type> {

@@ -24,7 +24,10 @@ export class Json {
   ) {}
 
   static async read(file: string, isShipped: boolean): Promise<Json> {
-    const source = { file, text: await readText(file), isShipped };
+    return Json.parse({ file, text: await readText(file), isShipped });
+  }
+
+  static parse(source: Source): Json {
     refuseDeepNesting(source);
     const errors: ParseError[] = [];
     const root = parseTree(source.text, errors, { allowTrailingComma: true });

@@ -9,6 +9,7 @@ import { Json } from "./json.js";
 import { Prerequisites, resourceType } from "./prerequisites.js";
 import { HintReader } from "./read-hint.js";
 import { isAttribute, unlessOutdated } from "./read-value.js";
+import { suggestion } from "./suggestion.js";
 
 export type { Hints } from "./hint.js";
 
@@ -20,10 +21,15 @@ interface Target {
   /** The source address, as `hashicorp/random`. A module has none. */
   readonly provider?: string;
   readonly schemas: Dictionary<Schema>;
+  /** Of a module's resources, without instance keys. */
+  readonly addresses?: readonly string[];
 }
 
 /** The hints shipped for a provider, if any, with those of `file` over them. */
-export async function loadHints(file: string | undefined, { provider, schemas: all }: Target): Promise<Hints> {
+export async function loadHints(
+  file: string | undefined,
+  { provider, schemas: all, addresses = [] }: Target,
+): Promise<Hints> {
   const schemas = mapValues(all, (schema) => (schema.dataSource ? undefined : schema));
   const roots = [await readShipped(provider), file === undefined ? undefined : await Json.read(file, false)];
   const files = roots.flatMap((root) => (root ? [{ root, sections: readSections(root, provider) }] : []));
@@ -52,7 +58,9 @@ export async function loadHints(file: string | undefined, { provider, schemas: a
       const listed = reader.layers(parts).top("unsettled")?.items() ?? [];
       unsettled.set(
         name,
-        listed.filter((json) => !provider || isAttribute(type, json.string(), json)).map((json) => json.string()),
+        listed
+          .filter((json) => (provider ? isAttribute(type, json.string(), json) : isPlace(addresses, json)))
+          .map((json) => json.string()),
       );
       return reader.hint(parts, { type, isBlock: true, inModule: !provider, depth: 0 });
     });
@@ -67,6 +75,13 @@ export async function loadHints(file: string | undefined, { provider, schemas: a
     of: (type) => hints.get(type) ?? ANYTHING,
     unsettled: (type) => unsettled.get(type) ?? [],
   };
+}
+
+/** An `ADDRESS` or `ADDRESS.ATTRIBUTE`. Anything else is an error. */
+function isPlace(addresses: readonly string[], json: Json): boolean {
+  const place = json.string();
+  if (addresses.includes(place) || addresses.includes(place.replace(/\.[^.]+$/, ""))) return true;
+  return json.fail(`names no resource of the module.${suggestion(place, addresses)}`);
 }
 
 /** They go by the provider's name alone, so that a fork or a local build gets them too. */

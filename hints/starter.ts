@@ -1,6 +1,9 @@
+import stringify from "json-stringify-pretty-compact";
+import type { Constraint } from "../model/constraint.js";
 import { InputError } from "../model/errors.js";
-import { lookup } from "../model/records.js";
+import { type Dictionary, lookup } from "../model/records.js";
 import { bodyOf, type Field, fieldsOf, isCollection, kindOf, type Type } from "../model/type.js";
+import { derivedHint } from "./derived.js";
 import { type Hints, isPlumbing, requiredNames } from "./hint.js";
 import { FORMAT } from "./load.js";
 import { JSON_TYPE_OF } from "./read-value.js";
@@ -33,22 +36,32 @@ export function starterHints(shipped: Hints, types: readonly string[] = Object.k
       : attributes;
     return member(name, member("properties", lines));
   });
-  const sections = [
-    `"format": ${FORMAT},`,
-    '"provider": {},',
-    '"prerequisites": {},',
-    ...member("resources", resources),
-  ];
-  return [...HEADER, "{", ...indented(sections), "}", ""].join("\n");
+  return fileOf(['"provider": {},', '"prerequisites": {},', ...member("resources", resources)]);
+}
+
+/** A hints file with what a run derives from the module by itself. */
+export function starterModuleHints(variables: Type, constraints: Dictionary<Constraint>): string {
+  const lines = Object.entries(fieldsOf(variables)).flatMap(([name, field]) => {
+    const hint = derivedHint(lookup(constraints, name) ?? [], field.type) ?? true;
+    const text = `${JSON.stringify(name)}: ${stringify(hint, { maxLength: 100 })},`;
+    return annotated(text.split("\n"), field, field.presence === "required");
+  });
+  return fileOf(member("variables", [...member("properties", lines), '"unsettled": [],']));
+}
+
+function fileOf(sections: readonly string[]): string {
+  return [...HEADER, "{", ...indented([`"format": ${FORMAT},`, ...sections]), "}", ""].join("\n");
+}
+
+function annotated([first, ...rest]: readonly string[], field: Field, isRequired: boolean): string[] {
+  return [`${first} // ${describe(field)}${isRequired ? ", required" : ""}`, ...rest];
 }
 
 function attributeLines(body: Type, depth: number): string[] {
   const required = requiredNames(body, {});
   return Object.entries(fieldsOf(body)).flatMap(([name, field]) => {
     if (field.presence === "computed" || isPlumbing(name, field)) return [];
-    const notes = [describe(field), ...(required.includes(name) ? ["required"] : [])].join(", ");
-    const [first, ...rest] = hintLines(name, field, depth);
-    return [`${first} // ${notes}`, ...rest];
+    return annotated(hintLines(name, field, depth), field, required.includes(name));
   });
 }
 

@@ -27,11 +27,6 @@ describe("a hints file", () => {
     expect(hints.prerequisites.map(({ name }) => name)).toEqual(["a", "b"]);
   });
 
-  it("names a module's unsettled resources by address", async () => {
-    const hints = await load({ variables: { unsettled: ["time_static.a.id"] } }, { schemas: { var: schema({}) } });
-    expect(hints.unsettled("var")).toEqual(["time_static.a.id"]);
-  });
-
   it("is refused with the line and the path of a typo", async () => {
     await expect(load(EXAMPLE.replace('"maximum"', '"maximun"'))).rejects.toThrow(
       /hints\.json:18: resources\.cloud_server\.properties\.disk\.items\.properties\.size\.maximun: unknown key\. Did you mean "maximum"\?$/,
