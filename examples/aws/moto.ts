@@ -6,6 +6,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { execa } from "execa";
 import which from "which";
+import { complain } from "../../cli/output.js";
 import { cacheFolder } from "../../engine/cache.js";
 import { createEnvironment, findInstaller, NO_INSTALLER } from "../../engine/conda.js";
 import { EnvironmentError } from "../../model/errors.js";
@@ -79,7 +80,7 @@ async function install(prefix: string, signal: AbortSignal): Promise<void> {
   const title = `moto ${VERSION}`;
   const installer = await findInstaller();
   if (!installer) throw new EnvironmentError(`can't install ${title}: ${NO_INSTALLER}, or put moto_server on PATH`);
-  process.stderr.write(`installing ${title}\n`);
+  complain(`installing ${title}`);
   mkdirSync(cacheFolder(), { recursive: true });
   const scratch = mkdtempSync(`${prefix}.installing-`);
   try {

@@ -16,7 +16,7 @@ import { scratch } from "../scratch.js";
 const MAIN = join(PACKAGE_ROOT, "dist", "examples", "aws", "main.js");
 
 const example = (args, options = {}) =>
-  execa(process.execPath, [MAIN, ...args, "--engine", TOFU, "--timeout", "10m", "--json"], {
+  execa(process.execPath, [MAIN, ...args, "--engine", TOFU, "--json"], {
     cwd: join(PACKAGE_ROOT, "examples", "aws"),
     reject: false,
     ...options,
@@ -59,7 +59,7 @@ it("has shipped hints that suit 6.46.0 with nothing skipped, and give scenarios 
 describe("the example's command", () => {
   it("destroys its objects after Ctrl-C, and only then stops moto", async () => {
     const TMPDIR = scratch();
-    const running = example(["check", "volume-tags", "--provider", "aws@3.24.0"], { env: { TMPDIR }, detached: true });
+    const running = example(["check", "volume-tags", "--provider", "aws@5.20.0"], { env: { TMPDIR }, detached: true });
     const instances = async (url) => {
       const Authorization = "AWS4-HMAC-SHA256 Credential=moto/20200101/us-east-1/ec2/aws4_request";
       const body = new URLSearchParams({ Action: "DescribeInstances", Version: "2016-11-15" });
@@ -75,7 +75,7 @@ describe("the example's command", () => {
       .waitFor(onceThereIsAnInstance, { timeout: 900_000, interval: 500 })
       .finally(() => process.kill(-running.pid, "SIGINT"));
     const destroyed = async () => expect(await instances(url)).toContain("terminated");
-    await vi.waitFor(destroyed, { timeout: 300_000, interval: 500 });
+    await vi.waitFor(destroyed, { timeout: 240_000, interval: 500 });
 
     expect(resultOf(await running).gaps).toEqual(["The run was interrupted."]);
     expect(readdirSync(TMPDIR)).toEqual([]);
