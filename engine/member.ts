@@ -7,6 +7,7 @@ import type { Configuration, Subject, SubjectStep } from "./subject.js";
 export class Member {
   readonly simulator: Simulator;
   readonly naming: Naming;
+  readonly sharesUpstream: boolean;
   state: State = EMPTY_STATE;
   /** The last step that the engine began to apply. */
   applied: Configuration = { files: () => ({}) };
@@ -20,6 +21,7 @@ export class Member {
     readonly prefix: string,
   ) {
     this.simulator = new Simulator(subject.schemas);
+    this.sharesUpstream = prefix !== "" && subject.sharesUpstream === true;
     this.naming = new Naming(subject.schemas, prefix);
   }
 

@@ -7,7 +7,7 @@ import {
   writeUpstreams,
 } from "../hcl/write-step.js";
 import type { Dictionary } from "../model/records.js";
-import { addressOf, type Scenario, SHARED, schemaOf, typeName, UPSTREAM } from "../model/scenario.js";
+import { addressOf, type Scenario, SHARED, schemaOf, sharesUpstream, typeName, UPSTREAM } from "../model/scenario.js";
 import { schemaKey } from "../model/schema.js";
 import { enactEvents } from "./events.js";
 import type { Subject, SubjectStep } from "./subject.js";
@@ -18,6 +18,7 @@ export function scenarioSubject(scenario: Scenario, suffix: string = ""): Subjec
     const schema = schemaOf(scenario, type);
     return [schemaKey(typeName(scenario, type), schema.dataSource), schema] as const;
   });
+  const shares = sharesUpstream(scenario);
   const steps = scenario.steps.map((step, index): SubjectStep => {
     const relays = relayedReferences(scenario, step).map(relayName);
     const ignores = step.resources.flatMap((one) =>
@@ -29,14 +30,14 @@ export function scenarioSubject(scenario: Scenario, suffix: string = ""): Subjec
       modules: (prefix) => relays.map((name) => ({ Key: prefix + name, Source: "./relay", Dir: "relay" })),
       files: (prefix) => ({
         [`${prefix}main.tf`]: writeStep(scenario, index, prefix, suffix),
-        ...(prefix ? sharedFiles(scenario, index) : {}),
+        ...(prefix && shares ? sharedFiles(scenario, index) : {}),
         ...(relays.length > 0 ? RELAY_MODULE : {}),
       }),
       flags: (prefix) => replaceFlags(scenario, step, prefix),
       prepare: (world) => enactEvents(scenario, index, world),
     };
   });
-  return { schemas: Object.fromEntries(schemas), steps };
+  return { schemas: Object.fromEntries(schemas), steps, sharesUpstream: shares };
 }
 
 function sharedFiles(scenario: Scenario, index: number): Dictionary<string> {

@@ -11,6 +11,8 @@ export interface Subject {
   /** Of every type that its states and plans can hold, by `Instance.type`. */
   readonly schemas: Dictionary<Schema>;
   readonly steps: readonly SubjectStep[];
+  /** Whether it uses the upstream resources that a batch has in common. */
+  readonly sharesUpstream?: boolean;
   readonly providers?: readonly Provider[];
   /** Texts that no report may show, by the name that stands in for each. */
   readonly secrets?: Dictionary<string>;

@@ -13,6 +13,7 @@ import {
   SHARED,
   type Step,
   schemaOf,
+  sharesUpstream,
   typeName,
   UPSTREAM,
 } from "../model/scenario.js";
@@ -35,8 +36,8 @@ export function writeStep(scenario: Scenario, index: number, prefix: string = ""
 }
 
 /**
- * The upstream resources of a step, each under a name that is the same in every scenario. `writeStep` leaves them out
- * of a batch. They stay in later steps, so that making a value unknown adds no destroy to the graph.
+ * The upstream resources of a step, each under a name that is the same in every scenario. `writeStep` leaves out
+ * those that a batch shares. They stay in later steps, so that making a value unknown adds no destroy to the graph.
  */
 export function writeUpstreams(scenario: Scenario, index: number, prefix: string = ""): Dictionary<string[]> {
   const blocks = scenario.steps.slice(0, index + 1).flatMap(({ resources }, at) => {
@@ -90,12 +91,18 @@ class StepWriter {
 
   write(): string[] {
     return paragraphs([
-      this.prefix ? [] : Object.values(writeUpstreams(this.scenario, this.index)).flat(),
+      this.upstreamPrefix === SHARED
+        ? []
+        : Object.values(writeUpstreams(this.scenario, this.index, this.prefix)).flat(),
       ...this.step.resources.flatMap((resource) => [this.resource(resource), this.moved(resource)]),
       ...this.imports(),
       ...this.relays(),
       ...this.outputs(),
     ]);
+  }
+
+  private get upstreamPrefix(): string {
+    return this.prefix && sharesUpstream(this.scenario) ? SHARED : this.prefix;
   }
 
   private resource(resource: Resource): string[] {
@@ -106,7 +113,7 @@ class StepWriter {
     if (typeof repeat === "number") repetition.push(["count", String(repeat)]);
     if (typeof repeat === "object") repetition.push(["for_each", `toset(${writeList(repeat.map(quote))})`]);
     const around = {
-      never: `${upstreamName(scenario, this.index, prefix && SHARED).join(".")}.id == ""`,
+      never: `${upstreamName(scenario, this.index, this.upstreamPrefix).join(".")}.id == ""`,
       suffix: this.suffix,
       instanceKey: typeof repeat === "number" ? "tostring(count.index)" : "each.key",
       reference: (reference: Reference): string => this.reference(reference, resource),

@@ -71,8 +71,13 @@ export type Planted = (typeof PLANTED)[number];
 export const UPSTREAM = "upstream";
 export const UPSTREAM_TYPE = "planfuzz_upstream";
 
-/** The prefix of the upstream resources in a batch. They are the same for every scenario, so all share one set. */
+/** The prefix of the upstream resources in a batch. They are the same for every scenario, so most share one set. */
 export const SHARED = "pf00_";
+
+/** A destroy that fails holds back the upstream resource, and with it every scenario that waits for that. */
+export function sharesUpstream({ provider, steps }: Scenario): boolean {
+  return !provider && !steps.some(({ events }) => events?.some(({ kind }) => kind === "fail"));
+}
 
 export const UPSTREAM_SCHEMA: Schema = {
   type: { kind: "object", fields: { id: { type: "string", presence: "computed" } } },

@@ -13,6 +13,7 @@ import { Simulator } from "./simulator.js";
 export interface Tenant {
   readonly simulator: Simulator;
   readonly prefix: string;
+  readonly sharesUpstream?: boolean;
 }
 
 /** The synthetic provider on a Unix socket, speaking plugin protocols 5 and 6 for the cases of one batch. */
@@ -55,12 +56,12 @@ export class ProviderServer {
   /** Serves these cases and no others, until the next call. */
   serve(tenants: readonly Tenant[]): void {
     this.callers = [];
-    const isBatch = tenants.some(({ prefix }) => prefix !== "");
-    const shared = isBatch ? [{ simulator: new Simulator({ [UPSTREAM_TYPE]: UPSTREAM_SCHEMA }), prefix: SHARED }] : [];
+    const simulator = new Simulator({ [UPSTREAM_TYPE]: UPSTREAM_SCHEMA });
+    const shared: Tenant[] = tenants.some((one) => one.sharesUpstream) ? [{ simulator, prefix: SHARED }] : [];
     this.served = new Map(
-      [...tenants, ...shared].flatMap(({ simulator, prefix }) =>
+      [...tenants, ...shared].flatMap(({ simulator, prefix, sharesUpstream }) =>
         Object.entries(simulator.schemas)
-          .filter(([type, { real }]) => !real && (type !== UPSTREAM_TYPE || prefix === (isBatch ? SHARED : "")))
+          .filter(([type, { real }]) => !real && !(sharesUpstream && type === UPSTREAM_TYPE))
           .map(([type, schema]) => [type.replace("_", `_${prefix}`), { simulator, type, schema }]),
       ),
     );

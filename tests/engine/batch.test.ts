@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { generateScenario } from "../../generators/scenario.js";
 import { selectFeatures } from "../../model/features.js";
-import { schema, story, tomap } from "../builders.js";
+import { schema, story, tomap, unknown } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 
 const twoNames = [{ config: { name: "a" } }, { config: { name: "b" } }];
@@ -45,6 +45,19 @@ describe("a batch", () => {
       expect(verdicts[7].unspecified).toHaveLength(2);
     },
   );
+
+  it("lets no case wait for a mate whose destroy fails", async () => {
+    const replaced = schema({ name: { type: "string", forcesReplace: true } });
+    const turnsUnknown = (events?) => story(replaced, twoNames[0], { config: { name: unknown("b") }, events });
+    const verdicts = await judged(TOFU, turnsUnknown([{ kind: "fail" }]), turnsUnknown(), turnsUnknown());
+    expect(verdicts.map(broken)).toEqual([[], [], []]);
+  });
+
+  it("keeps its verdicts where Terraform's state is behind a server, and after that", async () => {
+    const many = Array.from({ length: 40 }, () => named());
+    const verdicts = await judged(TERRAFORM, named({ fault: "remote-alters-strings" }), panics, ...many);
+    expect(verdicts.map(broken)).toEqual([["idempotent"], ["no-crash"], ...many.map(() => [])]);
+  });
 
   it("gives generated scenarios the verdicts that they get alone", async () => {
     const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
