@@ -62,7 +62,7 @@ export async function moduleTarget(
       await Promise.allSettled(runs);
       return (await Promise.all(runs)).flat().map((one) => ({
         ...one,
-        rejection: one.rejection && withVariableNames(one.rejection),
+        rejection: one.rejection && withCulprit(one.rejection),
         violations: one.violations.filter(
           ({ property, resource, path }) => property !== "idempotent" || !isByDesign(resource, path?.[0]),
         ),
@@ -71,9 +71,10 @@ export async function moduleTarget(
   };
 }
 
-/** Rejections are counted by their summary, which should say where a hint is wanted. */
-export function withVariableNames(failure: Failure): Failure {
+/** Rejections are counted by summary, so it should say where a hint is wanted. A provider names only its resource. */
+export function withCulprit(failure: Failure): Failure {
   const mentions = failure.detail.matchAll(/(?<![\w.])(?:var\.|variable ")([\p{ID_Continue}-]+)/gu);
   const names = uniqueBy([...mentions].map(([, name]) => `var.${name}`));
-  return names.length > 0 ? { ...failure, summary: `${failure.summary}: ${names.join(", ")}` } : failure;
+  const culprit = names.join(", ") || failure.resource;
+  return culprit ? { ...failure, summary: `${failure.summary}: ${culprit}` } : failure;
 }

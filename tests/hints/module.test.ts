@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { withVariableNames } from "../../campaign/module-target.js";
+import { withCulprit } from "../../campaign/module-target.js";
 import { generateModuleScenario } from "../../generators/variables.js";
 import { blocksIn, readFile } from "../../hcl/read-blocks.js";
 import { readVariables } from "../../hcl/read-variables.js";
@@ -112,7 +112,7 @@ describe("a module's hints", async () => {
 it.each([
   ['  on main.tf line 1:\n   1: variable "name" {\n    │ var.name is "A"', "Invalid: var.name"],
   ["   9:   length = var.a-b + var.c.size", "Invalid: var.a-b, var.c"],
-  ["   9:   length = local.var.size", "Invalid"],
+  ["   9:   length = local.var.size", "Invalid: a.b"],
 ])("a rejection names the variables in %j", (detail, summary) => {
-  expect(withVariableNames({ summary: "Invalid", detail }).summary).toBe(summary);
+  expect(withCulprit({ summary: "Invalid", detail, resource: "a.b" }).summary).toBe(summary);
 });
