@@ -1,7 +1,7 @@
 import type { Corpus } from "../corpus/store.js";
 import type { Engine } from "../engine/locate.js";
 import { providerTitle } from "../engine/providers.js";
-import { selectFeatures } from "../model/features.js";
+import { FEATURES, selectFeatures } from "../model/features.js";
 import { VERSION } from "../model/package.js";
 import { releaseName } from "../model/release.js";
 import { isFailing } from "../model/result.js";
@@ -19,7 +19,8 @@ import { traitsOf } from "./traits.js";
 import { Triage } from "./triage.js";
 import { unlessAborted } from "./unless-aborted.js";
 
-const DEFAULT_BATCH_SIZE = 100;
+/** A larger batch saves processes, but loses more to each panic. The core's cases are small, and panic less. */
+const BATCH_SIZE = { core: 200, usual: 100 };
 const PROGRESS_MS = 500;
 
 /** What one engine is to do. */
@@ -65,7 +66,8 @@ async function fuzz(
   const triage = new Triage(target, ledger, tally, { shrinks: options.shrink ?? true, signal, onError: fail });
   const reporter = setInterval(() => reportProgress(lanes, ledger, triage, tally, options), PROGRESS_MS);
 
-  const size = options.batchSize ?? target.batchSize ?? DEFAULT_BATCH_SIZE;
+  const isCore = !target.provider && features.every((feature) => FEATURES[feature].core);
+  const size = options.batchSize ?? target.batchSize ?? BATCH_SIZE[isCore ? "core" : "usual"];
   const dealer = new Dealer(assignment, size, (judged, number) => {
     tally.count(judged, traitsOf(judged.scenario));
     triage.submit(judged, number);

@@ -50,7 +50,7 @@ export interface GeneratingOptions extends CorpusOptions {
   readonly features?: readonly string[];
   /** Default: true. Findings that are not shrunk are reported, but not stored. */
   readonly shrink?: boolean;
-  /** The most scenarios that share an engine process. Default: 100. */
+  /** The most scenarios that share an engine process. Default: 20 to 200, by the target and the features. */
   readonly batchSize?: number;
 }
 

@@ -66,6 +66,7 @@ async function accept(ids: readonly string[], flags: CorpusFlags): Promise<void>
 }
 
 async function fixed(id: string, flags: CorpusFlags): Promise<void> {
+  if (!flags.engine && !flags.provider) throw new InputError("name the release with --engine or --provider");
   const corpus = await Corpus.open(flags.corpus);
   const defect = await current(corpus, id);
   const releases = (await releasesNamed(flags))(defect);

@@ -70,6 +70,11 @@ export async function perform(
     partial = found;
   };
   const signal = interruption();
+  if (flags.allowReal) {
+    signal.addEventListener("abort", () =>
+      complain("stopping once real objects are destroyed. Another signal leaves them"),
+    );
+  }
   const options = {
     ...targetOptions(flags),
     engines: engine,

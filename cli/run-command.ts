@@ -23,7 +23,11 @@ export function addRunCommand(program: Command): void {
     .option("--time <duration>", "the time for the whole run (default: 10m, unless --cases is given)", milliseconds)
     .option("--shard <i/n>", "run the i-th of n shares of the cases, counted from 1. Needs --seed", shardOf)
     .option("--jobs <count>", "engine processes at once (default: the number of cores)", wholeNumberFrom(1))
-    .option("--batch-size <count>", "the most cases that share an engine process (default: 100)", wholeNumberFrom(1))
+    .option(
+      "--batch-size <count>",
+      "the most cases that share an engine process (default: 20 to 200)",
+      wholeNumberFrom(1),
+    )
     .action(action);
   for (const option of generating()) command.addOption(option);
 }

@@ -11,7 +11,7 @@ import { Killed, type Workspace } from "./workspace.js";
 type Stage = readonly ((group: readonly Member[], pace: Pace) => Promise<boolean>)[];
 
 /** A panic is usually in one of the resources that the engine was last at work on. */
-const PRIME_SUSPECTS = 24;
+const PRIME_SUSPECTS = 18;
 
 export interface BatchOptions {
   /** Many of the subjects are expected to panic, so after a panic each runs alone. */

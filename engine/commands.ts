@@ -23,11 +23,14 @@ const PLAN_FILE = "planfuzz.tfplan";
 /** From here on, Terraform is faster with its state behind a server. */
 const LARGE_GROUP = 40;
 
+/** More is no faster, and leaves more suspects after a panic. */
+const PARALLELISM = 12;
+
 /** `serial` has the engine work on one resource at a time. */
 export type Pace = "parallel" | "serial";
 
 export function commonFlags(pace: Pace): string[] {
-  return ["-no-color", "-lock=false", `-parallelism=${pace === "serial" ? 1 : 32}`];
+  return ["-no-color", "-lock=false", `-parallelism=${pace === "serial" ? 1 : PARALLELISM}`];
 }
 
 interface Outcome extends Charged {
@@ -109,12 +112,11 @@ export class Commands {
   }
 
   private async run(group: readonly Member[], phase: Phase, args: readonly string[]): Promise<Outcome> {
-    const gently = phase === "apply" && group.some(({ subject }) => subject.reach === "world");
-    const { exitCode, stdout, stderr } = await this.workspace.run(args, {
-      signal: this.signal,
-      gently,
-      hasty: this.hasty,
-    });
+    // A provider that is stopped in the middle of a create may lose the object, so a real apply runs to its end.
+    const isReal = phase === "apply" && group.some(({ subject }) => subject.reach === "world");
+    const options = isReal ? { gently: true } : { signal: this.signal, hasty: this.hasty };
+    this.signal?.throwIfAborted();
+    const { exitCode, stdout, stderr } = await this.workspace.run(args, options);
     this.victims = [];
     const hang: Failure = { phase, kind: "hang", summary: `${args[0]} ${HANGS}`, detail: "ended at the timeout" };
     const fatal = exitCode === undefined ? hang : crashIn(stderr, phase);

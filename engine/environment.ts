@@ -10,8 +10,8 @@ export const QUIET: Dictionary<string> = {
   CHECKPOINT_DISABLE: "1",
   // Without credentials, the AWS provider would ask the machine's metadata service for some.
   AWS_EC2_METADATA_DISABLED: "true",
-  // A command lives for a second or so: collecting its garbage is wasted time.
-  GOGC: "800",
+  // A command lives for a second or so: collecting its garbage often is wasted time.
+  GOGC: "400",
 };
 
 /** These would send the engine to another state, configuration or provider than ours, or change what it prints. */

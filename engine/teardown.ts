@@ -24,13 +24,16 @@ export async function thenDestroy<T>(
     return result;
   }
   workspace.guard(() => {
+    const wasApplying = members.some(({ isApplying }) => isApplying);
     attempt(() =>
       adoptState(
         members.filter(({ isApplying }) => isApplying),
         workspace.readState(),
       ),
     );
-    if (members.some(owns)) writeSync(2, `planfuzz: stopped before the end. ${keep(workspace, members)}\n`);
+    const lost = wasApplying ? " An object that was being created is in no state, and may remain." : "";
+    const kept = members.some(owns) ? ` ${keep(workspace, members)}.` : "";
+    if (lost || kept) writeSync(2, `planfuzz: stopped before the end.${kept}${lost}\n`);
   });
   try {
     return await work();

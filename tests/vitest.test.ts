@@ -63,7 +63,7 @@ it("gives each corpus file and campaign the verdict that its status calls for", 
   expect(tests).toEqual({
     "holds no files yet": "skipped",
     [`known on ${TOFU}`]: "passed",
-    [`new on ${TOFU}`]: failed("corpus accept new"),
+    [`new on ${TOFU}`]: failed("corpus accept lenient/new"),
     [`back on ${TOFU}`]: failed("1 regression"),
     [`stays-fixed on ${TOFU}`]: "passed",
     [`gone on ${TOFU}`]: "passed",

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, it, vi } from "vitest";
@@ -71,12 +71,17 @@ describe("what was created is destroyed", () => {
 
   it("after Ctrl-C in the middle of an apply", async () => {
     const world = scratch();
-    const config = requires("local") + file(world, exec(`touch ${world}/begun; exec sleep 600`));
+    const config =
+      requires("local") +
+      file(world, exec(`touch ${world}/begun; until [ -e ${world}/go ]; do sleep 0.1; done; touch ${world}/finished`));
     const { child, tmp } = start(folderOf({ "main.tf": config }));
     await vi.waitFor(() => expect(existsSync(join(world, "begun"))).toBe(true), 120_000);
     child.kill("SIGINT");
+    for await (const line of child.iterable({ from: "stderr" })) {
+      if (line.includes("stopping once")) writeFileSync(join(world, "go"), "");
+    }
     await child;
-    expect(readdirSync(world)).toEqual(["begun"]);
+    expect(readdirSync(world).sort()).toEqual(["begun", "finished", "go"]);
     expect(readdirSync(tmp)).toEqual([]);
   });
 

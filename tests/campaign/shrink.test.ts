@@ -47,10 +47,9 @@ describe("shrinking", () => {
     const violation = { property: "idempotent", symptom: "s", step: 0, resource: "planfuzz_thing.thing", path: ["a"] };
     const start = story(schema({ a: "string", b: mapOf("string") }), { config: { b: { k: "a" } } });
     // Any scenario fails here, but those without the map are the known defect's.
-    const judge = async (all) => all.map((scenario) => ({ scenario, violations: [violation] }));
-    const lanes = { judge, judgeAlone: async (scenario) => (await judge([scenario]))[0] };
+    const judge = async (all) => all.map((scenario) => ({ scenario, violations: [violation], outputs: [] }));
     const isKnown = ({ trigger }) => !trigger.some((trait) => /map|list/.test(trait));
-    const minimiser = new Minimiser(lanes, () => ({}), isKnown);
+    const minimiser = new Minimiser({ judge }, () => ({}), isKnown);
     const { aliases } = await minimiser.minimise({ scenario: start, violation, root: violation });
     expect(isKnown(aliases[0])).toBe(false);
   });
@@ -75,7 +74,7 @@ describe("shrinking", () => {
     );
     const minimum = await withLanes(TOFU, async (lanes) => {
       const minimiser = new Minimiser(
-        lanes,
+        engineTarget(lanes),
         () => ({}),
         () => false,
       );

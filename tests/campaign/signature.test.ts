@@ -57,9 +57,9 @@ describe("of several violations", () => {
 describe("confirming a hit", () => {
   const violation = at("idempotent", "tags");
   const confirm = (...shows) => {
-    const lanes = { judgeAlone: async () => ({ scenario, violations: shows.shift() ? [violation] : [] }) };
+    const target = { judge: async () => [{ scenario, violations: shows.shift() ? [violation] : [], outputs: [] }] };
     return new Minimiser(
-      lanes,
+      target,
       () => ({}),
       () => false,
     ).confirm({ scenario, violation });

@@ -59,7 +59,7 @@ it("has shipped hints that suit 6.46.0 with nothing skipped, and give scenarios 
 describe("the example's command", () => {
   it("destroys its objects after Ctrl-C, and only then stops moto", async () => {
     const TMPDIR = scratch();
-    const running = example(["check", "volume-tags", "--provider", "aws@5.20.0"], { env: { TMPDIR }, detached: true });
+    const running = example(["check", "volume-tags", "--provider", "aws@3.24.0"], { env: { TMPDIR }, detached: true });
     const instances = async (url) => {
       const Authorization = "AWS4-HMAC-SHA256 Credential=moto/20200101/us-east-1/ec2/aws4_request";
       const body = new URLSearchParams({ Action: "DescribeInstances", Version: "2016-11-15" });
