@@ -1,4 +1,5 @@
-import { isOffline, nameOf, type Provider } from "../engine/providers.js";
+import { isOffline, nameOf, type Provider, providerFor } from "../engine/providers.js";
+import { EnvironmentError, InputError } from "../model/errors.js";
 import type { Defect } from "../model/finding.js";
 import type { Scenario } from "../model/scenario.js";
 import type { Lanes } from "./lanes.js";
@@ -21,34 +22,36 @@ export class FileTargets {
     private readonly options: CorpusOptions,
     private readonly named: readonly Provider[],
     private readonly install: (spec: string) => Promise<Provider[]>,
+    private readonly isOneOfMany: boolean = false,
   ) {}
 
   /** The target, or why the file can't run. */
   async find({ origin }: Defect, scenario: Scenario): Promise<Target | string> {
     const target = await this.targetFor(scenario, origin?.provider);
+    if (typeof target === "string") return target;
     const objection = target.objection(scenario);
-    const isWaived = this.options.allowReal && scenario.provider && this.namedFor(scenario.provider);
+    const isWaived = this.options.allowReal && scenario.provider && providerFor(scenario.provider, this.named);
     return objection === undefined || isWaived ? target : objection;
   }
 
-  private async targetFor({ provider: source, module }: Scenario, found: string | undefined): Promise<Target> {
+  private async targetFor({ provider: source, module }: Scenario, found: string | undefined): Promise<Target | string> {
     const { lanes, options, named } = this;
     if (module && options.module) return this.once("module", () => openTarget(lanes, named, options));
     if (!source) return engineTarget(lanes);
-    const given = this.namedFor(source);
+    const given = providerFor(source, named);
     if (given) {
       const own = { ...options, module: undefined, hints: options.module ? undefined : options.hints };
       return this.once(`${source}=${given.spec}`, () => openTarget(lanes, [{ ...given, product: source }], own));
     }
     if (!isOffline(source) || !found || RELEASE.exec(found)?.[1] !== nameOf(source)) return engineTarget(lanes);
-    return this.once(found, async () => openTarget(lanes, await this.install(found), { signal: options.signal }));
-  }
-
-  /** A bare path or a release says nothing of a namespace, so its name is enough. */
-  private namedFor(source: string): Provider | undefined {
-    return this.named.find(
-      ({ name, product, spec }) => product === source || (name === nameOf(source) && !spec.startsWith(`${product}=`)),
+    const opening = this.once(found, async () =>
+      openTarget(lanes, await this.install(found), { signal: options.signal }),
     );
+    // Nobody asked for this provider, so a machine without conda or an old engine must not end a whole corpus's replay.
+    return opening.catch((error: unknown) => {
+      if (this.isOneOfMany && (error instanceof InputError || error instanceof EnvironmentError)) return error.message;
+      throw error;
+    });
   }
 
   private once(key: string, open: () => Promise<Target>): Promise<Target> {

@@ -1,7 +1,7 @@
 import { predatesRecord, releaseFor, statusOn } from "../corpus/status.js";
 import { Corpus, readDefects, type Stored } from "../corpus/store.js";
 import type { Engine } from "../engine/locate.js";
-import { providerTitle } from "../engine/providers.js";
+import { type Provider, providerTitle } from "../engine/providers.js";
 import { writeScenario } from "../hcl/write-scenario.js";
 import { InputError } from "../model/errors.js";
 import type { Status } from "../model/finding.js";
@@ -45,7 +45,8 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
   const replayed: Replayed[] = [];
   for (const engine of engines) {
     const replayAll = async (lanes: Lanes): Promise<void> => {
-      const targets = new FileTargets(lanes, options, providers, (spec) => providersFor([spec], options, tally));
+      const install = (spec: string): Promise<Provider[]> => providersFor([spec], options, tally);
+      const targets = new FileTargets(lanes, options, providers, install, named?.length !== 1);
       for (const stored of named ?? corpus.all()) {
         const { id, witness } = stored.defect;
         const place = { id, file: stored.file, engine: releaseName(engine.release) };

@@ -1,7 +1,7 @@
 import type { Body } from "../hcl/read-blocks.js";
 import { BUILT_IN, type Requirement } from "../hcl/read-requirements.js";
 import { InputError } from "../model/errors.js";
-import { fetchedProvider, nameOf, type Provider } from "./providers.js";
+import { fetchedProvider, nameOf, type Provider, providerFor } from "./providers.js";
 
 const SYNTHETIC = /^planfuzz5?$/;
 
@@ -53,12 +53,8 @@ export class FolderProviders {
     return provider.product;
   }
 
-  /** A bare path or a release says nothing of a namespace, so its name is enough. */
   private find(source: string): Provider | undefined {
-    return (
-      [...this.named, ...this.used.keys()].find(({ product }) => product === source) ??
-      this.named.find(({ name, product, spec }) => name === nameOf(source) && !spec.startsWith(`${product}=`)) ??
-      this.roots.flatMap((root) => fetchedProvider(root, source) ?? [])[0]
-    );
+    const known = providerFor(source, [...this.named, ...this.used.keys()]);
+    return known ?? this.roots.flatMap((root) => fetchedProvider(root, source) ?? [])[0];
   }
 }

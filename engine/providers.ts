@@ -54,6 +54,14 @@ export async function locateProviders(
   return providers;
 }
 
+/** The named provider that serves an address. A bare path or a release says nothing of a namespace, so its name is enough. */
+export function providerFor(source: string, named: readonly Provider[]): Provider | undefined {
+  return (
+    named.find(({ product }) => product === source) ??
+    named.find(({ name, product, spec }) => name === nameOf(source) && !spec.startsWith(`${product}=`))
+  );
+}
+
 /** The newest build of a provider that the user's own `init` fetched into a root module. */
 export function fetchedProvider(root: string, source: string): Provider | undefined {
   const folder = join(root, ".terraform", "providers");

@@ -100,7 +100,7 @@ export interface Replayed {
   readonly provider?: string;
   /**
    * `rejected`: the engine refused the scenario. `no-scenario`: the file holds none. `no-target`: it needs a
-   * provider or a module that was not given, or strays from the hints.
+   * provider or a module that was not given or can't run here, or strays from the hints.
    */
   readonly outcome: "violated" | "held" | "fails-differently" | "rejected" | "no-scenario" | "no-target";
   /** The corpus's status for this release. Left out for a release older than any that the corpus has a status for. */

@@ -7,6 +7,7 @@ import { providerTarget } from "../../campaign/provider-target.js";
 import { locateEngines } from "../../engine/locate.js";
 import { locateProviders } from "../../engine/providers.js";
 import { replayFiles, run } from "../../index.js";
+import { PACKAGE_ROOT } from "../../model/package.js";
 import { planfuzz } from "../cli/planfuzz.js";
 import { broken, TERRAFORM, TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
@@ -97,6 +98,15 @@ it("a provider's defect is shrunk, kept under the provider's version, and replay
   expect(fixed.stdout).toContain("fixed from hashicorp/random@3.9.0");
   const again = await replayFiles(found.file, { engines, corpus: join(dir, "corpus") });
   expect(again.findings).toMatchObject([{ status: "regression" }]);
+});
+
+it("a provider's file that can't run here does not end the replay of a folder", async () => {
+  const dir = scratch();
+  for (const id of ["plan-equals-apply-69f79f30", "ignored-never-diffed-d9b45f72"]) {
+    copyFileSync(join(PACKAGE_ROOT, "corpus", "cases", `${id}.json`), join(dir, `${id}.json`));
+  }
+  const { replayed } = await replayFiles(dir, { engines: ["terraform@1.3.9"] });
+  expect(replayed.map(({ outcome }) => outcome)).toEqual(["violated", "no-target"]);
 });
 
 describe("flags that would do nothing are refused", () => {
