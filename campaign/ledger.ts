@@ -1,41 +1,21 @@
 import { releaseFor, statusOn, withStatus } from "../corpus/status.js";
 import type { Corpus, Stored } from "../corpus/store.js";
-import type { Provider } from "../engine/providers.js";
 import { writeScenario } from "../hcl/write-scenario.js";
 import type { Defect, Origin, Signature, Witness } from "../model/finding.js";
 import { uniqueBy } from "../model/records.js";
-import { type Release, releaseName, type Versioned } from "../model/release.js";
+import type { Versioned } from "../model/release.js";
 import type { Finding } from "../model/result.js";
 import { isSynthetic } from "../model/scenario.js";
 import type { Violation } from "../model/violation.js";
-import { aimOf } from "./blame.js";
+import { type Account, count, findingOf, openAccount, type Venue } from "./account.js";
 import type { Minimum, Showing } from "./minimise.js";
 import { placeTrait } from "./real-traits.js";
-import { explains, idOf, sameSymptom, summaryOf, viewsOf } from "./signature.js";
+import { bestFit, explains, idOf, sameSymptom, summaryOf, viewsOf } from "./signature.js";
 
-/** A defect that this run can recognise, and the cases that hit it. */
-interface Account {
-  defect: Defect;
-  readonly status: Finding["status"];
-  file: string | null;
-  readonly cases: Set<number>;
-  /** Whether it showed at all: in a case, or when its file was replayed. */
-  seen: boolean;
-  readonly unshrunk?: true;
-  /** Whether this run made its file, and so may still change it. */
-  readonly isOwn?: boolean;
-}
-
-export interface LedgerSettings {
-  readonly release: Release;
-  readonly provider?: Provider;
-  /** Name the engine and the target in a command. */
-  readonly flags: readonly string[];
+export interface LedgerSettings extends Venue {
   readonly corpus: Corpus;
   readonly fresh: boolean;
   originOf(number: number): Origin;
-  /** The arguments that run one case again. */
-  replayOf(number: number): string[];
 }
 
 /** Which defects one run on one engine knows and has met. It keeps the corpus up to date as it learns. */
@@ -47,7 +27,7 @@ export class Ledger {
     corpus.hold();
     this.accounts = (fresh ? [] : corpus.all()).flatMap(({ defect, file }) => {
       const status = statusOn(defect, this.releaseOf(defect));
-      return status === "new" || status === "known" ? [{ defect, status, file, cases: new Set(), seen: false }] : [];
+      return status === "new" || status === "known" ? [openAccount(defect, status, { file })] : [];
     });
   }
 
@@ -92,17 +72,7 @@ export class Ledger {
       flaky,
       witness: { scenario, violation, hcl: writeScenario(scenario), output },
     };
-    const met = this.accounts.find((account) => account.defect.id === defect.id);
-    if (met) count(met, [number]);
-    else
-      this.accounts.push({
-        defect,
-        status: this.statusOf(defect),
-        file: null,
-        cases: new Set([number]),
-        seen: true,
-        unshrunk: true,
-      });
+    count(this.accountOf(defect.id) ?? this.add(defect, { unshrunk: true }), [number]);
   }
 
   /** The finding is on disk by the time that anything else can hear of it. */
@@ -128,32 +98,7 @@ export class Ledger {
   }
 
   findings(): Finding[] {
-    const { release, provider, flags, replayOf } = this.settings;
-    const engine = releaseName(release);
-    const met = this.accounts
-      .filter(({ seen }) => seen)
-      .map(({ defect, status, file, cases, unshrunk }): Finding => {
-        const { id, property, summary, note, flaky, witness } = defect;
-        const first = cases.size > 0 ? [...cases].reduce((a, b) => Math.min(a, b)) : null;
-        const byFile = ["replay", file ?? "", ...flags];
-        const reproduce = first !== null && (status === "known" || !file) ? replayOf(first) : byFile;
-        const shown = { violation: witness?.violation, hcl: witness?.hcl, output: witness?.output, reproduce };
-        return {
-          id,
-          property,
-          status,
-          engine,
-          ...aimOf(defect, provider),
-          summary,
-          hits: cases.size,
-          case: first,
-          file,
-          flaky,
-          unshrunk,
-          note,
-          ...shown,
-        };
-      });
+    const met = this.accounts.filter(({ seen }) => seen).map((account) => findingOf(account, this.settings));
     return met.sort((a, b) => a.id.localeCompare(b.id));
   }
 
@@ -166,7 +111,7 @@ export class Ledger {
       [defect.id, ...defect.signatures.map(idOf)].includes(idOf(signature));
     const unfixed = corpus.all().filter(({ defect }) => statusOn(defect, this.releaseOf(defect)) !== "fixed");
     const stored = corpus.all().find(isSame) ?? bestFit(unfixed, signature);
-    const met = this.accounts.find(({ defect }) => defect.id === stored?.defect.id);
+    const met = stored && this.accountOf(stored.defect.id);
     if (met) {
       this.learn(met, [signature]);
       return met;
@@ -176,20 +121,18 @@ export class Ledger {
     const defect: Defect = stored
       ? { ...stored.defect, ...found }
       : { id: idOf(signature), property: signature.property, summary: summaryOf(signature), statuses: [], ...found };
-    const account: Account = {
-      defect,
-      status: this.statusOf(defect),
-      file: null,
-      cases: new Set(),
-      seen: true,
-      isOwn: !stored,
-    };
-    this.accounts.push(account);
-    return account;
+    return this.add(defect, { isOwn: !stored });
   }
 
-  private statusOf(unaccepted: Defect): Finding["status"] {
-    return !this.settings.fresh && statusOn(unaccepted, this.releaseOf(unaccepted)) === "fixed" ? "regression" : "new";
+  private accountOf(id: string): Account | undefined {
+    return this.accounts.find(({ defect }) => defect.id === id);
+  }
+
+  private add(unaccepted: Defect, more: Partial<Account>): Account {
+    const isRegression = !this.settings.fresh && statusOn(unaccepted, this.releaseOf(unaccepted)) === "fixed";
+    const account = openAccount(unaccepted, isRegression ? "regression" : "new", more);
+    this.accounts.push(account);
+    return account;
   }
 
   private releaseOf(defect: Defect): Versioned {
@@ -212,19 +155,4 @@ export class Ledger {
     const stored = isKept && hasStatus ? earlier : corpus.save(hasStatus ? defect : withStatus(defect, release, "new"));
     account.file = stored.file;
   }
-}
-
-function count(account: Account, cases: Iterable<number>): void {
-  account.seen = true;
-  for (const number of cases) account.cases.add(number);
-}
-
-/** Of the entries whose defect explains a hit, the one that needs the most of what the hit has. */
-function bestFit<T extends { readonly defect: Defect }>(entries: readonly T[], hit: Signature): T | undefined {
-  const fits = entries.flatMap((entry) =>
-    entry.defect.signatures
-      .filter((one) => explains(one, hit))
-      .map(({ trigger }) => ({ entry, needs: trigger.length })),
-  );
-  return fits.sort((a, b) => b.needs - a.needs)[0]?.entry;
 }

@@ -29,6 +29,16 @@ export function explains(defect: Signature, hit: Signature): boolean {
   return sameSymptom(defect, hit) && defect.trigger.every((trait) => hit.trigger.includes(trait));
 }
 
+/** Of the entries whose defect explains a hit, the one that needs the most of what the hit has. */
+export function bestFit<T extends { readonly defect: Defect }>(entries: readonly T[], hit: Signature): T | undefined {
+  const fits = entries.flatMap((entry) =>
+    entry.defect.signatures
+      .filter((one) => explains(one, hit))
+      .map(({ trigger }) => ({ entry, needs: trigger.length })),
+  );
+  return fits.sort((a, b) => b.needs - a.needs)[0]?.entry;
+}
+
 export function idOf({ property, symptom, trigger }: Signature): string {
   const digest = createHash("sha256").update(JSON.stringify([property, symptom, trigger]));
   return `${property}-${digest.digest("hex").slice(0, 8)}`;

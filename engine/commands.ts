@@ -10,7 +10,8 @@ import { crashIn, operationsIn, passagesOf } from "./output.js";
 import { type PlanJson, plansIn } from "./plan-json.js";
 import { redact } from "./redact.js";
 import type { Configuration } from "./subject.js";
-import type { Contents, Workspace } from "./workspace.js";
+import type { Contents } from "./working-folder.js";
+import type { Workspace } from "./workspace.js";
 
 const MODE_FLAGS: Record<Mode, string[]> = {
   normal: [],

@@ -9,7 +9,8 @@ import { passagesOf } from "./output.js";
 import { redact } from "./redact.js";
 import { writeFiles } from "./scratch.js";
 import { type State, type StateResource, writeState } from "./state.js";
-import { type Contents, STATE_FILE, type Workspace } from "./workspace.js";
+import { type Contents, STATE_FILE } from "./working-folder.js";
+import type { Workspace } from "./workspace.js";
 
 /** Does `work`, and however it ends, destroys the real objects that the members made. */
 export async function thenDestroy<T>(
