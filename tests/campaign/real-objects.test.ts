@@ -85,6 +85,29 @@ describe("what was created is destroyed", () => {
     expect(readdirSync(tmp)).toEqual([]);
   });
 
+  it("by a provider that still has the settings which a data source gave it", async () => {
+    const [tls] = await locateProviders(["tls@4.3.0"]);
+    const world = scratch();
+    const recording = join(scratch(), "terraform-provider-tls");
+    const script = `#!/bin/sh\nTF_LOG_SDK_PROTO_DATA_DIR=${world} exec ${tls.path}\n`;
+    writeFileSync(recording, script, { mode: 0o755 });
+    const config = `
+      data "local_file" "user" { filename = "user.txt" }
+      provider "tls" {
+        proxy {
+          url      = "http://127.0.0.1:1"
+          username = data.local_file.user.content
+        }
+      }
+      resource "tls_private_key" "a" { algorithm = "ED25519" }`;
+    const dir = folderOf({ "main.tf": config, "user.txt": "someone" });
+    await check(dir, { engines, providers: [recording, "local@2.9.0"], allowReal: true });
+    const calls = readdirSync(world).sort();
+    const settings = calls.findLast((name) => /_Configure(Provider)?_/.test(name));
+    expect(calls.slice(calls.indexOf(settings)).join()).toContain("ApplyResourceChange");
+    expect(readFileSync(join(world, settings), "utf8")).toContain("someone");
+  });
+
   it("or else its state is kept, and its place printed", async () => {
     const world = scratch();
     const { child } = start(folderOf({ "main.tf": requires("local") + file(world, exec("false", "destroy")) }));
