@@ -14,7 +14,7 @@ export interface Account {
   seen: boolean;
   readonly unshrunk?: true;
   /** Whether this run made its file, and so may still change it. */
-  readonly isOwn?: boolean;
+  readonly isMadeByThisRun?: boolean;
 }
 
 /** What a run is on, and how a command would say so. */

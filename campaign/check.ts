@@ -12,24 +12,30 @@ import { enginesFor, providersFor } from "./engines.js";
 import { checkable } from "./exported.js";
 import { Lanes } from "./lanes.js";
 import type { CheckOptions } from "./options.js";
+import { orPartial } from "./or-partial.js";
 import { reportable } from "./reportable.js";
 import { idOf } from "./signature.js";
 import { Tally } from "./tally.js";
 import { targetFlags } from "./target.js";
 import { unlessAborted } from "./unless-aborted.js";
 
+const ON_A_COPY =
+  'planfuzz works on a copy. A file outside the module is in it only if one string names it, such as "../files/a.txt".';
+
 /** Holds hand-written steps, or one plain module, against every property that needs no oracle. */
 export async function check(dir: string, options: CheckOptions = {}): Promise<Result> {
   const tally = new Tally(options.failOn);
   const engines = await enginesFor(options, tally);
   const providers = await providersFor(options.providers, options, tally);
-  for (const engine of engines) {
-    const checking = Lanes.with(engine, options, (lanes) =>
-      lanes.use((workspace) => checkIn(workspace, dir, providers, options, tally)),
-    );
-    await unlessAborted(checking, options.signal);
-  }
-  return tally.result(null);
+  const result = (): Result => tally.result(null);
+  return orPartial(options, result, async () => {
+    for (const engine of engines) {
+      const checking = Lanes.with(engine, options, (lanes) =>
+        lanes.use((workspace) => checkIn(workspace, dir, providers, options, tally)),
+      );
+      await unlessAborted(checking, options.signal);
+    }
+  });
 }
 
 async function checkIn(
@@ -48,7 +54,9 @@ async function checkIn(
   const verdict = reportable(judge(trace), trace, { ...workspace.settings.env, ...written.secrets }, hasSecrets);
   const engine = releaseName(workspace.engine.release);
   if (verdict.rejection && verdict.violations.length === 0) {
-    throw new InputError(`${engine} refuses step ${trace.steps.length} of ${dir}:\n${verdict.rejection.detail}`);
+    const { detail } = verdict.rejection;
+    const advice = /no\s+file\s+exists/.test(detail) ? `\n\n${ON_A_COPY}` : "";
+    throw new InputError(`${engine} refuses step ${trace.steps.length} of ${dir}:\n${detail}${advice}`);
   }
   tally.count(verdict);
   const findingOf = (violation: Violation): Finding => ({

@@ -59,7 +59,7 @@ export class Crew<T> {
     );
     hand.waiting.delete(id);
     signal?.removeEventListener("abort", callOff);
-    signal?.throwIfAborted();
+    if (isLost || !isEnvironments) signal?.throwIfAborted();
     if (isLost && !isLastTry) return this.order(order, signal, true);
     if (error) throw isEnvironments ? new EnvironmentError(error.message) : error;
     return result as T;

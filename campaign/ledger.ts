@@ -85,7 +85,7 @@ export class Ledger {
     // An earlier hit may have been stuck with traits that this one shows to be needless.
     const isSubsumed = (other: Account): boolean =>
       other !== account &&
-      other.isOwn === true &&
+      other.isMadeByThisRun === true &&
       other.defect.signatures.slice(0, 1).some((first) => explains(minimum.signature, first));
     const subsumed = this.accounts.filter(isSubsumed);
     this.accounts = this.accounts.filter((other) => !subsumed.includes(other));
@@ -121,7 +121,7 @@ export class Ledger {
     const defect: Defect = stored
       ? { ...stored.defect, ...found }
       : { id: idOf(signature), property: signature.property, summary: summaryOf(signature), statuses: [], ...found };
-    return this.add(defect, { isOwn: !stored });
+    return this.add(defect, { isMadeByThisRun: !stored });
   }
 
   private accountOf(id: string): Account | undefined {
@@ -147,8 +147,8 @@ export class Ledger {
   private store(account: Account): void {
     const { corpus } = this.settings;
     const release = this.releaseOf(account.defect);
-    if (account.file !== null && !account.isOwn) return;
-    const earlier = account.isOwn ? undefined : corpus.find(account.defect.id);
+    if (account.file !== null && !account.isMadeByThisRun) return;
+    const earlier = account.isMadeByThisRun ? undefined : corpus.find(account.defect.id);
     const isKept = earlier !== undefined && corpus.owns(earlier);
     const defect = isKept ? earlier.defect : account.defect;
     const hasStatus = statusOn(defect, release) !== undefined;

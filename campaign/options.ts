@@ -14,6 +14,8 @@ export interface CommonOptions {
   readonly onProgress?: (progress: Progress) => void;
   /** Ends the work early. What was found until then is still returned. */
   readonly signal?: AbortSignal;
+  /** Given what was found until then, when the work is about to fail with an error after checking some cases. */
+  readonly onFailure?: (partial: Result) => void;
 }
 
 /** What real providers and hand-written HCL need. */
@@ -65,8 +67,6 @@ export interface RunOptions extends GeneratingOptions {
   readonly timeMs?: number;
   /** How many engine processes run at once. Default: the number of cores. */
   readonly jobs?: number;
-  /** Given what was found until then, when the run is about to fail with an error after checking some cases. */
-  readonly onFailure?: (partial: Result) => void;
 }
 
 export interface ReplayCaseOptions extends GeneratingOptions {

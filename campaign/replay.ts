@@ -13,6 +13,7 @@ import { FileTargets } from "./file-targets.js";
 import { fuzzEach } from "./fuzz.js";
 import { Lanes } from "./lanes.js";
 import type { CorpusOptions, ReplayCaseOptions } from "./options.js";
+import { orPartial } from "./or-partial.js";
 import { violationOf } from "./signature.js";
 import { Tally } from "./tally.js";
 import { checkTarget, judgeAlone, type Target } from "./target.js";
@@ -31,8 +32,9 @@ export async function replayCase(options: ReplayCaseOptions): Promise<Result> {
   const tally = new Tally(options.failOn);
   const corpus = await Corpus.open(options.corpus);
   const assignment = { seed, from, to: from + 1, jobs: 1, corpus, replaysPending: false };
-  await fuzzEach(await enginesFor(options, tally), assignment, options, tally);
-  return tally.result(seed);
+  const engines = await enginesFor(options, tally);
+  const result = (): Result => tally.result(seed);
+  return orPartial(options, result, () => fuzzEach(engines, assignment, options, tally));
 }
 
 /** Runs the scenario of a corpus file, of each one in a folder, or of the whole corpus. Nothing is written. */
@@ -43,33 +45,34 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
   const engines = await enginesFor(options, tally);
   const providers = await providersFor(options.providers, options, tally);
   const replayed: Replayed[] = [];
-  for (const engine of engines) {
-    const replayAll = async (lanes: Lanes): Promise<void> => {
-      const install = (spec: string): Promise<Provider[]> => providersFor([spec], options, tally);
-      const targets = new FileTargets(lanes, options, providers, install, named?.length !== 1);
-      for (const stored of named ?? corpus.all()) {
-        const { id, witness } = stored.defect;
-        const place = { id, file: stored.file, engine: releaseName(engine.release) };
-        const target = witness && (await targets.find(stored.defect, witness.scenario));
-        if (typeof target === "string" && named?.length === 1)
-          throw new InputError(`${stored.file} can't run: ${target}`);
-        const { defect } = corpus.find(id) ?? stored;
-        const provider = typeof target === "object" ? target.provider : undefined;
-        const release = releaseFor(defect, engine.release, provider);
-        const status = options.fresh ? undefined : statusOn(defect, release);
-        const outcome =
-          typeof target === "object"
-            ? await replayOne({ engine, target, tally, signal: options.signal }, stored, status)
-            : target === undefined
-              ? "no-scenario"
-              : "no-target";
-        const recorded = predatesRecord(defect, release) ? undefined : status;
-        replayed.push({ ...place, provider: provider && providerTitle(provider), outcome, recorded });
-      }
-    };
-    await unlessAborted(Lanes.with(engine, options, replayAll), options.signal);
-  }
-  return { ...tally.result(null), replayed };
+  const replayAll = async (lanes: Lanes): Promise<void> => {
+    const { engine } = lanes;
+    const install = (spec: string): Promise<Provider[]> => providersFor([spec], options, tally);
+    const targets = new FileTargets(lanes, options, providers, install, named?.length !== 1);
+    for (const stored of named ?? corpus.all()) {
+      const { id, witness } = stored.defect;
+      const place = { id, file: stored.file, engine: releaseName(engine.release) };
+      const target = witness && (await targets.find(stored.defect, witness.scenario));
+      if (typeof target === "string" && named?.length === 1)
+        throw new InputError(`${stored.file} can't run: ${target}`);
+      const { defect } = corpus.find(id) ?? stored;
+      const provider = typeof target === "object" ? target.provider : undefined;
+      const release = releaseFor(defect, engine.release, provider);
+      const status = options.fresh ? undefined : statusOn(defect, release);
+      const outcome =
+        typeof target === "object"
+          ? await replayOne({ engine, target, tally, signal: options.signal }, stored, status)
+          : target === undefined
+            ? "no-scenario"
+            : "no-target";
+      const recorded = predatesRecord(defect, release) ? undefined : status;
+      replayed.push({ ...place, provider: provider && providerTitle(provider), outcome, recorded });
+    }
+  };
+  const result = (): Result => ({ ...tally.result(null), replayed });
+  return orPartial(options, result, async () => {
+    for (const engine of engines) await unlessAborted(Lanes.with(engine, options, replayAll), options.signal);
+  });
 }
 
 interface Stage {

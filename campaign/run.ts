@@ -4,6 +4,7 @@ import type { Result } from "../model/result.js";
 import { enginesFor } from "./engines.js";
 import { fuzzEach } from "./fuzz.js";
 import type { RunOptions } from "./options.js";
+import { orPartial } from "./or-partial.js";
 import { campaignOf, freshSeed, rangeOf } from "./shard.js";
 import { Tally } from "./tally.js";
 import { checkTarget } from "./target.js";
@@ -21,11 +22,5 @@ export async function run(options: RunOptions = {}): Promise<Result> {
   const corpus = await Corpus.open(options.corpus);
   const engines = await enginesFor(options, tally);
   const assignment = { seed, ...range, timeMs: timeMs && timeMs / engines.length, jobs, corpus, replaysPending: true };
-  try {
-    await fuzzEach(engines, assignment, options, tally);
-  } catch (error) {
-    if (tally.checked > 0) options.onFailure?.(result());
-    throw error;
-  }
-  return result();
+  return orPartial(options, result, () => fuzzEach(engines, assignment, options, tally));
 }

@@ -11,6 +11,9 @@ import { unlessAborted } from "./unless-aborted.js";
 
 type Hit = Omit<Showing, "root"> & { readonly number: number };
 
+/** After this many rejections in a row, the engine is asked whether it accepts anything at all. */
+const SUSPICIOUS_STREAK = 10;
+
 export interface TriageSettings {
   readonly shrinks: boolean;
   /** Ends confirming and shrinking. */
@@ -27,6 +30,7 @@ export class Triage {
   /** By symptom. The first of each is being worked on. */
   private readonly waiting: Map<string, Hit[]> = new Map();
   private readonly workers: Set<Promise<void>> = new Set();
+  private rejectedInARow: number = 0;
 
   constructor(
     private readonly target: Target,
@@ -41,21 +45,24 @@ export class Triage {
   }
 
   /** Cases must come in order. */
-  submit({ scenario, violations }: Judged, number: number): void {
+  submit({ scenario, violations, rejection }: Judged, number: number): void {
+    this.rejectedInARow = rejection ? this.rejectedInARow + 1 : 0;
+    if (rejection && this.rejectedInARow % SUSPICIOUS_STREAK === 0) this.start(this.requireWorkingEngine());
     for (const violation of rootViolations(violations)) {
       const symptom = `${violation.property}: ${violation.symptom}`;
       const hits = this.waiting.get(symptom) ?? [];
       this.waiting.set(symptom, hits);
-      if (hits.push({ scenario, violation, number }) > 1) continue;
-      const worker: Promise<void> = this.workOff(hits)
-        .catch(this.settings.onError)
-        .finally(() => this.workers.delete(worker));
-      this.workers.add(worker);
+      if (hits.push({ scenario, violation, number }) === 1) this.start(this.workOff(hits));
     }
   }
 
   async finish(): Promise<void> {
     await Promise.all(this.workers);
+  }
+
+  private start(work: Promise<void>): void {
+    const worker: Promise<void> = work.catch(this.settings.onError).finally(() => this.workers.delete(worker));
+    this.workers.add(worker);
   }
 
   private async workOff(hits: Hit[]): Promise<void> {
@@ -75,7 +82,7 @@ export class Triage {
     if (viewsOf(hit.scenario, hit.violation).some((view) => ledger.recognise(view, number))) return;
     const twin = hit.scenario.provider && (await unlessAborted(minimiser.onTwin(hit), signal));
     if (twin) return this.take({ ...twin, violation: twin.root, number }, minimiser);
-    if (isHang(hit.violation)) await unlessAborted(this.requireTimeEnough(), signal);
+    if (isHang(hit.violation)) await this.requireWorkingEngine();
     const confirmed = await unlessAborted(minimiser.confirm(hit), signal);
     if (!confirmed) {
       (signal.aborted ? tally.untriaged : tally.unconfirmed).add(number);
@@ -89,11 +96,17 @@ export class Triage {
     else ledger.enterUnshrunk(confirmed, number);
   }
 
-  /** Where even an empty configuration times out, the fault is the limit's or the machine's. */
-  private async requireTimeEnough(): Promise<void> {
+  /** Where even an empty configuration times out or is refused, the fault is the limit's or the machine's. */
+  private async requireWorkingEngine(): Promise<void> {
+    const { signal } = this.settings;
     const empty: Scenario = { schemas: {}, steps: [{ mode: "normal", resources: [] }] };
-    const { violations } = await judgeAlone(this.target, empty, { signal: this.settings.signal, priority: 1 });
-    if (violations.some(isHang))
+    const judged = await unlessAborted(judgeAlone(this.target, empty, { signal, priority: 1 }), signal);
+    if (judged?.violations.some(isHang)) {
       throw new EnvironmentError("the engine times out on an empty configuration: raise --timeout");
+    }
+    if (judged?.rejection) {
+      const cause = judged.rejection.detail.replace(/\s+/g, " ");
+      throw new EnvironmentError(`the engine refuses even an empty configuration: ${cause}`);
+    }
   }
 }

@@ -1,3 +1,4 @@
+import { EnvironmentError } from "../model/errors.js";
 import { MODES } from "../model/scenario.js";
 import type { Trace } from "../model/trace.js";
 import { Commands, type Pace } from "./commands.js";
@@ -57,24 +58,36 @@ class Batch {
   }
 
   async run(members: readonly Member[]): Promise<void> {
+    try {
+      let active = members.filter((member) => member.advance());
+      while (active.length > 0) {
+        await this.step(active);
+        active = active.filter((member) => member.advance());
+      }
+    } catch (error) {
+      const { signal, hasty } = this.options;
+      if (!this.commands.hasHung || hasty || error !== signal?.reason) throw error;
+      throw new EnvironmentError(
+        "the engine hung in a batch, and the run ended before that batch did. Run the same seed for longer, or with a shorter --timeout",
+      );
+    }
+  }
+
+  private async step(active: readonly Member[]): Promise<void> {
     const { commands } = this;
     const planning = (phase: "plan" | "replan"): Stage => [
       (group, pace) => commands.plan(group, phase, pace),
       (group) => commands.show(group, phase),
     ];
     const planAndApply: Stage = [...planning("plan"), this.apply];
-    let active = members.filter((member) => member.advance());
-    while (active.length > 0) {
-      for (const mode of MODES) {
-        const group = active.filter(({ step }) => step.mode === mode);
-        await this.settle(group, planAndApply);
-        if (mode === "refresh-only" || mode === "destroy") continue;
-        await this.settle(
-          group.filter(({ observed }) => observed.failures.length === 0),
-          planning("replan"),
-        );
-      }
-      active = active.filter((member) => member.advance());
+    for (const mode of MODES) {
+      const group = active.filter(({ step }) => step.mode === mode);
+      await this.settle(group, planAndApply);
+      if (mode === "refresh-only" || mode === "destroy") continue;
+      await this.settle(
+        group.filter(({ observed }) => observed.failures.length === 0),
+        planning("replan"),
+      );
     }
   }
 
@@ -82,24 +95,24 @@ class Batch {
   private async settle(group: readonly Member[], stage: Stage, pace: Pace = "parallel"): Promise<void> {
     if (group.length === 0) return;
     const undo = new Map(group.map((member) => [member, member.checkpoint()]));
-    const reached = await attempt(group, stage, pace);
+    const upToFailure = await attempt(group, stage, pace);
     const { victims } = this.commands;
-    if (group.length === 1 || (reached === undefined && victims.length <= 1)) return;
-    const hasApplied = (reached ?? stage).includes(this.apply);
+    if (group.length === 1 || (upToFailure === undefined && victims.length <= 1)) return;
+    const hasApplied = (upToFailure ?? stage).includes(this.apply);
     if (hasApplied && group.some(({ subject }) => subject.reach === "world")) throw new Spoiled();
 
     // A real provider's death fails whatever comes after it, so it tells against a member only if it fails no other.
     const doubtful = victims.length > 1 ? victims : [];
-    const others = reached ? group.filter((member) => !member.hasFailed() || doubtful.includes(member)) : doubtful;
+    const others = upToFailure ? group.filter((member) => !member.hasFailed() || doubtful.includes(member)) : doubtful;
     for (const member of others) undo.get(member)?.();
-    if (reached === undefined) {
+    if (upToFailure === undefined) {
       const parts = pace === "serial" ? [others.slice(0, 1), others.slice(1)] : [others];
       for (const part of parts) await this.settle(part, stage, "serial");
       return;
     }
     if (others.length < group.length) return this.settle(others, stage, pace);
 
-    const culprit = this.options.panicsLikely ? undefined : await this.hunt(this.bySuspicion(group), reached);
+    const culprit = this.options.panicsLikely ? undefined : await this.hunt(this.bySuspicion(group), upToFailure);
     const parts = culprit ? [group.filter((member) => member !== culprit)] : split(group, this.options);
     for (const part of parts) await this.settle(part, stage);
   }

@@ -31,7 +31,9 @@ export function charge(group: readonly Member[], passages: readonly Passage[], p
     // A stack shows values, whether or not they are sensitive.
     const shown = hasCrashed ? own.filter(({ isError }) => !isError) : own;
     printed.set(member, member.naming.plain(`${shown.map(({ text }) => text).join("")}\n`));
-    const failures = hasCrashed ? [crash] : errors.map(({ text }) => failureOf(text, phase, member.naming));
+    const failures = hasCrashed
+      ? [crash]
+      : errors.map(({ text }) => failureOf(text, phase, member.naming, member.subject.isHandWritten));
     member.recordCommand(printed.get(member) ?? "", failures);
   }
   // After its death, a call to plan fails without a word. The call that killed it was begun and never completed.

@@ -20,7 +20,6 @@ const MODE_FLAGS: Record<Mode, string[]> = {
   destroy: ["-destroy"],
 };
 
-const PLAN_FILE = "planfuzz.tfplan";
 /** From here on, Terraform is faster with its state behind a server. */
 const LARGE_GROUP = 40;
 
@@ -30,8 +29,8 @@ const PARALLELISM = 12;
 /** `serial` has the engine work on one resource at a time. */
 export type Pace = "parallel" | "serial";
 
-export function commonFlags(pace: Pace): string[] {
-  return ["-no-color", "-lock=false", `-parallelism=${pace === "serial" ? 1 : PARALLELISM}`];
+export function commonFlags({ folder }: Workspace, pace: Pace): string[] {
+  return ["-no-color", "-lock=false", `-parallelism=${pace === "serial" ? 1 : PARALLELISM}`, ...folder.stateFlags];
 }
 
 interface Outcome extends Charged {
@@ -47,8 +46,10 @@ interface Outcome extends Charged {
 export class Commands {
   /** The members that the last panic or hang is most likely due to, the likeliest first. */
   suspects: readonly Member[] = [];
-  /** As in `Charged`, of the last command. */
+  /** The members that a real provider's death failed in the last command, the likeliest cause of it first. */
   victims: readonly Member[] = [];
+  /** Whether any command has been ended at the timeout. */
+  hasHung: boolean = false;
   private hasChanges: boolean = false;
 
   constructor(
@@ -63,10 +64,15 @@ export class Commands {
     const remotely = isLarge && workspace.engine.release.product === "terraform";
     if (remotely) await workspace.serveState(this.signal);
     workspace.provider.serve(group);
-    workspace.load({ ...contentsOf(group, ({ step }) => step), remotely });
+    workspace.folder.load({ ...contentsOf(group, ({ step }) => step), remotely });
     const own = phase === "plan" ? group.flatMap(({ step, prefix }) => step.flags?.(prefix) ?? []) : [];
-    const flags = [...commonFlags(pace), ...MODE_FLAGS[group[0]?.step.mode ?? "normal"], ...own];
-    const planned = await this.run(group, phase, ["plan", "-detailed-exitcode", `-out=${PLAN_FILE}`, ...flags]);
+    const flags = [...commonFlags(workspace, pace), ...MODE_FLAGS[group[0]?.step.mode ?? "normal"], ...own];
+    const planned = await this.run(group, phase, [
+      "plan",
+      "-detailed-exitcode",
+      `-out=${workspace.folder.planFile}`,
+      ...flags,
+    ]);
     this.hasChanges = planned.exitCode !== 0;
     return succeeded(planned);
   }
@@ -75,7 +81,7 @@ export class Commands {
   async show(group: readonly Member[], phase: "plan" | "replan"): Promise<boolean> {
     let json: PlanJson = {};
     if (phase === "plan" || this.hasChanges) {
-      const shown = await this.run(group, phase, ["show", "-no-color", "-json", PLAN_FILE]);
+      const shown = await this.run(group, phase, ["show", "-no-color", "-json", this.workspace.folder.planFile]);
       if (!succeeded(shown)) return false;
       json = this.parse(shown.stdout);
     }
@@ -99,7 +105,11 @@ export class Commands {
     const isReal = group.some(({ subject }) => subject.reach === "world");
     const adopt = (): void => this.reading("state", () => adoptState(group, this.workspace.readState()));
     // Even an apply that is cut short may have made real objects.
-    const applying = this.run(group, "apply", ["apply", ...commonFlags(pace), PLAN_FILE]);
+    const applying = this.run(group, "apply", [
+      "apply",
+      ...commonFlags(this.workspace, pace),
+      this.workspace.folder.planFile,
+    ]);
     const { accounted, hasErrors, printed } = await applying.finally(isReal ? adopt : undefined);
     if (!accounted) return false;
     if (!isReal) adopt();
@@ -119,6 +129,7 @@ export class Commands {
     this.signal?.throwIfAborted();
     const { exitCode, stdout, stderr } = await this.workspace.run(args, options);
     this.victims = [];
+    this.hasHung ||= exitCode === undefined;
     const hang: Failure = { phase, kind: "hang", summary: `${args[0]} ${HANGS}`, detail: "ended at the timeout" };
     const fatal = exitCode === undefined ? hang : crashIn(stderr, phase);
     if (fatal) {
@@ -128,7 +139,7 @@ export class Commands {
       return { accounted: false, hasErrors: true, stdout, printed: new Map(), victims: [] };
     }
 
-    const passages = [...(args.includes("-json") ? [] : passagesOf(stdout)), ...passagesOf(stderr)];
+    const passages = [...(args.includes("-json") ? [] : passagesOf(stdout, "stdout")), ...passagesOf(stderr)];
     const hasErrors = passages.some(({ isError }) => isError);
     if (!hasErrors && exitCode !== 0 && !(exitCode === 2 && args[0] === "plan")) {
       throw this.malfunction(`${args[0]} exited with ${exitCode} and no error message`, stderr || stdout);
@@ -170,6 +181,7 @@ export function contentsOf(group: readonly Member[], pick: (member: Member) => C
     files: new Map(group.flatMap((member) => Object.entries(member.filesOf(pick(member))))),
     states: group.map(({ state }) => state),
     directory: group[0] && pick(group[0]).directory,
+    listsFiles: group.some((member) => pick(member).listsFiles),
     modules: group.flatMap((member) => pick(member).modules?.(member.prefix) ?? []),
     providers: group[0]?.subject.providers,
   };

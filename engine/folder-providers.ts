@@ -39,8 +39,9 @@ export class FolderProviders {
     );
   }
 
-  private sourceFor({ name, source, user }: Requirement): string | undefined {
-    if (source === BUILT_IN) return name === "terraform" ? undefined : `terraform.io/${BUILT_IN}`;
+  private sourceFor({ name, source, user, isDeclared }: Requirement): string | undefined {
+    // Its resources need no entry, but its functions do.
+    if (source === BUILT_IN) return isDeclared ? `terraform.io/${BUILT_IN}` : undefined;
     const synthetic = [nameOf(source), name].find((candidate) => SYNTHETIC.test(candidate));
     if (synthetic) return `hashicorp/${synthetic}`;
     if (user === undefined) return undefined;

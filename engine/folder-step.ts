@@ -75,6 +75,7 @@ class StepReader {
         ignores: ignoresIn(tree),
         volatile: volatileResources(tree, templates),
         directory: root.copy,
+        listsFiles: loaded.some(({ sources }) => sources.some(({ text }) => /\bfileset\s*\(/.test(text))),
         modules: () => records,
         files: () => files,
       },

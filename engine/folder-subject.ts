@@ -80,7 +80,7 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   for (const provider of providers) schemas = { ...(await schemasOf(provider, workspace, options.signal)), ...schemas };
   const reach = effects.length > 0 ? "world" : providers.length > 0 ? "scratch" : undefined;
   return {
-    subject: { schemas, steps, providers, reach, secrets: secretsIn(varFiles) },
+    subject: { schemas, steps, isHandWritten: true, providers, reach, secrets: secretsIn(varFiles) },
     addresses: read.flatMap(({ addresses }) => addresses),
     hcl: read.map(({ hcl }) => hcl),
     variables: (read[0]?.variables ?? []).filter(({ labels: [name = ""] }) => !pinned.includes(name)),

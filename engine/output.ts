@@ -17,14 +17,17 @@ export interface Passage {
 const OVERRIDES = /^.*?published\s+releases\.\n/s;
 const QUOTED_SOURCE = /^ *\d+: .*\n?/gm;
 
-export function passagesOf(stream: string): Passage[] {
+/** Errors go only to standard error. What looks like one on the other stream is a value. */
+const DIAGNOSTIC = { stdout: /^(?=Warning: )/m, stderr: /^(?=Error: |Warning: )/m };
+
+export function passagesOf(stream: string, from: keyof typeof DIAGNOSTIC = "stderr"): Passage[] {
   // Releases before 0.15 answer an option that they lack with nothing but their help.
   if (stream.startsWith("Usage: ")) return [{ prefix: undefined, text: "Error: Unsupported option", isError: true }];
   // What follows the stack of a provider's panic is about no resource.
   const [beforeStack = ""] = stream.split(/^Stack trace from the .* plugin:$/m);
-  return beforeStack.split(/^(?=Error: |Warning: )/m).flatMap((part): Passage[] => {
-    if (!/^(Error|Warning): /.test(part)) return linesByOwner(part);
-    const isError = part.startsWith("Error");
+  return beforeStack.split(DIAGNOSTIC[from]).flatMap((part): Passage[] => {
+    const isError = from === "stderr" && part.startsWith("Error: ");
+    if (!isError && !part.startsWith("Warning: ")) return linesByOwner(part);
     // A warning has no end mark. What follows the last one is the list of outputs.
     const [diagnostic = "", rest = ""] = isError ? [part] : part.split(/^(?=Outputs:$)/m);
     if (part.startsWith("Warning: Provider development overrides")) return linesByOwner(part.replace(OVERRIDES, ""));
@@ -54,12 +57,14 @@ export function operationsIn(text: string): Operation[] {
 /** Each engine puts its own host before a provider's address, though nothing comes from there. */
 export const PROVIDER_HOST = /(?<=")[a-z.]+\/(?=[\w-]+\/[\w-]+\\?")/g;
 const CONTRADICTION =
-  /^(Provider produced|Provider returned invalid|Invalid provider response|Cycle)|bug in (Terraform|OpenTofu)|\bpanic\b/;
+  /^(Provider produced|Provider returned invalid|Invalid provider response|Cycle)|bug in (Terraform|OpenTofu)|\bpanic( in function|: )/;
+/** The headings of errors whose text is the module's own, and so says nothing of the engine or the machine. */
+const AUTHORED = /^(Error: )?(Invalid value for variable|[\w ]+ (pre|post)condition failed)/;
 
 /** How a provider's SDK says that the provider has a bug, where the provider itself would refuse its input. */
 const PROVIDER_BUG = /is always (an? (error|bug|issue|problem)) (in|with) the provider/;
 
-export function failureOf(error: string, phase: Phase, naming: Naming): Failure {
+export function failureOf(error: string, phase: Phase, naming: Naming, isHandWritten?: boolean): Failure {
   const detail = naming.plain(error).replace(PROVIDER_HOST, "").trim();
   const flowing = detail.replace(/^Error: /, "").replace(/\s+/g, " ");
   const heading = /^Error: (.*)/.exec(detail)?.[1] ?? "";
@@ -68,7 +73,7 @@ export function failureOf(error: string, phase: Phase, naming: Naming): Failure 
   );
   return {
     phase,
-    kind: kindOf(heading, flowing),
+    kind: kindOf(heading, flowing, isHandWritten),
     summary: heading
       .replace(/: .*/, "")
       .replace(ADDRESS, "a resource")
@@ -79,10 +84,26 @@ export function failureOf(error: string, phase: Phase, naming: Naming): Failure 
   };
 }
 
-function kindOf(heading: string, text: string): Failure["kind"] {
+function kindOf(heading: string, text: string, isHandWritten?: boolean): Failure["kind"] {
   if (heading === SIMULATED_FAILURE) return "simulated";
+  // A cycle in which nothing is destroyed is one of references, as they were written.
+  const isMistake = isHandWritten && heading.startsWith("Cycle") && !text.includes("(destroy");
+  if (isMistake || AUTHORED.test(heading)) return "refusal";
   if (CONTRADICTION.test(text)) return "contradiction";
   return PROVIDER_BUG.test(text) ? "crash" : "refusal";
+}
+
+/** How Go words a write that the machine refused. The engine wraps its messages at any space. */
+const REFUSED_WRITE =
+  /:\s+(no\s+space\s+left\s+on\s+device|disk\s+quota\s+exceeded|file\s+too\s+large|read-only\s+file\s+system)/;
+
+export function refusedWriteIn(stderr: string): string | undefined {
+  return REFUSED_WRITE.exec(withoutAuthored(stderr))?.[1];
+}
+
+function withoutAuthored(stderr: string): string {
+  const parts = stderr.split(DIAGNOSTIC.stderr);
+  return parts.filter((part) => !AUTHORED.test(part)).join("");
 }
 
 const KEY = String.raw`(?:\[(?:\d+|"(?:\\.|[^"\\])*")\])?`;
@@ -109,7 +130,7 @@ export function providerCrashIn(stderr: string, phase: Phase): Failure | undefin
 /** A panic is known by the engine's innermost function on its stack: its message can differ from run to run. */
 export function crashIn(stderr: string, phase: Phase): Failure | undefined {
   if (isProviderGone(stderr)) return undefined;
-  if (!/^!+ \w+ CRASH !+$|^(panic|fatal error): /m.test(stderr)) return undefined;
+  if (!/^!+ \w+ CRASH !+$/m.test(stderr) && !/^(panic|fatal error): /m.test(withoutAuthored(stderr))) return undefined;
   const stack = stderr.slice(Math.max(0, stderr.lastIndexOf("\npanic(")));
   const frames = [...stack.matchAll(ENGINE_FRAME)].map(([, symbol = ""]) => symbol);
   const innermost = frames.find((symbol) => !/panic/i.test(symbol));

@@ -8,6 +8,8 @@ import type { Dictionary } from "../model/records.js";
 export const MAX_OUTPUT_MIB = 128;
 /** How long an engine that was asked to stop may take to finish what it has begun. */
 const PATIENCE_MS = 60_000;
+/** Ample for reading what a program that has ended left in its pipes. */
+const DRAIN_MS = 2000;
 /** The exit code of a wrapper script whose engine got SIGKILL. */
 const KILLED_IN_SHELL = 137;
 
@@ -72,8 +74,14 @@ async function supervise(
   watch?.(pid);
   timers.push(setTimeout(stop, timeoutMs));
   signal?.addEventListener("abort", stop);
-  // A child that is left behind would hold the pipes open.
-  child.on("exit", kill);
+  // A child that is left behind would hold the pipes open, and one in a group of its own outlives the kill.
+  const letGo = (): void => {
+    for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
+  };
+  child.on("exit", () => {
+    kill();
+    timers.push(setTimeout(() => setImmediate(letGo), DRAIN_MS));
+  });
   let hasOverflowed = false;
   const overflow = (): void => {
     hasOverflowed = true;

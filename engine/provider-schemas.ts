@@ -35,7 +35,7 @@ export async function schemasOf(
 
 async function ask(provider: Provider, workspace: Workspace, signal?: AbortSignal): Promise<Dictionary<Schema>> {
   const requirement = { terraform: { required_providers: { [provider.name]: { source: provider.product } } } };
-  workspace.load({ files: new Map([["main.tf.json", JSON.stringify(requirement)]]), providers: [provider] });
+  workspace.folder.load({ files: new Map([["main.tf.json", JSON.stringify(requirement)]]), providers: [provider] });
   const { exitCode, stdout, stderr } = await workspace.run(["providers", "schema", "-no-color", "-json"], { signal });
   if (exitCode !== 0) {
     const cause = exitCode === undefined ? "it timed out" : stderr.trim().slice(0, 600);

@@ -13,6 +13,8 @@ export interface Subject {
   readonly steps: readonly SubjectStep[];
   /** Whether it uses the upstream resources that a batch has in common. */
   readonly sharesUpstream?: boolean;
+  /** Whether a person wrote it, so that it may have mistakes that no generator makes. */
+  readonly isHandWritten?: boolean;
   readonly providers?: readonly Provider[];
   /** Texts that no report may show, by the name that stands in for each. */
   readonly secrets?: Dictionary<string>;
@@ -37,6 +39,8 @@ export interface Configuration {
   files(prefix: string): Dictionary<string | Uint8Array>;
   /** Where among them the root module is, if not at the top. Only for a subject that runs alone. */
   readonly directory?: string;
+  /** Whether it may list the files of its root module, so that the state must not be among them. */
+  readonly listsFiles?: boolean;
   /** Its child modules, at any depth. */
   modules?(prefix: string): ModuleRecord[];
 }

@@ -56,10 +56,10 @@ async function destroy(workspace: Workspace, members: readonly Member[]): Promis
   const owners = members.filter((member) => member.subject.reach && owns(member));
   if (owners.length === 0) return undefined;
   workspace.provider.serve(owners);
-  workspace.load(remains(owners));
+  workspace.folder.load(remains(owners));
   for (const member of owners) member.isApplying = true;
   // A refresh could meet the very error or panic that ended a case.
-  const args = ["apply", "-destroy", "-auto-approve", "-refresh=false", ...commonFlags("parallel")];
+  const args = ["apply", "-destroy", "-auto-approve", "-refresh=false", ...commonFlags(workspace, "parallel")];
   const { exitCode, stderr } = await workspace.run(args, { gently: true });
   adoptState(owners, workspace.readState());
   return exitCode === undefined ? "It timed out" : passagesOf(stderr).find(({ isError }) => isError)?.text;

@@ -16,6 +16,8 @@ export interface Contents {
   readonly states?: readonly State[];
   /** Where among the files the root module is, if not at the top. */
   readonly directory?: string;
+  /** As in `Configuration`. */
+  readonly listsFiles?: boolean;
   readonly modules?: readonly ModuleRecord[];
   readonly providers?: readonly Provider[];
   /** Keeps the state in the server that `serveState` has started. */
@@ -32,6 +34,10 @@ export class WorkingFolder {
   rootModule: string;
   /** The engine's CLI configuration. */
   readonly settingsFile: string;
+  readonly planFile: string;
+  /** Tell the engine where the state is, if not in the root module. Terraform warns of the flag, so it is rare. */
+  stateFlags: readonly string[] = [];
+  private stateFile: string = "";
   private readonly top: string;
   private files: Files = new Map();
   private providers: readonly Provider[] = [];
@@ -46,12 +52,21 @@ export class WorkingFolder {
     this.top = join(scratch.path, "work");
     this.rootModule = this.top;
     this.settingsFile = join(scratch.path, "settings.tfrc");
+    this.planFile = join(scratch.path, "plan");
     mkdirSync(this.top);
     writeFileSync(this.settingsFile, "");
   }
 
   /** Makes these the only files, beside what the engine itself keeps there. Nothing needs an `init`. */
-  load({ files: own, states = [], directory = "", modules = [], providers = [], remotely }: Contents): void {
+  load({
+    files: own,
+    states = [],
+    directory = "",
+    modules = [],
+    providers = [],
+    listsFiles,
+    remotely,
+  }: Contents): void {
     const manifest = modules.length > 0 ? [[join(directory, MODULES_FILE), JSON.stringify({ Modules: modules })]] : [];
     const files = new Map([...own, ...(manifest as [string, string][]), ...(remotely ? this.backendFiles : [])]);
     this.isRemote = remotely ?? false;
@@ -60,9 +75,11 @@ export class WorkingFolder {
       writeFiles(this.top, new Map([...files].filter(([name, content]) => this.files.get(name) !== content)));
       this.files = files;
       this.rootModule = join(this.top, directory);
+      this.stateFile = join(listsFiles ? this.top : this.rootModule, STATE_FILE);
+      this.stateFlags = listsFiles ? [`-state=${this.stateFile}`] : [];
       const state = writeState(states, this.release);
       if (remotely && this.stateServer) this.stateServer.state = state;
-      writeFileSync(join(this.rootModule, STATE_FILE), remotely ? "" : state);
+      writeFileSync(this.stateFile, remotely ? "" : state);
       if (providers.some((provider) => !this.providers.includes(provider))) this.attach(providers);
     });
   }
@@ -83,7 +100,7 @@ export class WorkingFolder {
 
   readState(): State {
     const served = this.isRemote && this.stateServer?.state;
-    return parseState(served || readFileSync(join(this.rootModule, STATE_FILE), "utf8"));
+    return parseState(served || readFileSync(this.stateFile, "utf8"));
   }
 
   close(): void {

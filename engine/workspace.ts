@@ -7,10 +7,11 @@ import { releaseName } from "../model/release.js";
 import { ProviderServer } from "../provider/server.js";
 import { newestProtocol, QUIET, reattachSetting } from "./environment.js";
 import type { Engine } from "./locate.js";
+import { refusedWriteIn } from "./output.js";
 import { type Ended, MAX_OUTPUT_MIB, runProcess } from "./process.js";
 import { companion, Scratch } from "./scratch.js";
 import type { State } from "./state.js";
-import { type Contents, WorkingFolder } from "./working-folder.js";
+import { WorkingFolder } from "./working-folder.js";
 
 export interface Settings {
   /** For one command. */
@@ -37,9 +38,6 @@ export type CommandResult = Pick<Ended, "exitCode" | "stdout" | "stderr">;
 /** The shortest limit on a Unix socket's path, which is macOS's. A longer path is cut off without an error. */
 const MAX_SOCKET_BYTES = 103;
 const HASTE = { share: 0.025, leastMs: 3000 };
-/** How Go words a write that the machine refused. The engine wraps its messages at any space. */
-const REFUSED_WRITE =
-  /:\s+(no\s+space\s+left\s+on\s+device|disk\s+quota\s+exceeded|file\s+too\s+large|read-only\s+file\s+system)/;
 
 /** Cleaned up even when the process ends in a hurry. */
 const OPEN: Set<Workspace> = new Set();
@@ -59,7 +57,7 @@ export class Workspace {
     readonly engine: Engine,
     readonly provider: ProviderServer,
     private readonly scratch: Scratch,
-    private readonly folder: WorkingFolder,
+    readonly folder: WorkingFolder,
     readonly settings: Settings,
   ) {
     const root = scratch.path;
@@ -95,10 +93,6 @@ export class Workspace {
   guard(rescue: (() => void) | undefined): void {
     this.rescue = rescue;
     this.scratch.setPrecious(rescue !== undefined);
-  }
-
-  load(contents: Contents): void {
-    this.folder.load(contents);
   }
 
   /** Makes ready for contents that are kept `remotely`. */
@@ -145,10 +139,11 @@ export class Workspace {
     this.provider.throwIfBroken();
     if (ended.how === "killed" || ended.how === "failed") {
       const error = this.malfunction(`did not finish \`${args[0]}\`: ${ended.cause}`);
-      throw ended.how === "killed" ? new Killed(`${error.message}. Is the machine out of memory?`) : error;
+      const guess = ended.cause?.endsWith("SIGKILL") ? ". Is the machine out of memory?" : "";
+      throw ended.how === "killed" ? new Killed(error.message + guess) : error;
     }
     if (ended.how === "overflowed") throw this.malfunction(`printed over ${MAX_OUTPUT_MIB} MiB in \`${args[0]}\``);
-    const [, refusal] = REFUSED_WRITE.exec(ended.stderr) ?? [];
+    const refusal = refusedWriteIn(ended.stderr);
     if (refusal) throw this.scratch.unwritable(refusal);
     return ended;
   }

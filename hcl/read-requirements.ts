@@ -9,6 +9,8 @@ export interface Requirement {
   /** Without a host, as `hashicorp/random`. */
   readonly source: string;
   readonly aliases: readonly string[];
+  /** Whether `required_providers` gives its source. */
+  readonly isDeclared: boolean;
   /** The first thing that needs it, for messages. Absent where it is only declared. */
   readonly user?: string;
 }
@@ -51,6 +53,7 @@ export function requirementsOf(module: Module, files: readonly Block[]): Require
     return {
       name,
       source: ["hashicorp", ...String(source).toLowerCase().split("/")].slice(-2).join("/"),
+      isDeclared: isBody(entry) && entry.source !== undefined,
       aliases: stringsIn(configuration_aliases).map(unwrapped),
       user: uses.find((use) => use.name === name)?.user,
     };

@@ -1,7 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { check } from "../../index.js";
+import { fakeEngine } from "../engine/machine.js";
+import { TERRAFORM, TOFU } from "../engines.js";
+import { folderOf } from "../folder.js";
 
 const CASES = join(import.meta.dirname, "..", "cases");
 
@@ -19,4 +22,61 @@ describe("check gives the known answer", () => {
     expect(cases.checked).toBe(1);
     expect(findings.map((finding) => finding.property)).toEqual(property ? expect.arrayContaining([property]) : []);
   });
+});
+
+describe.each([TOFU, TERRAFORM])("on %s", (engine) => {
+  const checking = (text) => check(folderOf({ "main.tf": text }), { engines: [engine] });
+  const refusing = (message) => `variable "a" {
+    default = 1
+    validation {
+      condition     = var.a > 1
+      error_message = "${message}"
+    }
+  }`;
+
+  it.each([
+    ["a value that looks like an error", 'output "a" { value = "first\\nError: second\\n" }'],
+    [
+      "a warning that looks like an error",
+      'check "a" {\nassert {\ncondition = terraform_data.a.id == ""\nerror_message = "Error: no"\n}\n}\nresource "terraform_data" "a" {}',
+    ],
+    [
+      "a hash of the module's own folder",
+      'resource "terraform_data" "a" { triggers_replace = [for f in fileset(path.module, "**") : filesha1(f)] }',
+    ],
+    [
+      "a function of the built-in provider",
+      `terraform {
+        required_providers { terraform = { source = "terraform.io/builtin/terraform" } }
+      }
+      output "a" { value = provider::terraform::encode_expr(1) }`,
+    ],
+  ])("%s is checked, and is no finding", async (_, text) => {
+    expect(await checking(text)).toMatchObject({ cases: { checked: 1 }, findings: [] });
+  });
+
+  it.each([
+    ...["Choose info or panic.", "panic: no.", "This is a bug in Terraform.", "Can't write a: file too large."].map(
+      (message) => [`the message "${message}"`, refusing(message), message],
+    ),
+    ["a cycle of references", "locals {\na = local.b\nb = local.a\n}", "Cycle"],
+    ["a file that was not copied", 'locals { up = ".." }\noutput "a" { value = file("${local.up}/a") }', "on a copy"],
+  ])("%s is a refusal, and no finding", async (_, text, message) => {
+    await expect(checking(text)).rejects.toMatchObject({
+      name: "InputError",
+      message: expect.stringContaining(message),
+    });
+  });
+});
+
+it("hands over what one engine showed when the next fails", async () => {
+  const onFailure = vi.fn();
+  const checking = check(join(CASES, "ignored-map-becomes-unknown"), {
+    engines: [TOFU, fakeEngine("exit 7")],
+    onFailure,
+  });
+  await expect(checking).rejects.toThrow("exited with 7");
+  expect(onFailure.mock.calls[0][0].findings).toContainEqual(
+    expect.objectContaining({ property: "ignored-never-diffed" }),
+  );
 });

@@ -6,6 +6,7 @@ import { DEFAULT_TIMEOUT_MS } from "../../campaign/lanes.js";
 import { Minimiser } from "../../campaign/minimise.js";
 import { engineTarget, judgeAlone } from "../../campaign/target.js";
 import { locateEngines } from "../../engine/locate.js";
+import { run } from "../../index.js";
 import { schema, story } from "../builders.js";
 import { broken, withLanes } from "../engines.js";
 import { scratch } from "../scratch.js";
@@ -41,6 +42,36 @@ describe("an engine that", () => {
     expect(judged[1].violations).toMatchObject([{ symptom: "plan does not end" }]);
     vi.useRealTimers();
     await expectEnded(ids);
+  });
+
+  it("hangs in a batch that is cut short ends the run with a message", async () => {
+    const ids = skippingHangs(DEFAULT_TIMEOUT_MS);
+    const narrowing = join(scratch(), "narrowing");
+    writeFileSync(narrowing, "");
+    const controller = new AbortController();
+    const watcher = watch(narrowing, () => {
+      vi.useRealTimers();
+      controller.abort();
+    });
+    onTestFinished(() => watcher.close());
+    const engine = fakeEngine(`if [ -s '${ids}' ]; then ${hanging(narrowing)}; else ${hanging(ids)}; fi`);
+    const judging = withLanes(engine, (lanes) => lanes.judge([named("a"), named("b")], { signal: controller.signal }));
+    await expect(judging).rejects.toThrow("hung in a batch");
+  });
+
+  it("leaves a process of another group holding its output is not waited for", async () => {
+    const ids = join(scratch(), "ids");
+    const leave = `console.log(require("child_process").spawn("sleep", ["600"], { detached: true, stdio: [0, 2, 2] }).pid); process.exit()`;
+    onTestFinished(() => void process.kill(Number(readFileSync(ids, "utf8"))));
+    const engine = fakeEngine(`'${process.execPath}' -e '${leave}' >'${ids}'; exit 7`);
+    await expect(alone(engine)).rejects.toThrow("exited with 7");
+  });
+
+  it("has come to refuse everything ends the run with a message", async () => {
+    const engines = [fakeEngine("echo 'Error: too many open files' >&2; exit 1")];
+    await expect(run({ engines, cases: 10, corpus: scratch() })).rejects.toThrow(
+      "refuses even an empty configuration: Error: too many open files",
+    );
   });
 
   it("hangs is given a fortieth of the timeout when we are hasty", async () => {
