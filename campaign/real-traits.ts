@@ -32,7 +32,8 @@ export function placeTrait(scenario: Scenario, { resource, path = [], step }: Vi
   const owner = scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === resource);
   if (!owner) return [];
   const { real, type } = schemaOf(scenario, owner.type);
-  return [`at ${[real, ...path.slice(0, 1).filter((name) => lookup(type.fields, name))].join(".")}`];
+  const field = lookup(type.fields, String(path[0]));
+  return [field && field.presence !== "computed" ? `at ${real}.${path[0]}` : `at ${real}`];
 }
 
 function fieldTraits(name: string, versions: readonly Resource[]): string[] {

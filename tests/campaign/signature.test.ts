@@ -26,6 +26,16 @@ describe("a signature", () => {
     expect(explains(defect, signatureOf(scenario, at("ignored-never-diffed", "name")))).toBe(false);
   });
 
+  it.each([
+    ["name", "at cloud_thing.name"],
+    ["id", "at cloud_thing"],
+    ["unlisted", "at cloud_thing"],
+  ])("of a real provider's hit in %s has the place %s", (field, place) => {
+    const real = { ...story(schema({ name: "string" }, { real: "cloud_thing" }), { config: {} }), provider: "a/cloud" };
+    const { trigger } = signatureOf(real, { ...at("idempotent", field, 0), resource: "cloud_thing.thing" });
+    expect(trigger).toContain(place);
+  });
+
   it("needs one field with all its traits, where the hit names none", () => {
     const spread = story(schema({ tags: mapOf("string"), name: "string" }), {
       config: { name: unknown("a") },
