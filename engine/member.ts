@@ -100,5 +100,5 @@ export class Member {
 /** Gives each member its own part of the state that an apply left. */
 export function adoptState(group: readonly Member[], state: State): void {
   const partOf = partsOfState(state);
-  for (const member of group) [member.state, member.isApplying] = [partOf(member.prefix), false];
+  for (const member of group) [member.state, member.isApplying] = [partOf(member.prefix, member.sharesUpstream), false];
 }

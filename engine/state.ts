@@ -81,12 +81,12 @@ export function byOwner<T extends ResourceName>(resources: readonly T[]): (prefi
 }
 
 /** Gives the part of a state that is of the subject with a prefix. */
-export function partsOfState({ resources, outputs }: State): (prefix: string) => State {
+export function partsOfState({ resources, outputs }: State): (prefix: string, sharesUpstream?: boolean) => State {
   const of = byOwner(resources);
-  return (prefix) => ({
+  return (prefix, sharesUpstream) => ({
     resources: of(prefix),
     outputs: ownEntries(outputs, prefix),
-    shared: prefix ? of(SHARED) : [],
+    shared: sharesUpstream ? of(SHARED) : [],
   });
 }
 

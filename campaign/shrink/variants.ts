@@ -150,17 +150,18 @@ export const plainerIgnores: Pass = (scenario) =>
 export const plainerGraph: Pass = (scenario) =>
   resourcesOf(scenario).flatMap(({ name }) => [
     editResource(name, (one) => (typeof one.repeat === "object" ? { ...one, repeat: one.repeat.length } : one)),
-    ...[...scenario.steps.keys()].map((step) =>
-      editValues(
-        name,
-        (values) =>
-          rewrite(values, (part) =>
-            part.kind === "reference" ? { kind: "string", value: "c", unknown: "typed" } : part,
-          ),
-        step,
-      ),
-    ),
+    ...[...scenario.steps.keys()].flatMap((step) => {
+      const madeUnknown = withoutReferences(name, "typed", step);
+      // What matters may be that the unknown turns out to be what it was in the other steps.
+      return [madeUnknown, inTurn(madeUnknown, withoutReferences(name))];
+    }),
   ]);
+
+function withoutReferences(name: string, unknown?: "typed", step?: number): Edit {
+  const literal = (part: Expression): Expression =>
+    part.kind === "reference" ? { kind: "string", value: "c", unknown } : part;
+  return editValues(name, (values) => rewrite(values, literal), step);
+}
 
 /** Asks for a replacement with `-replace`, in place of whatever else brought it about. */
 export const plainerReplacement: Pass = (scenario) =>

@@ -8,7 +8,8 @@ import { generateScenario } from "../../generators/scenario.js";
 import { writeScenario } from "../../hcl/write-scenario.js";
 import { selectFeatures } from "../../model/features.js";
 import { flawOf } from "../../model/flaws.js";
-import { listOf, mapOf, object, schema, story, unknown } from "../builders.js";
+import { findResource } from "../../model/scenario.js";
+import { listOf, mapOf, object, ref, resource, schema, story, unknown } from "../builders.js";
 import { TOFU, withLanes } from "../engines.js";
 
 const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
@@ -30,6 +31,23 @@ describe("shrinking", () => {
       }
     },
   );
+
+  it("trades a reference for an unknown that turns out to be what it was before", async () => {
+    const resources = [resource("source", {}), resource("thing", { name: ref("source") })];
+    const start = {
+      schemas: { source: schema({}), thing: schema({ name: "string" }) },
+      steps: [resources, resources].map((resources) => ({ mode: "normal", resources })),
+    };
+    const names = ({ steps }) => steps.map((step) => findResource(step, "thing")?.config.entries.name);
+    const trial = async (candidates) =>
+      candidates.map((scenario) => {
+        const [before, after] = names(scenario);
+        const isSame = before && after && before.kind === after.kind && before.value === after.value;
+        return isSame && (after.unknown || after.kind === "reference") ? { scenario } : undefined;
+      });
+    const { scenario } = await shrink(start, { passes, trial, width: 24 });
+    expect(traitsOf(scenario)).toEqual(["unknown"]);
+  });
 
   it("proposes no flawless scenario that a corpus file can't hold", () => {
     const violation = { property: "no-crash", symptom: "s", step: 0, expected: "e", observed: "o" };

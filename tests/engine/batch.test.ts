@@ -53,6 +53,13 @@ describe("a batch", () => {
     expect(verdicts.map(broken)).toEqual([[], [], []]);
   });
 
+  it("leaves the shared upstream resource out of the state of a case that has its own", async () => {
+    const thing = schema({ name: "string" });
+    const shares = story(thing, { config: { name: unknown("a") } });
+    const outlasts = story(thing, twoNames[0], { ...twoNames[1], events: [{ kind: "fail" }] });
+    expect((await judged(TOFU, shares, outlasts)).map(broken)).toEqual([[], []]);
+  });
+
   it("keeps its verdicts where Terraform's state is behind a server, and after that", async () => {
     const many = Array.from({ length: 40 }, () => named());
     const verdicts = await judged(TERRAFORM, named({ fault: "remote-alters-strings" }), panics, ...many);
