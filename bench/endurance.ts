@@ -5,7 +5,7 @@ import type { Sample } from "./sample.js";
 const MINUTES = [3, 30];
 const PARTS = 3;
 
-/** A short and a long run with the default settings, as a night would have them. */
+/** A short and a long run with shrinking and all features, as a night would have them. */
 export async function endurance(engine: string): Promise<void> {
   const seed = freshSeed();
   const samples = await inTurn(MINUTES, (minutes) => measure({ engines: [engine], seed, timeMs: minutes * 60_000 }));
@@ -26,6 +26,6 @@ function rowOf({ result, timeline, peakMemoryBytes, peakScratchBytes }: Sample):
       ", ",
     ),
     "peak MiB": mebibytes(peakMemoryBytes),
-    "scratch MiB": mebibytes(peakScratchBytes),
+    "scratch KiB": Math.round(peakScratchBytes / 1024),
   };
 }

@@ -44,8 +44,9 @@ export function drawLiteral(dice: Dice, type: Type, exactly: boolean = false): E
       : { kind: "mapping", entries: mapValues(type.fields, (field) => part(field.type)) };
   }
   const collection = drawCollection(dice, type.kind, () => drawLiteral(dice, type.element, true), exactly ? 1 : 0);
+  const takesNulls = type.kind !== "map" && typeof type.element === "string";
   const withNulls = mapChildExpressions(collection, (element, key) =>
-    key !== 0 && typeof key === "number" && dice.uses("null-elements", 0.25) ? NULL : element,
+    takesNulls && key !== 0 && dice.uses("null-elements", 0.25) ? NULL : element,
   );
   return { ...withNulls, convert: type.kind } as Expression;
 }

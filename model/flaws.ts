@@ -200,5 +200,8 @@ function conversionFlaw(site: Site): string | undefined {
   const hasUntypedPart =
     JSON.stringify(first ?? "").includes('"dynamic"') ||
     sitesOf("dynamic", site.expression).some(({ expression }) => expression.unknown === "untyped");
-  return isUniform && !hasUntypedPart ? undefined : "a conversion of elements of several types";
+  // The engine finds no common type for a bare `null` and a structure in a list or a set.
+  const isNullAstray =
+    site.expression.kind === "sequence" && typeof first === "object" && types.length < elements.length;
+  return isUniform && !hasUntypedPart && !isNullAstray ? undefined : "a conversion of elements of several types";
 }

@@ -35,7 +35,8 @@ export function secretStrings(scenario: Scenario): string[] {
       site.expression.kind === "string" && isHidden(site) === hidden ? [site.expression.value] : [],
     );
   // A provider that ignores case keeps a secret where the configuration has it openly in other case.
-  const open = strings(false).map((text) => text.toLowerCase());
+  const keys = sites.map(({ path }) => String(path.at(-1)));
+  const open = [...strings(false), ...keys].map((text) => text.toLowerCase());
   const released = releasedStrings(scenario);
   return [...new Set(strings(true))].filter(
     (secret) => !released.includes(secret) && !open.some((text) => text.includes(secret.toLowerCase())),

@@ -43,6 +43,7 @@ function markedStrings({ steps, schemas }: Trace): string[] {
   const quoted = steps.flatMap(({ failures }) => failures.filter(({ kind }) => hasReal || kind === "refusal"));
   const open = [
     ...[...planned, ...applied].filter(({ isHidden }) => !isHidden).map(({ text }) => text),
+    ...changes.map(({ address }) => address),
     ...quoted.map(({ detail }) => detail),
   ];
   return [...new Set(planned.map(({ text }) => text))].filter((secret) => !open.some((text) => text.includes(secret)));
@@ -56,5 +57,8 @@ function stringsIn(
   const isHidden = isInsideHidden || marks?.sensitive === true;
   if (value.kind === "string") return [{ text: value.value, isHidden }];
   const marked = new Map(marks ? childrenOf(marks) : []);
-  return childrenOf(value).flatMap(([key, child]) => stringsIn(child, marked.get(key), isHidden));
+  return childrenOf(value).flatMap(([key, child]) => [
+    ...(isHidden ? [] : [{ text: String(key), isHidden }]),
+    ...stringsIn(child, marked.get(key), isHidden),
+  ]);
 }

@@ -41,6 +41,13 @@ describe.each([TOFU, TERRAFORM])("on %s", (engine) => {
       'check "a" {\nassert {\ncondition = terraform_data.a.id == ""\nerror_message = "Error: no"\n}\n}\nresource "terraform_data" "a" {}',
     ],
     [
+      "a secret that is also a key, or in an address",
+      `resource "terraform_data" "a" {
+        for_each         = toset(["user-0002"])
+        triggers_replace = { user-0001 = sensitive("user-0001"), b = sensitive("user-0002") }
+      }`,
+    ],
+    [
       "a hash of the module's own folder",
       'resource "terraform_data" "a" { triggers_replace = [for f in fileset(path.module, "**") : filesha1(f)] }',
     ],

@@ -1,8 +1,10 @@
 import { describe, expect, it } from "vitest";
 import { traitsOf } from "../../campaign/traits.js";
 import { generateScenario } from "../../generators/scenario.js";
+import { sitesOf } from "../../model/expression.js";
 import { selectFeatures } from "../../model/features.js";
 import { flawOf } from "../../model/flaws.js";
+import { schema, story, toset } from "../builders.js";
 import { judged, TOFU } from "../engines.js";
 
 const featuresOn = (version, names = ["all"]) => selectFeatures(names, { product: "terraform", version });
@@ -59,8 +61,19 @@ describe("generated scenarios", () => {
     expect(["nested-attribute", "sensitive-call", "moved", "write-only"].filter((trait) => old.has(trait))).toEqual([]);
   });
 
-  it("are accepted by a real engine, but for under 2%", async () => {
-    const verdicts = await judged(TOFU, ...scenarios.slice(0, 100));
-    expect(verdicts.filter(({ rejection }) => rejection).length).toBeLessThan(2);
+  it("are accepted by a real engine, and so is every null that they convert", async () => {
+    const converts = ({ steps }) =>
+      steps
+        .flatMap(({ resources }) => resources.flatMap(({ config }) => sitesOf("dynamic", config)))
+        .some(({ expression }) => expression.convert && expression.items?.some(({ kind }) => kind === "null"));
+    const withNulls = scenarios.filter(converts);
+    expect(withNulls).not.toEqual([]);
+    const verdicts = await judged(TOFU, ...scenarios.slice(0, 100), ...withNulls);
+    expect(verdicts.flatMap(({ rejection }) => rejection?.detail ?? [])).toEqual([]);
+  });
+
+  it("have a flaw where a null is converted beside a structure", () => {
+    const beside = (element) => story(schema({ a: "dynamic" }), { config: { a: toset([element, null]) } });
+    expect([beside("a"), beside({}), beside(["a"])].map(flawOf).map(Boolean)).toEqual([false, true, true]);
   });
 });

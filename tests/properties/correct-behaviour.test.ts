@@ -60,6 +60,9 @@ const CASES = {
     { config: {}, replace: true },
   ),
   "sensitivity alone is an update": change({ name: "a" }, { name: sensitive("a") }),
+  "a secret is also a key": story(schema({ tags: mapOf("string") }), {
+    config: { tags: { "user-0001": sensitive("user-0001") } },
+  }),
   "an update is skipped when its unknown turns out the same": change({ name: "a" }, { name: unknown("a") }),
   "a planned set shrinks": change({}, { members: ["a", unknown("a")] }),
   "a failed update stays undone": change({ name: "a" }, { name: "b" }, undefined, { events: [{ kind: "fail" }] }),
