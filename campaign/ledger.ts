@@ -8,6 +8,7 @@ import type { Finding } from "../model/result.js";
 import { isSynthetic } from "../model/scenario.js";
 import type { Violation } from "../model/violation.js";
 import { type Account, count, findingOf, openAccount, type Venue } from "./account.js";
+import { isFormOf } from "./causes.js";
 import type { Minimum, Showing } from "./minimise.js";
 import { placeTrait } from "./real-traits.js";
 import { bestFit, explains, idOf, sameSymptom, summaryOf, viewsOf } from "./signature.js";
@@ -110,7 +111,10 @@ export class Ledger {
     const isSame = ({ defect }: Stored): boolean =>
       [defect.id, ...defect.signatures.map(idOf)].includes(idOf(signature));
     const unfixed = corpus.all().filter(({ defect }) => statusOn(defect, this.releaseOf(defect)) !== "fixed");
-    const stored = corpus.all().find(isSame) ?? bestFit(unfixed, signature);
+    const stored =
+      corpus.all().find(isSame) ??
+      bestFit(unfixed, signature) ??
+      unfixed.find(({ defect }) => isFormOf(defect, signature));
     const met = stored && this.accountOf(stored.defect.id);
     if (met) {
       this.learn(met, [signature]);

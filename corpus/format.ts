@@ -33,6 +33,7 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
   note: z.string().optional(),
   flaky: flag,
   signatures: z.array(z.strictObject({ property, symptom: z.string(), trigger: z.array(z.string()) })),
+  causes: z.array(z.array(z.string()).min(1)).optional(),
   statuses: z.array(
     z.strictObject({
       product: z.union(
@@ -65,14 +66,14 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
 
 /** The text of a corpus file: what people read comes first, and the bulky scenario last. */
 export function formatDefect(defect: Defect): string {
-  const { id, property, summary, note, flaky, statuses, signatures, origin } = defect;
+  const { id, property, summary, note, flaky, statuses, signatures, causes, origin } = defect;
   const witness = defect.witness && {
     hcl: defect.witness.hcl,
     violation: defect.witness.violation,
     output: defect.witness.output,
     scenario: defect.witness.scenario,
   };
-  const file = { format: FORMAT, id, property, summary, note, flaky, statuses, signatures, origin, witness };
+  const file = { format: FORMAT, id, property, summary, note, flaky, statuses, signatures, causes, origin, witness };
   return `${stringify(file, { maxLength: 120 })}\n`;
 }
 

@@ -55,6 +55,8 @@ export interface Defect {
   readonly flaky?: true;
   /** Several, where one cause shows in several ways. */
   readonly signatures: readonly Signature[];
+  /** Sets of traits. A shrunk hit that needs all of one set is this defect, whatever its symptom. */
+  readonly causes?: readonly (readonly string[])[];
   readonly statuses: readonly StatusRange[];
   readonly origin?: Origin;
   /** Left out of a shipped defect that may be a security matter. */

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { Ledger } from "../../campaign/ledger.js";
+import { idOf } from "../../campaign/signature.js";
 import { withStatus } from "../../corpus/status.js";
 import { Corpus } from "../../corpus/store.js";
 import { schema, story } from "../builders.js";
@@ -85,5 +86,33 @@ describe("the ledger", () => {
     ledger.enter(minimum("set"), 2);
     const [finding, ...others] = ledger.findings();
     expect([finding.hits, others, readdirSync(dir)]).toEqual([2, [], [`${finding.id}.json`]]);
+  });
+});
+
+describe("a shrunk hit with a symptom that no defect has", () => {
+  const known = [{ product: "tofu", from: "1.11.5", status: "known" }];
+  const leak = (...trigger) => ({ ...signature(...trigger), property: "sensitive-hidden" });
+  const withheld = idOf(leak("count", "taint"));
+
+  async function ledger() {
+    const dir = scratch();
+    const corpus = await Corpus.open(dir);
+    const common = { summary: "s", signatures: [], statuses: known };
+    corpus.save({ ...common, id: "caused", property: "idempotent", causes: [["moved", "taint"]] });
+    corpus.save({ ...common, id: withheld, property: "sensitive-hidden" });
+    return ledgerOn(dir);
+  }
+
+  it.each([
+    ["needs a known cause", signature("count", "moved elsewhere", "taint"), { id: "caused", status: "known" }],
+    ["needs only part of one", signature("count", "taint"), { status: "new" }],
+    ["needs one, but is a panic", { ...signature("moved", "taint"), property: "no-crash" }, { status: "new" }],
+    ["needs one, but is a leak", leak("moved", "taint"), { status: "new" }],
+    ["needs all that a withheld leak does", leak("count", "map", "taint"), { id: withheld, status: "known" }],
+  ])("and that %s", async (_, shrunk, finding) => {
+    const one = await ledger();
+    expect(one.recognise(shrunk, 0)).toBe(false);
+    one.enter({ ...minimum(), signature: shrunk }, 0);
+    expect(one.findings()).toMatchObject([finding]);
   });
 });
