@@ -12,6 +12,7 @@ import { Lanes } from "./lanes.js";
 import { Ledger } from "./ledger.js";
 import { openTarget } from "./open-target.js";
 import type { GeneratingOptions } from "./options.js";
+import { judgeSettingApart } from "./set-apart.js";
 import { violationOf } from "./signature.js";
 import type { Tally } from "./tally.js";
 import { judgeAlone, type Target } from "./target.js";
@@ -77,7 +78,7 @@ async function fuzz(
       const numbers = dealer.take();
       if (numbers.length === 0) return;
       const scenarios = numbers.map((number) => target.generate(assignment.seed, number, features));
-      dealer.hand(numbers, await target.judge(scenarios, { signal }));
+      dealer.hand(numbers, await judgeSettingApart(target, scenarios, ledger.signatures(), { signal }));
     }
   };
   const jobs = Array.from({ length: assignment.jobs }, work);

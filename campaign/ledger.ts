@@ -41,6 +41,10 @@ export class Ledger {
     for (const account of this.accounts) account.seen ||= account.defect.id === id;
   }
 
+  signatures(): Signature[] {
+    return this.accounts.flatMap(({ defect }) => defect.signatures);
+  }
+
   knows(hit: Signature): boolean {
     return bestFit(this.accounts, hit) !== undefined;
   }

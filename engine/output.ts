@@ -1,5 +1,6 @@
 import { lookup } from "../model/records.js";
 import type { Failure, Operation, Phase } from "../model/trace.js";
+import { PROVIDER_DIES } from "../model/violation.js";
 import { SIMULATED_FAILURE } from "../provider/simulator.js";
 import { type Naming, PREFIX, withoutKeys } from "./state.js";
 
@@ -124,7 +125,7 @@ export function providerCrashIn(stderr: string, phase: Phase): Failure | undefin
   if (!isProviderGone(stderr)) return undefined;
   const detail = /^(?:panic|fatal error): .+/m.exec(stderr)?.[0] ?? "the provider did not respond";
   const stack = stderr.slice(Math.max(0, stderr.indexOf("Stack trace from")));
-  return { phase, kind: "crash", summary: "the provider crashes", detail, stack };
+  return { phase, kind: "crash", summary: PROVIDER_DIES, detail, stack };
 }
 
 /** A panic is known by the engine's innermost function on its stack: its message can differ from run to run. */

@@ -42,3 +42,5 @@ export const HANGS = "does not end";
 export function isHang({ property, symptom }: Violation): boolean {
   return property === "no-crash" && symptom.endsWith(HANGS);
 }
+
+export const PROVIDER_DIES = "the provider crashes";
