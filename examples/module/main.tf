@@ -44,4 +44,6 @@ resource "local_file" "debug_settings" {
   count    = var.debug ? 1 : 0
   filename = "${path.module}/settings.json"
   content  = jsonencode({ log_level = "debug" })
+
+  depends_on = [local_file.settings]
 }
