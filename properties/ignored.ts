@@ -15,7 +15,8 @@ export interface Ignoring {
   readonly paths: readonly Path[];
 }
 
-export function ignoringOf(trace: Trace, step: StepTrace, { resource, type: name }: Instance): Ignoring {
+export function ignoringOf(trace: Trace, step: StepTrace, instance: Instance & { movedFrom?: string }): Ignoring {
+  const { resource, type: name, movedFrom } = instance;
   const type = lookup(trace.schemas, name)?.type ?? "dynamic";
   const paths = ignoredPaths(type, lookup(step.ignores, resource));
   if (paths.every((path) => path.length === 1)) return { resource, type, paths };
@@ -24,7 +25,7 @@ export function ignoringOf(trace: Trace, step: StepTrace, { resource, type: name
   // object of unknowns, so this asks the state and the provider.
   const stored = [step.before, step.apply?.after].flatMap((snapshot) =>
     (snapshot?.objects ?? [])
-      .filter((object) => object.resource === resource)
+      .filter((object) => object.resource === resource || object.address === movedFrom)
       .flatMap(({ value }) => [value, snapshot?.remote.get(textOf(value, "id") ?? "")]),
   );
   const views = [...stored, ...step.calls.filter((call) => call.type === name).map(({ config }) => config)];

@@ -60,6 +60,9 @@ const CASES = {
     { config: {}, replace: true },
   ),
   "sensitivity alone is an update": change({ name: "a" }, { name: sensitive("a") }),
+  "an ignored index led into a set before a move": change({ any: toset(["a"]) }, { any: [true] }, [["any", 0]], {
+    renamed: true,
+  }),
   "a secret is also a key": story(schema({ tags: mapOf("string") }), {
     config: { tags: { "user-0001": sensitive("user-0001") } },
   }),
