@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { readDefects } from "../corpus/store.js";
 import { exportedSubject } from "../engine/exported-subject.js";
-import { configNames, readText } from "../engine/folder-copy.js";
+import { configNames, FOLDER_FILE } from "../engine/folder-copy.js";
 import { scenarioSubject } from "../engine/scenario-subject.js";
 import type { Subject } from "../engine/subject.js";
 import { writeFolder } from "../hcl/write-folder.js";
@@ -11,6 +11,7 @@ import { isBuiltIn } from "../model/built-in.js";
 import { InputError } from "../model/errors.js";
 import type { Witness } from "../model/finding.js";
 import { isSynthetic, type Scenario } from "../model/scenario.js";
+import { readText } from "../model/text-file.js";
 import type { Trace } from "../model/trace.js";
 import { judge, type Verdict } from "../properties/judge.js";
 import { readSchemas, writeSchemas } from "../provider/schema-json.js";
@@ -61,7 +62,7 @@ function isAsExported(dir: string, folder: Subject, scenario: Scenario): boolean
   const meaning = (text: string): string[] =>
     text.split("\n").flatMap((line) => (/^\s*(#|$)/.test(line) ? [] : line.trim()));
   const has = (path: string, text: string): boolean =>
-    existsSync(path) && isDeepStrictEqual(meaning(readText(path)), meaning(text));
+    existsSync(path) && isDeepStrictEqual(meaning(readText(path, FOLDER_FILE)), meaning(text));
   const steps = writeFolder(scenario);
   const hasSteps = steps.every(
     ({ directory, files }) =>

@@ -1,15 +1,14 @@
 import { z } from "zod";
 import { STATUSES } from "../model/finding.js";
 import type { Finding, Result } from "../model/result.js";
+import { type FileKind, readText } from "../model/text-file.js";
 import { PROPERTY_NAMES } from "../model/violation.js";
 import { idShape, violationShape } from "./format.js";
-import { readText } from "./store.js";
 import { parseStored } from "./stored-format.js";
 import { dictionary, flag } from "./value-shapes.js";
 
 const FORMAT = 1;
-const NOUN = "result file";
-const MAX_MEBIBYTES = 64;
+const RESULT_FILE: FileKind = { noun: "result file", maxMebibytes: 64 };
 
 /** A result as an `--out` folder keeps it. */
 export interface StoredResult extends Result {
@@ -100,5 +99,5 @@ export function formatResult(result: StoredResult): string {
 
 /** Anything but a well-formed result gives an `InputError` that names the cause. */
 export async function readResult(file: string): Promise<StoredResult> {
-  return parseStored(readText(file, NOUN, MAX_MEBIBYTES), file, { noun: NOUN, format: FORMAT, shape });
+  return parseStored(readText(file, RESULT_FILE), file, { noun: RESULT_FILE.noun, format: FORMAT, shape });
 }

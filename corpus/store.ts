@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { EnvironmentError, InputError, messageOf } from "../model/errors.js";
 import type { Defect } from "../model/finding.js";
 import { PACKAGE_ROOT } from "../model/package.js";
+import { type FileKind, reading, readText } from "../model/text-file.js";
 import { overlay, rebase } from "./combine.js";
 import { formatDefect, parseDefect } from "./format.js";
 import { exclusively, writeWhole } from "./shared-folder.js";
@@ -17,13 +18,13 @@ export interface Stored {
 
 export const DEFAULT_DIR = join("corpus", "cases");
 const SHIPPED_DIR = join(PACKAGE_ROOT, DEFAULT_DIR);
-const MAX_MEBIBYTES = 8;
+const CORPUS_FILE: FileKind = { noun: "corpus file", maxMebibytes: 8 };
 
 /** One corpus file, or the `.json` files directly inside a folder, in order of name. */
 export async function readDefects(fileOrDir: string): Promise<Stored[]> {
   const path = resolve(fileOrDir);
-  if (!reading(path, () => statSync(path)).isDirectory()) return [readStored(path)];
-  const names = reading(path, () => readdirSync(path)).filter((name) => /^[^.].*\.json$/.test(name));
+  if (!reading(shown(path), () => statSync(path)).isDirectory()) return [readStored(path)];
+  const names = reading(shown(path), () => readdirSync(path)).filter((name) => /^[^.].*\.json$/.test(name));
   return names.sort().flatMap((name) => {
     try {
       return [readStored(join(path, name))];
@@ -133,27 +134,7 @@ function stampOf(path: string): string | undefined {
 }
 
 function readStored(path: string): Stored {
-  return storedAt(path, parseDefect(readText(path, "corpus file", MAX_MEBIBYTES), shown(path)));
-}
-
-/** The text of a file that is called a `noun` in messages. */
-export function readText(path: string, noun: string, maxMebibytes: number): string {
-  const stats = reading(path, () => statSync(path));
-  // A device or a pipe has no size, and may have no end.
-  if (!stats.isFile()) throw new InputError(`can't read ${shown(path)}: it is not a regular file`);
-  if (stats.size > maxMebibytes * 2 ** 20) {
-    throw new InputError(`${shown(path)} is larger than ${maxMebibytes} MiB, the limit for a ${noun}`);
-  }
-  return reading(path, () => new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
-}
-
-function reading<T>(path: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
-    throw new InputError(`can't read ${shown(path)}: ${isMissing ? "it does not exist" : messageOf(error)}`);
-  }
+  return storedAt(path, parseDefect(readText(shown(path), CORPUS_FILE), shown(path)));
 }
 
 function storedAt(path: string, defect: Defect): Stored {

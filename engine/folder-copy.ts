@@ -3,11 +3,15 @@ import { basename, join } from "node:path";
 import type { Source } from "../hcl/read-blocks.js";
 import { InputError } from "../model/errors.js";
 import { isAtLeast, type Release } from "../model/release.js";
+import { type FileKind, readText } from "../model/text-file.js";
 
 const MIB = 2 ** 20;
 const MAX_CONFIG_BYTES = 4 * MIB;
 const MAX_BYTES = 32 * MIB;
 const MAX_FILES = 5000;
+
+/** Any file of a step or a module. */
+export const FOLDER_FILE: FileKind = { noun: "file", maxMebibytes: MAX_BYTES / MIB };
 
 const CONFIG_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/s;
 const VARIABLES_FILE = /^terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$/;
@@ -39,7 +43,7 @@ export class FolderCopy {
       .map((name) => join(directory, name));
     for (const path of paths) this.configBytes += statSync(path).size;
     if (this.configBytes > MAX_CONFIG_BYTES) throw tooLarge(directory, `${MAX_CONFIG_BYTES / MIB} MiB of HCL`);
-    return paths.map((path) => ({ path, text: readText(path) }));
+    return paths.map((path) => ({ path, text: readText(path, FOLDER_FILE) }));
   }
 
   addVariables(root: Place): void {
@@ -68,16 +72,6 @@ export function configNames(directory: string): string[] {
   return readdirSync(directory)
     .filter((name) => CONFIG_FILE.test(name) && statSync(join(directory, name)).isFile())
     .sort();
-}
-
-export function readText(path: string): string {
-  if (statSync(path).size > MAX_BYTES) throw tooLarge(path, `${MAX_BYTES / MIB} MiB of files`);
-  const bytes = readFileSync(path);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new InputError(`${path} is not UTF-8 text. Save it as UTF-8`);
-  }
 }
 
 /** Where a relative path leads from a directory. Like the engine, it follows links before it goes up. */

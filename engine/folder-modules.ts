@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { type Block, configJson } from "../hcl/read-blocks.js";
 import { InputError } from "../model/errors.js";
-import { type Place, readText, within } from "./folder-copy.js";
+import { readText } from "../model/text-file.js";
+import { FOLDER_FILE, type Place, within } from "./folder-copy.js";
 
 const manifest = z.object({
   Modules: z.array(z.object({ Key: z.string(), Source: z.string(), Version: z.string().optional(), Dir: z.string() })),
@@ -35,7 +36,7 @@ function fetchedModules(root: string): z.infer<typeof manifest>["Modules"] {
   const path = join(root, ".terraform", "modules", "modules.json");
   if (!existsSync(path)) return [];
   try {
-    return manifest.parse(configJson.parse(readText(path))).Modules;
+    return manifest.parse(configJson.parse(readText(path, FOLDER_FILE))).Modules;
   } catch {
     throw new InputError(`${path} is damaged. Run \`init\` in ${root} again`);
   }

@@ -5,8 +5,9 @@ import type { Resource } from "../hcl/read-module.js";
 import { InputError } from "../model/errors.js";
 import { type Dictionary, lookup, uniqueBy } from "../model/records.js";
 import type { Schema } from "../model/schema.js";
+import { readText } from "../model/text-file.js";
 import { readSchemas } from "../provider/schema-json.js";
-import { configNames, readText } from "./folder-copy.js";
+import { configNames, FOLDER_FILE } from "./folder-copy.js";
 import { FolderProviders } from "./folder-providers.js";
 import { type FolderStep, readStep } from "./folder-step.js";
 import { BUILT_IN_SCHEMAS, schemasOf } from "./provider-schemas.js";
@@ -120,7 +121,7 @@ function stepDirectories(dir: string): string[] {
 function syntheticSchemas(path: string, resources: readonly Resource[]): Dictionary<Schema> {
   const synthetic = resources.filter(({ type }) => /^(data\.)?planfuzz5?_/.test(type));
   if (synthetic.length === 0) return {};
-  const schemas = existsSync(path) ? readSchemas(path, readText(path)) : undefined;
+  const schemas = existsSync(path) ? readSchemas(path, readText(path, FOLDER_FILE)) : undefined;
   const missing = synthetic.find(({ type }) => !lookup(schemas ?? {}, type));
   if (!missing) return schemas ?? {};
   const problem = schemas ? "does not have it" : "does not exist";

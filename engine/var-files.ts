@@ -1,8 +1,10 @@
-import { existsSync } from "node:fs";
 import { type Body, isBody, readFile } from "../hcl/read-blocks.js";
 import { InputError } from "../model/errors.js";
 import type { Dictionary } from "../model/records.js";
-import { readText } from "./folder-copy.js";
+import { type FileKind, readText } from "../model/text-file.js";
+import { FOLDER_FILE } from "./folder-copy.js";
+
+const VAR_FILE: FileKind = { ...FOLDER_FILE, noun: "--var-file", mayBePipe: true };
 
 export interface VarFile {
   /** For its copy. The engine reads them in the order of these. */
@@ -15,8 +17,7 @@ export interface VarFile {
 export async function readVarFiles(paths: readonly string[], declared: readonly string[]): Promise<VarFile[]> {
   const files: VarFile[] = [];
   for (const [index, path] of paths.entries()) {
-    if (!existsSync(path)) throw new InputError(`the --var-file ${path} does not exist`);
-    const text = readText(path);
+    const text = readText(path, VAR_FILE);
     const { body: values } = await readFile({ path, text });
     const stranger = Object.keys(values).find((name) => !declared.includes(name) && name !== "//");
     if (stranger) throw new InputError(`${path} sets "${stranger}", which is no variable of the module`);

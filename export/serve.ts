@@ -4,7 +4,7 @@ import { readWitness, SCHEMA_FILE } from "../campaign/exported.js";
 import { writeWhole } from "../corpus/shared-folder.js";
 import { enactEvents } from "../engine/events.js";
 import { refuseUnfitEvents } from "../engine/exported-subject.js";
-import { readText } from "../engine/folder-copy.js";
+import { FOLDER_FILE } from "../engine/folder-copy.js";
 import { scenarioSubject } from "../engine/scenario-subject.js";
 import { EMPTY_STATE, parseState, type State, writeState } from "../engine/state.js";
 import { Workspace } from "../engine/workspace.js";
@@ -15,6 +15,7 @@ import type { Dictionary } from "../model/records.js";
 import type { Release } from "../model/release.js";
 import { isSynthetic, type Scenario } from "../model/scenario.js";
 import type { Schema } from "../model/schema.js";
+import { readText } from "../model/text-file.js";
 import { readSchemas } from "../provider/schema-json.js";
 import { Simulator } from "../provider/simulator.js";
 import { READY } from "./script-parts.js";
@@ -38,7 +39,7 @@ export async function offerIn(dir: string): Promise<Offer> {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     throw new InputError(`${dir} has no ${SCHEMA_FILE}, so there is nothing to serve: its steps don't need planfuzz`);
   }
-  const schemas = readSchemas(path, readText(path));
+  const schemas = readSchemas(path, readText(path, FOLDER_FILE));
   const scenario = (await readWitness(dir))?.scenario;
   if (scenario) refuseUnfitEvents(schemas, scenario);
   return { schemas, scenario };
@@ -96,7 +97,7 @@ export class Serving {
     const { stateFile } = this;
     if (!existsSync(stateFile)) return EMPTY_STATE;
     try {
-      const state = parseState(readText(stateFile));
+      const state = parseState(readText(stateFile, FOLDER_FILE));
       const other = state.resources.find(({ type }) => type !== BUILT_IN_TYPE && !/^planfuzz5?_/.test(type));
       if (other) throw new Error(`it has a real resource, ${other.type}.${other.name}`);
       return state;

@@ -1,11 +1,11 @@
-import { readFile, stat } from "node:fs/promises";
 import BigNumber from "bignumber.js";
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { InputError, messageOf } from "../model/errors.js";
+import { InputError } from "../model/errors.js";
 import { isIdentifier } from "../model/path.js";
+import { type FileKind, readText } from "../model/text-file.js";
 import { suggestion } from "./suggestion.js";
 
-const MAX_MEGABYTES = 32;
+const HINTS_FILE: FileKind = { noun: "hints file", maxMebibytes: 32, mayBePipe: true };
 const MAX_DEPTH = 64;
 
 export interface Source {
@@ -23,8 +23,8 @@ export class Json {
     private readonly path: string,
   ) {}
 
-  static async read(file: string, isShipped: boolean): Promise<Json> {
-    return Json.parse({ file, text: await readText(file), isShipped });
+  static read(file: string, isShipped: boolean): Json {
+    return Json.parse({ file, text: readText(file, HINTS_FILE), isShipped });
   }
 
   static parse(source: Source): Json {
@@ -104,15 +104,6 @@ export class Json {
 
   private expect(kind: Node["type"], description: string): Node {
     return this.kind === kind ? this.node : this.fail(`must be ${description}`);
-  }
-}
-
-async function readText(file: string): Promise<string> {
-  try {
-    if ((await stat(file)).size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is larger than ${MAX_MEGABYTES} MB`);
-    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
-  } catch (error) {
-    throw new InputError(`can't read the hints file ${file}: ${messageOf(error)}`);
   }
 }
 

@@ -31,7 +31,7 @@ export async function loadHints(
   { provider, schemas: all, addresses = [] }: Target,
 ): Promise<Hints> {
   const schemas = mapValues(all, (schema) => (schema.dataSource ? undefined : schema));
-  const roots = [await readShipped(provider), file === undefined ? undefined : await Json.read(file, false)];
+  const roots = [await readShipped(provider), file === undefined ? undefined : Json.read(file, false)];
   const files = roots.flatMap((root) => (root ? [{ root, sections: readSections(root, provider) }] : []));
   const section = (name: string): [string, Json][] =>
     files.flatMap(({ sections }) => [...(sections.get(name)?.members() ?? [])]);

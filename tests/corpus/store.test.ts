@@ -67,8 +67,8 @@ it("skips what is not a corpus file in a folder", async () => {
 
 it("names a file that is missing, too large or not UTF-8", async () => {
   await expect(readDefects(join(scratch(), "gone.json"))).rejects.toThrow("gone.json: it does not exist");
-  await expect(readDefects(fileWith(" ".repeat(9 * 2 ** 20)))).rejects.toThrow("file.json is larger than 8 MiB");
-  await expect(readDefects(fileWith(Uint8Array.of(0xff, 0xfe)))).rejects.toThrow(/file.json: .*utf-8/);
+  await expect(readDefects(fileWith(" ".repeat(9 * 2 ** 20)))).rejects.toThrow("file.json: it is larger than 8 MiB");
+  await expect(readDefects(fileWith(Uint8Array.of(0xff, 0xfe)))).rejects.toThrow("file.json: it is not UTF-8");
 });
 
 it("refuses a file as the folder", async () => {
