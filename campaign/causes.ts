@@ -1,5 +1,6 @@
 import type { Defect, Signature } from "../model/finding.js";
 import { idOf } from "./signature.js";
+import { anywhere } from "./traits.js";
 
 /** A shrunk hit has far fewer, and each one more doubles the work. */
 const MAX_TRAITS = 12;
@@ -9,7 +10,7 @@ const MAX_TRAITS = 12;
  * so: it needs each of its traits, and so vanishes with the defect's cause taken away.
  */
 export function isFormOf({ id, property, signatures, causes = [] }: Defect, shrunk: Signature): boolean {
-  const traits = [...new Set(shrunk.trigger.map((trait) => trait.replace(/ elsewhere$/, "")))].sort();
+  const traits = anywhere(shrunk.trigger);
   // A leak is never put down to a lesser defect, and one that is withheld has only its id, which hashes its signature.
   if (property === "sensitive-hidden" || shrunk.property === "sensitive-hidden") {
     const isWithheld = signatures.length === 0 && property === shrunk.property && traits.length <= MAX_TRAITS;

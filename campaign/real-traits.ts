@@ -36,6 +36,10 @@ export function placeTrait(scenario: Scenario, { resource, path = [], step }: Vi
   return [field && field.presence !== "computed" ? `at ${real}.${path[0]}` : `at ${real}`];
 }
 
+export function isPlaceTrait(trait: string): boolean {
+  return trait.startsWith("at ");
+}
+
 function fieldTraits(name: string, versions: readonly Resource[]): string[] {
   const settings = versions.map(({ config }) => (config.kind === "mapping" ? lookup(config.entries, name) : undefined));
   const set = settings.flatMap((one) => (one && (one.kind !== "null" || one.unknown) ? [one] : []));

@@ -2,6 +2,7 @@ import type { Signature } from "../model/finding.js";
 import type { Scenario } from "../model/scenario.js";
 import { PROVIDER_DIES } from "../model/violation.js";
 import type { Judged, Turn } from "./lanes.js";
+import { isPlaceTrait } from "./real-traits.js";
 import { judgeAlone, type Target } from "./target.js";
 import { traitsOf } from "./traits.js";
 
@@ -17,7 +18,7 @@ export async function judgeSettingApart(
 ): Promise<Judged[]> {
   const deaths = known
     .filter(({ symptom }) => symptom === PROVIDER_DIES)
-    .map(({ trigger }) => trigger.filter((trait) => !trait.startsWith("at ")));
+    .map(({ trigger }) => trigger.filter((trait) => !isPlaceTrait(trait)));
   const isDoomed = (scenario: Scenario): boolean => {
     const traits = traitsOf(scenario);
     return deaths.some((needs) => needs.length > 0 && needs.every((trait) => traits.includes(trait)));

@@ -9,6 +9,8 @@ import { placeTrait, realTraits } from "./real-traits.js";
 // A trait is something that a scenario uses beyond the plainest case: one resource with an optional string, applied
 // twice. Traits name findings, so one that has been released keeps its name and its meaning.
 
+const ELSEWHERE = " elsewhere";
+
 /** Everything that a scenario uses, sorted. */
 export function traitsOf(scenario: Scenario): string[] {
   if (!isSynthetic(scenario)) return sorted([...structuralTraits(scenario), ...realTraits(scenario)]);
@@ -33,12 +35,17 @@ export function traitsAround(scenario: Scenario, violation: Violation): { pooled
   const around = (near: readonly FieldHistory[]): string[] =>
     sorted([
       ...structural,
-      ...fields.flatMap((field) => field.traits.map((trait) => (near.includes(field) ? trait : `${trait} elsewhere`))),
+      ...fields.flatMap((field) => field.traits.map((trait) => (near.includes(field) ? trait : trait + ELSEWHERE))),
     ]);
   return {
     pooled: around(suspects),
     each: suspects.length > 0 ? suspects.map((field) => around([field])) : [structural],
   };
+}
+
+/** The traits of a trigger, whichever fields have them. */
+export function anywhere(trigger: readonly string[]): string[] {
+  return sorted(trigger.map((trait) => (trait.endsWith(ELSEWHERE) ? trait.slice(0, -ELSEWHERE.length) : trait)));
 }
 
 function sorted(traits: readonly (string | false | undefined)[]): string[] {
