@@ -3,7 +3,7 @@ import { type Expression, effectiveType, type Reference } from "./expression.js"
 import { madeUp } from "./made-up.js";
 import { lookup, mapValues } from "./records.js";
 import { childType, type Field, isBlock, isCollection, isComputed, type Type } from "./type.js";
-import { mappingOf, nullOf, sequenceOf, stringOf, unknownOf, type Value } from "./value.js";
+import { mappingOf, nullOf, partsOf, sequenceOf, stringOf, unknownOf, type Value } from "./value.js";
 
 /** Supplies what an expression does not say by itself. */
 export interface Scope {
@@ -46,10 +46,7 @@ function evaluateKnown(type: Type, expression: Expression, scope: Scope): Value 
     case "sequence": {
       const items = expression.items.map((item, index) => evaluate(childType(type, index), item, scope));
       const value = sequenceOf(type, items);
-      if (value.kind !== "set") return value;
-      const isFirst = (item: Value, index: number): boolean =>
-        !items.slice(0, index).some((earlier) => equivalent(earlier, item));
-      return { ...value, items: items.filter(isFirst) };
+      return value.kind === "set" ? { ...value, items: distinct(items) } : value;
     }
     case "mapping": {
       const { entries } = expression;
@@ -66,6 +63,14 @@ function evaluateKnown(type: Type, expression: Expression, scope: Scope): Value 
       return mappingOf(type, fields);
     }
   }
+}
+
+/** Of equal elements a sensitive one stays, since it makes its whole set sensitive. */
+function distinct(items: readonly Value[]): Value[] {
+  const isMarked = (item: Value): boolean => partsOf(item).some(({ value }) => value.sensitive);
+  return items
+    .filter((item, index) => !items.slice(0, index).some((earlier) => equivalent(earlier, item)))
+    .map((first) => items.find((item) => isMarked(item) && equivalent(item, first)) ?? first);
 }
 
 function evaluateOmitted(field: Field, scope: Scope): Value {

@@ -1,7 +1,7 @@
 import { isWithin, overlap, type Path } from "../model/path.js";
 import { configSites, findResource, type Resource, schemaOf } from "../model/scenario.js";
 import { hasSensitivePart, maybeSensitive } from "../model/sensitivity.js";
-import { fieldsAlong, type Type } from "../model/type.js";
+import { fieldsAlong, isComputed, type Type } from "../model/type.js";
 import { childrenOf, partsOf, type Value } from "../model/value.js";
 import { ignoredPaths } from "./ignores.js";
 import type { Situation } from "./references.js";
@@ -23,6 +23,14 @@ export function sensitivityChanges(type: Type, a: Value, b: Value): Path[] {
 }
 
 /**
+ * Whether ignoring is sure to keep the prior sensitivity of a place. A computed value may be unset, and a path into
+ * it then leads nowhere, though the provider keeps the value.
+ */
+export function keepsSensitivity(type: Type, ignored: readonly Path[], path: Path): boolean {
+  return ignored.some((outer) => isWithin(path, outer) && !fieldsAlong(type, outer.slice(0, -1)).some(isComputed));
+}
+
+/**
  * Whether an object whose values stay as they are is updated all the same, because their sensitivity changes.
  * Plans show only the outermost marks, and the engine keeps more, so this is often not decidable.
  */
@@ -36,7 +44,7 @@ export function changesSensitivity(situation: Situation, resource: Resource, con
   const sites = versions.flatMap((version) => configSites(scenario, version));
   const isMarked = ({ expression, path }: (typeof sites)[number]): boolean =>
     expression.sensitive || (expression.kind === "reference" && maybeSensitive(scenario, resource, String(path[0])));
-  const marked = sites.filter(isMarked).filter(({ path }) => !ignored.some((outer) => isWithin(path, outer)));
+  const marked = sites.filter(isMarked).filter(({ path }) => !keepsSensitivity(type, ignored, path));
   if (marked.length === 0) return false;
 
   const isCertain = (path: Path): boolean =>

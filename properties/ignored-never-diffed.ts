@@ -2,7 +2,7 @@ import { equivalent } from "../model/compare.js";
 import { isWithin, overlap } from "../model/path.js";
 import { lookup } from "../model/records.js";
 import type { Change, StepTrace } from "../model/trace.js";
-import { sensitivityChanges } from "../oracle/sensitivity.js";
+import { keepsSensitivity, sensitivityChanges } from "../oracle/sensitivity.js";
 import { type Ignoring, ignoredDiffs, ignoringOf } from "./ignored.js";
 import { type Breach, breachAt, type Property } from "./property.js";
 
@@ -31,7 +31,7 @@ function inUpdate(ignoring: Ignoring, { before, after }: Change): Breach[] {
     return ignoredDiffs(ignoring, before, after).map((path) => breachAt(ignoring, path, SYMPTOM, before, after));
   }
   const remarked = sensitivityChanges(ignoring.type, before, after);
-  const isCause = remarked.every((path) => ignoring.paths.some((ignored) => isWithin(path, ignored)));
+  const isCause = remarked.every((path) => keepsSensitivity(ignoring.type, ignoring.paths, path));
   const symptom = "an ignored value's sensitivity causes an update";
   return isCause ? remarked.map((path) => breachAt(ignoring, path, symptom, before, after)) : [];
 }

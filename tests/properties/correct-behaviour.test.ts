@@ -8,6 +8,7 @@ const thing = schema({
   arn: { type: "string", presence: "computed", behaviour: "recomputed" },
   tags: mapOf("string"),
   labels: { type: mapOf("string"), presence: "optional-computed" },
+  boot: { type: object({ size: "string" }), presence: "optional-computed" },
   ports: listOf("string"),
   members: { kind: "set", element: "string" },
   disks: { type: listOf(object({ size: "string" })), syntax: "nested" },
@@ -60,6 +61,13 @@ const CASES = {
     { config: {}, replace: true },
   ),
   "sensitivity alone is an update": change({ name: "a" }, { name: sensitive("a") }),
+  "a set stays sensitive when a plain twin joins its sensitive element": change(
+    { members: [sensitive("a")] },
+    { members: ["a", sensitive("a")] },
+  ),
+  "an unset computed object loses the sensitivity of an ignored part": change({ boot: { size: sensitive("a") } }, {}, [
+    ["boot", "size"],
+  ]),
   "an ignored index led into a set before a move": change({ any: toset(["a"]) }, { any: [true] }, [["any", 0]], {
     renamed: true,
   }),
