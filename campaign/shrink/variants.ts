@@ -163,22 +163,24 @@ function withoutReferences(name: string, unknown?: "typed", step?: number): Edit
   return editValues(name, (values) => rewrite(values, literal), step);
 }
 
-/** Asks for a replacement with `-replace`, in place of whatever else brought it about. */
-export const plainerReplacement: Pass = (scenario) =>
-  resourcesOf(scenario).flatMap(({ name }) => {
-    const forcing = placesOf(scenario).filter(({ resource, field }) => resource.name === name && field?.forcesReplace);
-    const withoutCauses = inTurn(
-      ...forcing.map((place) => reshape(place, { field: (field) => ({ ...field, forcesReplace: undefined }) })),
+/** Asks for a replacement with `-replace`, in place of whatever else brought it about, which may be a chain of them. */
+export const plainerReplacement: Pass = (scenario) => {
+  const names = resourcesOf(scenario).map(({ name }) => name);
+  const withoutCauses = (name: string): Edit =>
+    inTurn(
+      ...placesOf(scenario)
+        .filter(({ resource, field }) => resource.name === name && field?.forcesReplace)
+        .map((place) => reshape(place, { field: (field) => ({ ...field, forcesReplace: undefined }) })),
       editResource(name, (one) => ({ ...one, replaceTriggeredBy: undefined })),
       dropEvents({ kind: "taint", resource: name }),
     );
-    return [...scenario.steps.keys()].map((step) =>
-      inTurn(
-        withoutCauses,
-        editResource(name, (one) => ({ ...one, replace: true }), step),
-      ),
-    );
-  });
+  return names.flatMap((name) =>
+    [...scenario.steps.keys()].flatMap((step) => {
+      const asked = editResource(name, (one) => ({ ...one, replace: true }), step);
+      return [[name], names].map((freed) => inTurn(...freed.map(withoutCauses), asked));
+    }),
+  );
+};
 
 /** Reaches by an apply what an event put into the state or the remote system. */
 export const applyInsteadOfEvents: Pass = ({ steps }) =>

@@ -49,6 +49,22 @@ describe("shrinking", () => {
     expect(traitsOf(scenario)).toEqual(["unknown"]);
   });
 
+  it("trades a chain of triggered replacements for one that is asked for", async () => {
+    const after = (name, source) => resource(name, {}, { replaceTriggeredBy: { resource: source } });
+    const resources = [resource("first", {}), after("second", "first"), after("thing", "second")];
+    const start = {
+      schemas: { first: schema({}), second: schema({}), thing: schema({}) },
+      steps: [resources, resources].map((resources) => ({ mode: "normal", resources })),
+    };
+    const isReplaced = ({ steps }) => {
+      const [second, thing] = ["second", "thing"].map((name) => findResource(steps[1], name));
+      return thing?.replace || (thing?.replaceTriggeredBy && second?.replaceTriggeredBy);
+    };
+    const trial = async (all) => all.map((scenario) => (isReplaced(scenario) ? { scenario } : undefined));
+    const { scenario } = await shrink(start, { passes, trial, width: 24 });
+    expect(traitsOf(scenario)).toEqual(["replace-option"]);
+  });
+
   it("proposes no flawless scenario that a corpus file can't hold", () => {
     const violation = { property: "no-crash", symptom: "s", step: 0, expected: "e", observed: "o" };
     const defect = { id: "a", property: "no-crash", summary: "s", signatures: [], statuses: [] };
