@@ -1,6 +1,7 @@
 import { predatesRecord, releaseFor, statusOn } from "../corpus/status.js";
 import { Corpus, readDefects, type Stored } from "../corpus/store.js";
 import type { Engine } from "../engine/locate.js";
+import { AUTHORED } from "../engine/output.js";
 import { type Provider, providerTitle } from "../engine/providers.js";
 import { writeScenario } from "../hcl/write-scenario.js";
 import { InputError } from "../model/errors.js";
@@ -22,8 +23,6 @@ import { unlessAborted } from "./unless-aborted.js";
 
 /** How often a scenario runs before it counts as holding. One that is expected to fail may be flaky unnoticed. */
 export const TRIES: { readonly flaky: number; readonly expected: number } = { flaky: 8, expected: 3 };
-
-const VALIDATIONS = /^(Invalid value for variable|Resource precondition failed)/;
 
 /** Generates one case of a seed, and treats it as a run would. */
 export async function replayCase(options: ReplayCaseOptions): Promise<Result> {
@@ -99,7 +98,7 @@ async function replayOne(
   const { rejection } = judged;
   const isValidated = scenario.provider
     ? rejection?.resource
-    : scenario.module && VALIDATIONS.test(rejection?.summary ?? "");
+    : scenario.module && AUTHORED.test(rejection?.summary ?? "");
   if (isValidated && rejection?.phase === "plan") judged = { ...judged, rejection: undefined };
   tally.count(judged, traitsOf(scenario));
   const violation = violationOf(defect, judged.violations);

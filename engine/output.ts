@@ -60,7 +60,7 @@ export const PROVIDER_HOST = /(?<=")[a-z.]+\/(?=[\w-]+\/[\w-]+\\?")/g;
 const CONTRADICTION =
   /^(Provider produced|Provider returned invalid|Invalid provider response|Cycle)|bug in (Terraform|OpenTofu)|\bpanic( in function|: )/;
 /** The headings of errors whose text is the module's own, and so says nothing of the engine or the machine. */
-const AUTHORED = /^(Error: )?(Invalid value for variable|[\w ]+ (pre|post)condition failed)/;
+export const AUTHORED = /^(Error: )?(Invalid value for variable|[\w ]+ (pre|post)condition failed)/;
 
 /** How a provider's SDK says that the provider has a bug, where the provider itself would refuse its input. */
 const PROVIDER_BUG = /is always (an? (error|bug|issue|problem)) (in|with) the provider/;

@@ -34,6 +34,29 @@ it("catches the example module's planted bug, and shrinks it to the variable tha
   await expect(replayFiles(findings[0].file, { engines, corpus })).rejects.toThrow(/needs --module/);
 });
 
+it("takes a finding for fixed once the module refuses its inputs, by any kind of condition", async () => {
+  const rule = 'condition = !var.debug\nerror_message = "No debugging."';
+  const moduleWith = ({ validation = "", more = "" }) =>
+    folderOf({
+      "main.tf": `
+        variable "debug" {
+          type = bool
+          ${validation}
+        }
+        resource "random_pet" "a" { prefix = var.debug ? "" : "a" }
+        ${more}`,
+    });
+  const options = { engines, providers: ["random@3.9.0"], corpus: scratch() };
+  const { findings } = await run({ ...options, module: moduleWith({}), seed: "a", cases: 2 });
+  const outcomeOn = async (parts) =>
+    (await replayFiles(findings[0].file, { ...options, module: moduleWith(parts) })).replayed[0].outcome;
+
+  expect(await outcomeOn({})).toBe("violated");
+  expect(await outcomeOn({ validation: `validation {\n${rule}\n}` })).toBe("held");
+  expect(await outcomeOn({ more: `output "a" {\nvalue = 1\nprecondition {\n${rule}\n}\n}` })).toBe("held");
+  expect(await outcomeOn({ more: 'output "a" { value = 1 + "a" }' })).toBe("rejected");
+});
+
 describe("a module as people have it", () => {
   async function initialised(port: number): Promise<string> {
     const Modules = [
