@@ -1,15 +1,15 @@
 import { EnvironmentError } from "../model/errors.js";
 import { MODES } from "../model/scenario.js";
 import type { Trace } from "../model/trace.js";
-import { Commands, type Pace } from "./commands.js";
+import { Commands, type Pace, type Report, SERVED } from "./commands.js";
 import { Member } from "./member.js";
 import { batchPrefix } from "./state.js";
 import type { Subject } from "./subject.js";
 import { thenDestroy } from "./teardown.js";
 import { Killed, type Workspace } from "./workspace.js";
 
-/** Engine commands in order. Each says whether it served the whole group. */
-type Stage = readonly ((group: readonly Member[], pace: Pace) => Promise<boolean>)[];
+/** Engine commands in order. */
+type Stage = readonly ((group: readonly Member[], pace: Pace) => Promise<Report>)[];
 
 /** A panic is usually in one of the resources that the engine was last at work on. */
 const PRIME_SUSPECTS = 18;
@@ -95,54 +95,52 @@ class Batch {
   private async settle(group: readonly Member[], stage: Stage, pace: Pace = "parallel"): Promise<void> {
     if (group.length === 0) return;
     const undo = new Map(group.map((member) => [member, member.checkpoint()]));
-    const upToFailure = await attempt(group, stage, pace);
-    const { victims } = this.commands;
-    if (group.length === 1 || (upToFailure === undefined && victims.length <= 1)) return;
-    const hasApplied = (upToFailure ?? stage).includes(this.apply);
-    if (hasApplied && group.some(({ subject }) => subject.reach === "world")) throw new Spoiled();
+    const { ran, served, victims, suspects } = await attempt(group, stage, pace);
+    if (group.length === 1 || (served && victims.length <= 1)) return;
+    if (ran.includes(this.apply) && group.some(({ subject }) => subject.reach === "world")) throw new Spoiled();
 
     // A real provider's death fails whatever comes after it, so it tells against a member only if it fails no other.
     const doubtful = victims.length > 1 ? victims : [];
-    const others = upToFailure ? group.filter((member) => !member.hasFailed() || doubtful.includes(member)) : doubtful;
+    const others = served ? doubtful : group.filter((member) => !member.hasFailed() || doubtful.includes(member));
     for (const member of others) undo.get(member)?.();
-    if (upToFailure === undefined) {
+    if (served) {
       const parts = pace === "serial" ? [others.slice(0, 1), others.slice(1)] : [others];
       for (const part of parts) await this.settle(part, stage, "serial");
       return;
     }
     if (others.length < group.length) return this.settle(others, stage, pace);
 
-    const culprit = this.options.panicsLikely ? undefined : await this.hunt(this.bySuspicion(group), upToFailure);
+    const culprit = this.options.panicsLikely ? undefined : await hunt(bySuspicion(group, suspects), ran);
     const parts = culprit ? [group.filter((member) => member !== culprit)] : split(group, this.options);
     for (const part of parts) await this.settle(part, stage);
   }
+}
 
-  /**
-   * Finds a member that fails alone, and leaves that failure recorded on it. The suspects' resources are taken one at
-   * a time, so where they fail again, the last that the engine worked on is most likely the one.
-   */
-  private async hunt(
-    suspects: readonly Member[],
-    stage: Stage,
-    width: number = PRIME_SUSPECTS,
-    isPointing: boolean = true,
-  ): Promise<Member | undefined> {
-    const tried = suspects.slice(0, Math.min(width, Math.max(1, suspects.length - 1)));
-    const undo = tried.map((member) => member.checkpoint());
-    const fails = (await attempt(tried, stage, "serial")) !== undefined;
-    if (fails && tried.length === 1) return tried[0];
-    const next = fails ? this.bySuspicion(tried) : suspects.slice(tried.length);
-    for (const restore of undo) restore();
-    if (next.length === 0) return undefined;
-    if (fails && isPointing) return this.hunt(next, stage, 1, false);
-    // Where the pointing was wrong, as for a panic while the plan is printed, the suspects are halved.
-    return this.hunt(next, stage, isPointing ? width * 3 : Math.ceil(next.length / 2), isPointing);
-  }
+/**
+ * Finds a member that fails alone, and leaves that failure recorded on it. The suspects' resources are taken one at
+ * a time, so where they fail again, the last that the engine worked on is most likely the one.
+ */
+async function hunt(
+  suspects: readonly Member[],
+  stage: Stage,
+  width: number = PRIME_SUSPECTS,
+  isPointing: boolean = true,
+): Promise<Member | undefined> {
+  const tried = suspects.slice(0, Math.min(width, Math.max(1, suspects.length - 1)));
+  const undo = tried.map((member) => member.checkpoint());
+  const report = await attempt(tried, stage, "serial");
+  const fails = !report.served;
+  if (fails && tried.length === 1) return tried[0];
+  const next = fails ? bySuspicion(tried, report.suspects) : suspects.slice(tried.length);
+  for (const restore of undo) restore();
+  if (next.length === 0) return undefined;
+  if (fails && isPointing) return hunt(next, stage, 1, false);
+  // Where the pointing was wrong, as for a panic while the plan is printed, the suspects are halved.
+  return hunt(next, stage, isPointing ? width * 3 : Math.ceil(next.length / 2), isPointing);
+}
 
-  private bySuspicion(group: readonly Member[]): Member[] {
-    const suspects = [...this.commands.victims, ...this.commands.suspects].filter((member) => group.includes(member));
-    return [...new Set([...suspects, ...group])];
-  }
+function bySuspicion(group: readonly Member[], suspects: readonly Member[]): Member[] {
+  return [...new Set([...suspects, ...group])];
 }
 
 function split<T>(group: readonly T[], { panicsLikely }: BatchOptions): T[][] {
@@ -151,10 +149,12 @@ function split<T>(group: readonly T[], { panicsLikely }: BatchOptions): T[][] {
   return [group.slice(0, half), group.slice(half)];
 }
 
-/** Returns the stage as far as the command that failed, or nothing if all served. */
-async function attempt(group: readonly Member[], stage: Stage, pace: Pace): Promise<Stage | undefined> {
+/** Runs a stage as far as its commands serve, and reports on the last one that `ran`. */
+async function attempt(group: readonly Member[], stage: Stage, pace: Pace): Promise<Report & { ran: Stage }> {
+  let report = SERVED;
   for (const [at, command] of stage.entries()) {
-    if (!(await command(group, pace))) return stage.slice(0, at + 1);
+    report = await command(group, pace);
+    if (!report.served) return { ...report, ran: stage.slice(0, at + 1) };
   }
-  return undefined;
+  return { ...report, ran: stage };
 }

@@ -33,21 +33,24 @@ export function commonFlags({ folder }: Workspace, pace: Pace): string[] {
   return ["-no-color", "-lock=false", `-parallelism=${pace === "serial" ? 1 : PARALLELISM}`, ...folder.stateFlags];
 }
 
-interface Outcome extends Charged {
+/** How a command went for its group. */
+export interface Report extends Pick<Charged, "victims"> {
+  /** False when something spoiled the command for the whole group. */
+  readonly served: boolean;
+  /** The members that a death, a panic or a hang is most likely due to, the likeliest first. */
+  readonly suspects: readonly Member[];
+}
+
+export const SERVED: Report = { served: true, victims: [], suspects: [] };
+
+interface Outcome extends Charged, Report {
   readonly hasErrors: boolean;
   readonly exitCode?: number;
   readonly stdout: string;
 }
 
-/**
- * Runs the engine for a group of members whose current steps have one mode, and records on each what concerns it.
- * A method returns false when something spoiled the command for the whole group.
- */
+/** Runs the engine for a group of members whose current steps have one mode, and records on each what concerns it. */
 export class Commands {
-  /** The members that the last panic or hang is most likely due to, the likeliest first. */
-  suspects: readonly Member[] = [];
-  /** The members that a real provider's death failed in the last command, the likeliest cause of it first. */
-  victims: readonly Member[] = [];
   /** Whether any command has been ended at the timeout. */
   hasHung: boolean = false;
   private hasChanges: boolean = false;
@@ -58,7 +61,7 @@ export class Commands {
     private readonly hasty?: boolean,
   ) {}
 
-  async plan(group: readonly Member[], phase: "plan" | "replan", pace: Pace): Promise<boolean> {
+  async plan(group: readonly Member[], phase: "plan" | "replan", pace: Pace): Promise<Report> {
     const { workspace } = this;
     const isLarge = group.length >= LARGE_GROUP && !group.some(({ subject }) => subject.reach === "world");
     const remotely = isLarge && workspace.engine.release.product === "terraform";
@@ -74,15 +77,15 @@ export class Commands {
       ...flags,
     ]);
     this.hasChanges = planned.exitCode !== 0;
-    return succeeded(planned);
+    return planned;
   }
 
   /** Reads the plan that was just made for the same group. */
-  async show(group: readonly Member[], phase: "plan" | "replan"): Promise<boolean> {
+  async show(group: readonly Member[], phase: "plan" | "replan"): Promise<Report> {
     let json: PlanJson = {};
     if (phase === "plan" || this.hasChanges) {
       const shown = await this.run(group, phase, ["show", "-no-color", "-json", this.workspace.folder.planFile]);
-      if (!succeeded(shown)) return false;
+      if (!shown.served) return shown;
       json = this.parse(shown.stdout);
     }
     const planOf = this.reading("plan", () => plansIn(json));
@@ -90,16 +93,16 @@ export class Commands {
       const plan = this.reading("plan", () => planOf(member.naming));
       member.record(phase === "plan" ? { plan } : { replan: plan.changes.filter(({ action }) => action !== "no-op") });
     }
-    return true;
+    return SERVED;
   }
 
   /** Applies the plan that was just made for the same group. */
-  async apply(group: readonly Member[], pace: Pace): Promise<boolean> {
+  async apply(group: readonly Member[], pace: Pace): Promise<Report> {
     for (const member of group.filter(({ subject }) => subject.reach === "world")) {
       const harm = harmToImported(member.trace());
       if (!harm) continue;
       member.recordCommand("", [harm]);
-      return false;
+      return { ...SERVED, served: false };
     }
     for (const member of group) [member.applied, member.isApplying] = [member.step, true];
     const isReal = group.some(({ subject }) => subject.reach === "world");
@@ -110,8 +113,9 @@ export class Commands {
       ...commonFlags(this.workspace, pace),
       this.workspace.folder.planFile,
     ]);
-    const { accounted, hasErrors, printed } = await applying.finally(isReal ? adopt : undefined);
-    if (!accounted) return false;
+    const outcome = await applying.finally(isReal ? adopt : undefined);
+    const { accounted, hasErrors, printed, victims } = outcome;
+    if (!accounted) return outcome;
     if (!isReal) adopt();
     for (const member of group) {
       const after = this.reading("state", () => member.snapshot());
@@ -119,7 +123,8 @@ export class Commands {
     }
     // An error in one resource leaves the others to complete, but one in building the graph stops them all.
     const hasBegun = group.some(({ observed }) => observed.apply?.operations.length);
-    return !hasErrors || hasBegun || this.victims.length > 0 || !group.some((member) => member.hasFailed());
+    const served = !hasErrors || hasBegun || victims.length > 0 || !group.some((member) => member.hasFailed());
+    return { ...outcome, served };
   }
 
   private async run(group: readonly Member[], phase: Phase, args: readonly string[]): Promise<Outcome> {
@@ -128,15 +133,14 @@ export class Commands {
     const options = isReal ? { gently: true } : { signal: this.signal, hasty: this.hasty };
     this.signal?.throwIfAborted();
     const { exitCode, stdout, stderr } = await this.workspace.run(args, options);
-    this.victims = [];
     this.hasHung ||= exitCode === undefined;
     const hang: Failure = { phase, kind: "hang", summary: `${args[0]} ${HANGS}`, detail: "ended at the timeout" };
     const fatal = exitCode === undefined ? hang : crashIn(stderr, phase);
     if (fatal) {
       const callers = this.workspace.provider.latestCallers();
-      this.suspects = callers.flatMap((caller) => group.filter(({ simulator }) => simulator === caller));
+      const suspects = callers.flatMap((caller) => group.filter(({ simulator }) => simulator === caller));
       if (group.length === 1) group[0]?.recordCommand("", [fatal]);
-      return { accounted: false, hasErrors: true, stdout, printed: new Map(), victims: [] };
+      return { served: false, accounted: false, hasErrors: true, stdout, printed: new Map(), victims: [], suspects };
     }
 
     const passages = [...(args.includes("-json") ? [] : passagesOf(stdout, "stdout")), ...passagesOf(stderr)];
@@ -145,8 +149,7 @@ export class Commands {
       throw this.malfunction(`${args[0]} exited with ${exitCode} and no error message`, stderr || stdout);
     }
     const charged = charge(group, passages, phase, stderr);
-    this.victims = charged.victims;
-    return { ...charged, hasErrors, exitCode, stdout };
+    return { ...charged, served: !hasErrors, suspects: charged.victims, hasErrors, exitCode, stdout };
   }
 
   private parse(text: string): PlanJson {
@@ -185,8 +188,4 @@ export function contentsOf(group: readonly Member[], pick: (member: Member) => C
     modules: group.flatMap((member) => pick(member).modules?.(member.prefix) ?? []),
     providers: group[0]?.subject.providers,
   };
-}
-
-function succeeded({ accounted, hasErrors }: Outcome): boolean {
-  return accounted && !hasErrors;
 }
