@@ -42,7 +42,9 @@ interface ModuleJson {
 
 /** Gives each subject's part of a plan. */
 export function plansIn(json: PlanJson): (naming: Naming) => Plan {
-  const [changes, drift] = [byOwner(json.resource_changes ?? []), byOwner(json.resource_drift ?? [])];
+  // OpenTofu also lists the ephemeral resources that it opens. Those are no change, and are in no state.
+  const lasting = json.resource_changes?.filter(({ mode }) => mode !== "ephemeral");
+  const [changes, drift] = [byOwner(lasting ?? []), byOwner(json.resource_drift ?? [])];
   const reads = byOwner(readsIn(json.prior_state?.values?.root_module ?? {}));
   return (naming) => ({
     changes: changes(naming.prefix).map((change) => readChange(change, naming)),

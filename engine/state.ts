@@ -18,7 +18,7 @@ export interface State {
 /** How states and plans name a resource. */
 export interface ResourceName {
   readonly module?: string;
-  readonly mode: "managed" | "data";
+  readonly mode: "managed" | "data" | "ephemeral";
   readonly type: string;
   readonly name: string;
 }

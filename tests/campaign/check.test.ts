@@ -87,3 +87,13 @@ it("hands over what one engine showed when the next fails", async () => {
     expect.objectContaining({ property: "ignored-never-diffed" }),
   );
 });
+
+it.each([TOFU, TERRAFORM])("takes an ephemeral resource for no change on %s", async (engine) => {
+  const dir = folderOf({
+    "main.tf": `
+      ephemeral "random_password" "a" { length = 12 }
+      resource "terraform_data" "a" { input = timestamp() }`,
+  });
+  const result = await check(dir, { engines: [engine], providers: ["random@3.9.0"] });
+  expect(result).toMatchObject({ cases: { checked: 1 }, findings: [] });
+});
