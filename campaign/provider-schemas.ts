@@ -13,6 +13,6 @@ export async function readProvider(
   const [provider] = (await locateProviders([spec])) as [Provider];
   const [engine] = await locateEngines(engines);
   if (!engine) throw new Error("no engine was located");
-  const schemas = await Lanes.with(engine, {}, (lanes) => lanes.use((workspace) => schemasOf(provider, workspace)));
+  const { schemas } = await Lanes.with(engine, {}, (lanes) => lanes.use((workspace) => schemasOf(provider, workspace)));
   return { source: provider.product, schemas };
 }

@@ -28,9 +28,9 @@ export async function providerTarget(
   if (!isAtLeast(release, "1.4.0")) {
     throw new InputError(`${releaseName(release)} is too old for a real provider's scenarios, which need 1.4 or later`);
   }
-  const all = await lanes.use((workspace) => schemasOf(provider, workspace, options.signal));
-  const schemas = mapValues(all, (schema) => (schema.dataSource ? undefined : schema));
-  const hints = await loadHints(options.hints, { provider: provider.product, schemas });
+  const offered = await lanes.use((workspace) => schemasOf(provider, workspace, options.signal));
+  const hints = await loadHints(options.hints, { provider: provider.product, ...offered });
+  const { schemas } = hints;
   const types = typesToFuzz(provider, schemas, hints, options.resources);
   const engine = engineTarget(lanes);
   const configured = { provider, schemas, config: hints.providerConfig };

@@ -78,7 +78,8 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   const providers = [...finder.used.keys()];
   const resources = read.flatMap((step) => step.resources);
   let schemas = { ...syntheticSchemas(join(dir, "schema.json"), resources), ...BUILT_IN_SCHEMAS };
-  for (const provider of providers) schemas = { ...(await schemasOf(provider, workspace, options.signal)), ...schemas };
+  for (const provider of providers)
+    schemas = { ...(await schemasOf(provider, workspace, options.signal)).schemas, ...schemas };
   const reach = effects.length > 0 ? "world" : providers.length > 0 ? "scratch" : undefined;
   return {
     subject: { schemas, steps, isHandWritten: true, providers, reach, secrets: secretsIn(varFiles) },

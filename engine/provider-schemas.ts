@@ -3,7 +3,7 @@ import { EnvironmentError, InputError } from "../model/errors.js";
 import { type Dictionary, mapValues } from "../model/records.js";
 import { isAtLeast, releaseName } from "../model/release.js";
 import type { Schema } from "../model/schema.js";
-import { readSchemas } from "../provider/schema-json.js";
+import { type ProviderSchema, readProviderSchema } from "../provider/schema-json.js";
 import type { Provider } from "./providers.js";
 import type { Workspace } from "./workspace.js";
 
@@ -16,14 +16,14 @@ export const BUILT_IN_SCHEMAS: Dictionary<Schema> = {
 };
 
 /** Reading a large provider's schemas takes many seconds. */
-const READ: WeakMap<Provider, Dictionary<Schema>> = new WeakMap();
+const READ: WeakMap<Provider, ProviderSchema> = new WeakMap();
 
-/** A real provider's types by `Instance.type`. It is started, but not configured. */
+/** The provider is started, but not configured. */
 export async function schemasOf(
   provider: Provider,
   workspace: Workspace,
   signal?: AbortSignal,
-): Promise<Dictionary<Schema>> {
+): Promise<ProviderSchema> {
   const { release } = workspace.engine;
   if (!isAtLeast(release, "1.3.0")) {
     throw new InputError(`real providers need an engine from 1.3 on, and ${releaseName(release)} is older`);
@@ -33,7 +33,7 @@ export async function schemasOf(
   return schemas;
 }
 
-async function ask(provider: Provider, workspace: Workspace, signal?: AbortSignal): Promise<Dictionary<Schema>> {
+async function ask(provider: Provider, workspace: Workspace, signal?: AbortSignal): Promise<ProviderSchema> {
   const requirement = { terraform: { required_providers: { [provider.name]: { source: provider.product } } } };
   workspace.folder.load({ files: new Map([["main.tf.json", JSON.stringify(requirement)]]), providers: [provider] });
   const { exitCode, stdout, stderr } = await workspace.run(["providers", "schema", "-no-color", "-json"], { signal });
@@ -41,6 +41,6 @@ async function ask(provider: Provider, workspace: Workspace, signal?: AbortSigna
     const cause = exitCode === undefined ? "it timed out" : stderr.trim().slice(0, 600);
     throw new EnvironmentError(`can't read the schema of ${provider.spec}: ${cause}`);
   }
-  const schemas = readSchemas(provider.spec, stdout);
-  return mapValues(schemas, (schema, key) => ({ ...schema, real: key.replace(/^data\./, "") }));
+  const { schemas, settings } = readProviderSchema(provider.spec, stdout);
+  return { settings, schemas: mapValues(schemas, (schema, key) => ({ ...schema, real: key.replace(/^data\./, "") })) };
 }

@@ -28,7 +28,7 @@ function stepProblem(scenario: Scenario, { resources, events, outputs }: Step, h
   const prerequisites: string[] = [];
   for (const resource of resources) {
     const problem = declarationProblem(scenario, resource, hints);
-    if (problem) return `${resource.name} ${problem}`;
+    if (problem) return `${scenario.module ? "the module" : resource.name} ${problem}`;
     const isFixed = isPrerequisite(scenario, resource, hints);
     const found =
       (isFixed ? undefined : valueProblem(scenario, resource, hints)) ?? looseReference(resource, prerequisites);
@@ -55,7 +55,7 @@ function declarationProblem(scenario: Scenario, resource: Resource, hints: Hints
   if (resource.replaceTriggeredBy || resource.renamed) return "has a trigger or is moved";
   const sites = sitesOf(live.type, config);
   const stranger = sites.find(({ path, field }) => path.length === 1 && !field);
-  if (stranger) return `has no attribute ${JSON.stringify(stranger.path[0])}`;
+  if (stranger) return `has no ${scenario.module ? "variable" : "attribute"} ${JSON.stringify(stranger.path[0])}`;
   const flaw = configFlaw(live.type, config);
   if (flaw) return `doesn't fit its schema: ${flaw}`;
   const miswritten = sitesOf(claimed.type, config).find(({ form }, index) => form !== sites[index]?.form);

@@ -1,9 +1,10 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../model/package.js";
-import { type Dictionary, mapValues } from "../model/records.js";
+import { type Dictionary, lookup, mapValues } from "../model/records.js";
 import { VARIABLES } from "../model/scenario.js";
 import type { Schema } from "../model/schema.js";
+import { bodyOf, fieldsOf, isBlock, kindOf, type Type } from "../model/type.js";
 import { ANYTHING, type Hint, type Hints } from "./hint.js";
 import { Json } from "./json.js";
 import { Prerequisites, resourceType } from "./prerequisites.js";
@@ -21,6 +22,8 @@ interface Target {
   /** The source address, as `hashicorp/random`. A module has none. */
   readonly provider?: string;
   readonly schemas: Dictionary<Schema>;
+  /** The body of its `provider` block. */
+  readonly settings?: Type;
   /** Of a module's resources, without instance keys. */
   readonly addresses?: readonly string[];
 }
@@ -28,7 +31,7 @@ interface Target {
 /** The hints shipped for a provider, if any, with those of `file` over them. */
 export async function loadHints(
   file: string | undefined,
-  { provider, schemas: all, addresses = [] }: Target,
+  { provider, schemas: all, settings = "dynamic", addresses = [] }: Target,
 ): Promise<Hints> {
   const schemas = mapValues(all, (schema) => (schema.dataSource ? undefined : schema));
   const roots = [await readShipped(provider), file === undefined ? undefined : Json.read(file, false)];
@@ -36,6 +39,7 @@ export async function loadHints(
   const section = (name: string): [string, Json][] =>
     files.flatMap(({ sections }) => [...(sections.get(name)?.members() ?? [])]);
 
+  checkSettings(section("provider"), settings);
   const prerequisites = new Prerequisites(new Map(section("prerequisites")), schemas);
   const definitions = files.map(({ root, sections }) => {
     const named = [...(sections.get("$defs")?.members() ?? [])].map(
@@ -55,7 +59,7 @@ export async function loadHints(
     const parts = written.flatMap(([other, json]) => (other === name ? [json] : []));
     const hint = unlessOutdated(parts, () => {
       const type = resourceType(schemas, name, at);
-      const listed = reader.layers(parts).top("unsettled")?.items() ?? [];
+      const listed = reader.layers(parts, type).top("unsettled")?.items() ?? [];
       unsettled.set(
         name,
         listed
@@ -75,6 +79,15 @@ export async function loadHints(
     of: (type) => hints.get(type) ?? ANYTHING,
     unsettled: (type) => unsettled.get(type) ?? [],
   };
+}
+
+/** Only the names are checked: the engine converts and validates the values. */
+function checkSettings(members: Iterable<readonly [string, Json]>, type: Type): void {
+  for (const [name, json] of members) {
+    const field = isAttribute(type, name, json) ? lookup(fieldsOf(type), name) : undefined;
+    if (!field || !isBlock(field) || kindOf(field.type) === "map") continue;
+    for (const block of json.oneOrMore()) checkSettings(block.members(), bodyOf(field));
+  }
 }
 
 /** An `ADDRESS` or `ADDRESS.ATTRIBUTE`. Anything else is an error. */

@@ -1,7 +1,7 @@
 import type { Expression } from "../model/expression.js";
 import { configFlaw } from "../model/flaws.js";
-import type { Dictionary } from "../model/records.js";
-import { type Kind, kindOf, objectOf, type Type } from "../model/type.js";
+import { type Dictionary, lookup } from "../model/records.js";
+import { fieldsOf, type Kind, kindOf, objectOf, type Type } from "../model/type.js";
 import { ANYTHING, childSlot, type Group, type Hint, JSON_TYPES, type JsonType, type Rule, type Slot } from "./hint.js";
 import type { Json, Source } from "./json.js";
 import { KEYWORDS, type Keyword, type Layer, Layers, preferOwn } from "./keywords.js";
@@ -39,7 +39,7 @@ export class HintReader {
     if (target.depth > MAX_DEPTH) at.fail(`hints are nested more than ${MAX_DEPTH} deep, or in a cycle`);
     if (at.kind === "boolean" && !at.boolean()) return [];
     this.spend(beneath.length, at);
-    const own = this.layers(parts);
+    const own = this.layers(parts, target.type);
     const branches = own.top("anyOf")?.items();
     const layers = [...beneath, ...own.layers];
     if (!branches) return [this.rule(new Layers(layers), target, at)];
@@ -48,8 +48,8 @@ export class HintReader {
     return branches.flatMap((branch) => this.hint([branch], inner, layers));
   }
 
-  layers(parts: readonly Json[]): Layers {
-    return new Layers(parts.flatMap((part) => this.expand(part, [])));
+  layers(parts: readonly Json[], type: Type = "dynamic"): Layers {
+    return new Layers(parts.flatMap((part) => this.expand(part, type, [])));
   }
 
   private spend(reuses: number, at: Json): void {
@@ -57,11 +57,14 @@ export class HintReader {
     if (this.reuses > MAX_REUSES) at.fail(`$ref and anyOf repeat hints more than ${MAX_REUSES} times`);
   }
 
-  private expand(json: Json, followed: readonly string[]): Layer[] {
+  private expand(json: Json, type: Type, followed: readonly string[]): Layer[] {
     this.spend(this.seen.has(json.node) ? 1 : 0, json);
     this.seen.add(json.node);
     if (json.kind === "boolean") return [];
     if (json.kind !== "object") json.fail("a hint is an object, true or false");
+    for (const [key, member] of json.members()) {
+      if (!Object.hasOwn(KEYWORDS, key) && lookup(fieldsOf(type), key)) member.fail('belongs under "properties"');
+    }
     const layer = json.members(Object.keys(KEYWORDS));
     const pointer = layer.get("$ref");
     if (!pointer) return [layer];
@@ -73,7 +76,7 @@ export class HintReader {
     if (followed.includes(name) || followed.length > MAX_DEPTH)
       pointer.fail("definitions form a cycle or too long a chain");
     if (definition.kind !== "object") definition.fail("must be an object");
-    return [...this.expand(definition, [...followed, name]), layer];
+    return [...this.expand(definition, type, [...followed, name]), layer];
   }
 
   private rule(layers: Layers, target: Target, at: Json): Rule {

@@ -99,11 +99,18 @@ const schema: z.ZodType<Schema> = z
   }));
 
 const types = z.record(z.string(), schema).default({});
-const provider = z.object({ resource_schemas: types, data_source_schemas: types });
+const provider = z.object({ provider: schema.optional(), resource_schemas: types, data_source_schemas: types });
 const wholeOutput = z.object({ provider_schemas: z.record(z.string(), z.unknown()).optional() });
 
+export interface ProviderSchema {
+  /** By `Instance.type`. */
+  readonly schemas: Dictionary<Schema>;
+  /** The body of its `provider` block. */
+  readonly settings: ObjectType;
+}
+
 /** Reads one provider's entry of `providers schema -json`, or the whole output. `path` names the file in messages. */
-export function readSchemas(path: string, text: string): Dictionary<Schema> {
+export function readProviderSchema(path: string, text: string): ProviderSchema {
   const json = parseJson(path, text);
   if (isNestedDeeper(json, MAX_NESTING)) {
     throw new InputError(`${path} is nested more than ${MAX_NESTING} levels deep, the limit for a schema`);
@@ -112,14 +119,24 @@ export function readSchemas(path: string, text: string): Dictionary<Schema> {
   const providers = without(entries, "terraform.io/builtin/terraform");
   const { length } = Object.keys(providers);
   if (length !== 1) throw new InputError(`${path} holds the schemas of ${length} providers, and must hold one's`);
-  const { resource_schemas, data_source_schemas } = validate(path, provider, Object.values(providers)[0]);
+  const {
+    provider: own,
+    resource_schemas,
+    data_source_schemas,
+  } = validate(path, provider, Object.values(providers)[0]);
   const dataSources = Object.entries(data_source_schemas).map(([name, schema]): [string, Schema] => [
     schemaKey(name, true),
     { ...schema, dataSource: true },
   ]);
-  return mapValues({ ...resource_schemas, ...Object.fromEntries(dataSources) }, (schema, key) =>
-    /^(data\.)?planfuzz5_/.test(key) ? { ...schema, protocol5: true } : schema,
+  const schemas = mapValues(
+    { ...resource_schemas, ...Object.fromEntries(dataSources) },
+    (schema, key): Schema => (/^(data\.)?planfuzz5_/.test(key) ? { ...schema, protocol5: true } : schema),
   );
+  return { schemas, settings: own?.type ?? { kind: "object", fields: {} } };
+}
+
+export function readSchemas(path: string, text: string): Dictionary<Schema> {
+  return readProviderSchema(path, text).schemas;
 }
 
 /** The text that `readSchemas` reads these from. */

@@ -13,6 +13,10 @@ const body = (fields) => ({ kind: "object", fields });
 
 export const CLOUD = {
   provider: "acme/cloud",
+  settings: body({
+    region: { type: "string" },
+    proxy: { type: listOf(body({ url: required("string") })), syntax: "block" },
+  }),
   schemas: {
     cloud_network: schema({ name: required("string"), cidr: required("string") }),
     cloud_subnet: schema({ network_id: required("string") }),

@@ -42,7 +42,7 @@ describe("the AWS provider on moto", () => {
 
 it("has shipped hints that suit 6.46.0 with nothing skipped, and give scenarios without a flaw", async () => {
   const [provider] = await locateProviders(["aws@6.46.0"]);
-  const schemas = await withLanes(TOFU, (lanes) => lanes.use((workspace) => schemasOf(provider, workspace)));
+  const { schemas } = await withLanes(TOFU, (lanes) => lanes.use((workspace) => schemasOf(provider, workspace)));
   // Under another name, the file is read as a user's, in which every misfit is an error.
   const hints = await loadHints(join(PACKAGE_ROOT, "hints", "shipped", "aws.json"), {
     provider: "acme/other",
