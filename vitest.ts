@@ -6,9 +6,10 @@ import { replayFiles } from "./campaign/replay.js";
 import { run } from "./campaign/run.js";
 import { DEFAULT_DIR, readDefects, type Stored } from "./corpus/store.js";
 import { type Engine, locateEngines } from "./engine/locate.js";
+import { locateProviders, providerFor } from "./engine/providers.js";
 import { releaseName } from "./model/release.js";
 import { isFailing, type Replayed, type Result } from "./model/result.js";
-import { commandToRecordFix, describeOutcome, isFixed } from "./reports/matrix.js";
+import { commandToRecordFix, explainOutcome, isFixed } from "./reports/matrix.js";
 import { renderResult } from "./reports/terminal.js";
 import { withhold } from "./reports/withhold.js";
 
@@ -59,12 +60,15 @@ async function replayAsTest(
   options: CorpusTestOptions,
   context: TestContext,
 ): Promise<void> {
-  const result = await replayFiles(file, { ...options, engines: [engine.spec], signal: context.signal });
+  // The providers are named for the whole folder, and a file may be for none of them.
+  const source = defect.witness?.scenario.provider;
+  const providers = source && !providerFor(source, await locateProviders(options.providers)) ? [] : options.providers;
+  const result = await replayFiles(file, { ...options, providers, engines: [engine.spec], signal: context.signal });
   const [replayed] = result.replayed ?? [];
   if (!replayed || hasNews(result)) throw new Error(report(result, options));
   if (replayed.outcome === "violated") return;
   if (replayed.outcome !== "held") {
-    const problem = `${defect.id} on ${replayed.engine}: ${describeOutcome(replayed)}`;
+    const problem = `${defect.id} on ${replayed.engine}: ${explainOutcome(replayed)}`;
     // Without a status, the release is not known to have what the scenario needs.
     if (!replayed.recorded) return context.skip(problem);
     throw new Error(`${problem}\n\n${report(result, options)}`);
@@ -85,6 +89,6 @@ function hasNews({ findings }: Result): boolean {
 
 function report(result: Result, { corpus, fresh }: CorpusOptions): string {
   const shown = process.env.CI ? withhold(result) : result;
-  const lines = renderResult(shown, { colors: picocolors.createColors(false), corpus, fresh });
+  const lines = renderResult({ ...shown, corpus, fresh }, { colors: picocolors.createColors(false) });
   return [...lines, ...(shown === result ? [] : ["These tests withhold details only where CI is set."])].join("\n");
 }

@@ -43,6 +43,11 @@ export class FileTargets {
       const own = { ...options, module: undefined, hints: options.module ? undefined : options.hints };
       return this.once(`${source}=${given.spec}`, () => openTarget(lanes, [{ ...given, product: source }], own));
     }
+    // To run a release in place of the build that was named would tell its author that a fix has failed.
+    if (named.length > 0 && !this.isOneOfMany) {
+      const products = named.map(({ product }) => product).join(", ");
+      return `it is for ${source}, and --provider names ${products}. For a build of it, give ${source}=PATH`;
+    }
     if (!isOffline(source) || !found || RELEASE.exec(found)?.[1] !== nameOf(source)) return engineTarget(lanes);
     const opening = this.once(found, async () =>
       openTarget(lanes, await this.install(found), { signal: options.signal }),

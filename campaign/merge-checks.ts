@@ -26,8 +26,10 @@ export function requireOneRun(parts: readonly Part[]): void {
   requireSame(runs, "--provider", ({ campaign }) => campaign?.providers);
   requireSame(runs, "--resource", ({ campaign }) => campaign?.resources);
   requireSame(runs, "--module", ({ campaign }) => campaign?.module);
+  requireSame(runs, "--hints", ({ campaign }) => campaign?.hints);
+  requireSame(runs, "--var-file", ({ campaign }) => campaign?.varFiles);
   requireSame(runs, "--fail-on", ({ campaign }) => campaign?.failOn);
-  requireSame(runs, "--fresh", ({ campaign }) => campaign?.fresh);
+  requireSame(runs, "--fresh", ({ fresh = false }) => fresh);
   for (const [engine, own] of byEngine(runs)) {
     requireSame(own, `numbers of shards on ${engine}`, ({ shard = WHOLE }) => shard.count);
     const seen = new Map<number, string>();

@@ -23,7 +23,7 @@ interface Entry {
 export function merge(parts: readonly Part[]): Merged {
   requireOneRun(parts);
   const results = parts.map(({ result }) => result);
-  const { version = VERSION, seed = null, campaign, corpus } = (runsAmong(parts)[0] ?? parts[0])?.result ?? {};
+  const { version = VERSION, seed = null, campaign, corpus, fresh } = (runsAmong(parts)[0] ?? parts[0])?.result ?? {};
   const sum = (pick: (result: Result) => number): number => results.reduce((total, each) => total + pick(each), 0);
   const counts = (pick: (result: Result) => Dictionary<number>): Dictionary<number> => addUp(results.map(pick));
   const numbers = (pick: (result: Result) => readonly number[] | undefined): number[] =>
@@ -45,6 +45,7 @@ export function merge(parts: readonly Part[]): Merged {
     merged: parts.length,
     gaps: gaps.length > 0 ? gaps : undefined,
     corpus,
+    fresh,
     engines: uniqueBy(results.flatMap(({ engines }) => engines)),
     // Shards run side by side.
     seconds: Math.max(...results.map(({ seconds }) => seconds)),

@@ -15,10 +15,15 @@ export function realTraits(scenario: Scenario): string[] {
     const title = schemaOf(scenario, type).real ?? VARIABLES;
     if (prerequisites.includes(name)) return [];
     const versions = resources.filter((resource) => resource.name === name);
-    const fields = Object.keys(schemaOf(scenario, type).type.fields);
+    const fields = Object.entries(schemaOf(scenario, type).type.fields);
     return [
       ...(scenario.provider ? [title] : []),
-      ...fields.flatMap((field) => fieldTraits(field, versions).map((trait) => `${title}.${field}${trait}`)),
+      ...fields.flatMap(([field, { presence }]) =>
+        fieldTraits(field, versions)
+          // That a module's required variable is set says nothing of a defect.
+          .filter((trait) => trait !== "" || !scenario.module || presence !== "required")
+          .map((trait) => `${title}.${field}${trait}`),
+      ),
     ];
   });
 }

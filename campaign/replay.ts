@@ -8,6 +8,7 @@ import { InputError } from "../model/errors.js";
 import type { Status } from "../model/finding.js";
 import { releaseName } from "../model/release.js";
 import type { Replayed, Result } from "../model/result.js";
+import type { Violation } from "../model/violation.js";
 import { aimOf } from "./blame.js";
 import { enginesFor, providersFor } from "./engines.js";
 import { FileTargets } from "./file-targets.js";
@@ -58,14 +59,12 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
       const provider = typeof target === "object" ? target.provider : undefined;
       const release = releaseFor(defect, engine.release, provider);
       const status = options.fresh ? undefined : statusOn(defect, release);
-      const outcome =
-        typeof target === "object"
-          ? await replayOne({ engine, target, tally, signal: options.signal }, stored, status)
-          : target === undefined
-            ? "no-scenario"
-            : "no-target";
+      const fate: Fate =
+        typeof target === "string"
+          ? { outcome: "no-target", reason: target }
+          : await replayOne({ engine, target, tally, signal: options.signal }, stored, status);
       const recorded = predatesRecord(defect, release) ? undefined : status;
-      replayed.push({ ...place, provider: provider && providerTitle(provider), outcome, recorded });
+      replayed.push({ ...place, provider: provider && providerTitle(provider), ...fate, recorded });
     }
   };
   const result = (): Result => ({ ...tally.result(null), replayed });
@@ -74,9 +73,12 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
   });
 }
 
+type Fate = Pick<Replayed, "outcome" | "reason">;
+
 interface Stage {
   readonly engine: Engine;
-  readonly target: Target;
+  /** A file with no scenario has none. */
+  readonly target: Target | undefined;
   readonly tally: Tally;
   readonly signal?: AbortSignal;
 }
@@ -85,9 +87,9 @@ async function replayOne(
   { engine, target, tally, signal }: Stage,
   { defect, file }: Stored,
   recorded: Status | undefined,
-): Promise<Replayed["outcome"]> {
+): Promise<Fate> {
   const { id, property, summary, note, flaky, witness } = defect;
-  if (!witness) return "no-scenario";
+  if (!witness || !target) return { outcome: "no-scenario" };
   const { scenario } = witness;
   let judged = await judgeAlone(target, scenario, { signal });
   const most = flaky ? TRIES.flaky : recorded === "known" || recorded === "new" ? TRIES.expected : 1;
@@ -102,13 +104,22 @@ async function replayOne(
   if (isValidated && rejection?.phase === "plan") judged = { ...judged, rejection: undefined };
   tally.count(judged, traitsOf(scenario));
   const violation = violationOf(defect, judged.violations);
-  if (!violation && judged.violations.some((other) => !tally.isNotice(other))) return "fails-differently";
-  if (!violation) return judged.rejection ? "rejected" : "held";
+  if (!violation) {
+    const other = judged.violations.find((one) => !tally.isNotice(one));
+    if (other) return { outcome: "fails-differently", reason: inBrief(other) };
+    return judged.rejection ? { outcome: "rejected", reason: judged.rejection.summary } : { outcome: "held" };
+  }
 
   const status = recorded === "fixed" ? "regression" : (recorded ?? "new");
   const named = { id, property, engine: releaseName(engine.release), ...aimOf(defect, target.provider), summary };
   const shown = { violation, hcl: writeScenario(scenario), output: judged.outputs[violation.step] };
   const reproduce = ["replay", file, "--engine", engine.spec, ...target.flags];
   tally.findings.push({ ...named, status, hits: 1, case: null, file, flaky, note, ...shown, reproduce });
-  return "violated";
+  return { outcome: "violated" };
+}
+
+/** A reason is never withheld, so it says nothing of what may be a security matter. */
+function inBrief({ property, symptom, resource, step }: Violation): string | undefined {
+  const place = [`step ${step + 1}`, resource].filter(Boolean).join(", ");
+  return property === "sensitive-hidden" ? undefined : `${symptom} (${property}, ${place})`;
 }

@@ -23,7 +23,16 @@ export function rangeOf({ seed, cases, shard }: RunOptions): { readonly from: nu
 
 /** What the shards of one run must agree on. A checkout may lie elsewhere on each machine, so paths are relative. */
 export function campaignOf(options: RunOptions): Campaign {
-  const { cases, features = ["all"], failOn = [], fresh, providers = [], resources = [], module } = options;
+  const {
+    cases,
+    features = ["all"],
+    failOn = [],
+    providers = [],
+    resources = [],
+    module,
+    hints,
+    varFiles = [],
+  } = options;
   const fromHere = (path: string): string => relative(".", path) || ".";
   const asSet = (names: readonly string[]): string[] => [...new Set(names)].sort();
   return {
@@ -32,7 +41,8 @@ export function campaignOf(options: RunOptions): Campaign {
     providers: asSet(providers.map(fromHere)),
     resources: asSet(resources),
     module: module === undefined ? null : fromHere(module),
+    hints: hints === undefined ? null : fromHere(hints),
+    varFiles: varFiles.map(fromHere),
     failOn: asSet(failOn),
-    fresh: fresh ?? false,
   };
 }

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Defect, Signature } from "../model/finding.js";
-import type { Scenario } from "../model/scenario.js";
+import { isSynthetic, type Scenario } from "../model/scenario.js";
 import type { Violation } from "../model/violation.js";
+import { placeTrait } from "./real-traits.js";
 import { traitsAround } from "./traits.js";
 
 type Symptom = Pick<Signature, "property" | "symptom">;
@@ -51,7 +52,12 @@ export function summaryOf({ symptom, trigger }: Signature): string {
 /** The violation by which a defect shows in a run of its scenario, if it does. */
 export function violationOf({ signatures, witness }: Defect, violations: readonly Violation[]): Violation | undefined {
   const symptoms = [...(witness ? [witness.violation] : []), ...signatures];
-  return symptoms.flatMap((symptom) => violations.filter((violation) => sameSymptom(violation, symptom)))[0];
+  // In a real provider or a module, the same symptom at another place is another defect.
+  const placeOf = (violation: Violation): string[] =>
+    witness && !isSynthetic(witness.scenario) ? placeTrait(witness.scenario, violation) : [];
+  const places = [...(witness ? placeOf(witness.violation) : []), ...signatures.flatMap(({ trigger }) => trigger)];
+  const here = violations.filter((violation) => placeOf(violation).every((place) => places.includes(place)));
+  return symptoms.flatMap((symptom) => here.filter((violation) => sameSymptom(violation, symptom)))[0];
 }
 
 /** The violation that `violation` merely follows from, or else itself. `all` is in a verdict's order. */

@@ -39,7 +39,7 @@ async function action(dirs: readonly string[], flags: ReportFlags & { readonly o
   const result = includeSensitive ? whole : withhold(whole);
 
   await (await OutFolder.open(out, { corpus: result.corpus })).write(result, defects);
-  print(json ? renderJson(result) : renderResult(result, { colors, corpus: result.corpus, out }));
+  print(json ? renderJson(result) : renderResult(result, { colors, out }));
   for (const gap of json ? gaps : []) process.stderr.write(`planfuzz: ${printable(gap)}\n`);
   process.exitCode = exitCodeOf(result, "new");
 }

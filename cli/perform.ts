@@ -51,9 +51,9 @@ export async function perform(
   const folder = flags.out === undefined ? undefined : await OutFolder.open(flags.out, { corpus, reads });
   const isPublic = (folder !== undefined || Boolean(process.env.CI)) && !flags.includeSensitive;
   const report = async (found: Result, gap?: string): Promise<void> => {
-    const whole = { ...found, corpus, gaps: gap ? [gap] : undefined };
+    const whole = { ...found, corpus, fresh, gaps: gap ? [gap] : undefined };
     const result = isPublic ? withhold(whole, rerun) : whole;
-    print(json ? renderJson(result) : renderResult(result, { colors, corpus, full, fresh, out: flags.out }));
+    print(json ? renderJson(result) : renderResult(result, { colors, full, out: flags.out }));
     await folder?.write(result);
   };
 

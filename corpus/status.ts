@@ -1,7 +1,8 @@
 import semver from "semver";
+import { InputError } from "../model/errors.js";
 import { type Defect, providerOf, type Status, type StatusRange } from "../model/finding.js";
 import { uniqueBy } from "../model/records.js";
-import { isAtLeast, type Versioned } from "../model/release.js";
+import { DEVELOPMENT, isAtLeast, type Versioned } from "../model/release.js";
 
 /**
  * The status of the nearest range that starts at or before a release. A development build counts as its version.
@@ -29,6 +30,12 @@ export function predatesRecord({ statuses }: Defect, release: Versioned): boolea
 /** The defect with a range that starts at `release`, in place of any that started there. */
 export function withStatus(defect: Defect, { product, version }: Versioned, status: Status): Defect {
   const latest = mergeRanges(defect.statuses).findLast((range) => range.product === product);
+  // A build with no version takes over the latest range, so it must neither make nor undo the record of a fix.
+  if (version === DEVELOPMENT && [status, latest?.status].includes("fixed")) {
+    throw new InputError(
+      `a build with no version can't start a status: name the release of ${product} that it will be`,
+    );
+  }
   const from = semver.coerce(version)?.version ?? latest?.from ?? "0.0.0";
   return { ...defect, statuses: mergeRanges([{ product, from, status }, ...defect.statuses]) };
 }

@@ -58,8 +58,9 @@ export interface Campaign {
   readonly providers: readonly string[];
   readonly resources: readonly string[];
   readonly module: string | null;
+  readonly hints: string | null;
+  readonly varFiles: readonly string[];
   readonly failOn: readonly string[];
-  readonly fresh: boolean;
 }
 
 /** What `run`, `replay` and `check` give, and what `--json` prints. */
@@ -77,6 +78,8 @@ export interface Result {
   readonly gaps?: readonly string[];
   /** As given to `--corpus`. */
   readonly corpus?: string;
+  /** Whether no defect was treated as known, in which case a new finding may well be an accepted one. */
+  readonly fresh?: boolean;
   readonly engines: readonly string[];
   readonly seconds: number;
   /** No case counts as both. `reasons` counts the rejected by the heading of their error. */
@@ -103,6 +106,8 @@ export interface Replayed {
    * provider or a module that was not given or can't run here, or strays from the hints.
    */
   readonly outcome: "violated" | "held" | "fails-differently" | "rejected" | "no-scenario" | "no-target";
+  /** What went wrong instead, the heading of the refusal, or why the file can't run. */
+  readonly reason?: string;
   /** The corpus's status for this release. Left out for a release older than any that the corpus has a status for. */
   readonly recorded?: Status;
 }

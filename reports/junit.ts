@@ -2,7 +2,7 @@ import picocolors from "picocolors";
 import { create } from "xmlbuilder2";
 import { type Finding, isFailing, type Result } from "../model/result.js";
 import { renderFinding } from "./finding.js";
-import { describeOutcome } from "./matrix.js";
+import { explainOutcome } from "./matrix.js";
 import { printable } from "./text.js";
 import { labelOf } from "./verdict.js";
 
@@ -67,7 +67,7 @@ function casesOf({ findings, notices, replayed = [], gaps = [], coverage, cases,
       .filter(({ outcome }) => outcome !== "violated")
       .map((each): TestCase => {
         const outcome = each.outcome === "held" ? undefined : "skipped";
-        return { classname: each.engine, name: `replay ${each.id}`, outcome, message: describeOutcome(each) };
+        return { classname: each.engine, name: `replay ${each.id}`, outcome, message: explainOutcome(each) };
       }),
     ...Object.entries(coverage.properties)
       .filter(([name, count]) => count > 0 && !failing.some(({ property }) => property === name))

@@ -4,7 +4,7 @@ import { type Finding, isFailing, type Result } from "../model/result.js";
 import { commandToReproduce, factsOf, targetOf, violationRows } from "./finding.js";
 import { draftOf, PAGE } from "./layout.js";
 import { code, fenced, plain } from "./markdown-text.js";
-import { commandToRecordFix, isFixed } from "./matrix.js";
+import { commandToRecordFix, isFixed, UNDECIDED, undecided } from "./matrix.js";
 import { renderSummary } from "./summary.js";
 import { counted, labelled } from "./text.js";
 import { ACCEPTING, commandsToAccept, labelOf, verdict } from "./verdict.js";
@@ -25,6 +25,7 @@ export function renderMarkdown(result: Result): string {
     ...failing.map((finding) => inFull(finding, result)),
     commands(ACCEPTING, commandsToAccept(failing, result)),
     commands("These no longer show. Record each fix, so that a return counts as a regression:", fixes),
+    listed(UNDECIDED, undecided(replayed)),
     folded("Known findings", tableOf(findings.filter((finding) => !isFailing(finding)))),
     folded("Notices", tableOf(notices, "notice")),
     folded(`${counted(result.cases.checked, "case")} checked`, fenced("text", renderSummary(result).join("\n"))),
@@ -76,6 +77,10 @@ function inFull(finding: Finding, { version }: Result): string[] {
 
 function commands(lead: string, lines: readonly string[]): string[] {
   return lines.length === 0 ? [] : paragraphs([[lead], fenced("shell", lines.join("\n"))]);
+}
+
+function listed(lead: string, items: readonly string[]): string[] {
+  return items.length === 0 ? [] : paragraphs([[lead], items.map((item) => `- ${plain(item)}`)]);
 }
 
 function folded(title: string, lines: readonly string[]): string[] {

@@ -1,7 +1,8 @@
 import { paragraphs } from "../hcl/syntax.js";
 import { uniqueBy } from "../model/records.js";
+import { DEVELOPMENT } from "../model/release.js";
 import type { Replayed } from "../model/result.js";
-import { commandLine, indent, table } from "./text.js";
+import { commandLine, indent, printable, table } from "./text.js";
 
 const OUTCOMES: Readonly<Record<Replayed["outcome"], string>> = {
   violated: "fails",
@@ -9,7 +10,7 @@ const OUTCOMES: Readonly<Record<Replayed["outcome"], string>> = {
   "fails-differently": "fails in another way",
   rejected: "refused by the engine",
   "no-scenario": "holds no scenario",
-  "no-target": "needs its provider or module",
+  "no-target": "can't run",
 };
 
 /** Whether a defect that the corpus expects on a release no longer shows there. */
@@ -22,9 +23,23 @@ export function describeOutcome(replayed: Replayed): string {
   return isFixed(replayed) ? "FIXED" : OUTCOMES[replayed.outcome];
 }
 
+export function explainOutcome(replayed: Replayed): string {
+  return [describeOutcome(replayed), replayed.reason].filter(Boolean).join(": ");
+}
+
+export const UNDECIDED = "These showed neither their defect nor a fix:";
+
+/** A line for each such file and engine. */
+export function undecided(replayed: readonly Replayed[]): string[] {
+  const open = replayed.filter(({ outcome }) => !["violated", "held", "no-scenario"].includes(outcome));
+  return open.map((each) => `${each.id} on ${each.engine}: ${explainOutcome(each)}`);
+}
+
 /** The command that records a fix. `corpus` is as given to `--corpus`. */
 export function commandToRecordFix({ id, engine, provider }: Replayed, corpus?: string): string {
-  const release = provider ? ["--provider", provider] : ["--engine", engine];
+  const release = provider
+    ? ["--provider", provider.replace(`@${DEVELOPMENT}`, "@NEXT_VERSION")]
+    : ["--engine", engine];
   return commandLine(["corpus", "fixed", id, ...release, ...(corpus ? ["--corpus", corpus] : [])]);
 }
 
@@ -41,8 +56,10 @@ export function renderMatrix(replayed: readonly Replayed[], corpus?: string): st
     }),
   ]);
   const commands = uniqueBy(replayed.filter(isFixed).map((each) => commandToRecordFix(each, corpus)));
+  const open = undecided(replayed).map(printable);
   return paragraphs([
     table([["defect", ...engines], ...rows]),
+    open.length > 0 ? [UNDECIDED, ...indent(open)] : [],
     commands.length > 0 ? ["Record each fix, so that a return counts as a regression:", ...indent(commands)] : [],
   ]);
 }

@@ -12,15 +12,11 @@ export interface TerminalOptions {
   readonly colors: Colors;
   /** Shows known findings and notices in full too. */
   readonly full?: boolean;
-  /** As given to `--corpus`, for the commands that the report suggests. */
-  readonly corpus?: string;
-  /** Whether the run treated no defect as known, in which case a new finding may well be an accepted one. */
-  readonly fresh?: boolean;
   /** As given to `--out`. */
   readonly out?: string;
 }
 
-export function renderResult(result: Result, { colors, full, corpus, fresh, out }: TerminalOptions): string[] {
+export function renderResult(result: Result, { colors, full, out }: TerminalOptions): string[] {
   const failing = result.findings.filter(isFailing);
   const known = result.findings.filter(({ status }) => status === "known");
   const inFull = (finding: Finding, label: string): string[] => renderFinding(finding, label, result.version, colors);
@@ -30,12 +26,12 @@ export function renderResult(result: Result, { colors, full, corpus, fresh, out 
     ? [...known.map((finding) => inFull(finding, "known")), ...result.notices.map((notice) => inFull(notice, "notice"))]
     : [section("Known", table(known.map(inBrief))), section("Notices", table(result.notices.map(inBrief)))];
   const last = verdict(result, full);
-  const commands = fresh ? [] : commandsToAccept(failing, { ...result, corpus });
+  const commands = commandsToAccept(failing, result);
   const advice = commands.length > 0 ? [ACCEPTING, ...indent(commands)] : [];
   return paragraphs([
     ...failing.map((finding) => inFull(finding, labelOf(finding))),
     ...quiet,
-    section("Replayed", renderMatrix(result.replayed ?? [], corpus)),
+    section("Replayed", renderMatrix(result.replayed ?? [], result.corpus)),
     section("Summary", renderSummary(result)),
     section("Incomplete", (result.gaps ?? []).map(printable)),
     out === undefined ? [] : [printable(`Reports are in ${out}: open ${PAGE} there.`)],

@@ -10,13 +10,16 @@ export function labelOf({ status, file, case: first, withheld }: Finding): strin
 }
 
 /** A result in one sentence. `full` is for commands that known findings may fail too. */
-export function verdict({ findings, notices, cases, gaps = [] }: Result, full?: boolean): string {
-  const having = (wanted: Finding["status"]): number => countOf(findings.filter(({ status }) => status === wanted));
+export function verdict({ findings, notices, cases, gaps = [], replayed = [] }: Result, full?: boolean): string {
+  const having = (label: string): number => countOf(findings.filter((finding) => labelOf(finding) === label));
   const counts: [number, string][] = [
+    [having("fails"), "finding"],
     [having("new"), "new finding"],
     [having("regression"), "regression"],
     [having("known"), "known finding"],
     [countOf(notices), "notice"],
+    [countOf(replayed.filter(({ outcome }) => outcome === "fails-differently")), "other failure"],
+    [countOf(replayed.filter(({ outcome }) => outcome === "no-target")), "skipped file"],
   ];
   const found = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
   if (findings.length === 0 && cases.checked === 0) return "Nothing was checked.";
@@ -26,16 +29,13 @@ export function verdict({ findings, notices, cases, gaps = [] }: Result, full?: 
 }
 
 /** A defect counts once, however many engines show it. */
-function countOf(findings: readonly Finding[]): number {
+function countOf(findings: readonly { readonly id: string }[]): number {
   return new Set(findings.map(({ id }) => id)).size;
 }
 
 /** None where the run treated no defect as known: its new findings may well be accepted ones. */
-export function commandsToAccept(
-  findings: readonly Finding[],
-  { merged, replayed, corpus, campaign }: Result,
-): string[] {
-  if (campaign?.fresh) return [];
+export function commandsToAccept(findings: readonly Finding[], { merged, replayed, corpus, fresh }: Result): string[] {
+  if (fresh) return [];
   const commands = findings.filter(isFailing).flatMap(({ id, file, engine, provider, blame }) => {
     if (file === null) return [];
     const release = blame === "provider" && provider ? ["--provider", provider] : ["--engine", engine];

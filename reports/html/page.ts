@@ -1,6 +1,6 @@
 import { uniqueBy } from "../../model/records.js";
 import type { Finding, Result } from "../../model/result.js";
-import { commandToRecordFix, isFixed } from "../matrix.js";
+import { commandToRecordFix, isFixed, UNDECIDED, undecided } from "../matrix.js";
 import { runRows } from "../summary.js";
 import { duration } from "../text.js";
 import { labelOf, verdict } from "../verdict.js";
@@ -32,6 +32,7 @@ ${header(result, failing)}
 <main>
 ${section("What is new", cards(failing, true))}
 ${section("No longer showing", fixes(result))}
+${section("Undecided", undecidedFiles(result))}
 ${section("Findings by engine", renderByEngine([...failing, ...known], result))}
 ${section("What the run exercised", renderCoverage(result))}
 ${section("Known findings", cards(known, false))}
@@ -78,6 +79,11 @@ function fixes({ replayed = [], corpus }: Result): Content {
   const commands = uniqueBy(replayed.filter(isFixed).map((each) => commandToRecordFix(each, corpus)));
   const lead = html`<p>Record each fix, so that a return counts as a regression:</p>`;
   return commands.length > 0 && html`<div class="panel fixes">${lead}${commands.map(command)}</div>`;
+}
+
+function undecidedFiles({ replayed = [] }: Result): Content {
+  const items = undecided(replayed).map((line) => html`<li>${line}</li>`);
+  return items.length > 0 && html`<div class="panel fixes"><p>${UNDECIDED}</p><ul>${items}</ul></div>`;
 }
 
 function section(title: string, content: Content): Content {

@@ -29,21 +29,22 @@ it("catches the example module's planted bug, and shrinks it to the variable tha
   // `service` has no default, so it can't go.
   expect(findings[0].hcl).toEqual([expect.arrayContaining([expect.stringMatching(/^debug += true$/)])]);
   expect(findings[0].hcl[0]).toHaveLength(2);
+  expect(findings[0].summary).toMatch(/needs: at local_file.settings, var.debug\)/);
 
   expect((await replayFiles(findings[0].file, { ...target, corpus })).replayed[0].outcome).toBe("violated");
   await expect(replayFiles(findings[0].file, { engines, corpus })).rejects.toThrow(/needs --module/);
 });
 
-it("takes a finding for fixed once the module refuses its inputs, by any kind of condition", async () => {
+it("takes a finding for fixed once the module refuses its inputs, and another resource's for another", async () => {
   const rule = 'condition = !var.debug\nerror_message = "No debugging."';
-  const moduleWith = ({ validation = "", more = "" }) =>
+  const moduleWith = ({ validation = "", more = "", name = "a" }) =>
     folderOf({
       "main.tf": `
         variable "debug" {
           type = bool
           ${validation}
         }
-        resource "random_pet" "a" { prefix = var.debug ? "" : "a" }
+        resource "random_pet" "${name}" { prefix = var.debug ? "" : "a" }
         ${more}`,
     });
   const options = { engines, providers: ["random@3.9.0"], corpus: scratch() };
@@ -52,6 +53,7 @@ it("takes a finding for fixed once the module refuses its inputs, by any kind of
     (await replayFiles(findings[0].file, { ...options, module: moduleWith(parts) })).replayed[0].outcome;
 
   expect(await outcomeOn({})).toBe("violated");
+  expect(await outcomeOn({ name: "b" })).toBe("fails-differently");
   expect(await outcomeOn({ validation: `validation {\n${rule}\n}` })).toBe("held");
   expect(await outcomeOn({ more: `output "a" {\nvalue = 1\nprecondition {\n${rule}\n}\n}` })).toBe("held");
   expect(await outcomeOn({ more: 'output "a" { value = 1 + "a" }' })).toBe("rejected");

@@ -107,6 +107,21 @@ it("a provider's file that can't run here does not end the replay of a folder", 
   }
   const { replayed } = await replayFiles(dir, { engines: ["terraform@1.3.9"] });
   expect(replayed.map(({ outcome }) => outcome)).toEqual(["violated", "no-target"]);
+  expect(replayed[1].reason).toContain("too old");
+});
+
+it("a file is not replayed on a release in place of a build that is named for another provider", async () => {
+  const file = join(PACKAGE_ROOT, "corpus", "cases", "plan-equals-apply-69f79f30.json");
+  const [{ path }] = await locateProviders([RANDOM]);
+  await expect(replayFiles(file, { engines, providers: [`acme/cloud=${path}`] })).rejects.toThrow(
+    "it is for hashicorp/random, and --provider names acme/cloud",
+  );
+});
+
+it("a typo in the provider's settings is found in its schema", async () => {
+  const dir = folderOf({ "hints.json": JSON.stringify({ format: 1, provider: { proxy: { uri: "a" } } }) });
+  const options = { engines, providers: ["tls@4.3.0"], hints: join(dir, "hints.json"), corpus: scratch() };
+  await expect(run({ ...options, cases: 1 })).rejects.toThrow(/hints.json:1: provider.proxy.uri: .*"url"/);
 });
 
 describe("flags that would do nothing are refused", () => {

@@ -22,3 +22,11 @@ it("replaces the range that starts at a release, and keeps the ranges in order",
   const changed = withStatus(defect, { product: "tofu", version: "1.12.0-dev" }, "new");
   expect(changed.statuses).toEqual([tofuFrom("1.9.0", "known"), tofuFrom("1.12.0", "new")]);
 });
+
+it("lets a provider's build with no version be accepted, but neither make nor undo the record of a fix", () => {
+  const [product, build] = ["acme/cloud", { product: "acme/cloud", version: "dev" }];
+  const having = (status) => defectOf({ statuses: [{ product, from: "1.0.0", status }] });
+  expect(withStatus(having("new"), build, "known")).toEqual(having("known"));
+  expect(() => withStatus(having("known"), build, "fixed")).toThrow("name the release of acme/cloud");
+  expect(() => withStatus(having("fixed"), build, "known")).toThrow("name the release of acme/cloud");
+});

@@ -1,5 +1,6 @@
 import picocolors from "picocolors";
 import { describe, expect, it } from "vitest";
+import { renderPage } from "../../reports/html/page.js";
 import { renderJUnit } from "../../reports/junit.js";
 import { renderMarkdown } from "../../reports/markdown.js";
 import { renderResult } from "../../reports/terminal.js";
@@ -74,4 +75,21 @@ it("ties a finding to the release of what it points at when it is accepted", () 
     "npx --no-install planfuzz corpus accept of-engine --engine tofu@1.11.5 --note why",
     "npx --no-install planfuzz corpus accept of-provider --provider random@3.9.0 --note why",
   ]);
+});
+
+it("says in every report which files showed neither their defect nor a fix", () => {
+  const file = (id, outcome, reason) => ({ id, file: id, engine: "tofu@1.11.5", outcome, reason });
+  const replayed = [file("a", "no-target", "it needs a module"), file("b", "fails-differently", "apply dies")];
+  const result = resultOf({ replayed });
+  const terminal = renderResult(result, { colors: picocolors.createColors(false) }).join("\n");
+  for (const report of [terminal, renderMarkdown(result), renderPage(result)]) {
+    expect(report).toContain("1 other failure, 1 skipped file.");
+  }
+  for (const report of [terminal, renderMarkdown(result), renderPage(result), renderJUnit(result)]) {
+    expect(report).toMatch(/it needs a module.*fails in another way: apply dies/s);
+  }
+});
+
+it("advises accepting nothing where no defect was treated as known", () => {
+  expect(commandsToAccept([findingOf()], resultOf({ fresh: true }))).toEqual([]);
 });

@@ -5,12 +5,12 @@ import { renderResult } from "../../reports/terminal.js";
 import { commandLine, renderJson } from "../../reports/text.js";
 import { findingOf, resultOf } from "./sample.js";
 
-function render(more: Partial<Result>, options: { full?: boolean; corpus?: string } = {}): string {
+function render(more: Partial<Result>, options: { full?: boolean } = {}): string {
   return renderResult(resultOf(more), { colors: picocolors.createColors(false), ...options }).join("\n");
 }
 
 it("shows a new finding in full, with what to do next", () => {
-  expect(render({ findings: [findingOf()] }, { corpus: "my cases" })).toMatchInlineSnapshot(`
+  expect(render({ findings: [findingOf()], corpus: "my cases" })).toMatchInlineSnapshot(`
     "NEW sample-one
       An ignored map that turns unknown is diffed
       ignored-never-diffed, tofu@1.11.5, 7 hits, first in case 31
