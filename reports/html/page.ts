@@ -82,8 +82,8 @@ function fixes({ replayed = [], corpus }: Result): Content {
 }
 
 function undecidedFiles({ replayed = [] }: Result): Content {
-  const items = undecided(replayed).map((line) => html`<li>${line}</li>`);
-  return items.length > 0 && html`<div class="panel fixes"><p>${UNDECIDED}</p><ul>${items}</ul></div>`;
+  const items = undecided(replayed).map((line) => html`<p>${line}</p>`);
+  return items.length > 0 && html`<div class="panel fixes"><p>${UNDECIDED}</p>${items}</div>`;
 }
 
 function section(title: string, content: Content): Content {
