@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Defect, Signature } from "../model/finding.js";
 import { isSynthetic, type Scenario } from "../model/scenario.js";
 import type { Violation } from "../model/violation.js";
-import { placeTrait } from "./real-traits.js";
+import { isPlaceTrait, placeTrait } from "./real-traits.js";
 import { traitsAround } from "./traits.js";
 
 type Symptom = Pick<Signature, "property" | "symptom">;
@@ -52,11 +52,14 @@ export function summaryOf({ symptom, trigger }: Signature): string {
 /** The violation by which a defect shows in a run of its scenario, if it does. */
 export function violationOf({ signatures, witness }: Defect, violations: readonly Violation[]): Violation | undefined {
   const symptoms = [...(witness ? [witness.violation] : []), ...signatures];
-  // In a real provider or a module, the same symptom at another place is another defect.
+  // In a real provider or a module, the same symptom at another place than those on record is another defect.
   const placeOf = (violation: Violation): string[] =>
     witness && !isSynthetic(witness.scenario) ? placeTrait(witness.scenario, violation) : [];
-  const places = [...(witness ? placeOf(witness.violation) : []), ...signatures.flatMap(({ trigger }) => trigger)];
-  const here = violations.filter((violation) => placeOf(violation).every((place) => places.includes(place)));
+  const traits = [...(witness ? placeOf(witness.violation) : []), ...signatures.flatMap(({ trigger }) => trigger)];
+  const places = traits.filter(isPlaceTrait);
+  const here = violations.filter(
+    (violation) => places.length === 0 || placeOf(violation).every((place) => places.includes(place)),
+  );
   return symptoms.flatMap((symptom) => here.filter((violation) => sameSymptom(violation, symptom)))[0];
 }
 
