@@ -3,7 +3,7 @@ import { type Expression, effectiveType, type Reference } from "./expression.js"
 import { madeUp } from "./made-up.js";
 import { lookup, mapValues } from "./records.js";
 import { childType, type Field, isBlock, isCollection, isComputed, type Type } from "./type.js";
-import { mappingOf, nullOf, partsOf, sequenceOf, stringOf, unknownOf, type Value } from "./value.js";
+import { holdsSensitive, mappingOf, nullOf, sequenceOf, stringOf, unknownOf, type Value } from "./value.js";
 
 /** Supplies what an expression does not say by itself. */
 export interface Scope {
@@ -67,10 +67,10 @@ function evaluateKnown(type: Type, expression: Expression, scope: Scope): Value 
 
 /** Of equal elements a sensitive one stays, since it makes its whole set sensitive. */
 function distinct(items: readonly Value[]): Value[] {
-  const isMarked = (item: Value): boolean => partsOf(item).some(({ value }) => value.sensitive);
+  const marked = items.filter(holdsSensitive);
   return items
     .filter((item, index) => !items.slice(0, index).some((earlier) => equivalent(earlier, item)))
-    .map((first) => items.find((item) => isMarked(item) && equivalent(item, first)) ?? first);
+    .map((first) => marked.find((item) => equivalent(item, first)) ?? first);
 }
 
 function evaluateOmitted(field: Field, scope: Scope): Value {

@@ -89,6 +89,10 @@ export function isWhollyKnown(value: Value): boolean {
   return value.kind !== "unknown" && childrenOf(value).every(([, child]) => isWhollyKnown(child));
 }
 
+export function holdsSensitive(value: Value): boolean {
+  return partsOf(value).some((part) => part.value.sensitive);
+}
+
 /** The text of a top-level string attribute, such as `id`. */
 export function textOf(object: Value | undefined, name: string): string | undefined {
   const attribute = valueAt(object, [name]);

@@ -2,14 +2,14 @@ import { isWithin, overlap, type Path } from "../model/path.js";
 import { configSites, findResource, type Resource, schemaOf } from "../model/scenario.js";
 import { hasSensitivePart, maybeSensitive } from "../model/sensitivity.js";
 import { fieldsAlong, isComputed, type Type } from "../model/type.js";
-import { childrenOf, partsOf, type Value } from "../model/value.js";
+import { childrenOf, holdsSensitive, type Value } from "../model/value.js";
 import { ignoredPaths } from "./ignores.js";
 import type { Situation } from "./references.js";
 import { Unspecified } from "./unspecified.js";
 
 /** The outermost sensitive places of a value. A set with a sensitive element is sensitive as a whole. */
 function sensitivePaths(value: Value, path: Path = []): Path[] {
-  const isSensitive = value.kind === "set" ? partsOf(value).some((part) => part.value.sensitive) : value.sensitive;
+  const isSensitive = value.kind === "set" ? holdsSensitive(value) : value.sensitive;
   return isSensitive ? [path] : childrenOf(value).flatMap(([key, child]) => sensitivePaths(child, [...path, key]));
 }
 

@@ -11,6 +11,7 @@ import {
   isComputed,
   kindOf,
   type ObjectType,
+  objectOf,
   type Type,
 } from "../model/type.js";
 import { typeFromJson, typeToJson } from "./type-json.js";
@@ -132,7 +133,7 @@ export function readProviderSchema(path: string, text: string): ProviderSchema {
     { ...resource_schemas, ...Object.fromEntries(dataSources) },
     (schema, key): Schema => (/^(data\.)?planfuzz5_/.test(key) ? { ...schema, protocol5: true } : schema),
   );
-  return { schemas, settings: own?.type ?? { kind: "object", fields: {} } };
+  return { schemas, settings: own?.type ?? objectOf({}) };
 }
 
 export function readSchemas(path: string, text: string): Dictionary<Schema> {

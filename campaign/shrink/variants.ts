@@ -166,10 +166,11 @@ function withoutReferences(name: string, unknown?: "typed", step?: number): Edit
 /** Asks for a replacement with `-replace`, in place of whatever else brought it about, which may be a chain of them. */
 export const plainerReplacement: Pass = (scenario) => {
   const names = resourcesOf(scenario).map(({ name }) => name);
+  const forcing = placesOf(scenario).filter(({ field }) => field?.forcesReplace);
   const withoutCauses = (name: string): Edit =>
     inTurn(
-      ...placesOf(scenario)
-        .filter(({ resource, field }) => resource.name === name && field?.forcesReplace)
+      ...forcing
+        .filter(({ resource }) => resource.name === name)
         .map((place) => reshape(place, { field: (field) => ({ ...field, forcesReplace: undefined }) })),
       editResource(name, (one) => ({ ...one, replaceTriggeredBy: undefined })),
       dropEvents({ kind: "taint", resource: name }),
