@@ -62,3 +62,10 @@ function keepPrior(type: Type, prior: Value, config: Value, path: Path): Value {
 function isLeftToProvider(type: Type, config: Value, path: Path): boolean {
   return valueAt(config, path)?.kind === "null" && isComputed(fieldsAlong(type, path).at(-1));
 }
+
+/** The paths that lead into no set and no unknown value, in any of these views of one object. */
+export function withoutDeadEnds(paths: readonly Path[], views: readonly (Value | undefined)[]): Path[] {
+  const isDeadEnd = (parent: Path): boolean =>
+    views.some((view) => ["set", "unknown"].includes(valueAt(view, parent)?.kind ?? ""));
+  return paths.filter((path) => !path.some((_, depth) => isDeadEnd(path.slice(0, depth))));
+}

@@ -3,7 +3,7 @@ import { configSites, findResource, type Resource, schemaOf } from "../model/sce
 import { hasSensitivePart, maybeSensitive } from "../model/sensitivity.js";
 import { fieldsAlong, isComputed, type Type } from "../model/type.js";
 import { childrenOf, holdsSensitive, type Value } from "../model/value.js";
-import { ignoredPaths } from "./ignores.js";
+import { ignoredPaths, withoutDeadEnds } from "./ignores.js";
 import type { Situation } from "./references.js";
 import { Unspecified } from "./unspecified.js";
 
@@ -44,7 +44,8 @@ export function changesSensitivity(situation: Situation, resource: Resource, con
   const sites = versions.flatMap((version) => configSites(scenario, version));
   const isMarked = ({ expression, path }: (typeof sites)[number]): boolean =>
     expression.sensitive || (expression.kind === "reference" && maybeSensitive(scenario, resource, String(path[0])));
-  const marked = sites.filter(isMarked).filter(({ path }) => !keepsSensitivity(type, ignored, path));
+  const effective = withoutDeadEnds(ignored, [config, before]);
+  const marked = sites.filter(isMarked).filter(({ path }) => !keepsSensitivity(type, effective, path));
   if (marked.length === 0) return false;
 
   const isCertain = (path: Path): boolean =>

@@ -4,7 +4,7 @@ import { lookup } from "../model/records.js";
 import type { Instance, StepTrace, Trace } from "../model/trace.js";
 import { fieldsAlong, isComputed, kindOf, type Type, typeAt } from "../model/type.js";
 import { childOf, textOf, type Value, valueAt } from "../model/value.js";
-import { ignoredPaths } from "../oracle/ignores.js";
+import { ignoredPaths, withoutDeadEnds } from "../oracle/ignores.js";
 
 // What the three properties about `ignore_changes` share.
 
@@ -28,10 +28,16 @@ export function ignoringOf(trace: Trace, step: StepTrace, instance: Instance & {
       .filter((object) => object.resource === resource || object.address === movedFrom)
       .flatMap(({ value }) => [value, snapshot?.remote.get(textOf(value, "id") ?? "")]),
   );
-  const views = [...stored, ...step.calls.filter((call) => call.type === name).map(({ config }) => config)];
-  const isDeadEnd = (parent: Path): boolean =>
-    views.some((view) => ["set", "unknown"].includes(valueAt(view, parent)?.kind ?? ""));
-  return { resource, type, paths: paths.filter((path) => !path.some((_, depth) => isDeadEnd(path.slice(0, depth)))) };
+  // An object that is imported is in no state before the step.
+  const imported = (step.plan?.changes ?? [])
+    .filter((change) => change.isImported && change.resource === resource)
+    .map(({ before }) => step.before.remote.get(textOf(before, "id") ?? ""));
+  const views = [
+    ...stored,
+    ...imported,
+    ...step.calls.filter((call) => call.type === name).map(({ config }) => config),
+  ];
+  return { resource, type, paths: withoutDeadEnds(paths, views) };
 }
 
 /** Where `later` departs from `prior` at an ignored path that could be ignored. */

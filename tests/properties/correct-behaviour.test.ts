@@ -71,6 +71,16 @@ const CASES = {
   "an ignored index led into a set before a move": change({ any: toset(["a"]) }, { any: [true] }, [["any", 0]], {
     renamed: true,
   }),
+  "an ignored index leads into a set that turns sensitive": change(
+    { any: toset(["a"]) },
+    { any: toset([sensitive("a")]) },
+    [["any", 0]],
+  ),
+  "an ignored index leads into a set that is imported": story(schema({ any: "dynamic" }), {
+    config: { any: ["a"] },
+    ignore: [["any", 0]],
+    events: [{ kind: "plant", as: "imported", values: { any: toset(["a", ""]) } }],
+  }),
   "a secret is also a key": story(schema({ tags: mapOf("string") }), {
     config: { tags: { "user-0001": sensitive("user-0001") } },
   }),
