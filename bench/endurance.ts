@@ -1,4 +1,4 @@
-import { freshSeed } from "../campaign/shard.js";
+import { freshSeed } from "../campaign/scheduling/shard.js";
 import { inTurn, measure, mebibytes, rounded } from "./measure.js";
 import type { Sample } from "./sample.js";
 

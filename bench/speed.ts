@@ -1,5 +1,5 @@
 import { replayCase } from "../index.js";
-import { uniqueBy } from "../model/records.js";
+import { uniqueBy } from "../support/records.js";
 import { inTurn, measure, mebibytes, median, rateOf, rounded, sum, withFolder } from "./measure.js";
 import type { Sample } from "./sample.js";
 

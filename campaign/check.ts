@@ -1,23 +1,23 @@
-import { runBatch } from "../engine/batch.js";
-import type { Provider } from "../engine/providers.js";
-import type { Workspace } from "../engine/workspace.js";
-import { InputError } from "../model/errors.js";
-import { uniqueBy } from "../model/records.js";
+import { runBatch } from "../engine/batch/batch.js";
+import { WorkspacePool } from "../engine/batch/workspace-pool.js";
+import type { Provider } from "../engine/install/providers.js";
+import type { Workspace } from "../engine/process/workspace.js";
+import type { Finding, Result } from "../model/findings/result.js";
+import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
-import type { Finding, Result } from "../model/result.js";
-import type { Trace } from "../model/trace.js";
-import type { Violation } from "../model/violation.js";
-import { blameInModule } from "./blame.js";
+import type { Trace } from "../model/trace/trace.js";
+import { InputError } from "../support/errors.js";
+import { uniqueBy } from "../support/records.js";
+import { unlessAborted } from "../support/unless-aborted.js";
+import { blameInModule } from "../targets/blame.js";
+import { checkable } from "../targets/folder/exported.js";
+import { reportable } from "../targets/reportable.js";
+import { targetFlags } from "../targets/target.js";
+import { idOf } from "../triage/signatures/signature.js";
 import { enginesFor, providersFor } from "./engines.js";
-import { checkable } from "./exported.js";
-import { Lanes } from "./lanes.js";
 import type { CheckOptions } from "./options.js";
 import { orPartial } from "./or-partial.js";
-import { reportable } from "./reportable.js";
-import { idOf } from "./signature.js";
 import { Tally } from "./tally.js";
-import { targetFlags } from "./target.js";
-import { unlessAborted } from "./unless-aborted.js";
 
 const ON_A_COPY =
   'planfuzz works on a copy. A file outside the module is in it only if one string names it, such as "../files/a.txt".';
@@ -30,8 +30,8 @@ export async function check(dir: string, options: CheckOptions = {}): Promise<Re
   const result = (): Result => tally.result(null);
   return orPartial(options, result, async () => {
     for (const engine of engines) {
-      const checking = Lanes.with(engine, options, (lanes) =>
-        lanes.use((workspace) => checkIn(workspace, dir, providers, options, tally)),
+      const checking = WorkspacePool.with(engine, options, (pool) =>
+        pool.use((workspace) => checkIn(workspace, dir, providers, options, tally)),
       );
       await unlessAborted(checking, options.signal);
     }
@@ -46,10 +46,10 @@ async function checkIn(
   tally: Tally,
 ): Promise<void> {
   // Loading the HCL parser takes a while, and no other command needs it.
-  const { folderSubject } = await import("../engine/folder-subject.js");
-  const { subject: written, hcl } = await folderSubject(dir, workspace, { ...options, providers });
-  const { subject, judge } = await checkable(dir, written);
-  const [trace] = (await runBatch(workspace, [subject], { signal: options.signal })) as [Trace];
+  const { prepareFolder } = await import("../targets/folder/prepare.js");
+  const { prepared: written, hcl } = await prepareFolder(dir, workspace, { ...options, providers });
+  const { prepared, judge } = await checkable(dir, written);
+  const [trace] = (await runBatch(workspace, [prepared], { signal: options.signal })) as [Trace];
   const hasSecrets = written.reach !== undefined || options.varFiles !== undefined;
   const verdict = reportable(judge(trace), trace, { ...workspace.settings.env, ...written.secrets }, hasSecrets);
   const engine = releaseName(workspace.engine.release);

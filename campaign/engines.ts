@@ -1,5 +1,5 @@
-import { type Engine, locateEngines } from "../engine/locate.js";
-import { locateProviders, type Provider } from "../engine/providers.js";
+import { type Engine, locateEngines } from "../engine/install/locate.js";
+import { locateProviders, type Provider } from "../engine/install/providers.js";
 import { releaseName } from "../model/release.js";
 import { type CommonOptions, checkOptions } from "./options.js";
 import type { Tally } from "./tally.js";

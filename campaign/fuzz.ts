@@ -1,24 +1,24 @@
 import type { Corpus } from "../corpus/store.js";
-import type { Engine } from "../engine/locate.js";
-import { providerTitle } from "../engine/providers.js";
-import { FEATURES, selectFeatures } from "../model/features.js";
-import { VERSION } from "../model/package.js";
+import { WorkspacePool } from "../engine/batch/workspace-pool.js";
+import type { Engine } from "../engine/install/locate.js";
+import { providerTitle } from "../engine/install/providers.js";
+import { FEATURES, selectFeatures } from "../features/features.js";
+import { traitsOf } from "../features/traits.js";
+import { isFailing } from "../model/findings/result.js";
 import { releaseName } from "../model/release.js";
-import { isFailing } from "../model/result.js";
-import { Clock } from "./clock.js";
-import { Dealer } from "./dealer.js";
+import { VERSION } from "../support/package.js";
+import { unlessAborted } from "../support/unless-aborted.js";
+import { openTarget } from "../targets/pick.js";
+import { judgeAlone, type Target } from "../targets/target.js";
+import { KnownDefects } from "../triage/known/known-defects.js";
+import { violationOf } from "../triage/signatures/signature.js";
+import { Triage } from "../triage/triage.js";
 import { providersFor } from "./engines.js";
-import { Lanes } from "./lanes.js";
-import { Ledger } from "./ledger.js";
-import { openTarget } from "./open-target.js";
 import type { GeneratingOptions } from "./options.js";
-import { judgeSettingApart } from "./set-apart.js";
-import { violationOf } from "./signature.js";
+import { CaseQueue } from "./scheduling/case-queue.js";
+import { Clock } from "./scheduling/clock.js";
+import { judgeSettingApart } from "./scheduling/set-apart.js";
 import type { Tally } from "./tally.js";
-import { judgeAlone, type Target } from "./target.js";
-import { traitsOf } from "./traits.js";
-import { Triage } from "./triage.js";
-import { unlessAborted } from "./unless-aborted.js";
 
 /** A larger batch saves processes, but loses more to each panic. The core's cases are small, and panic less. */
 const BATCH_SIZE = { core: 200, usual: 100 };
@@ -46,62 +46,62 @@ export async function fuzzEach(
 ): Promise<void> {
   const providers = await providersFor(options.providers, options, tally);
   for (const engine of engines) {
-    const fuzzing = Lanes.with(engine, { ...options, jobs: assignment.jobs }, async (lanes) =>
-      fuzz(lanes, await openTarget(lanes, providers, options), assignment, options, tally),
+    const fuzzing = WorkspacePool.with(engine, { ...options, jobs: assignment.jobs }, async (pool) =>
+      fuzz(pool, await openTarget(pool, providers, options), assignment, options, tally),
     );
     await unlessAborted(fuzzing, options.signal);
   }
 }
 
 async function fuzz(
-  lanes: Lanes,
+  pool: WorkspacePool,
   target: Target,
   assignment: Assignment,
   options: GeneratingOptions,
   tally: Tally,
 ): Promise<void> {
-  const features = selectFeatures(options.features ?? ["all"], lanes.engine.release);
-  const ledger = ledgerFor(lanes, target, assignment, options);
+  const features = selectFeatures(options.features ?? ["all"], pool.engine.release);
+  const defects = knownDefectsFor(pool, target, assignment, options);
   const clock = new Clock(assignment.timeMs, options.signal);
   const { signal, fail } = clock;
-  const triage = new Triage(target, ledger, tally, { shrinks: options.shrink ?? true, signal, onError: fail });
-  const reporter = setInterval(() => reportProgress(lanes, ledger, triage, tally, options), PROGRESS_MS);
+  const triage = new Triage(target, defects, tally, { shrinks: options.shrink ?? true, signal, onError: fail });
+  const reporter = setInterval(() => reportProgress(pool, defects, triage, tally, options), PROGRESS_MS);
 
   const isCore = !target.provider && features.every((feature) => FEATURES[feature].core);
   const size = options.batchSize ?? target.batchSize ?? BATCH_SIZE[isCore ? "core" : "usual"];
-  const dealer = new Dealer(assignment, size, (judged, number) => {
+  const queue = new CaseQueue(assignment, size, (judged, number) => {
     tally.count(judged, traitsOf(judged.scenario));
     triage.submit(judged, number);
   });
   const work = async (): Promise<void> => {
     while (clock.isOpen) {
-      const numbers = dealer.take();
+      const numbers = queue.take();
       if (numbers.length === 0) return;
       const scenarios = numbers.map((number) => target.generate(assignment.seed, number, features));
-      dealer.hand(numbers, await judgeSettingApart(target, scenarios, ledger.signatures(), { signal }));
+      queue.hand(numbers, await judgeSettingApart(target, scenarios, defects.signatures(), { signal }));
     }
   };
   const jobs = Array.from({ length: assignment.jobs }, work);
-  if (assignment.replaysPending) jobs.push(replayPending(target, ledger, signal));
+  if (assignment.replaysPending) jobs.push(replayPending(target, defects, signal));
   await Promise.all(jobs.map((job) => unlessAborted(job, signal).catch(fail)));
-  dealer.flush();
+  queue.flush();
   await triage.finish();
 
   clock.end();
   clearInterval(reporter);
-  tally.findings.push(...ledger.findings());
+  tally.findings.push(...defects.findings());
   if (clock.errors.length > 0) throw clock.errors[0];
 }
 
-function ledgerFor(
-  { engine: { release, spec } }: Lanes,
+function knownDefectsFor(
+  { engine: { release, spec } }: WorkspacePool,
   { provider, flags }: Target,
   { seed, corpus }: Assignment,
   options: GeneratingOptions,
-): Ledger {
+): KnownDefects {
   const { features = ["all"], fresh = false, failOn = [] } = options;
   const engine = releaseName(release);
-  return new Ledger({
+  return new KnownDefects({
     release,
     provider,
     flags: ["--engine", spec, ...flags],
@@ -134,25 +134,25 @@ function ledgerFor(
   });
 }
 
-async function replayPending(target: Target, ledger: Ledger, signal: AbortSignal): Promise<void> {
-  for (const defect of ledger.pending()) {
+async function replayPending(target: Target, defects: KnownDefects, signal: AbortSignal): Promise<void> {
+  for (const defect of defects.pending()) {
     if (defect.witness && target.objection(defect.witness.scenario)) continue;
     // One run of a flaky defect's scenario can't show that it is gone.
     const judged = defect.witness && !defect.flaky && (await judgeAlone(target, defect.witness.scenario, { signal }));
-    if (!judged || violationOf(defect, judged.violations)) ledger.stillShows(defect);
+    if (!judged || violationOf(defect, judged.violations)) defects.stillShows(defect);
   }
 }
 
 function reportProgress(
-  lanes: Lanes,
-  ledger: Ledger,
+  pool: WorkspacePool,
+  defects: KnownDefects,
   { busy }: Triage,
   tally: Tally,
   options: GeneratingOptions,
 ): void {
-  const findings = [...tally.findings, ...ledger.findings()].filter((finding) => !tally.isNotice(finding));
+  const findings = [...tally.findings, ...defects.findings()].filter((finding) => !tally.isNotice(finding));
   options.onProgress?.({
-    engine: releaseName(lanes.engine.release),
+    engine: releaseName(pool.engine.release),
     seconds: tally.seconds,
     checked: tally.checked,
     rejected: tally.rejected,

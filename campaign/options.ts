@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { shardShape } from "../corpus/result-format.js";
-import { InputError } from "../model/errors.js";
-import type { Progress, Result, Shard } from "../model/result.js";
-import { NOTICES, type PropertyName } from "../model/violation.js";
+import type { Progress, Result, Shard } from "../model/findings/result.js";
+import { NOTICES, type PropertyName } from "../model/findings/violation.js";
+import { InputError } from "../support/errors.js";
 
 export interface CommonOptions {
   /** Each a path, a name on PATH or `tofu@1.11.5`. Default: `tofu` or `terraform` from PATH, else a pinned OpenTofu. */

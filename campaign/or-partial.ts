@@ -1,4 +1,4 @@
-import type { Result } from "../model/result.js";
+import type { Result } from "../model/findings/result.js";
 import type { CommonOptions } from "./options.js";
 
 /** The result after `work`. If that fails, what it had found goes to `onFailure` before the error goes up. */

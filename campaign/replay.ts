@@ -1,26 +1,26 @@
 import { predatesRecord, releaseFor, statusOn } from "../corpus/status.js";
 import { Corpus, readDefects, type Stored } from "../corpus/store.js";
-import type { Engine } from "../engine/locate.js";
-import { AUTHORED } from "../engine/output.js";
-import { type Provider, providerTitle } from "../engine/providers.js";
-import { writeScenario } from "../hcl/write-scenario.js";
-import { InputError } from "../model/errors.js";
-import type { Status } from "../model/finding.js";
+import { WorkspacePool } from "../engine/batch/workspace-pool.js";
+import type { Engine } from "../engine/install/locate.js";
+import { type Provider, providerTitle } from "../engine/install/providers.js";
+import { AUTHORED } from "../engine/parse/output.js";
+import { traitsOf } from "../features/traits.js";
+import { writeScenario } from "../hcl/write/scenario.js";
+import type { Status } from "../model/findings/finding.js";
+import type { Replayed, Result } from "../model/findings/result.js";
+import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
-import type { Replayed, Result } from "../model/result.js";
-import type { Violation } from "../model/violation.js";
-import { aimOf } from "./blame.js";
+import { InputError } from "../support/errors.js";
+import { unlessAborted } from "../support/unless-aborted.js";
+import { aimOf } from "../targets/blame.js";
+import { FileTargets } from "../targets/file-targets.js";
+import { checkTarget, judgeAlone, type Target } from "../targets/target.js";
+import { violationOf } from "../triage/signatures/signature.js";
 import { enginesFor, providersFor } from "./engines.js";
-import { FileTargets } from "./file-targets.js";
 import { fuzzEach } from "./fuzz.js";
-import { Lanes } from "./lanes.js";
 import type { CorpusOptions, ReplayCaseOptions } from "./options.js";
 import { orPartial } from "./or-partial.js";
-import { violationOf } from "./signature.js";
 import { Tally } from "./tally.js";
-import { checkTarget, judgeAlone, type Target } from "./target.js";
-import { traitsOf } from "./traits.js";
-import { unlessAborted } from "./unless-aborted.js";
 
 /** How often a scenario runs before it counts as holding. One that is expected to fail may be flaky unnoticed. */
 export const TRIES: { readonly flaky: number; readonly expected: number } = { flaky: 8, expected: 3 };
@@ -45,10 +45,10 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
   const engines = await enginesFor(options, tally);
   const providers = await providersFor(options.providers, options, tally);
   const replayed: Replayed[] = [];
-  const replayAll = async (lanes: Lanes): Promise<void> => {
-    const { engine } = lanes;
+  const replayAll = async (pool: WorkspacePool): Promise<void> => {
+    const { engine } = pool;
     const install = (spec: string): Promise<Provider[]> => providersFor([spec], options, tally);
-    const targets = new FileTargets(lanes, options, providers, install, named?.length !== 1);
+    const targets = new FileTargets(pool, options, providers, install, named?.length !== 1);
     for (const stored of named ?? corpus.all()) {
       const { id, witness } = stored.defect;
       const place = { id, file: stored.file, engine: releaseName(engine.release) };
@@ -69,7 +69,7 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
   };
   const result = (): Result => ({ ...tally.result(null), replayed });
   return orPartial(options, result, async () => {
-    for (const engine of engines) await unlessAborted(Lanes.with(engine, options, replayAll), options.signal);
+    for (const engine of engines) await unlessAborted(WorkspacePool.with(engine, options, replayAll), options.signal);
   });
 }
 

@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { Corpus } from "../corpus/store.js";
-import type { Result } from "../model/result.js";
+import type { Result } from "../model/findings/result.js";
+import { checkTarget } from "../targets/target.js";
 import { enginesFor } from "./engines.js";
 import { fuzzEach } from "./fuzz.js";
 import type { RunOptions } from "./options.js";
 import { orPartial } from "./or-partial.js";
-import { campaignOf, freshSeed, rangeOf } from "./shard.js";
+import { campaignOf, freshSeed, rangeOf } from "./scheduling/shard.js";
 import { Tally } from "./tally.js";
-import { checkTarget } from "./target.js";
 
 const DEFAULT_TIME_MS = 600_000;
 

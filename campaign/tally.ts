@@ -1,8 +1,8 @@
-import { VERSION } from "../model/package.js";
-import type { Dictionary } from "../model/records.js";
-import type { Finding, Result } from "../model/result.js";
-import { NOTICES, PROPERTY_NAMES, type PropertyName } from "../model/violation.js";
+import type { Finding, Result } from "../model/findings/result.js";
+import { NOTICES, PROPERTY_NAMES, type PropertyName } from "../model/findings/violation.js";
 import type { Verdict } from "../properties/judge.js";
+import { VERSION } from "../support/package.js";
+import type { Dictionary } from "../support/records.js";
 
 export class Counter {
   private readonly counts: Map<string, number>;

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { BisectOptions } from "../campaign/bisect.js";
+import type { BisectOptions } from "../campaign/bisect/bisect.js";
 import { PRODUCTS, parseRelease } from "../model/release.js";
 import { renderBisection } from "../reports/bisect.js";
 import { renderJson } from "../reports/text.js";
@@ -40,7 +40,7 @@ function among(text: string, earlier?: Among): Among {
 }
 
 async function action(path: string, flags: BisectFlags): Promise<void> {
-  const { bisect } = await import("../campaign/bisect.js");
+  const { bisect } = await import("../campaign/bisect/bisect.js");
   const { engine, repeat, failOn, timeout: timeoutMs, corpus, json } = flags;
   const bisection = await bisect(await pathOrId(path, corpus), {
     ...targetOptions(flags),

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { statusOn, withStatus } from "../corpus/status.js";
 import { Corpus } from "../corpus/store.js";
-import { InputError } from "../model/errors.js";
-import { type Defect, providerOf } from "../model/finding.js";
-import { uniqueBy } from "../model/records.js";
+import { type Defect, providerOf } from "../model/findings/finding.js";
 import type { Versioned } from "../model/release.js";
 import { describeStatuses, renderDefect, renderDefectList } from "../reports/defects.js";
 import { printable, renderJson } from "../reports/text.js";
+import { InputError } from "../support/errors.js";
+import { uniqueBy } from "../support/records.js";
 import { nonEmpty, shared } from "./flags.js";
 import { colors, print } from "./output.js";
 import { ID_HELP, pick } from "./pick.js";

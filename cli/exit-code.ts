@@ -1,4 +1,4 @@
-import { isFailing, type Result } from "../model/result.js";
+import { isFailing, type Result } from "../model/findings/result.js";
 
 export const EXIT = { clean: 0, found: 1, usage: 2, broken: 3, untestable: 125 } as const;
 

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option } from "commander";
 import parseDuration from "parse-duration";
 import { MAX_SHARDS } from "../corpus/result-format.js";
-import type { Shard } from "../model/result.js";
-import { NOTICES, type PropertyName } from "../model/violation.js";
+import type { Shard } from "../model/findings/result.js";
+import { NOTICES, type PropertyName } from "../model/findings/violation.js";
 import { targetFlags } from "./target-flags.js";
 
 /** Node's timers fire at once when set for longer than 2^31 ms. */

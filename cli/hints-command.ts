@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
-import { InputError, messageOf } from "../model/errors.js";
+import { InputError, messageOf } from "../support/errors.js";
 import { nonEmpty, shared } from "./flags.js";
 
 interface InitFlags {
@@ -34,8 +34,8 @@ export function addHintsCommand(program: Command): void {
 }
 
 async function forModule(dir: string, engines?: readonly string[]): Promise<string> {
-  const { moduleVariables } = await import("../campaign/module-variables.js");
-  const { locateEngines } = await import("../engine/locate.js");
+  const { moduleVariables } = await import("../targets/module/variables.js");
+  const { locateEngines } = await import("../engine/install/locate.js");
   const { starterModuleHints } = await import("../hints/starter.js");
   const [engine] = await locateEngines(engines);
   if (!engine) throw new Error("no engine was located");
@@ -45,7 +45,7 @@ async function forModule(dir: string, engines?: readonly string[]): Promise<stri
 
 async function forProvider({ provider, resource, engine }: InitFlags): Promise<string> {
   if (provider === undefined) throw new InputError("hints init needs --provider or --module");
-  const { readProvider } = await import("../campaign/provider-schemas.js");
+  const { readProvider } = await import("../targets/provider/schemas.js");
   const { loadHints } = await import("../hints/load.js");
   const { starterHints } = await import("../hints/starter.js");
   const { source, schemas } = await readProvider(provider, engine);

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
-import { EnvironmentError, InputError } from "../model/errors.js";
-import { VERSION } from "../model/package.js";
 import { printable } from "../reports/text.js";
+import { EnvironmentError, InputError } from "../support/errors.js";
+import { VERSION } from "../support/package.js";
 import { addBisectCommand } from "./bisect-command.js";
 import { addCheckCommand } from "./check-command.js";
 import { addCorpusCommands } from "./corpus-commands.js";

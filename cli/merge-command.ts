@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Command } from "commander";
-import type { Part } from "../campaign/merge-checks.js";
+import type { Part } from "../campaign/merge/checks.js";
 import { readResult } from "../corpus/result-format.js";
 import { readDefect } from "../corpus/store.js";
-import { InputError } from "../model/errors.js";
-import { uniqueBy } from "../model/records.js";
-import type { Finding } from "../model/result.js";
+import type { Finding } from "../model/findings/result.js";
 import { copyOf, RESULT } from "../reports/layout.js";
 import { renderResult } from "../reports/terminal.js";
 import { printable, renderJson } from "../reports/text.js";
 import { withhold } from "../reports/withhold.js";
+import { InputError } from "../support/errors.js";
+import { uniqueBy } from "../support/records.js";
 import { exitCodeOf } from "./exit-code.js";
 import { shared } from "./flags.js";
 import { OutFolder, realPath } from "./out-folder.js";
@@ -30,7 +30,7 @@ export function addMergeCommand(program: Command): void {
 
 async function action(dirs: readonly string[], flags: ReportFlags & { readonly out: string }): Promise<void> {
   const { out, json, includeSensitive } = flags;
-  const { merge } = await import("../campaign/merge.js");
+  const { merge } = await import("../campaign/merge/merge.js");
   const { parts, absent } = await readParts(dirs, out);
   const { result: united, defects } = merge(parts);
   const gaps = [...(united.gaps ?? []), ...absent.map((dir) => `${dir} is missing: it has no ${RESULT}.`)];

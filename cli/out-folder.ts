@@ -3,15 +3,15 @@ import { mkdir, mkdtemp, rm, rmdir } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { formatDefect } from "../corpus/format.js";
 import { formatResult, readResult } from "../corpus/result-format.js";
-import { writeWhole } from "../corpus/shared-folder.js";
 import { DEFAULT_DIR, readDefect } from "../corpus/store.js";
-import { EnvironmentError, InputError, messageOf } from "../model/errors.js";
-import type { Defect } from "../model/finding.js";
-import type { Result } from "../model/result.js";
+import type { Defect } from "../model/findings/finding.js";
+import type { Result } from "../model/findings/result.js";
 import { renderPage } from "../reports/html/page.js";
 import { renderIssueDraft } from "../reports/issue-draft.js";
 import { COPIES, copyOf, DRAFTS, draftOf, JUNIT, PAGE, RESULT, SUMMARY } from "../reports/layout.js";
 import { renderMarkdown } from "../reports/markdown.js";
+import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
+import { writeWhole } from "../support/shared-folder.js";
 
 /** What a command needs besides, and so must not lie where the folder is cleared and written. */
 interface Neighbours {

@@ -1,11 +1,11 @@
 import { constants } from "node:os";
 import type { RunOptions } from "../campaign/options.js";
-import { messageOf } from "../model/errors.js";
-import type { Progress, Result } from "../model/result.js";
+import type { Progress, Result } from "../model/findings/result.js";
 import { liveProgress, plainProgress } from "../reports/progress.js";
 import { renderResult } from "../reports/terminal.js";
 import { renderJson } from "../reports/text.js";
 import { withhold } from "../reports/withhold.js";
+import { messageOf } from "../support/errors.js";
 import { EXIT, exitCodeOf, type FailsOn } from "./exit-code.js";
 import { OutFolder } from "./out-folder.js";
 import { colors, complain, print } from "./output.js";

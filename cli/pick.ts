@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { Corpus, readDefects, type Stored } from "../corpus/store.js";
-import { InputError } from "../model/errors.js";
-import type { Defect } from "../model/finding.js";
+import type { Defect } from "../model/findings/finding.js";
+import { InputError } from "../support/errors.js";
 
 export const ID_HELP = "an id, the start of one, or the path of a corpus file";
 

@@ -1,8 +1,8 @@
-import { locateEngines } from "../engine/locate.js";
-import { locateProviders, nameOf } from "../engine/providers.js";
-import { InputError } from "../model/errors.js";
-import { type Defect, providerOf } from "../model/finding.js";
+import { locateEngines } from "../engine/install/locate.js";
+import { locateProviders, nameOf } from "../engine/install/providers.js";
+import { type Defect, providerOf } from "../model/findings/finding.js";
 import { DEVELOPMENT, parseRelease, type Release, type Versioned } from "../model/release.js";
+import { InputError } from "../support/errors.js";
 
 export interface ReleaseFlags {
   readonly engine?: readonly string[];

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
-import { InputError } from "../model/errors.js";
+import { InputError } from "../support/errors.js";
 import { EXIT, isInconclusive } from "./exit-code.js";
 import { generating, nonEmpty, wholeNumberFrom } from "./flags.js";
 import { type CampaignFlags, perform } from "./perform.js";

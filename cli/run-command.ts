@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { freshSeed } from "../campaign/shard.js";
-import type { Shard } from "../model/result.js";
+import { freshSeed } from "../campaign/scheduling/shard.js";
+import type { Shard } from "../model/findings/result.js";
 import { printable } from "../reports/text.js";
 import { generating, milliseconds, nonEmpty, shardOf, wholeNumberFrom } from "./flags.js";
 import { type CampaignFlags, perform } from "./perform.js";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Defect, StatusRange } from "../model/finding.js";
-import { uniqueBy } from "../model/records.js";
+import type { Defect, StatusRange } from "../model/findings/finding.js";
+import { uniqueBy } from "../support/records.js";
 import { mergeRanges, statusOn } from "./status.js";
 
 /** One defect from two of its files. Where both speak, `above` wins. */

@@ -1,8 +1,8 @@
 import stringify from "json-stringify-pretty-compact";
 import { z } from "zod";
-import { type Defect, STATUSES } from "../model/finding.js";
+import { type Defect, STATUSES } from "../model/findings/finding.js";
+import { PROPERTY_NAMES } from "../model/findings/violation.js";
 import { PRODUCTS } from "../model/release.js";
-import { PROPERTY_NAMES } from "../model/violation.js";
 import { providerSource, scenarioShape } from "./scenario-shape.js";
 import { parseStored } from "./stored-format.js";
 import { flag, valueShape } from "./value-shapes.js";

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { STATUSES } from "../model/finding.js";
-import type { Finding, Result } from "../model/result.js";
-import { type FileKind, readText } from "../model/text-file.js";
-import { PROPERTY_NAMES } from "../model/violation.js";
+import { STATUSES } from "../model/findings/finding.js";
+import type { Finding, Result } from "../model/findings/result.js";
+import { PROPERTY_NAMES } from "../model/findings/violation.js";
+import { type FileKind, readText } from "../support/text-file.js";
 import { idShape, violationShape } from "./format.js";
 import { parseStored } from "./stored-format.js";
 import { dictionary, flag } from "./value-shapes.js";

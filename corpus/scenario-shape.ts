@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { lookup } from "../model/records.js";
 import {
   configSites,
   findResource,
@@ -10,8 +9,9 @@ import {
   type Scenario,
   type Step,
   UPSTREAM,
-} from "../model/scenario.js";
-import { FAULTS, type Schema } from "../model/schema.js";
+} from "../model/scenario/scenario.js";
+import { FAULTS, type Schema } from "../model/values/schema.js";
+import { lookup } from "../support/records.js";
 import { dictionary, expressionShape, flag, identifier, schemaTypeShape } from "./value-shapes.js";
 
 const MAX_STEPS = 20;

@@ -1,8 +1,8 @@
 import semver from "semver";
-import { InputError } from "../model/errors.js";
-import { type Defect, providerOf, type Status, type StatusRange } from "../model/finding.js";
-import { uniqueBy } from "../model/records.js";
+import { type Defect, providerOf, type Status, type StatusRange } from "../model/findings/finding.js";
 import { DEVELOPMENT, isAtLeast, type Versioned } from "../model/release.js";
+import { InputError } from "../support/errors.js";
+import { uniqueBy } from "../support/records.js";
 
 /**
  * The status of the nearest range that starts at or before a release. A development build counts as its version.

@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { EnvironmentError, InputError, messageOf } from "../model/errors.js";
-import type { Defect } from "../model/finding.js";
-import { PACKAGE_ROOT } from "../model/package.js";
-import { type FileKind, reading, readText } from "../model/text-file.js";
+import type { Defect } from "../model/findings/finding.js";
+import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
+import { PACKAGE_ROOT } from "../support/package.js";
+import { exclusively, writeWhole } from "../support/shared-folder.js";
+import { type FileKind, reading, readText } from "../support/text-file.js";
 import { overlay, rebase } from "./combine.js";
 import { formatDefect, parseDefect } from "./format.js";
-import { exclusively, writeWhole } from "./shared-folder.js";
 
 export interface Stored {
   readonly defect: Defect;

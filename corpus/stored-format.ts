@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { InputError, messageOf } from "../model/errors.js";
-import { isNestedDeeper } from "../model/records.js";
+import { InputError, messageOf } from "../support/errors.js";
+import { isNestedDeeper } from "../support/records.js";
 
 /** Far beyond any generated scenario, and far below what would overflow the stack of a recursive walk. */
 const MAX_NESTING = 100;

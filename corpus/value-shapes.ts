@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Expression } from "../model/expression.js";
-import { isIdentifier } from "../model/path.js";
-import type { Dictionary } from "../model/records.js";
-import type { Field, ObjectType, Type } from "../model/type.js";
-import type { Value } from "../model/value.js";
+import type { Expression } from "../model/scenario/expression.js";
+import { isIdentifier } from "../model/values/path.js";
+import type { Field, ObjectType, Type } from "../model/values/type.js";
+import type { Value } from "../model/values/value.js";
+import type { Dictionary } from "../support/records.js";
 
 // Names and numbers are written into HCL as they are, so nothing else may pass for one.
 export const identifier = z.string().refine(isIdentifier, "expected an identifier");

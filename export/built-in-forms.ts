@@ -1,4 +1,4 @@
-import { BUILT_IN_SCHEMA } from "../model/built-in.js";
+import { BUILT_IN_SCHEMA } from "../model/scenario/built-in.js";
 import {
   childSites,
   type Expression,
@@ -7,12 +7,19 @@ import {
   rootSite,
   type Site,
   settled,
-} from "../model/expression.js";
-import { keyOf, type Traversal } from "../model/path.js";
-import { type Dictionary, lookup, mapValues, uniqueBy } from "../model/records.js";
-import { type Event, findResource, type Resource, type Scenario, type Step, schemaOf } from "../model/scenario.js";
-import type { Schema } from "../model/schema.js";
-import { type Field, fieldsIn, fieldsOf, isCollection, type Type } from "../model/type.js";
+} from "../model/scenario/expression.js";
+import {
+  type Event,
+  findResource,
+  type Resource,
+  type Scenario,
+  type Step,
+  schemaOf,
+} from "../model/scenario/scenario.js";
+import { keyOf, type Traversal } from "../model/values/path.js";
+import type { Schema } from "../model/values/schema.js";
+import { type Field, fieldsIn, fieldsOf, isCollection, type Type } from "../model/values/type.js";
+import { type Dictionary, lookup, mapValues, uniqueBy } from "../support/records.js";
 
 /** One way to say a scenario in the two arguments of the built-in type. */
 interface Manner {

@@ -2,15 +2,15 @@ import { cpSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import semver from "semver";
-import { FileTargets } from "../campaign/file-targets.js";
-import { DEFAULT_TIMEOUT_MS, Lanes } from "../campaign/lanes.js";
 import { statusOn } from "../corpus/status.js";
-import { type Engine, locateEngines, PINNED } from "../engine/locate.js";
-import { isOffline, locateProviders, type Provider } from "../engine/providers.js";
-import { BUILT_IN_SINCE } from "../model/built-in.js";
-import { EnvironmentError, InputError, messageOf } from "../model/errors.js";
-import { type Defect, providerOf } from "../model/finding.js";
+import { DEFAULT_TIMEOUT_MS, WorkspacePool } from "../engine/batch/workspace-pool.js";
+import { type Engine, locateEngines, PINNED } from "../engine/install/locate.js";
+import { isOffline, locateProviders, type Provider } from "../engine/install/providers.js";
+import { type Defect, providerOf } from "../model/findings/finding.js";
 import { isAtLeast, parseRelease, type Release, releaseName } from "../model/release.js";
+import { BUILT_IN_SINCE } from "../model/scenario/built-in.js";
+import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
+import { FileTargets } from "../targets/file-targets.js";
 import { Exporter } from "./exporter.js";
 import type { Binaries } from "./run-script.js";
 import type { Form } from "./script-parts.js";
@@ -36,9 +36,9 @@ export async function exportDefect(defect: Defect, out: string, options: ExportO
   refuseOccupied(out);
   const { signal, onInstall, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const [engine] = (await locateEngines([options.engine ?? defaultEngine(defect)], onInstall, signal)) as [Engine];
-  return Lanes.with(engine, { timeoutMs }, async (lanes) => {
-    const provider = await providerFor(witnessed, lanes, options);
-    return lanes.use(async (workspace) => {
+  return WorkspacePool.with(engine, { timeoutMs }, async (pool) => {
+    const provider = await providerFor(witnessed, pool, options);
+    return pool.use(async (workspace) => {
       const scratch = mkdtempSync(join(tmpdir(), "planfuzz-export-"));
       try {
         const exporter = new Exporter(witnessed, workspace, provider, scratch, { timeoutMs, signal });
@@ -53,7 +53,11 @@ export async function exportDefect(defect: Defect, out: string, options: ExportO
 }
 
 /** The file may be a stranger's, so it gets only what `replay` would give it. */
-async function providerFor(defect: Witnessed, lanes: Lanes, options: ExportOptions): Promise<Provider | undefined> {
+async function providerFor(
+  defect: Witnessed,
+  pool: WorkspacePool,
+  options: ExportOptions,
+): Promise<Provider | undefined> {
   const { scenario } = defect.witness;
   if (!scenario.provider) {
     if (options.provider) throw new InputError(`${defect.id} needs no real provider. Leave out --provider`);
@@ -68,7 +72,7 @@ async function providerFor(defect: Witnessed, lanes: Lanes, options: ExportOptio
   const { onInstall, signal } = options;
   const locate = (spec: string): Promise<Provider[]> => locateProviders([spec], onInstall, signal);
   const named = options.provider ? await locate(options.provider) : [];
-  const target = await new FileTargets(lanes, { signal }, named, locate).find(defect, scenario);
+  const target = await new FileTargets(pool, { signal }, named, locate).find(defect, scenario);
   if (typeof target === "string") throw new InputError(`${defect.id} can't run: ${target}`);
   return target.provider;
 }

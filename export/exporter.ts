@@ -1,26 +1,26 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { aimOf } from "../campaign/blame.js";
 import { TRIES } from "../campaign/replay.js";
-import { sameSymptom, violationOf } from "../campaign/signature.js";
-import { type Provider, providerTitle } from "../engine/providers.js";
-import type { Workspace } from "../engine/workspace.js";
+import { type Provider, providerTitle } from "../engine/install/providers.js";
+import type { Workspace } from "../engine/process/workspace.js";
 import { paragraphs } from "../hcl/syntax.js";
-import { writeFolder } from "../hcl/write-folder.js";
-import { BUILT_IN_SINCE, isBuiltIn } from "../model/built-in.js";
-import { EnvironmentError, InputError } from "../model/errors.js";
-import { VERSION } from "../model/package.js";
+import { writeFolder } from "../hcl/write/folder.js";
+import type { Finding } from "../model/findings/result.js";
+import type { Violation } from "../model/findings/violation.js";
 import { isAtLeast, releaseName } from "../model/release.js";
-import type { Finding } from "../model/result.js";
-import type { Scenario } from "../model/scenario.js";
-import type { StepTrace } from "../model/trace.js";
-import type { Violation } from "../model/violation.js";
+import { BUILT_IN_SINCE, isBuiltIn } from "../model/scenario/built-in.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import type { StepTrace } from "../model/trace/trace.js";
 import { renderIssueDraft } from "../reports/issue-draft.js";
+import { EnvironmentError, InputError } from "../support/errors.js";
+import { VERSION } from "../support/package.js";
+import { aimOf } from "../targets/blame.js";
+import { sameSymptom, violationOf } from "../triage/signatures/signature.js";
 import { builtInForms } from "./built-in-forms.js";
+import { detectionOf } from "./detection.js";
 import { runScript, SCRIPT_FILE, type ScriptRun } from "./run-script.js";
 import { plainCommands, type Reproduction, writeScript } from "./script.js";
 import type { Form } from "./script-parts.js";
-import { signOf } from "./sign.js";
 import { tryFolder, type Witnessed, writePin, writeSteps, writeTexts } from "./try-form.js";
 
 export const DRAFT_FILE = "issue.md";
@@ -68,7 +68,7 @@ export class Exporter {
     const isSame = (other: Violation): boolean => isSameViolation(own.reproduction.violation, other);
     for (const form of isAtLeast(release, BUILT_IN_SINCE) ? builtInForms(scenario) : []) {
       const candidate = await this.check(form, (violations) => violations.find(isSame));
-      if (candidate && candidate.reproduction.sign.kind !== "none" && (await this.finish(candidate)).shows)
+      if (candidate && candidate.reproduction.detection.kind !== "none" && (await this.finish(candidate)).shows)
         return candidate;
     }
     const { shows, output } = await this.finish(own);
@@ -100,7 +100,7 @@ export class Exporter {
         flaky: defect.flaky,
         scenario,
         violation,
-        sign: signOf(violation, trace.steps[violation.step] as StepTrace),
+        detection: detectionOf(violation, trace.steps[violation.step] as StepTrace),
         release: workspace.engine.release,
         form: provider ? "provider" : isBuiltIn(scenario) ? "built-in" : "served",
         provider,

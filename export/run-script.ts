@@ -1,9 +1,9 @@
 import { existsSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
-import type { Engine } from "../engine/locate.js";
-import type { Provider } from "../engine/providers.js";
-import { PACKAGE_ROOT } from "../model/package.js";
+import type { Engine } from "../engine/install/locate.js";
+import type { Provider } from "../engine/install/providers.js";
+import { PACKAGE_ROOT } from "../support/package.js";
 
 export const SCRIPT_FILE = "reproduce.sh";
 

@@ -1,15 +1,15 @@
-import type { Provider } from "../engine/providers.js";
+import type { Provider } from "../engine/install/providers.js";
 import { paragraphs, writeArguments, writeBlock } from "../hcl/syntax.js";
-import { type WrittenStep, writeFolder } from "../hcl/write-folder.js";
+import { type WrittenStep, writeFolder } from "../hcl/write/folder.js";
+import type { Violation } from "../model/findings/violation.js";
 import { type Release, releaseName } from "../model/release.js";
-import type { Scenario, Step } from "../model/scenario.js";
-import type { Phase } from "../model/trace.js";
-import type { Violation } from "../model/violation.js";
+import type { Scenario, Step } from "../model/scenario/scenario.js";
+import type { Phase } from "../model/trace/trace.js";
 import { violationRows } from "../reports/finding.js";
 import { indent, labelled, printable } from "../reports/text.js";
+import type { Detection } from "./detection.js";
 import { type Form, HELPERS, OVERRIDING, PLANFUZZ, SERVING, SET_UP, STATE_FILE, VERDICT } from "./script-parts.js";
 import { shellWords } from "./shell.js";
-import type { Sign } from "./sign.js";
 
 /** A violation that was seen in an exported folder. */
 export interface Reproduction {
@@ -17,7 +17,7 @@ export interface Reproduction {
   readonly flaky?: true;
   readonly scenario: Scenario;
   readonly violation: Violation;
-  readonly sign: Sign;
+  readonly detection: Detection;
   readonly release: Release;
   readonly form: Form;
   readonly provider?: Provider;
@@ -31,9 +31,9 @@ const PLAN = "saved.tfplan";
 
 /** A POSIX shell script that runs the steps on a bare engine. What is particular to the finding comes first. */
 export function writeScript(reproduction: Reproduction): string {
-  const { summary, flaky, violation, sign, release, form, provider } = reproduction;
+  const { summary, flaky, violation, detection, release, form, provider } = reproduction;
   const story = [printable(summary), ...indent(labelled(violationRows(brief(violation))))];
-  const usesPlanfuzz = form === "served" || sign.kind === "none";
+  const usesPlanfuzz = form === "served" || detection.kind === "none";
   const lines = paragraphs([
     [
       "#!/bin/sh",
@@ -48,8 +48,8 @@ export function writeScript(reproduction: Reproduction): string {
       ...(flaky ? ["# The defect does not show in every run."] : []),
     ],
     shellFunction("steps", paragraphs(stepCommands(reproduction))),
-    [`# Decided from ${lookAt(sign)}.`, ...shows(reproduction)],
-    shellFunction("story", [`printf '%s\\n' \\`, ...indent(continued([...story, `  look at   ${lookAt(sign)}`]))]),
+    [`# Decided from ${lookAt(detection)}.`, ...shows(reproduction)],
+    shellFunction("story", [`printf '%s\\n' \\`, ...indent(continued([...story, `  look at   ${lookAt(detection)}`]))]),
     ["# The rest is plumbing."],
     [
       `engine=\${1:-\${ENGINE:-${release.product}}}`,
@@ -97,7 +97,7 @@ function stepCommands(reproduction: Reproduction): string[][] {
 
 /** The command that shows the defect may fail. So may an apply that the provider is told to fail. */
 function commandsOf(reproduction: Reproduction, { flags, callsModules }: WrittenStep, index: number): string[] {
-  const { scenario, violation, sign, form, editedStates, patienceSeconds } = reproduction;
+  const { scenario, violation, detection, form, editedStates, patienceSeconds } = reproduction;
   const { mode, events = [] } = scenario.steps[index] as Step;
   const isLast = index === violation.step;
   const mayFail = events.some(({ kind }) => kind === "fail");
@@ -108,12 +108,12 @@ function commandsOf(reproduction: Reproduction, { flags, callsModules }: Written
     ["apply", [`run apply -no-color ${PLAN}`]],
     ["replan", [plan(mode === "no-refresh" ? ["-refresh=false"] : [])]],
   ];
-  const reached = phases.slice(0, isLast ? phases.findIndex(([phase]) => phase === sign.phase) + 1 : 2);
+  const reached = phases.slice(0, isLast ? phases.findIndex(([phase]) => phase === detection.phase) + 1 : 2);
   const commands = reached.flatMap(([phase, [command = ""]]) => {
-    const decides = isLast && phase === sign.phase;
+    const decides = isLast && phase === detection.phase;
     const own = phase === "apply" && mayFail ? `${command} || true` : `${command} || stop`;
     if (!decides) return [own];
-    if (sign.kind === "json") {
+    if (detection.kind === "json") {
       return [
         own,
         `${showPlan} || stop`,
@@ -123,7 +123,7 @@ function commandsOf(reproduction: Reproduction, { flags, callsModules }: Written
     // Either rendering of a plan can be what crashes.
     const rendered =
       violation.property === "no-crash" && phase !== "apply" ? [`${command} || return`, showPlan] : [command];
-    return [...(sign.kind === "hang" ? [`patience=${patienceSeconds}`] : []), ...rendered];
+    return [...(detection.kind === "hang" ? [`patience=${patienceSeconds}`] : []), ...rendered];
   });
   return [
     `step ${index + 1}`,
@@ -133,16 +133,18 @@ function commandsOf(reproduction: Reproduction, { flags, callsModules }: Written
   ];
 }
 
-function shows({ sign, violation }: Reproduction): string[] {
-  switch (sign.kind) {
+function shows({ detection, violation }: Reproduction): string[] {
+  switch (detection.kind) {
     case "printed":
-      return shellFunction("shows", [sign.texts.map((text) => `printed ${shellWords([text])}`).join(" && ")]);
+      return shellFunction("shows", [detection.texts.map((text) => `printed ${shellWords([text])}`).join(" && ")]);
     case "leaked":
-      return shellFunction("shows", [`grep -v '^ *[0-9]*: ' "$tmp/step" | grep -qF -e ${shellWords([sign.secret])}`]);
+      return shellFunction("shows", [
+        `grep -v '^ *[0-9]*: ' "$tmp/step" | grep -qF -e ${shellWords([detection.secret])}`,
+      ]);
     case "hang":
       return shellFunction("shows", ['[ -e "$tmp/hung" ]']);
     case "json": {
-      const locals = writeBlock("locals", writeArguments([...sign.locals, ["shows", sign.condition]]));
+      const locals = writeBlock("locals", writeArguments([...detection.locals, ["shows", detection.condition]]));
       return ["shows() {", "  holds <<'EOF'", ...locals, "EOF", "}"];
     }
     case "none":
@@ -150,19 +152,19 @@ function shows({ sign, violation }: Reproduction): string[] {
   }
 }
 
-function lookAt(sign: Sign): string {
+function lookAt(detection: Detection): string {
   const command = { plan: "the last plan", apply: "the last apply", replan: "the plan after the last apply" }[
-    sign.phase
+    detection.phase
   ];
-  switch (sign.kind) {
+  switch (detection.kind) {
     case "printed":
-      return printable(`${command}, which prints ${sign.texts.map((text) => `"${text.trim()}"`).join(" and ")}`);
+      return printable(`${command}, which prints ${detection.texts.map((text) => `"${text.trim()}"`).join(" and ")}`);
     case "leaked":
-      return printable(`the output of the last step, which has "${sign.secret}" in it`);
+      return printable(`the output of the last step, which has "${detection.secret}" in it`);
     case "hang":
       return `${command}, which does not end`;
     case "json":
-      return sign.phase === "apply" ? "the last plan, beside the state that applying it leaves" : command;
+      return detection.phase === "apply" ? "the last plan, beside the state that applying it leaves" : command;
     case "none":
       return "the report of planfuzz check: the engine's own output does not tell";
   }

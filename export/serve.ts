@@ -1,23 +1,23 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { readWitness, SCHEMA_FILE } from "../campaign/exported.js";
-import { writeWhole } from "../corpus/shared-folder.js";
-import { enactEvents } from "../engine/events.js";
-import { refuseUnfitEvents } from "../engine/exported-subject.js";
-import { FOLDER_FILE } from "../engine/folder-copy.js";
-import { scenarioSubject } from "../engine/scenario-subject.js";
-import { EMPTY_STATE, parseState, type State, writeState } from "../engine/state.js";
-import { Workspace } from "../engine/workspace.js";
-import { describeEvent } from "../hcl/write-scenario.js";
-import { BUILT_IN_TYPE } from "../model/built-in.js";
-import { InputError, messageOf } from "../model/errors.js";
-import type { Dictionary } from "../model/records.js";
+import { EMPTY_STATE, parseState, type State, writeState } from "../engine/parse/state.js";
+import { Workspace } from "../engine/process/workspace.js";
+import { describeEvent } from "../hcl/write/scenario.js";
 import type { Release } from "../model/release.js";
-import { isSynthetic, type Scenario } from "../model/scenario.js";
-import type { Schema } from "../model/schema.js";
-import { readText } from "../model/text-file.js";
+import { BUILT_IN_TYPE } from "../model/scenario/built-in.js";
+import { isSynthetic, type Scenario } from "../model/scenario/scenario.js";
+import type { Schema } from "../model/values/schema.js";
 import { readSchemas } from "../provider/schema-json.js";
 import { Simulator } from "../provider/simulator.js";
+import { InputError, messageOf } from "../support/errors.js";
+import type { Dictionary } from "../support/records.js";
+import { writeWhole } from "../support/shared-folder.js";
+import { readText } from "../support/text-file.js";
+import { enactEvents } from "../targets/events.js";
+import { FOLDER_FILE } from "../targets/folder/copy.js";
+import { readWitness, SCHEMA_FILE } from "../targets/folder/exported.js";
+import { refuseUnfitEvents } from "../targets/folder/prepare-exported.js";
+import { prepareScenario } from "../targets/prepare-scenario.js";
 import { READY } from "./script-parts.js";
 import { shellWords } from "./shell.js";
 
@@ -31,7 +31,7 @@ export function offerOf(scenario: Scenario): Offer {
   if (!isSynthetic(scenario)) {
     throw new InputError("this finding is about a real provider or a module, so there is nothing to serve");
   }
-  return { schemas: scenarioSubject(scenario).schemas, scenario };
+  return { schemas: prepareScenario(scenario).schemas, scenario };
 }
 
 export async function offerIn(dir: string): Promise<Offer> {

@@ -1,23 +1,23 @@
 import { join } from "node:path";
-import { checkable, FINDING_FILE, SCHEMA_FILE } from "../campaign/exported.js";
 import { formatDefect } from "../corpus/format.js";
-import { runBatch } from "../engine/batch.js";
-import { type FolderOptions, folderSubject } from "../engine/folder-subject.js";
-import type { Provider } from "../engine/providers.js";
-import { scenarioSubject } from "../engine/scenario-subject.js";
-import { writeFiles } from "../engine/scratch.js";
-import { type State, writeState } from "../engine/state.js";
-import type { SubjectStep } from "../engine/subject.js";
-import type { Workspace } from "../engine/workspace.js";
+import { runBatch } from "../engine/batch/batch.js";
+import type { PreparedStep } from "../engine/batch/prepared-case.js";
+import type { Provider } from "../engine/install/providers.js";
+import { type State, writeState } from "../engine/parse/state.js";
+import { writeFiles } from "../engine/process/scratch.js";
+import type { Workspace } from "../engine/process/workspace.js";
 import { quote, writeArguments, writeBlock } from "../hcl/syntax.js";
-import { writeFolder } from "../hcl/write-folder.js";
-import { isBuiltIn } from "../model/built-in.js";
-import type { Defect, Witness } from "../model/finding.js";
-import type { Dictionary } from "../model/records.js";
+import { writeFolder } from "../hcl/write/folder.js";
+import type { Defect, Witness } from "../model/findings/finding.js";
+import type { Violation } from "../model/findings/violation.js";
 import { DEVELOPMENT } from "../model/release.js";
-import type { Trace } from "../model/trace.js";
-import type { Violation } from "../model/violation.js";
+import { isBuiltIn } from "../model/scenario/built-in.js";
+import type { Trace } from "../model/trace/trace.js";
 import { writeSchemas } from "../provider/schema-json.js";
+import type { Dictionary } from "../support/records.js";
+import { checkable, FINDING_FILE, SCHEMA_FILE } from "../targets/folder/exported.js";
+import { type FolderOptions, prepareFolder } from "../targets/folder/prepare.js";
+import { prepareScenario } from "../targets/prepare-scenario.js";
 import { STATE_FILE } from "./script-parts.js";
 
 export type Witnessed = Defect & { readonly witness: Witness };
@@ -38,7 +38,7 @@ export function writeSteps(dir: string, defect: Witnessed, provider: Provider | 
   const witness = { scenario, violation, hcl: steps.map(({ hcl }) => hcl) };
   writeTexts(dir, {
     [FINDING_FILE]: formatDefect({ ...defect, witness }),
-    ...(!isBuiltIn(scenario) && !provider && { [SCHEMA_FILE]: writeSchemas(scenarioSubject(scenario).schemas) }),
+    ...(!isBuiltIn(scenario) && !provider && { [SCHEMA_FILE]: writeSchemas(prepareScenario(scenario).schemas) }),
   });
 }
 
@@ -50,10 +50,10 @@ export function writePin({ name, product, version }: Provider): string[] {
 
 /** Runs a folder as `check` does, and saves in it each state that events changed. */
 export async function tryFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Trial> {
-  const { subject, judge } = await checkable(dir, (await folderSubject(dir, workspace, options)).subject);
+  const { prepared, judge } = await checkable(dir, (await prepareFolder(dir, workspace, options)).prepared);
   const edited = new Map<number, State>();
-  const steps = subject.steps.map(
-    (step, index): SubjectStep => ({
+  const steps = prepared.steps.map(
+    (step, index): PreparedStep => ({
       ...step,
       prepare: (world) => {
         const state = step.prepare?.(world) ?? world.state;
@@ -62,7 +62,7 @@ export async function tryFolder(dir: string, workspace: Workspace, options: Fold
       },
     }),
   );
-  const [trace] = (await runBatch(workspace, [{ ...subject, steps }], { signal: options.signal })) as [Trace];
+  const [trace] = (await runBatch(workspace, [{ ...prepared, steps }], { signal: options.signal })) as [Trace];
   for (const [index, state] of edited) {
     writeTexts(join(dir, `step${index + 1}`), { [STATE_FILE]: `${writeState([state], workspace.engine.release)}\n` });
   }

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import type { Dice } from "./dice.js";
+import type { Random } from "./random.js";
 
 // Plain values come from short lists, so that two of them are often equal.
 const STRINGS = ["a", "b", "c", "d", "A", ""];
@@ -28,26 +28,26 @@ const ODD_NUMBERS = ["0.5", "0.1", "-2.25", "0.30000000000000004", "900719925474
 const graphemes = (): fc.Arbitrary<string> => fc.string({ unit: "grapheme-composite", minLength: 1, maxLength: 4 });
 const hugeIntegers = (): fc.Arbitrary<bigint> => fc.bigInt(-(10n ** 40n), 10n ** 40n);
 
-export function drawString(dice: Dice): string {
-  if (!dice.uses("odd-strings", 0.6)) return dice.pick(STRINGS);
-  return dice.weighted(
-    [5, () => dice.pick(ODD_TEXT)],
-    [4, () => dice.pick(JSON_TEXT)],
+export function drawString(random: Random): string {
+  if (!random.uses("odd-strings", 0.6)) return random.pick(STRINGS);
+  return random.weighted(
+    [5, () => random.pick(ODD_TEXT)],
+    [4, () => random.pick(JSON_TEXT)],
     [1, () => "e\u0301"],
-    [1, () => dice.draw(graphemes)],
+    [1, () => random.draw(graphemes)],
   )();
 }
 
-export function drawKey(dice: Dice): string {
-  return dice.pick(dice.uses("odd-strings", 0.4) ? [...ODD_TEXT, ""] : KEYS);
+export function drawKey(random: Random): string {
+  return random.pick(random.uses("odd-strings", 0.4) ? [...ODD_TEXT, ""] : KEYS);
 }
 
-export function drawNumber(dice: Dice): string {
-  if (!dice.uses("odd-numbers", 0.6)) return dice.pick(NUMBERS);
-  return dice.chance(0.7) ? dice.pick(ODD_NUMBERS) : String(dice.draw(hugeIntegers));
+export function drawNumber(random: Random): string {
+  if (!random.uses("odd-numbers", 0.6)) return random.pick(NUMBERS);
+  return random.chance(0.7) ? random.pick(ODD_NUMBERS) : String(random.draw(hugeIntegers));
 }
 
 /** A string that can't turn up in the engine's output by chance. */
-export function drawSecret(dice: Dice): string {
-  return `secret-${dice.between(100000, 999999)}`;
+export function drawSecret(random: Random): string {
+  return `secret-${random.between(100000, 999999)}`;
 }

@@ -1,4 +1,4 @@
-import { isIdentifier, type Key, type Selector, type Traversal } from "../model/path.js";
+import { isIdentifier, type Key, type Selector, type Traversal } from "../model/values/path.js";
 
 const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\" };
 const KEYWORDS = ["for", "if", "in", "null", "true", "false"];

@@ -1,7 +1,7 @@
-import { both, type Constraint, type Shape, UNCONSTRAINED } from "../model/constraint.js";
-import { InputError } from "../model/errors.js";
-import { type Dictionary, mapValues } from "../model/records.js";
-import { childType, isCollection, kindOf, type Type } from "../model/type.js";
+import { both, type Constraint, type Shape, UNCONSTRAINED } from "../model/values/constraint.js";
+import { childType, isCollection, kindOf, type Type } from "../model/values/type.js";
+import { InputError } from "../support/errors.js";
+import { type Dictionary, mapValues } from "../support/records.js";
 import type { Hint } from "./hint.js";
 import { Json } from "./json.js";
 import { Prerequisites } from "./prerequisites.js";

@@ -1,8 +1,15 @@
-import { sitesOf } from "../model/expression.js";
-import { configFlaw } from "../model/flaws.js";
-import type { Path } from "../model/path.js";
-import { lookup } from "../model/records.js";
-import { instanceKeys, type Resource, type Scenario, type Step, UPSTREAM, VARIABLES } from "../model/scenario.js";
+import { sitesOf } from "../model/scenario/expression.js";
+import { configFlaw } from "../model/scenario/flaws.js";
+import {
+  instanceKeys,
+  type Resource,
+  type Scenario,
+  type Step,
+  UPSTREAM,
+  VARIABLES,
+} from "../model/scenario/scenario.js";
+import type { Path } from "../model/values/path.js";
+import { lookup } from "../support/records.js";
 import type { Hints } from "./hint.js";
 import { fingerprint, misfit } from "./misfit.js";
 

@@ -1,9 +1,9 @@
 import type BigNumber from "bignumber.js";
-import type { Expression, Reference } from "../model/expression.js";
-import type { Key } from "../model/path.js";
-import { type Dictionary, lookup } from "../model/records.js";
-import type { Schema } from "../model/schema.js";
-import { childType, type Field, fieldsOf, isBlock, isCollection, type Type } from "../model/type.js";
+import type { Expression, Reference } from "../model/scenario/expression.js";
+import type { Key } from "../model/values/path.js";
+import type { Schema } from "../model/values/schema.js";
+import { childType, type Field, fieldsOf, isBlock, isCollection, type Type } from "../model/values/type.js";
+import { type Dictionary, lookup } from "../support/records.js";
 import type { Text } from "./text.js";
 
 /** What is valid for one provider's resource types, or for one module's variables. */
@@ -31,7 +31,7 @@ export interface Prerequisite {
 }
 
 /** The name of the resource that a scenario fuzzes. */
-export const SUBJECT = "alpha";
+export const FUZZED = "alpha";
 
 /** A value is valid if it keeps one of these rules, so with none it is never set. */
 export type Hint = readonly Rule[];

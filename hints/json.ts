@@ -1,9 +1,9 @@
 import BigNumber from "bignumber.js";
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { InputError } from "../model/errors.js";
-import { isIdentifier } from "../model/path.js";
-import { type FileKind, readText } from "../model/text-file.js";
-import { suggestion } from "./suggestion.js";
+import { isIdentifier } from "../model/values/path.js";
+import { InputError } from "../support/errors.js";
+import { suggestion } from "../support/suggestion.js";
+import { type FileKind, readText } from "../support/text-file.js";
 
 const HINTS_FILE: FileKind = { noun: "hints file", maxMebibytes: 32, mayBePipe: true };
 const MAX_DEPTH = 64;

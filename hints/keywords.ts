@@ -1,4 +1,4 @@
-import type { Kind } from "../model/type.js";
+import type { Kind } from "../model/values/type.js";
 import type { Json } from "./json.js";
 
 const SEQUENCES: readonly Kind[] = ["list", "set"];

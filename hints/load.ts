@@ -1,16 +1,16 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../model/package.js";
-import { type Dictionary, lookup, mapValues } from "../model/records.js";
-import { VARIABLES } from "../model/scenario.js";
-import type { Schema } from "../model/schema.js";
-import { bodyOf, fieldsOf, isBlock, kindOf, type Type } from "../model/type.js";
+import { VARIABLES } from "../model/scenario/scenario.js";
+import type { Schema } from "../model/values/schema.js";
+import { bodyOf, fieldsOf, isBlock, kindOf, type Type } from "../model/values/type.js";
+import { PACKAGE_ROOT } from "../support/package.js";
+import { type Dictionary, lookup, mapValues } from "../support/records.js";
+import { suggestion } from "../support/suggestion.js";
 import { ANYTHING, type Hint, type Hints } from "./hint.js";
 import { Json } from "./json.js";
 import { Prerequisites, resourceType } from "./prerequisites.js";
 import { HintReader } from "./read-hint.js";
 import { isAttribute, unlessOutdated } from "./read-value.js";
-import { suggestion } from "./suggestion.js";
 
 export type { Hints } from "./hint.js";
 

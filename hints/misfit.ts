@@ -1,8 +1,8 @@
 import BigNumber from "bignumber.js";
-import { childExpressions, type Expression, type Mapping, type Reference } from "../model/expression.js";
-import type { Path } from "../model/path.js";
-import { lookup } from "../model/records.js";
-import { kindOf } from "../model/type.js";
+import { childExpressions, type Expression, type Mapping, type Reference } from "../model/scenario/expression.js";
+import type { Path } from "../model/values/path.js";
+import { kindOf } from "../model/values/type.js";
+import { lookup } from "../support/records.js";
 import { childSlot, type JsonType, type Rule, requiredNames, type Slot, sizeRange } from "./hint.js";
 import { SUFFIXES } from "./text.js";
 

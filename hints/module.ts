@@ -1,7 +1,7 @@
-import type { Constraint } from "../model/constraint.js";
-import { type Dictionary, lookup, mapValues } from "../model/records.js";
-import { VARIABLES } from "../model/scenario.js";
-import { childType, type ObjectType } from "../model/type.js";
+import { VARIABLES } from "../model/scenario/scenario.js";
+import type { Constraint } from "../model/values/constraint.js";
+import { childType, type ObjectType } from "../model/values/type.js";
+import { type Dictionary, lookup, mapValues } from "../support/records.js";
 import { derivedHint, readDerived } from "./derived.js";
 import { childSlot, type Hints, type Rule } from "./hint.js";
 

@@ -1,7 +1,7 @@
 import { createContext, runInContext } from "node:vm";
-import type { Expression } from "../model/expression.js";
-import { lookup } from "../model/records.js";
-import { isCollection, kindOf } from "../model/type.js";
+import type { Expression } from "../model/scenario/expression.js";
+import { isCollection, kindOf } from "../model/values/type.js";
+import { lookup } from "../support/records.js";
 import { edgeNumbers } from "./edges.js";
 import { childSlot, type Rule, requiredNames, type Slot, sizeRange } from "./hint.js";
 import type { Json } from "./json.js";

@@ -1,16 +1,16 @@
-import type { Expression, Reference } from "../model/expression.js";
-import { canReferTo, configFlaw } from "../model/flaws.js";
-import { type Dictionary, lookup } from "../model/records.js";
-import { UPSTREAM, VARIABLES } from "../model/scenario.js";
-import type { Schema } from "../model/schema.js";
-import type { ObjectType } from "../model/type.js";
-import { type Prerequisite, requiredNames, SUBJECT } from "./hint.js";
+import type { Expression, Reference } from "../model/scenario/expression.js";
+import { canReferTo, configFlaw } from "../model/scenario/flaws.js";
+import { UPSTREAM, VARIABLES } from "../model/scenario/scenario.js";
+import type { Schema } from "../model/values/schema.js";
+import type { ObjectType } from "../model/values/type.js";
+import { type Dictionary, lookup } from "../support/records.js";
+import { suggestion } from "../support/suggestion.js";
+import { FUZZED, type Prerequisite, requiredNames } from "./hint.js";
 import type { Json } from "./json.js";
 import { readValue, unlessOutdated } from "./read-value.js";
-import { suggestion } from "./suggestion.js";
 
 const MAX_PREREQUISITES = 500;
-const RESERVED = [SUBJECT, UPSTREAM, VARIABLES];
+const RESERVED = [FUZZED, UPSTREAM, VARIABLES];
 
 /** Reads the prerequisites that hints files declare, and references to them. */
 export class Prerequisites {

@@ -1,4 +1,4 @@
-import { type Dictionary, lookup } from "../model/records.js";
+import { type Dictionary, lookup } from "../support/records.js";
 
 const SPELLINGS: Dictionary<string> = {
   "\\A": "^",

@@ -1,7 +1,8 @@
-import type { Expression } from "../model/expression.js";
-import { configFlaw } from "../model/flaws.js";
-import { type Dictionary, lookup } from "../model/records.js";
-import { fieldsOf, type Kind, kindOf, objectOf, type Type } from "../model/type.js";
+import type { Expression } from "../model/scenario/expression.js";
+import { configFlaw } from "../model/scenario/flaws.js";
+import { fieldsOf, type Kind, kindOf, objectOf, type Type } from "../model/values/type.js";
+import { type Dictionary, lookup } from "../support/records.js";
+import { suggestion } from "../support/suggestion.js";
 import { ANYTHING, childSlot, type Group, type Hint, JSON_TYPES, type JsonType, type Rule, type Slot } from "./hint.js";
 import type { Json, Source } from "./json.js";
 import { KEYWORDS, type Keyword, type Layer, Layers, preferOwn } from "./keywords.js";
@@ -9,7 +10,6 @@ import { proven } from "./possible.js";
 import type { Prerequisites } from "./prerequisites.js";
 import { readNumberRule, readStringRule } from "./read-scalar.js";
 import { isSettable, JSON_TYPE_OF, readValue, unlessOutdated } from "./read-value.js";
-import { suggestion } from "./suggestion.js";
 
 /** `$ref` and `anyOf` multiply, so a small file can stand for a huge one. */
 const MAX_REUSES = 100_000;

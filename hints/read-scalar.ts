@@ -1,9 +1,9 @@
 import type { JsonSchema } from "json-schema-faker";
-import { messageOf } from "../model/errors.js";
+import { messageOf } from "../support/errors.js";
+import { suggestion } from "../support/suggestion.js";
 import type { Bound, Rule } from "./hint.js";
 import type { Json } from "./json.js";
 import type { Keyword, Layers } from "./keywords.js";
-import { suggestion } from "./suggestion.js";
 import { FORMATS, Text, type TextSchema } from "./text.js";
 
 const MAX_LENGTH = 1_000_000;

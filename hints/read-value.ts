@@ -1,10 +1,10 @@
-import { InputError } from "../model/errors.js";
-import type { Expression } from "../model/expression.js";
-import { lookup } from "../model/records.js";
-import { childType, fieldsOf, type Kind, kindOf, type Type } from "../model/type.js";
+import type { Expression } from "../model/scenario/expression.js";
+import { childType, fieldsOf, type Kind, kindOf, type Type } from "../model/values/type.js";
+import { InputError } from "../support/errors.js";
+import { lookup } from "../support/records.js";
+import { suggestion } from "../support/suggestion.js";
 import type { JsonType } from "./hint.js";
 import type { Json } from "./json.js";
-import { suggestion } from "./suggestion.js";
 
 /** What JSON calls the values of each kind of type. */
 export const JSON_TYPE_OF: Readonly<Record<Kind, JsonType | undefined>> = {

@@ -1,13 +1,13 @@
 import stringify from "json-stringify-pretty-compact";
-import type { Constraint } from "../model/constraint.js";
-import { InputError } from "../model/errors.js";
-import { type Dictionary, lookup } from "../model/records.js";
-import { bodyOf, type Field, fieldsOf, isCollection, kindOf, type Type } from "../model/type.js";
+import type { Constraint } from "../model/values/constraint.js";
+import { bodyOf, type Field, fieldsOf, isCollection, kindOf, type Type } from "../model/values/type.js";
+import { InputError } from "../support/errors.js";
+import { type Dictionary, lookup } from "../support/records.js";
+import { suggestion } from "../support/suggestion.js";
 import { derivedHint } from "./derived.js";
 import { type Hints, isPlumbing, requiredNames } from "./hint.js";
 import { FORMAT } from "./load.js";
 import { JSON_TYPE_OF } from "./read-value.js";
-import { suggestion } from "./suggestion.js";
 
 const HEADER = [
   "// Hints for planfuzz: JSON Schema for each attribute. Some examples, from docs/hints.md:",

@@ -3,7 +3,7 @@ import type { ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
 import { generateSync, type JsonSchema, type Random } from "json-schema-faker";
-import { mapValues } from "../model/records.js";
+import { mapValues } from "../support/records.js";
 
 /** The JSON Schema keywords that constrain a string. */
 export interface TextSchema {

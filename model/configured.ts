@@ -1,8 +1,8 @@
-import { changesType, equivalent, mismatches, type Pair } from "./compare.js";
-import { defaultOf } from "./made-up.js";
-import type { Path } from "./path.js";
-import { fieldsAlong, fieldsIn, isComputed, type Type, typeAt } from "./type.js";
-import { isWhollyKnown, type Value } from "./value.js";
+import { changesType, equivalent, mismatches, type Pair } from "./values/compare.js";
+import { defaultOf } from "./values/made-up.js";
+import type { Path } from "./values/path.js";
+import { fieldsAlong, fieldsIn, isComputed, type Type, typeAt } from "./values/type.js";
+import { isWhollyKnown, type Value } from "./values/value.js";
 
 // What a configuration asks of an object under the synthetic provider's rules. The provider acts on this, and the
 // oracle relies on it to know what the provider will do.

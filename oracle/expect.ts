@@ -1,6 +1,5 @@
 import { configuredChanges, forcesReplacement } from "../model/configured.js";
-import { evaluate } from "../model/evaluate.js";
-import type { Key, Path } from "../model/path.js";
+import { evaluate } from "../model/scenario/evaluate.js";
 import {
   addressOf,
   instanceKeys,
@@ -10,7 +9,7 @@ import {
   schemaOf,
   typeName,
   UPSTREAM,
-} from "../model/scenario.js";
+} from "../model/scenario/scenario.js";
 import {
   type Action,
   currentAt,
@@ -18,9 +17,10 @@ import {
   isManaged,
   type StepTrace,
   type StoredObject,
-} from "../model/trace.js";
-import { fieldsAlong, fieldsOf, isComputed, kindOf, type Type } from "../model/type.js";
-import { partsOf, textOf, type Value, valueAt } from "../model/value.js";
+} from "../model/trace/trace.js";
+import type { Key, Path } from "../model/values/path.js";
+import { fieldsAlong, fieldsOf, isComputed, kindOf, type Type } from "../model/values/type.js";
+import { partsOf, textOf, type Value, valueAt } from "../model/values/value.js";
 import { applyIgnores } from "./ignores.js";
 import { isTriggered, resolveReference, type Situation } from "./references.js";
 import { changesSensitivity } from "./sensitivity.js";

@@ -1,6 +1,6 @@
-import { type Ignore, isWithin, keyOf, type Path } from "../model/path.js";
-import { fieldsAlong, fieldsOf, isComputed, kindOf, sameType, type Type, typeAt } from "../model/type.js";
-import { childOf, childrenOf, mappingOf, replaceAt, typeOf, type Value, valueAt } from "../model/value.js";
+import { type Ignore, isWithin, keyOf, type Path } from "../model/values/path.js";
+import { fieldsAlong, fieldsOf, isComputed, kindOf, sameType, type Type, typeAt } from "../model/values/type.js";
+import { childOf, childrenOf, mappingOf, replaceAt, typeOf, type Value, valueAt } from "../model/values/value.js";
 import { Unspecified } from "./unspecified.js";
 
 /** The outermost places that `ignore_changes` names, however they are spelled. */

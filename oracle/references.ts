@@ -1,17 +1,24 @@
-import { equivalent } from "../model/compare.js";
-import { NO_INSTANCE, type Reference } from "../model/expression.js";
-import type { Key } from "../model/path.js";
-import { lookup } from "../model/records.js";
-import { addressOf, findResource, instanceKeys, type Resource, type Scenario, schemaOf } from "../model/scenario.js";
-import { hasSensitivePart, maybeSensitive } from "../model/sensitivity.js";
-import { currentAt, instanceAddress, type Plan, type StepTrace } from "../model/trace.js";
-import { childType, typesIn } from "../model/type.js";
-import { nullOf, stringOf, textOf, unknownOf, type Value, valueAt } from "../model/value.js";
+import { NO_INSTANCE, type Reference } from "../model/scenario/expression.js";
+import {
+  addressOf,
+  findResource,
+  instanceKeys,
+  type Resource,
+  type Scenario,
+  schemaOf,
+} from "../model/scenario/scenario.js";
+import { hasSensitivePart, maybeSensitive } from "../model/scenario/sensitivity.js";
+import { currentAt, instanceAddress, type Plan, type StepTrace } from "../model/trace/trace.js";
+import { equivalent } from "../model/values/compare.js";
+import type { Key } from "../model/values/path.js";
+import { childType, typesIn } from "../model/values/type.js";
+import { nullOf, stringOf, textOf, unknownOf, type Value, valueAt } from "../model/values/value.js";
+import { lookup } from "../support/records.js";
 import { Unspecified } from "./unspecified.js";
 
 /**
  * One step as the oracle sees it. What one resource takes from another is read from the observed plan, so that a
- * wrong plan is charged to the resource that has it and not to everything downstream.
+ * wrong plan is attributed to the resource that has it and not to everything downstream.
  */
 export interface Situation {
   readonly scenario: Scenario;

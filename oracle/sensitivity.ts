@@ -1,8 +1,8 @@
-import { isWithin, overlap, type Path } from "../model/path.js";
-import { configSites, findResource, type Resource, schemaOf } from "../model/scenario.js";
-import { hasSensitivePart, maybeSensitive } from "../model/sensitivity.js";
-import { fieldsAlong, isComputed, type Type } from "../model/type.js";
-import { childrenOf, holdsSensitive, type Value } from "../model/value.js";
+import { configSites, findResource, type Resource, schemaOf } from "../model/scenario/scenario.js";
+import { hasSensitivePart, maybeSensitive } from "../model/scenario/sensitivity.js";
+import { isWithin, overlap, type Path } from "../model/values/path.js";
+import { fieldsAlong, isComputed, type Type } from "../model/values/type.js";
+import { childrenOf, holdsSensitive, type Value } from "../model/values/value.js";
 import { ignoredPaths, withoutDeadEnds } from "./ignores.js";
 import type { Situation } from "./references.js";
 import { Unspecified } from "./unspecified.js";

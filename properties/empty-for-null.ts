@@ -1,8 +1,8 @@
-import { mismatches } from "../model/compare.js";
-import type { Path } from "../model/path.js";
-import { lookup } from "../model/records.js";
-import type { Instance, Trace } from "../model/trace.js";
-import { childrenOf, nullOf, type Value } from "../model/value.js";
+import type { Instance, Trace } from "../model/trace/trace.js";
+import { mismatches } from "../model/values/compare.js";
+import type { Path } from "../model/values/path.js";
+import { childrenOf, nullOf, type Value } from "../model/values/value.js";
+import { lookup } from "../support/records.js";
 import { breachAt, type Property } from "./property.js";
 
 /** A real provider applies null where it planned null. The legacy SDK can't, and the engine lets it pass. */

@@ -1,8 +1,8 @@
-import { mismatches } from "../model/compare.js";
-import { lookup } from "../model/records.js";
-import { type Change, currentAt, isManaged, type StepTrace, type Trace } from "../model/trace.js";
-import { valueAt } from "../model/value.js";
+import { type Change, currentAt, isManaged, type StepTrace, type Trace } from "../model/trace/trace.js";
+import { mismatches } from "../model/values/compare.js";
+import { valueAt } from "../model/values/value.js";
 import { sensitivityChanges } from "../oracle/sensitivity.js";
+import { lookup } from "../support/records.js";
 import { type Breach, breachAt, breachBy, type Property } from "./property.js";
 
 /** After a successful apply, planning the same configuration again changes no managed resource. */

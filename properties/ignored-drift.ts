@@ -1,7 +1,7 @@
-import { mismatches } from "../model/compare.js";
-import { isWithin, type Path } from "../model/path.js";
-import { uniqueBy } from "../model/records.js";
-import type { Change, StepTrace, Trace } from "../model/trace.js";
+import type { Change, StepTrace, Trace } from "../model/trace/trace.js";
+import { mismatches } from "../model/values/compare.js";
+import { isWithin, type Path } from "../model/values/path.js";
+import { uniqueBy } from "../support/records.js";
 import { ignoringOf } from "./ignored.js";
 import { breachAt, type Property } from "./property.js";
 

@@ -1,6 +1,6 @@
-import { equivalent } from "../model/compare.js";
-import { lookup, uniqueBy } from "../model/records.js";
-import type { Change, PlanningCall, StepTrace } from "../model/trace.js";
+import type { Change, PlanningCall, StepTrace } from "../model/trace/trace.js";
+import { equivalent } from "../model/values/compare.js";
+import { lookup, uniqueBy } from "../support/records.js";
 import { ignoredDiffs, ignoringOf } from "./ignored.js";
 import { breachAt, type Property } from "./property.js";
 

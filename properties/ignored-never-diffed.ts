@@ -1,8 +1,8 @@
-import { equivalent } from "../model/compare.js";
-import { isWithin, overlap } from "../model/path.js";
-import { lookup } from "../model/records.js";
-import type { Change, StepTrace } from "../model/trace.js";
+import type { Change, StepTrace } from "../model/trace/trace.js";
+import { equivalent } from "../model/values/compare.js";
+import { isWithin, overlap } from "../model/values/path.js";
 import { keepsSensitivity, sensitivityChanges } from "../oracle/sensitivity.js";
+import { lookup } from "../support/records.js";
 import { type Ignoring, ignoredDiffs, ignoringOf } from "./ignored.js";
 import { type Breach, breachAt, type Property } from "./property.js";
 

@@ -1,9 +1,9 @@
-import { uniqueBy } from "../model/records.js";
-import type { Scenario } from "../model/scenario.js";
-import type { Failure, Trace } from "../model/trace.js";
-import { PROPERTY_NAMES, type PropertyName, type Violation } from "../model/violation.js";
+import { PROPERTY_NAMES, type PropertyName, type Violation } from "../model/findings/violation.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import type { Failure, Trace } from "../model/trace/trace.js";
 import { expectStep } from "../oracle/expect.js";
 import type { Reason } from "../oracle/unspecified.js";
+import { uniqueBy } from "../support/records.js";
 import { emptyForNull } from "./empty-for-null.js";
 import { idempotent } from "./idempotent.js";
 import { ignoredDrift } from "./ignored-drift.js";

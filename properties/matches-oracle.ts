@@ -1,10 +1,10 @@
-import { mismatches } from "../model/compare.js";
 import { departuresFromConfig } from "../model/configured.js";
-import { lookup } from "../model/records.js";
-import type { Action, Change } from "../model/trace.js";
-import type { Type } from "../model/type.js";
-import { valueAt } from "../model/value.js";
+import type { Action, Change } from "../model/trace/trace.js";
+import { mismatches } from "../model/values/compare.js";
+import type { Type } from "../model/values/type.js";
+import { valueAt } from "../model/values/value.js";
 import { type Expectation, isSame } from "../oracle/expect.js";
+import { lookup } from "../support/records.js";
 import { type Breach, breachAt, type Property } from "./property.js";
 
 const SYMPTOM = "the plan is not what the configuration calls for";

@@ -1,6 +1,3 @@
-import { equivalent, mismatches } from "../model/compare.js";
-import type { Path } from "../model/path.js";
-import { lookup, uniqueBy } from "../model/records.js";
 import {
   type Action,
   type Apply,
@@ -11,8 +8,11 @@ import {
   type Snapshot,
   type StepTrace,
   type Trace,
-} from "../model/trace.js";
-import { isWhollyKnown, nullOf, textOf, type Value } from "../model/value.js";
+} from "../model/trace/trace.js";
+import { equivalent, mismatches } from "../model/values/compare.js";
+import type { Path } from "../model/values/path.js";
+import { isWhollyKnown, nullOf, textOf, type Value } from "../model/values/value.js";
+import { lookup, uniqueBy } from "../support/records.js";
 import { isEmptyForNull, isReal } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Property } from "./property.js";
 

@@ -1,8 +1,8 @@
-import type { Path } from "../model/path.js";
-import type { Scenario } from "../model/scenario.js";
-import type { Failure, StepTrace, Trace } from "../model/trace.js";
-import { type Value, valueAt } from "../model/value.js";
-import type { PropertyName, Violation } from "../model/violation.js";
+import type { PropertyName, Violation } from "../model/findings/violation.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import type { Failure, StepTrace, Trace } from "../model/trace/trace.js";
+import type { Path } from "../model/values/path.js";
+import { type Value, valueAt } from "../model/values/value.js";
 import type { Expectation } from "../oracle/expect.js";
 
 /** One case after it ran. */

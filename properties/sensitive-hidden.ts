@@ -1,7 +1,7 @@
-import type { Scenario } from "../model/scenario.js";
-import { secretStrings } from "../model/sensitivity.js";
-import { currentAt, type Trace } from "../model/trace.js";
-import { childrenOf, type Value } from "../model/value.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import { secretStrings } from "../model/scenario/sensitivity.js";
+import { currentAt, type Trace } from "../model/trace/trace.js";
+import { childrenOf, type Value } from "../model/values/value.js";
 import type { Property } from "./property.js";
 
 /** A short string or a plain word could be in the output by chance, and other characters are printed escaped. */

@@ -1,5 +1,5 @@
-import type { Schema } from "../model/schema.js";
-import { nullOf, partsOf, type Value } from "../model/value.js";
+import type { Schema } from "../model/values/schema.js";
+import { nullOf, partsOf, type Value } from "../model/values/value.js";
 import { decodeValue, encodeValue } from "./msgpack.js";
 import type { MethodName, Request, Wrapped } from "./protocol.js";
 import { pathMessage } from "./schema-message.js";

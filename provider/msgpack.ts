@@ -1,8 +1,8 @@
 import { Decoder, Encoder, ExtData } from "@msgpack/msgpack";
 import { BigNumber } from "bignumber.js";
-import { mapValues } from "../model/records.js";
-import { childType, type Type } from "../model/type.js";
-import { mappingOf, nullOf, sequenceOf, stringOf, typeOf, unknownOf, type Value } from "../model/value.js";
+import { childType, type Type } from "../model/values/type.js";
+import { mappingOf, nullOf, sequenceOf, stringOf, typeOf, unknownOf, type Value } from "../model/values/value.js";
+import { mapValues } from "../support/records.js";
 import { typeFromJson, typeToJson } from "./type-json.js";
 
 const utf8 = (bytes: Uint8Array, start: number = 0, length: number = bytes.length): string =>

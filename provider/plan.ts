@@ -1,10 +1,10 @@
-import { changesType, mismatches } from "../model/compare.js";
 import { configuredChanges, forcesReplacement, sameIgnoringCase } from "../model/configured.js";
-import { defaultOf } from "../model/made-up.js";
-import type { Path } from "../model/path.js";
-import type { Schema } from "../model/schema.js";
-import { isComputed, type Type, typeAt } from "../model/type.js";
-import { mapFields, nullOf, unknownOf, type Value, valueAt } from "../model/value.js";
+import { changesType, mismatches } from "../model/values/compare.js";
+import { defaultOf } from "../model/values/made-up.js";
+import type { Path } from "../model/values/path.js";
+import type { Schema } from "../model/values/schema.js";
+import { isComputed, type Type, typeAt } from "../model/values/type.js";
+import { mapFields, nullOf, unknownOf, type Value, valueAt } from "../model/values/value.js";
 
 export interface PlanInput {
   readonly prior: Value;

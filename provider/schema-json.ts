@@ -1,8 +1,6 @@
 import stringify from "json-stringify-pretty-compact";
 import { z } from "zod";
-import { InputError, messageOf } from "../model/errors.js";
-import { type Dictionary, isNestedDeeper, mapValues, without } from "../model/records.js";
-import { FAULTS, type Schema, schemaKey } from "../model/schema.js";
+import { FAULTS, type Schema, schemaKey } from "../model/values/schema.js";
 import {
   bodyOf,
   type Field,
@@ -13,7 +11,9 @@ import {
   type ObjectType,
   objectOf,
   type Type,
-} from "../model/type.js";
+} from "../model/values/type.js";
+import { InputError, messageOf } from "../support/errors.js";
+import { type Dictionary, isNestedDeeper, mapValues, without } from "../support/records.js";
 import { typeFromJson, typeToJson } from "./type-json.js";
 
 /** A block takes three levels, so this is about 80 blocks inside each other. */

@@ -1,6 +1,15 @@
-import type { Path } from "../model/path.js";
-import type { Schema } from "../model/schema.js";
-import { bodyOf, type Field, fieldsAlong, fieldsOf, isBlock, isComputed, kindOf, type Type } from "../model/type.js";
+import type { Path } from "../model/values/path.js";
+import type { Schema } from "../model/values/schema.js";
+import {
+  bodyOf,
+  type Field,
+  fieldsAlong,
+  fieldsOf,
+  isBlock,
+  isComputed,
+  kindOf,
+  type Type,
+} from "../model/values/type.js";
 import { schemaVersion } from "./stored.js";
 import { typeToJson } from "./type-json.js";
 

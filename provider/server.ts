@@ -1,16 +1,16 @@
 import { promisify } from "node:util";
 import { type handleUnaryCall, Server, ServerCredentials, status } from "@grpc/grpc-js";
-import { messageOf } from "../model/errors.js";
-import { SHARED, UPSTREAM_SCHEMA, UPSTREAM_TYPE } from "../model/scenario.js";
-import { type Schema, schemaKey } from "../model/schema.js";
-import { fieldsIn } from "../model/type.js";
+import { SHARED, UPSTREAM_SCHEMA, UPSTREAM_TYPE } from "../model/scenario/scenario.js";
+import { type Schema, schemaKey } from "../model/values/schema.js";
+import { fieldsIn } from "../model/values/type.js";
+import { messageOf } from "../support/errors.js";
 import { RESOURCE_HANDLERS, type Served } from "./handlers.js";
 import { METHODS, type MethodName, methodCodec, type Protocol, type Request } from "./protocol.js";
 import { schemaMessage } from "./schema-message.js";
 import { Simulator } from "./simulator.js";
 
 /** A case's simulator, and the prefix that its type names carry in the engine. */
-export interface Tenant {
+export interface ServedCase {
   readonly simulator: Simulator;
   readonly prefix: string;
   readonly sharesUpstream?: boolean;
@@ -54,12 +54,12 @@ export class ProviderServer {
   }
 
   /** Serves these cases and no others, until the next call. */
-  serve(tenants: readonly Tenant[]): void {
+  serve(cases: readonly ServedCase[]): void {
     this.callers = [];
     const simulator = new Simulator({ [UPSTREAM_TYPE]: UPSTREAM_SCHEMA });
-    const shared: Tenant[] = tenants.some((one) => one.sharesUpstream) ? [{ simulator, prefix: SHARED }] : [];
+    const shared: ServedCase[] = cases.some((one) => one.sharesUpstream) ? [{ simulator, prefix: SHARED }] : [];
     this.served = new Map(
-      [...tenants, ...shared].flatMap(({ simulator, prefix, sharesUpstream }) =>
+      [...cases, ...shared].flatMap(({ simulator, prefix, sharesUpstream }) =>
         Object.entries(simulator.schemas)
           .filter(([type, { real }]) => !real && !(sharesUpstream && type === UPSTREAM_TYPE))
           .map(([type, schema]) => [type.replace("_", `_${prefix}`), { simulator, type, schema }]),

@@ -1,13 +1,22 @@
 import { crc32 } from "node:zlib";
-import { equivalent } from "../model/compare.js";
-import { evaluate } from "../model/evaluate.js";
-import { madeUp } from "../model/made-up.js";
-import { type Dictionary, lookup } from "../model/records.js";
-import { UPSTREAM_TYPE } from "../model/scenario.js";
-import type { Schema } from "../model/schema.js";
-import type { PlanningCall } from "../model/trace.js";
-import { bodyOf, type Field, fieldsOf, isCollection, isComputed, type Type } from "../model/type.js";
-import { childOf, mapChildren, mapFields, nullOf, replaceAt, stringOf, textOf, type Value } from "../model/value.js";
+import { evaluate } from "../model/scenario/evaluate.js";
+import { UPSTREAM_TYPE } from "../model/scenario/scenario.js";
+import type { PlanningCall } from "../model/trace/trace.js";
+import { equivalent } from "../model/values/compare.js";
+import { madeUp } from "../model/values/made-up.js";
+import type { Schema } from "../model/values/schema.js";
+import { bodyOf, type Field, fieldsOf, isCollection, isComputed, type Type } from "../model/values/type.js";
+import {
+  childOf,
+  mapChildren,
+  mapFields,
+  nullOf,
+  replaceAt,
+  stringOf,
+  textOf,
+  type Value,
+} from "../model/values/value.js";
+import { type Dictionary, lookup } from "../support/records.js";
 import { type PlanInput, type Planned, planChange } from "./plan.js";
 
 /** The heading of the error that a scenario's `fail` event causes. */

@@ -1,9 +1,9 @@
 import { BigNumber } from "bignumber.js";
 import jsonBigint from "json-bigint";
-import { type Dictionary, lookup, mapValues } from "../model/records.js";
-import type { Schema } from "../model/schema.js";
-import { childType, fieldsOf, kindOf, type Type } from "../model/type.js";
-import { mappingOf, nullOf, sequenceOf, stringOf, typeOf, type Value } from "../model/value.js";
+import type { Schema } from "../model/values/schema.js";
+import { childType, fieldsOf, kindOf, type Type } from "../model/values/type.js";
+import { mappingOf, nullOf, sequenceOf, stringOf, typeOf, type Value } from "../model/values/value.js";
+import { type Dictionary, lookup, mapValues } from "../support/records.js";
 import { typeFromJson, typeToJson } from "./type-json.js";
 
 /** JSON that keeps numbers of any size, as `BigNumber`s where they are long, and keys of any name. */

@@ -1,5 +1,5 @@
-import { mapValues } from "../model/records.js";
-import { objectOf, type Type } from "../model/type.js";
+import { objectOf, type Type } from "../model/values/type.js";
+import { mapValues } from "../support/records.js";
 
 /** A type in the engine's JSON notation, such as `["list", "string"]`. */
 export function typeToJson(type: Type): unknown {

@@ -1,6 +1,6 @@
 import type { Colors } from "picocolors/types.js";
 import { paragraphs } from "../hcl/syntax.js";
-import type { Bisection } from "../model/bisection.js";
+import type { Bisection } from "../model/findings/bisection.js";
 import { counted, indent, labelled, printable, table } from "./text.js";
 
 const MAX_REASON_LENGTH = 200;

@@ -1,7 +1,7 @@
 import type { Colors } from "picocolors/types.js";
 import { paragraphs } from "../hcl/syntax.js";
-import type { Defect } from "../model/finding.js";
-import { VERSION } from "../model/package.js";
+import type { Defect } from "../model/findings/finding.js";
+import { VERSION } from "../support/package.js";
 import { renderSteps, violationRows } from "./finding.js";
 import { commandLine, indent, labelled, printable, table } from "./text.js";
 

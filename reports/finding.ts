@@ -1,8 +1,8 @@
 import type { Colors } from "picocolors/types.js";
 import { paragraphs, writeTraversal } from "../hcl/syntax.js";
-import { writeValue } from "../hcl/write-value.js";
-import type { Finding } from "../model/result.js";
-import type { Evidence, Violation } from "../model/violation.js";
+import { writeValue } from "../hcl/write/value.js";
+import type { Finding } from "../model/findings/result.js";
+import type { Evidence, Violation } from "../model/findings/violation.js";
 import { commandLine, counted, indent, labelled, printable, type Row } from "./text.js";
 import { privacyAdvice } from "./withhold.js";
 

@@ -1,8 +1,8 @@
 import { paragraphs, writeTraversal } from "../hcl/syntax.js";
-import { writeValue } from "../hcl/write-value.js";
+import { writeValue } from "../hcl/write/value.js";
+import type { Finding } from "../model/findings/result.js";
+import type { Evidence } from "../model/findings/violation.js";
 import { parseRelease } from "../model/release.js";
-import type { Finding } from "../model/result.js";
-import type { Evidence } from "../model/violation.js";
 import { RULES } from "./issue-rules.js";
 import { code, fenced, plain } from "./markdown-text.js";
 import { capitalised, commandLine } from "./text.js";

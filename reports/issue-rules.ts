@@ -1,4 +1,4 @@
-import type { PropertyName } from "../model/violation.js";
+import type { PropertyName } from "../model/findings/violation.js";
 
 const LIFECYCLE = "the documentation of the `lifecycle` meta-argument";
 const CONTRACT = "`docs/resource-instance-change-lifecycle.md` in the engine's repository";

@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
 import { create } from "xmlbuilder2";
-import { type Finding, isFailing, type Result } from "../model/result.js";
+import { type Finding, isFailing, type Result } from "../model/findings/result.js";
 import { renderFinding } from "./finding.js";
 import { explainOutcome } from "./matrix.js";
 import { printable } from "./text.js";

@@ -1,4 +1,4 @@
-import { type Finding, isFailing } from "../model/result.js";
+import { type Finding, isFailing } from "../model/findings/result.js";
 
 // The names of the files in an `--out` folder, by which the reports refer to each other.
 

@@ -1,6 +1,6 @@
 import { paragraphs } from "../hcl/syntax.js";
-import { uniqueBy } from "../model/records.js";
-import { type Finding, isFailing, type Result } from "../model/result.js";
+import { type Finding, isFailing, type Result } from "../model/findings/result.js";
+import { uniqueBy } from "../support/records.js";
 import { commandToReproduce, factsOf, targetOf, violationRows } from "./finding.js";
 import { draftOf, PAGE } from "./layout.js";
 import { code, fenced, plain } from "./markdown-text.js";

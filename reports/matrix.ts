@@ -1,7 +1,7 @@
 import { paragraphs } from "../hcl/syntax.js";
-import { uniqueBy } from "../model/records.js";
+import type { Replayed } from "../model/findings/result.js";
 import { DEVELOPMENT } from "../model/release.js";
-import type { Replayed } from "../model/result.js";
+import { uniqueBy } from "../support/records.js";
 import { commandLine, indent, printable, table } from "./text.js";
 
 const OUTCOMES: Readonly<Record<Replayed["outcome"], string>> = {

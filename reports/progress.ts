@@ -1,5 +1,5 @@
 import { createLogUpdate } from "log-update";
-import type { Progress } from "../model/result.js";
+import type { Progress } from "../model/findings/result.js";
 import { counted, duration, printable } from "./text.js";
 
 export interface ProgressDisplay {

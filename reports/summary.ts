@@ -1,4 +1,4 @@
-import type { Coverage, Result } from "../model/result.js";
+import type { Coverage, Result } from "../model/findings/result.js";
 import { counted, duration, labelled, percent, type Row, tally } from "./text.js";
 
 const MAX_REASONS = 3;

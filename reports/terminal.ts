@@ -1,6 +1,6 @@
 import type { Colors } from "picocolors/types.js";
 import { paragraphs } from "../hcl/syntax.js";
-import { type Finding, isFailing, type Result } from "../model/result.js";
+import { type Finding, isFailing, type Result } from "../model/findings/result.js";
 import { renderFinding, targetOf } from "./finding.js";
 import { PAGE } from "./layout.js";
 import { renderMatrix } from "./matrix.js";

@@ -1,5 +1,5 @@
 import { quote } from "shell-quote";
-import type { Dictionary } from "../model/records.js";
+import type { Dictionary } from "../support/records.js";
 
 /**
  * Text from a generator, an engine or a file, with everything that could steer a terminal escaped as in JSON. So are a

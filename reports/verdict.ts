@@ -1,5 +1,5 @@
-import { uniqueBy } from "../model/records.js";
-import { type Finding, isFailing, type Result } from "../model/result.js";
+import { type Finding, isFailing, type Result } from "../model/findings/result.js";
+import { uniqueBy } from "../support/records.js";
 import { commandLine, counted } from "./text.js";
 
 export const ACCEPTING = "A finding fails every run until it is accepted:";

@@ -1,5 +1,5 @@
-import type { Bisection } from "../model/bisection.js";
-import type { Finding, Result } from "../model/result.js";
+import type { Bisection } from "../model/findings/bisection.js";
+import type { Finding, Result } from "../model/findings/result.js";
 
 const PRIVATE = "sensitive-hidden";
 const WITHHELD = "Details withheld: it may be a security matter";

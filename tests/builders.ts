@@ -1,5 +1,5 @@
-import { evaluate } from "../model/evaluate.js";
-import { objectOf } from "../model/type.js";
+import { evaluate } from "../model/scenario/evaluate.js";
+import { objectOf } from "../model/values/type.js";
 
 // Scenarios in the words of a bug report. Plain JavaScript values stand for what is written in HCL.
 

@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { expect, it } from "vitest";
 import { formatDefect } from "../corpus/format.js";
 import { readDefect } from "../corpus/store.js";
-import { PACKAGE_ROOT } from "../model/package.js";
+import { PACKAGE_ROOT } from "../support/package.js";
 import { tofuFrom } from "./corpus/sample.js";
 import { script } from "./engine/machine.js";
 import { TOFU } from "./engines.js";

@@ -7,10 +7,10 @@ import { parseArgs } from "node:util";
 import { EXIT } from "../../cli/exit-code.js";
 import { complain } from "../../cli/output.js";
 import { interruption } from "../../cli/perform.js";
-import { locateEngines } from "../../engine/locate.js";
-import { locateProviders } from "../../engine/providers.js";
-import { InputError, messageOf } from "../../model/errors.js";
-import { PACKAGE_ROOT } from "../../model/package.js";
+import { locateEngines } from "../../engine/install/locate.js";
+import { locateProviders } from "../../engine/install/providers.js";
+import { InputError, messageOf } from "../../support/errors.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
 import { confinedTo, withMoto } from "./moto.js";
 
 const PROVIDER = "aws@6.46.0";

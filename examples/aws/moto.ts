@@ -7,10 +7,10 @@ import type { Readable } from "node:stream";
 import { execa } from "execa";
 import which from "which";
 import { complain } from "../../cli/output.js";
-import { cacheFolder } from "../../engine/cache.js";
-import { createEnvironment, findInstaller, NO_INSTALLER } from "../../engine/conda.js";
-import { EnvironmentError } from "../../model/errors.js";
-import type { Dictionary } from "../../model/records.js";
+import { cacheFolder } from "../../engine/install/cache.js";
+import { createEnvironment, findInstaller, NO_INSTALLER } from "../../engine/install/conda.js";
+import { EnvironmentError } from "../../support/errors.js";
+import type { Dictionary } from "../../support/records.js";
 
 const VERSION = "5.1.22";
 

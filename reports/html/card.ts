@@ -1,5 +1,5 @@
-import type { Finding, Result } from "../../model/result.js";
-import type { Violation } from "../../model/violation.js";
+import type { Finding, Result } from "../../model/findings/result.js";
+import type { Violation } from "../../model/findings/violation.js";
 import { commandToReproduce, factsOf, placeOf } from "../finding.js";
 import { copyOf, draftOf } from "../layout.js";
 import { capitalised } from "../text.js";

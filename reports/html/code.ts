@@ -1,8 +1,8 @@
 import { writeKey } from "../../hcl/syntax.js";
-import { writeValue } from "../../hcl/write-value.js";
-import { mismatches, type Pair } from "../../model/compare.js";
-import { childOf, childrenOf, type Value } from "../../model/value.js";
-import type { Evidence, Violation } from "../../model/violation.js";
+import { writeValue } from "../../hcl/write/value.js";
+import type { Evidence, Violation } from "../../model/findings/violation.js";
+import { mismatches, type Pair } from "../../model/values/compare.js";
+import { childOf, childrenOf, type Value } from "../../model/values/value.js";
 import { type Content, html, type Markup } from "./markup.js";
 
 interface Line {

@@ -1,5 +1,5 @@
-import { type Dictionary, uniqueBy } from "../../model/records.js";
-import type { Finding, Result } from "../../model/result.js";
+import type { Finding, Result } from "../../model/findings/result.js";
+import { type Dictionary, uniqueBy } from "../../support/records.js";
 import { describeOutcome, isFixed } from "../matrix.js";
 import { counted, percent } from "../text.js";
 import { anchorOf, badge, type Group, headline } from "./card.js";

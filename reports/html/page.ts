@@ -1,5 +1,5 @@
-import { uniqueBy } from "../../model/records.js";
-import type { Finding, Result } from "../../model/result.js";
+import type { Finding, Result } from "../../model/findings/result.js";
+import { uniqueBy } from "../../support/records.js";
 import { commandToRecordFix, isFixed, UNDECIDED, undecided } from "../matrix.js";
 import { runRows } from "../summary.js";
 import { duration } from "../text.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import semver from "semver";
 import { expect, it } from "vitest";
-import { boundsOf, nextVersion } from "../../campaign/bisect-search.js";
+import { boundsOf, nextVersion } from "../../campaign/bisect/search.js";
 
 const SEEDED = { seed: 1, numRuns: 300 };
 

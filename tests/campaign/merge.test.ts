@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { merge } from "../../campaign/merge.js";
-import { campaignOf, rangeOf } from "../../campaign/shard.js";
-import { idOf } from "../../campaign/signature.js";
+import { merge } from "../../campaign/merge/merge.js";
+import { campaignOf, rangeOf } from "../../campaign/scheduling/shard.js";
+import { idOf } from "../../triage/signatures/signature.js";
 import { defectOf, tofuFrom } from "../corpus/sample.js";
 import { findingOf, resultOf } from "../reports/sample.js";
 

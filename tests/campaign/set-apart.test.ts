@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { judgeSettingApart } from "../../campaign/set-apart.js";
+import { judgeSettingApart } from "../../campaign/scheduling/set-apart.js";
 import { schema, story } from "../builders.js";
 
 it("runs alone what is known to kill the provider, and keeps the order of the cases", async () => {

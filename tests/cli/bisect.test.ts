@@ -1,9 +1,9 @@
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { bisect } from "../../campaign/bisect.js";
-import { locateEngines } from "../../engine/locate.js";
-import { PACKAGE_ROOT } from "../../model/package.js";
+import { bisect } from "../../campaign/bisect/bisect.js";
+import { locateEngines } from "../../engine/install/locate.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
 import { script } from "../engine/machine.js";
 import { indexFile, releaseFiles, serveMirror } from "../engine/mirror.js";
 import { scratch } from "../scratch.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Corpus } from "../../corpus/store.js";
-import type { Defect } from "../../model/finding.js";
+import type { Defect } from "../../model/findings/finding.js";
 import { defectOf, tofuFrom } from "../corpus/sample.js";
 import { scratch } from "../scratch.js";
 import { planfuzz } from "./planfuzz.js";

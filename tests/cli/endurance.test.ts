@@ -5,7 +5,7 @@ import { describe, expect, it } from "vitest";
 import { formatDefect } from "../../corpus/format.js";
 import { readResult } from "../../corpus/result-format.js";
 import { readDefects } from "../../corpus/store.js";
-import { locateEngines } from "../../engine/locate.js";
+import { locateEngines } from "../../engine/install/locate.js";
 import { defectOf } from "../corpus/sample.js";
 import { expectEnded, fakeEngine, hanging, script } from "../engine/machine.js";
 import { TOFU } from "../engines.js";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { VERSION } from "../../model/package.js";
+import { VERSION } from "../../support/package.js";
 import { scratch } from "../scratch.js";
 import { type Outcome, planfuzz } from "./planfuzz.js";
 

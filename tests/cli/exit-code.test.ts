@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { exitCodeOf } from "../../cli/exit-code.js";
-import type { Replayed, Result } from "../../model/result.js";
+import type { Replayed, Result } from "../../model/findings/result.js";
 import { findingOf, resultOf } from "../reports/sample.js";
 
 const known = [findingOf({ status: "known" })];

@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFile
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
-import { campaignOf } from "../../campaign/shard.js";
+import { campaignOf } from "../../campaign/scheduling/shard.js";
 import { OutFolder } from "../../cli/out-folder.js";
 import { readResult } from "../../corpus/result-format.js";
-import { locateEngines } from "../../engine/locate.js";
+import { locateEngines } from "../../engine/install/locate.js";
 import { withhold } from "../../reports/withhold.js";
 import { defectOf } from "../corpus/sample.js";
 import { TOFU } from "../engines.js";

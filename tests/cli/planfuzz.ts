@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { PACKAGE_ROOT } from "../../model/package.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
 
 export interface Outcome {
   readonly exitCode?: number;

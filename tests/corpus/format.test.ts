@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { formatDefect, parseDefect } from "../../corpus/format.js";
-import { InputError } from "../../model/errors.js";
+import { InputError } from "../../support/errors.js";
 import { defectOf, scenarioOf, stepOf, tagged } from "./sample.js";
 
 const TEXT = formatDefect(defectOf());

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { formatDefect, parseDefect } from "../../corpus/format.js";
-import { generateScenario } from "../../generators/scenario.js";
-import { selectFeatures } from "../../model/features.js";
+import { selectFeatures } from "../../features/features.js";
+import { generateScenario } from "../../generators/synthetic/scenario.js";
 import { trickyTexts, typedValues } from "../provider/arbitraries.js";
 import { defectOf, scenarioOf, stepOf, tagged } from "./sample.js";
 

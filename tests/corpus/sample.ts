@@ -1,8 +1,8 @@
-import { writeScenario } from "../../hcl/write-scenario.js";
-import type { Expression, Marks } from "../../model/expression.js";
-import type { Defect, Status, StatusRange } from "../../model/finding.js";
-import type { Scenario, Step } from "../../model/scenario.js";
-import { stringOf, unknownOf } from "../../model/value.js";
+import { writeScenario } from "../../hcl/write/scenario.js";
+import type { Defect, Status, StatusRange } from "../../model/findings/finding.js";
+import type { Expression, Marks } from "../../model/scenario/expression.js";
+import type { Scenario, Step } from "../../model/scenario/scenario.js";
+import { stringOf, unknownOf } from "../../model/values/value.js";
 
 export function tagged(key: string, value: string, marks: Marks = {}): Expression {
   const tags: Expression = { kind: "mapping", entries: { [key]: { kind: "string", value } }, ...marks };

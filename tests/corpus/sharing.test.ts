@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { withStatus } from "../../corpus/status.js";
 import { Corpus, readDefects } from "../../corpus/store.js";
-import { PACKAGE_ROOT } from "../../model/package.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
 import { scratch } from "../scratch.js";
 import { defectOf, tofuFrom } from "./sample.js";
 

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { traitsOf } from "../../campaign/traits.js";
 import { readDefects } from "../../corpus/store.js";
-import { generateScenario } from "../../generators/scenario.js";
+import { selectFeatures } from "../../features/features.js";
+import { traitsOf } from "../../features/traits.js";
+import { generateScenario } from "../../generators/synthetic/scenario.js";
 import { replayFiles } from "../../index.js";
-import { selectFeatures } from "../../model/features.js";
-import { PACKAGE_ROOT } from "../../model/package.js";
 import { parseRelease } from "../../model/release.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
 import { testCorpus } from "../../vitest.js";
 import { TERRAFORM, TOFU } from "../engines.js";
 

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { afterAll, expect, it, vi } from "vitest";
 import { formatDefect } from "../../corpus/format.js";
 import { Corpus, readDefects } from "../../corpus/store.js";
-import { EnvironmentError, InputError } from "../../model/errors.js";
-import { PACKAGE_ROOT } from "../../model/package.js";
+import { EnvironmentError, InputError } from "../../support/errors.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
 import { scratch } from "../scratch.js";
 import { defectOf, tofuFrom } from "./sample.js";
 
-vi.mock("../../model/package.js", () => ({ PACKAGE_ROOT: mkdtempSync(join(tmpdir(), "planfuzz-package-")) }));
+vi.mock("../../support/package.js", () => ({ PACKAGE_ROOT: mkdtempSync(join(tmpdir(), "planfuzz-package-")) }));
 
 const shipped = defectOf({ id: "carried", statuses: [tofuFrom("1.6.0", "known"), tofuFrom("1.12.0", "fixed")] });
 const shippedFile = join(PACKAGE_ROOT, "corpus", "cases", "carried.json");

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { generateScenario } from "../../generators/scenario.js";
-import { selectFeatures } from "../../model/features.js";
+import { selectFeatures } from "../../features/features.js";
+import { generateScenario } from "../../generators/synthetic/scenario.js";
 import { schema, story, tomap, unknown } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 

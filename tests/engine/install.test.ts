@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { zipSync } from "fflate";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import which from "which";
-import { installableVersions } from "../../engine/install.js";
-import { locateEngines } from "../../engine/locate.js";
-import { EnvironmentError, InputError } from "../../model/errors.js";
+import { installableVersions } from "../../engine/install/install.js";
+import { locateEngines } from "../../engine/install/locate.js";
+import { EnvironmentError, InputError } from "../../support/errors.js";
 import { machineWith, script } from "./machine.js";
 import { indexFile, releaseFiles, serveMirror } from "./mirror.js";
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { locateEngines } from "../../engine/locate.js";
-import { EnvironmentError, InputError } from "../../model/errors.js";
+import { locateEngines } from "../../engine/install/locate.js";
+import { EnvironmentError, InputError } from "../../support/errors.js";
 import { scratch } from "../scratch.js";
 import { machineWith, script } from "./machine.js";
 

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, vi } from "vitest";
-import { locateEngines } from "../../engine/locate.js";
+import { locateEngines } from "../../engine/install/locate.js";
 import { TOFU } from "../engines.js";
 import { scratch } from "../scratch.js";
 

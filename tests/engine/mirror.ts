@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { dirname } from "node:path";
 import { zipSync } from "fflate";
 import { onTestFinished, vi } from "vitest";
-import { PLATFORM } from "../../engine/archive.js";
+import { PLATFORM } from "../../engine/install/archive.js";
 import { script } from "./machine.js";
 
 /** What a mirror serves for a release, by path, as its vendor lays it out. The binary is a shell script. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { crashIn, operationsIn, passagesOf } from "../../engine/output.js";
+import { crashIn, operationsIn, passagesOf } from "../../engine/parse/output.js";
 
 const PACKAGE = "github.com/opentofu/opentofu/internal/somewhere";
 

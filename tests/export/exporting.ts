@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { formatDefect } from "../../corpus/format.js";
-import { locateEngines } from "../../engine/locate.js";
+import { locateEngines } from "../../engine/install/locate.js";
 import { BIN, planfuzz } from "../cli/planfuzz.js";
 import { defectOf } from "../corpus/sample.js";
 import { scratch } from "../scratch.js";

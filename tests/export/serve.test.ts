@@ -2,12 +2,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { scenarioSubject } from "../../engine/scenario-subject.js";
-import { generateScenario } from "../../generators/scenario.js";
-import { writeStep } from "../../hcl/write-step.js";
-import { selectFeatures } from "../../model/features.js";
+import { selectFeatures } from "../../features/features.js";
+import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { writeStep } from "../../hcl/write/step.js";
 import { parseRelease } from "../../model/release.js";
 import { readSchemas, writeSchemas } from "../../provider/schema-json.js";
+import { prepareScenario } from "../../targets/prepare-scenario.js";
 import { schema, story } from "../builders.js";
 import { BIN, planfuzz } from "../cli/planfuzz.js";
 import { TOFU } from "../engines.js";
@@ -53,7 +53,7 @@ describe("serve", () => {
 it("schema.json holds all that a generated schema says", () => {
   const features = selectFeatures(["all", "contested-fields"], parseRelease(TOFU));
   for (let number = 0; number < 300; number++) {
-    const { schemas } = scenarioSubject(generateScenario("schemas", number, features));
+    const { schemas } = prepareScenario(generateScenario("schemas", number, features));
     expect(readSchemas("schema.json", writeSchemas(schemas))).toEqual(schemas);
   }
 });

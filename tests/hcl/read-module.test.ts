@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { readFile } from "../../hcl/read-blocks.js";
-import { ignoresIn, type ModuleTree, readModule } from "../../hcl/read-module.js";
-import { volatileResources } from "../../hcl/read-volatile.js";
+import { readFile } from "../../hcl/read/blocks.js";
+import { ignoresIn, type ModuleTree, readModule } from "../../hcl/read/module.js";
+import { volatileResources } from "../../hcl/read/volatile.js";
 
 /** A module's files, and those of the modules that it calls, by the name of the call. */
 async function tree(

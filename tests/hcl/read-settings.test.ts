@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { readFile } from "../../hcl/read-blocks.js";
-import { withoutSettings } from "../../hcl/read-settings.js";
+import { readFile } from "../../hcl/read/blocks.js";
+import { withoutSettings } from "../../hcl/read/settings.js";
 
 async function stripped(path: string, text: string): Promise<string> {
   return withoutSettings({ path, text }, await readFile({ path, text }));

@@ -3,18 +3,18 @@ import { join } from "node:path";
 import { execa } from "execa";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { runBatch } from "../../engine/batch.js";
-import { locateEngines } from "../../engine/locate.js";
-import { scenarioSubject } from "../../engine/scenario-subject.js";
-import { blocksIn, readFile } from "../../hcl/read-blocks.js";
-import { readIgnores } from "../../hcl/read-ignores.js";
+import { runBatch } from "../../engine/batch/batch.js";
+import { locateEngines } from "../../engine/install/locate.js";
+import { blocksIn, readFile } from "../../hcl/read/blocks.js";
+import { readIgnores } from "../../hcl/read/ignores.js";
 import { writeList, writeTraversal } from "../../hcl/syntax.js";
-import { writeValue } from "../../hcl/write-value.js";
-import { isIdentifier } from "../../model/path.js";
-import { childrenOf, valueAt } from "../../model/value.js";
+import { writeValue } from "../../hcl/write/value.js";
+import { isIdentifier } from "../../model/values/path.js";
+import { childrenOf, valueAt } from "../../model/values/value.js";
 import { exactJson, scalarFromJson } from "../../provider/stored.js";
+import { prepareScenario } from "../../targets/prepare-scenario.js";
 import { mapOf, resource, schema } from "../builders.js";
-import { TERRAFORM, TOFU, withLanes } from "../engines.js";
+import { TERRAFORM, TOFU, withPool } from "../engines.js";
 import { decimals, trickyTexts, typedValues } from "../provider/arbitraries.js";
 import { scratch } from "../scratch.js";
 
@@ -67,8 +67,8 @@ it("writes a step whose strings, keys, labels and numbers reach the state as the
     resource("thing", {}, { config: { kind: "mapping", entries }, ignore }),
     resource("each", {}, { repeat: keys }),
   ];
-  const subject = scenarioSubject({ schemas: { thing, each: schema({}) }, steps: [{ mode: "normal", resources }] });
-  const [{ steps }] = await withLanes(TOFU, (lanes) => lanes.use((workspace) => runBatch(workspace, [subject])));
+  const subject = prepareScenario({ schemas: { thing, each: schema({}) }, steps: [{ mode: "normal", resources }] });
+  const [{ steps }] = await withPool(TOFU, (pool) => pool.use((workspace) => runBatch(workspace, [subject])));
 
   expect(steps[0].failures).toEqual([]);
   const { objects } = steps[0].apply.after;

@@ -1,7 +1,7 @@
 import { execa } from "execa";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { locateEngines } from "../../engine/locate.js";
+import { locateEngines } from "../../engine/install/locate.js";
 import {
   paragraphs,
   quote,

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { writeScenario } from "../../hcl/write-scenario.js";
-import type { Scenario } from "../../model/scenario.js";
-import type { Schema } from "../../model/schema.js";
+import { writeScenario } from "../../hcl/write/scenario.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import type { Schema } from "../../model/values/schema.js";
 import { scenarioOf, stepOf, tagged } from "../corpus/sample.js";
 
 const config = tagged("k", "v");

@@ -1,9 +1,9 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { selectFeatures } from "../../features/features.js";
 import { loadHints } from "../../hints/load.js";
-import { selectFeatures } from "../../model/features.js";
-import { PACKAGE_ROOT } from "../../model/package.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
 import { listOf, mapOf, schema } from "../builders.js";
 
 // A made-up provider with what makes a big one hard. The example in docs/hints.md is written for it.

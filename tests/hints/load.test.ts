@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { loadHints } from "../../hints/load.js";
 import { starterHints } from "../../hints/starter.js";
-import { InputError } from "../../model/errors.js";
+import { InputError } from "../../support/errors.js";
 import { schema } from "../builders.js";
 import { attribute, CLOUD, EXAMPLE, load, server } from "./cloud.js";
 

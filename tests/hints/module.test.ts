@@ -1,13 +1,13 @@
 import { describe, expect, it } from "vitest";
-import { withCulprit } from "../../campaign/module-target.js";
-import { generateModuleScenario } from "../../generators/variables.js";
-import { blocksIn, readFile } from "../../hcl/read-blocks.js";
-import { readVariables } from "../../hcl/read-variables.js";
+import { generateModuleScenario } from "../../generators/hinted/module.js";
+import { blocksIn, readFile } from "../../hcl/read/blocks.js";
+import { readVariables } from "../../hcl/read/variables.js";
 import { derivedHint } from "../../hints/derived.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { narrowedTo, withDerived } from "../../hints/module.js";
 import { starterModuleHints } from "../../hints/starter.js";
-import { VARIABLES } from "../../model/scenario.js";
+import { VARIABLES } from "../../model/scenario/scenario.js";
+import { withCulprit } from "../../targets/module/target.js";
 import { ALL_FEATURES, load } from "./cloud.js";
 
 const variable = (name, type, condition, more = "") =>

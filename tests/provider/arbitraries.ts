@@ -1,7 +1,7 @@
 import { BigNumber } from "bignumber.js";
 import fc from "fast-check";
-import { childType, objectOf, type Type } from "../../model/type.js";
-import { mappingOf, nullOf, sequenceOf, stringOf, unknownOf, type Value } from "../../model/value.js";
+import { childType, objectOf, type Type } from "../../model/values/type.js";
+import { mappingOf, nullOf, sequenceOf, stringOf, unknownOf, type Value } from "../../model/values/value.js";
 
 const text = fc.string({ unit: "binary", maxLength: 4 });
 const key = fc.oneof(text, fc.constantFrom("__proto__", "constructor", "toJSON", "type", "value", "0"));

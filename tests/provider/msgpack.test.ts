@@ -1,7 +1,7 @@
 import { decode, ExtData, encode } from "@msgpack/msgpack";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { stringOf, unknownOf } from "../../model/value.js";
+import { stringOf, unknownOf } from "../../model/values/value.js";
 import { decodeValue, encodeValue } from "../../provider/msgpack.js";
 import { SEEDED, typedValues } from "./arbitraries.js";
 

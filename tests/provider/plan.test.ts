@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
-import { writeValue } from "../../hcl/write-value.js";
-import { lookup, mapValues } from "../../model/records.js";
-import type { Field, ObjectType } from "../../model/type.js";
-import { mappingOf, nullOf, stringOf, type Value } from "../../model/value.js";
+import { writeValue } from "../../hcl/write/value.js";
+import type { Field, ObjectType } from "../../model/values/type.js";
+import { mappingOf, nullOf, stringOf, type Value } from "../../model/values/value.js";
 import { planChange } from "../../provider/plan.js";
+import { lookup, mapValues } from "../../support/records.js";
 
 type Texts = Record<string, string>;
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import type { Schema } from "../../model/schema.js";
-import { objectOf } from "../../model/type.js";
-import { mappingOf, nullOf, stringOf } from "../../model/value.js";
+import type { Schema } from "../../model/values/schema.js";
+import { objectOf } from "../../model/values/type.js";
+import { mappingOf, nullOf, stringOf } from "../../model/values/value.js";
 import { exactJson, objectFromStored, objectToStored, valueFromStored, valueToStored } from "../../provider/stored.js";
 import { SEEDED, typedValues } from "./arbitraries.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { objectOf } from "../../model/type.js";
+import { objectOf } from "../../model/values/type.js";
 import { typeFromJson, typeToJson } from "../../provider/type-json.js";
 import { SEEDED, types } from "./arbitraries.js";
 

@@ -1,11 +1,11 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { idOf, signatureOf } from "../../campaign/signature.js";
 import { formatDefect } from "../../corpus/format.js";
 import { formatResult, readResult } from "../../corpus/result-format.js";
 import { Corpus, readDefects } from "../../corpus/store.js";
 import { check, replayFiles, run } from "../../index.js";
+import { idOf, signatureOf } from "../../triage/signatures/signature.js";
 import { planfuzz } from "../cli/planfuzz.js";
 import { TOFU } from "../engines.js";
 import { scratch } from "../scratch.js";

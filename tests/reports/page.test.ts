@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { stringOf } from "../../model/value.js";
+import { stringOf } from "../../model/values/value.js";
 import { renderPage } from "../../reports/html/page.js";
 import { launchChromium } from "../browser.js";
 import { scratch } from "../scratch.js";

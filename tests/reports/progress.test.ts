@@ -1,6 +1,6 @@
 import { PassThrough } from "node:stream";
 import { expect, it } from "vitest";
-import type { Progress } from "../../model/result.js";
+import type { Progress } from "../../model/findings/result.js";
 import { liveProgress, plainProgress } from "../../reports/progress.js";
 
 function at(seconds: number): Progress {

@@ -1,5 +1,5 @@
-import type { Finding, Result } from "../../model/result.js";
-import { stringOf } from "../../model/value.js";
+import type { Finding, Result } from "../../model/findings/result.js";
+import { stringOf } from "../../model/values/value.js";
 import { defectOf } from "../corpus/sample.js";
 
 export function findingOf(more: Partial<Finding> = {}): Finding {

@@ -1,6 +1,6 @@
 import picocolors from "picocolors";
 import { expect, it } from "vitest";
-import type { Result } from "../../model/result.js";
+import type { Result } from "../../model/findings/result.js";
 import { renderResult } from "../../reports/terminal.js";
 import { commandLine, renderJson } from "../../reports/text.js";
 import { findingOf, resultOf } from "./sample.js";

@@ -2,14 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it, vi } from "vitest";
-import { schemasOf } from "../../engine/provider-schemas.js";
-import { locateProviders } from "../../engine/providers.js";
-import { generateRealScenario } from "../../generators/real.js";
+import { locateProviders } from "../../engine/install/providers.js";
+import { schemasOf } from "../../engine/process/provider-schemas.js";
+import { generateRealScenario } from "../../generators/hinted/provider.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { loadHints } from "../../hints/load.js";
-import { flawOf } from "../../model/flaws.js";
-import { PACKAGE_ROOT } from "../../model/package.js";
-import { TOFU, withLanes } from "../engines.js";
+import { flawOf } from "../../model/scenario/flaws.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
+import { TOFU, withPool } from "../engines.js";
 import { ALL_FEATURES } from "../hints/cloud.js";
 import { scratch } from "../scratch.js";
 
@@ -42,7 +42,7 @@ describe("the AWS provider on moto", () => {
 
 it("has shipped hints that suit 6.46.0 with nothing skipped, and give scenarios without a flaw", async () => {
   const [provider] = await locateProviders(["aws@6.46.0"]);
-  const { schemas } = await withLanes(TOFU, (lanes) => lanes.use((workspace) => schemasOf(provider, workspace)));
+  const { schemas } = await withPool(TOFU, (pool) => pool.use((workspace) => schemasOf(provider, workspace)));
   // Under another name, the file is read as a user's, in which every misfit is an error.
   const hints = await loadHints(join(PACKAGE_ROOT, "hints", "shipped", "aws.json"), {
     provider: "acme/other",

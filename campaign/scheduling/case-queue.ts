@@ -1,0 +1,42 @@
+import type { CaseResult } from "../../engine/batch/workspace-pool.js";
+
+/** Where the first batches of a timed run end. They are small, so that even a short run on a slow machine has results. */
+const OPENING = [10, 25, 50, 100];
+
+/** Deals out case numbers, and passes the results on in order, whichever batch ends first. */
+export class CaseQueue {
+  private next: number;
+  private passed: number;
+  private readonly waiting: Map<number, CaseResult> = new Map();
+
+  constructor(
+    private readonly cases: { readonly from: number; readonly to: number; readonly timeMs?: number },
+    private readonly size: number,
+    private readonly pass: (judged: CaseResult, number: number) => void,
+  ) {
+    this.next = cases.from;
+    this.passed = cases.from;
+  }
+
+  take(): number[] {
+    const { from, to, timeMs } = this.cases;
+    const opening = timeMs === undefined ? undefined : OPENING.find((end) => this.next - from < end);
+    const end = Math.min(this.next + this.size, to, from + (opening ?? Number.POSITIVE_INFINITY));
+    return Array.from({ length: end - this.next }, () => this.next++);
+  }
+
+  hand(numbers: readonly number[], results: readonly CaseResult[]): void {
+    for (const [index, judged] of results.entries()) this.waiting.set(numbers[index] as number, judged);
+    while (this.waiting.has(this.passed)) this.release(this.passed++);
+  }
+
+  /** Passes on what waits behind a batch that was cut short. */
+  flush(): void {
+    for (const number of [...this.waiting.keys()].sort((a, b) => a - b)) this.release(number);
+  }
+
+  private release(number: number): void {
+    this.pass(this.waiting.get(number) as CaseResult, number);
+    this.waiting.delete(number);
+  }
+}

@@ -1,0 +1,32 @@
+import type { CaseResult, JudgeOptions } from "../../engine/batch/workspace-pool.js";
+import { isPlaceTrait } from "../../features/named-traits.js";
+import { traitsOf } from "../../features/traits.js";
+import type { Signature } from "../../model/findings/finding.js";
+import { PROVIDER_DIES } from "../../model/findings/violation.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import { judgeAlone, type Target } from "../../targets/target.js";
+
+/**
+ * Runs scenarios as one batch, but each alone that has all that a known death of a real provider needs. Each death
+ * costs its batch a second try. The triggers of the engines' panics are too common to foretell one.
+ */
+export async function judgeSettingApart(
+  target: Target,
+  scenarios: readonly Scenario[],
+  known: readonly Signature[],
+  turn: JudgeOptions,
+): Promise<CaseResult[]> {
+  const deaths = known
+    .filter(({ symptom }) => symptom === PROVIDER_DIES)
+    .map(({ trigger }) => trigger.filter((trait) => !isPlaceTrait(trait)));
+  const isDoomed = (scenario: Scenario): boolean => {
+    const traits = traitsOf(scenario);
+    return deaths.some((needs) => needs.length > 0 && needs.every((trait) => traits.includes(trait)));
+  };
+  const doomed = target.provider ? scenarios.filter(isDoomed) : [];
+  const rest = scenarios.filter((scenario) => !doomed.includes(scenario));
+  const judged = rest.length > 0 ? await target.judge(rest, turn) : [];
+  for (const scenario of doomed)
+    judged.splice(scenarios.indexOf(scenario), 0, await judgeAlone(target, scenario, turn));
+  return judged;
+}

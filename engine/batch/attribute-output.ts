@@ -1,0 +1,55 @@
+import { SHARED } from "../../model/scenario/scenario.js";
+import type { Phase } from "../../model/trace/trace.js";
+import { groupBy } from "../../support/records.js";
+import { failureOf, isProviderGone, type Passage, providerCrashIn } from "../parse/output.js";
+import type { RunningCase } from "./running-case.js";
+
+/** Who a command's output was about. */
+export interface Attribution {
+  /** Whether every error that it printed was attributed to a case. */
+  readonly accounted: boolean;
+  readonly printed: ReadonlyMap<RunningCase, string>;
+  /** The cases that a real provider's death failed, the likeliest cause of it first. */
+  readonly victims: readonly RunningCase[];
+}
+
+/** Records on each case what a command printed about it. A case that is alone gets everything. */
+export function attributeOutput(
+  group: readonly RunningCase[],
+  passages: readonly Passage[],
+  phase: Phase,
+  stderr: string,
+): Attribution {
+  const crash = providerCrashIn(stderr, phase);
+  const [only] = group.length === 1 ? group : [];
+  const byPrefix = new Map(group.map((running) => [running.prefix, running]));
+  const ownerOf = ({ prefix, isError }: Passage): RunningCase | undefined =>
+    only && (isError || prefix !== SHARED) ? only : byPrefix.get(prefix ?? "none");
+  const owned = groupBy(passages, ownerOf);
+  const isVictim = (running: RunningCase): boolean =>
+    owned.get(running)?.some(({ text }) => isProviderGone(text)) ?? false;
+
+  const printed = new Map<RunningCase, string>();
+  for (const running of group) {
+    const own = owned.get(running) ?? [];
+    const errors = own.filter(({ isError }) => isError);
+    const hasCrashed = crash !== undefined && isVictim(running);
+    // A stack shows values, whether or not they are sensitive.
+    const shown = hasCrashed ? own.filter(({ isError }) => !isError) : own;
+    printed.set(running, running.naming.plain(`${shown.map(({ text }) => text).join("")}\n`));
+    const failures = hasCrashed
+      ? [crash]
+      : errors.map(({ text }) => failureOf(text, phase, running.naming, running.prepared.isHandWritten));
+    running.recordCommand(printed.get(running) ?? "", failures);
+  }
+  // After its death, a call to plan fails without a word. The call that killed it was begun and never completed.
+  const leftOffAt = (running: RunningCase): number => {
+    const last = passages.findLastIndex((one) => !one.isError && ownerOf(one) === running);
+    return /ing\.\.\./.test(passages[last]?.text ?? "") ? last : passages.length;
+  };
+  return {
+    accounted: !owned.get(undefined)?.some(({ isError }) => isError),
+    printed,
+    victims: crash ? group.filter(isVictim).sort((a, b) => leftOffAt(a) - leftOffAt(b)) : [],
+  };
+}

@@ -1,0 +1,160 @@
+import { MODES } from "../../model/scenario/scenario.js";
+import type { Trace } from "../../model/trace/trace.js";
+import { EnvironmentError } from "../../support/errors.js";
+import { batchPrefix } from "../parse/state.js";
+import { Killed, type Workspace } from "../process/workspace.js";
+import { Commands, type Pace, type Report, SERVED } from "./commands.js";
+import type { PreparedCase } from "./prepared-case.js";
+import { RunningCase } from "./running-case.js";
+import { thenDestroy } from "./teardown.js";
+
+/** Engine commands in order. */
+type Stage = readonly ((group: readonly RunningCase[], pace: Pace) => Promise<Report>)[];
+
+/** A panic is usually in one of the resources that the engine was last at work on. */
+const PRIME_SUSPECTS = 18;
+
+export interface BatchOptions {
+  /** Many of the cases are expected to panic, so after a panic each runs alone. */
+  readonly panicsLikely?: boolean;
+  /** A command counts as hanging after a small share of the timeout. What that shows must be confirmed without. */
+  readonly hasty?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+/** Runs cases in shared engine processes. Each one's trace is what it would have been alone. */
+export async function runBatch(
+  workspace: Workspace,
+  cases: readonly PreparedCase[],
+  options: BatchOptions = {},
+  isLastTry: boolean = false,
+): Promise<Trace[]> {
+  const runningCases = cases.map((prepared, at) => new RunningCase(prepared, cases.length > 1 ? batchPrefix(at) : ""));
+  try {
+    await thenDestroy(workspace, runningCases, () => new Batch(workspace, options).run(runningCases));
+    return runningCases.map((running) => running.trace());
+  } catch (error) {
+    // An engine that was killed may have needed too much memory, so its batch is halved too.
+    if (!(error instanceof Spoiled || error instanceof Killed) || isLastTry) throw error;
+    if (cases.length === 1) return runBatch(workspace, cases, options, true);
+    const traces: Trace[] = [];
+    for (const part of split(cases, options)) traces.push(...(await runBatch(workspace, part, options)));
+    return traces;
+  }
+}
+
+/** An apply in the real world went wrong for the whole batch. It can't be undone, so the cases start anew. */
+class Spoiled extends Error {}
+
+class Batch {
+  private readonly commands: Commands;
+  private readonly apply: Stage[number] = (group, pace) => this.commands.apply(group, pace);
+
+  constructor(
+    workspace: Workspace,
+    private readonly options: BatchOptions,
+  ) {
+    this.commands = new Commands(workspace, options.signal, options.hasty);
+  }
+
+  async run(runningCases: readonly RunningCase[]): Promise<void> {
+    try {
+      let active = runningCases.filter((running) => running.advance());
+      while (active.length > 0) {
+        await this.step(active);
+        active = active.filter((running) => running.advance());
+      }
+    } catch (error) {
+      const { signal, hasty } = this.options;
+      if (!this.commands.hasHung || hasty || error !== signal?.reason) throw error;
+      throw new EnvironmentError(
+        "the engine hung in a batch, and the run ended before that batch did. Run the same seed for longer, or with a shorter --timeout",
+      );
+    }
+  }
+
+  private async step(active: readonly RunningCase[]): Promise<void> {
+    const { commands } = this;
+    const planning = (phase: "plan" | "replan"): Stage => [
+      (group, pace) => commands.plan(group, phase, pace),
+      (group) => commands.show(group, phase),
+    ];
+    const planAndApply: Stage = [...planning("plan"), this.apply];
+    for (const mode of MODES) {
+      const group = active.filter(({ step }) => step.mode === mode);
+      await this.settle(group, planAndApply);
+      if (mode === "refresh-only" || mode === "destroy") continue;
+      await this.settle(
+        group.filter(({ observed }) => observed.failures.length === 0),
+        planning("replan"),
+      );
+    }
+  }
+
+  /** Takes every case through a stage. One that spoils it keeps its failure, and the others start again. */
+  private async settle(group: readonly RunningCase[], stage: Stage, pace: Pace = "parallel"): Promise<void> {
+    if (group.length === 0) return;
+    const undo = new Map(group.map((running) => [running, running.checkpoint()]));
+    const { ran, served, victims, suspects } = await attempt(group, stage, pace);
+    if (group.length === 1 || (served && victims.length <= 1)) return;
+    if (ran.includes(this.apply) && group.some(({ prepared }) => prepared.reach === "world")) throw new Spoiled();
+
+    // A real provider's death fails whatever comes after it, so it tells against a case only if it fails no other.
+    const doubtful = victims.length > 1 ? victims : [];
+    const others = served ? doubtful : group.filter((running) => !running.hasFailed() || doubtful.includes(running));
+    for (const running of others) undo.get(running)?.();
+    if (served) {
+      const parts = pace === "serial" ? [others.slice(0, 1), others.slice(1)] : [others];
+      for (const part of parts) await this.settle(part, stage, "serial");
+      return;
+    }
+    if (others.length < group.length) return this.settle(others, stage, pace);
+
+    const culprit = this.options.panicsLikely ? undefined : await hunt(bySuspicion(group, suspects), ran);
+    const parts = culprit ? [group.filter((running) => running !== culprit)] : split(group, this.options);
+    for (const part of parts) await this.settle(part, stage);
+  }
+}
+
+/**
+ * Finds a case that fails alone, and leaves that failure recorded on it. The suspects' resources are taken one at
+ * a time, so where they fail again, the last that the engine worked on is most likely the one.
+ */
+async function hunt(
+  suspects: readonly RunningCase[],
+  stage: Stage,
+  width: number = PRIME_SUSPECTS,
+  isPointing: boolean = true,
+): Promise<RunningCase | undefined> {
+  const tried = suspects.slice(0, Math.min(width, Math.max(1, suspects.length - 1)));
+  const undo = tried.map((running) => running.checkpoint());
+  const report = await attempt(tried, stage, "serial");
+  const fails = !report.served;
+  if (fails && tried.length === 1) return tried[0];
+  const next = fails ? bySuspicion(tried, report.suspects) : suspects.slice(tried.length);
+  for (const restore of undo) restore();
+  if (next.length === 0) return undefined;
+  if (fails && isPointing) return hunt(next, stage, 1, false);
+  // Where the pointing was wrong, as for a panic while the plan is printed, the suspects are halved.
+  return hunt(next, stage, isPointing ? width * 3 : Math.ceil(next.length / 2), isPointing);
+}
+
+function bySuspicion(group: readonly RunningCase[], suspects: readonly RunningCase[]): RunningCase[] {
+  return [...new Set([...suspects, ...group])];
+}
+
+function split<T>(group: readonly T[], { panicsLikely }: BatchOptions): T[][] {
+  if (panicsLikely) return group.map((one) => [one]);
+  const half = Math.ceil(group.length / 2);
+  return [group.slice(0, half), group.slice(half)];
+}
+
+/** Runs a stage as far as its commands serve, and reports on the last one that `ran`. */
+async function attempt(group: readonly RunningCase[], stage: Stage, pace: Pace): Promise<Report & { ran: Stage }> {
+  let report = SERVED;
+  for (const [at, command] of stage.entries()) {
+    report = await command(group, pace);
+    if (!report.served) return { ...report, ran: stage.slice(0, at + 1) };
+  }
+  return { ...report, ran: stage };
+}

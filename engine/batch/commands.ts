@@ -1,0 +1,191 @@
+import { HANGS } from "../../model/findings/violation.js";
+import type { Mode } from "../../model/scenario/scenario.js";
+import type { Failure, Phase } from "../../model/trace/trace.js";
+import { exactJson } from "../../provider/stored.js";
+import { EnvironmentError, messageOf } from "../../support/errors.js";
+import { redact } from "../../support/redact.js";
+import { crashIn, operationsIn, passagesOf } from "../parse/output.js";
+import { type PlanJson, plansIn } from "../parse/plan-json.js";
+import type { Contents } from "../process/working-folder.js";
+import type { Workspace } from "../process/workspace.js";
+import { type Attribution, attributeOutput } from "./attribute-output.js";
+import { harmToImported } from "./imported.js";
+import type { Configuration } from "./prepared-case.js";
+import { adoptState, type RunningCase } from "./running-case.js";
+
+const MODE_FLAGS: Record<Mode, string[]> = {
+  normal: [],
+  "no-refresh": ["-refresh=false"],
+  "refresh-only": ["-refresh-only"],
+  destroy: ["-destroy"],
+};
+
+/** From here on, Terraform is faster with its state behind a server. */
+const LARGE_GROUP = 40;
+
+/** More is no faster, and leaves more suspects after a panic. */
+const PARALLELISM = 12;
+
+/** `serial` has the engine work on one resource at a time. */
+export type Pace = "parallel" | "serial";
+
+export function commonFlags({ folder }: Workspace, pace: Pace): string[] {
+  return ["-no-color", "-lock=false", `-parallelism=${pace === "serial" ? 1 : PARALLELISM}`, ...folder.stateFlags];
+}
+
+/** How a command went for its group. */
+export interface Report extends Pick<Attribution, "victims"> {
+  /** False when something spoiled the command for the whole group. */
+  readonly served: boolean;
+  /** The cases that a death, a panic or a hang is most likely due to, the likeliest first. */
+  readonly suspects: readonly RunningCase[];
+}
+
+export const SERVED: Report = { served: true, victims: [], suspects: [] };
+
+interface Outcome extends Attribution, Report {
+  readonly hasErrors: boolean;
+  readonly exitCode?: number;
+  readonly stdout: string;
+}
+
+/** Runs the engine for a group of cases whose current steps have one mode, and records on each what concerns it. */
+export class Commands {
+  /** Whether any command has been ended at the timeout. */
+  hasHung: boolean = false;
+  private hasChanges: boolean = false;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly signal?: AbortSignal,
+    private readonly hasty?: boolean,
+  ) {}
+
+  async plan(group: readonly RunningCase[], phase: "plan" | "replan", pace: Pace): Promise<Report> {
+    const { workspace } = this;
+    const isLarge = group.length >= LARGE_GROUP && !group.some(({ prepared }) => prepared.reach === "world");
+    const remotely = isLarge && workspace.engine.release.product === "terraform";
+    if (remotely) await workspace.serveState(this.signal);
+    workspace.provider.serve(group);
+    workspace.folder.load({ ...contentsOf(group, ({ step }) => step), remotely });
+    const own = phase === "plan" ? group.flatMap(({ step, prefix }) => step.flags?.(prefix) ?? []) : [];
+    const flags = [...commonFlags(workspace, pace), ...MODE_FLAGS[group[0]?.step.mode ?? "normal"], ...own];
+    const planned = await this.run(group, phase, [
+      "plan",
+      "-detailed-exitcode",
+      `-out=${workspace.folder.planFile}`,
+      ...flags,
+    ]);
+    this.hasChanges = planned.exitCode !== 0;
+    return planned;
+  }
+
+  /** Reads the plan that was just made for the same group. */
+  async show(group: readonly RunningCase[], phase: "plan" | "replan"): Promise<Report> {
+    let json: PlanJson = {};
+    if (phase === "plan" || this.hasChanges) {
+      const shown = await this.run(group, phase, ["show", "-no-color", "-json", this.workspace.folder.planFile]);
+      if (!shown.served) return shown;
+      json = this.parse(shown.stdout);
+    }
+    const planOf = this.reading("plan", () => plansIn(json));
+    for (const running of group) {
+      const plan = this.reading("plan", () => planOf(running.naming));
+      running.record(phase === "plan" ? { plan } : { replan: plan.changes.filter(({ action }) => action !== "no-op") });
+    }
+    return SERVED;
+  }
+
+  /** Applies the plan that was just made for the same group. */
+  async apply(group: readonly RunningCase[], pace: Pace): Promise<Report> {
+    for (const running of group.filter(({ prepared }) => prepared.reach === "world")) {
+      const harm = harmToImported(running.trace());
+      if (!harm) continue;
+      running.recordCommand("", [harm]);
+      return { ...SERVED, served: false };
+    }
+    for (const running of group) [running.applied, running.isApplying] = [running.step, true];
+    const isReal = group.some(({ prepared }) => prepared.reach === "world");
+    const adopt = (): void => this.reading("state", () => adoptState(group, this.workspace.readState()));
+    // Even an apply that is cut short may have made real objects.
+    const applying = this.run(group, "apply", [
+      "apply",
+      ...commonFlags(this.workspace, pace),
+      this.workspace.folder.planFile,
+    ]);
+    const outcome = await applying.finally(isReal ? adopt : undefined);
+    const { accounted, hasErrors, printed, victims } = outcome;
+    if (!accounted) return outcome;
+    if (!isReal) adopt();
+    for (const running of group) {
+      const after = this.reading("state", () => running.snapshot());
+      running.record({ apply: { operations: operationsIn(printed.get(running) ?? ""), after } });
+    }
+    // An error in one resource leaves the others to complete, but one in building the graph stops them all.
+    const hasBegun = group.some(({ observed }) => observed.apply?.operations.length);
+    const served = !hasErrors || hasBegun || victims.length > 0 || !group.some((running) => running.hasFailed());
+    return { ...outcome, served };
+  }
+
+  private async run(group: readonly RunningCase[], phase: Phase, args: readonly string[]): Promise<Outcome> {
+    // A provider that is stopped in the middle of a create may lose the object, so a real apply runs to its end.
+    const isReal = phase === "apply" && group.some(({ prepared }) => prepared.reach === "world");
+    const options = isReal ? { gently: true } : { signal: this.signal, hasty: this.hasty };
+    this.signal?.throwIfAborted();
+    const { exitCode, stdout, stderr } = await this.workspace.run(args, options);
+    this.hasHung ||= exitCode === undefined;
+    const hang: Failure = { phase, kind: "hang", summary: `${args[0]} ${HANGS}`, detail: "ended at the timeout" };
+    const fatal = exitCode === undefined ? hang : crashIn(stderr, phase);
+    if (fatal) {
+      const callers = this.workspace.provider.latestCallers();
+      const suspects = callers.flatMap((caller) => group.filter(({ simulator }) => simulator === caller));
+      if (group.length === 1) group[0]?.recordCommand("", [fatal]);
+      return { served: false, accounted: false, hasErrors: true, stdout, printed: new Map(), victims: [], suspects };
+    }
+
+    const passages = [...(args.includes("-json") ? [] : passagesOf(stdout, "stdout")), ...passagesOf(stderr)];
+    const hasErrors = passages.some(({ isError }) => isError);
+    if (!hasErrors && exitCode !== 0 && !(exitCode === 2 && args[0] === "plan")) {
+      throw this.malfunction(`${args[0]} exited with ${exitCode} and no error message`, stderr || stdout);
+    }
+    const charged = attributeOutput(group, passages, phase, stderr);
+    return { ...charged, served: !hasErrors, suspects: charged.victims, hasErrors, exitCode, stdout };
+  }
+
+  private parse(text: string): PlanJson {
+    try {
+      const json = exactJson.parse(text) as PlanJson;
+      if ("format_version" in json && "planned_values" in json) return json;
+    } catch {
+      // What is not JSON is no plan either.
+    }
+    throw this.malfunction("show -json printed something other than a plan", text);
+  }
+
+  /** The engine's JSON is too large to validate first, so a wrong shape shows only when it is read. */
+  private reading<T>(what: "plan" | "state", read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof EnvironmentError) throw error;
+      throw this.workspace.malfunction(`gave a ${what} that can't be read (${messageOf(error)})`);
+    }
+  }
+
+  private malfunction(what: string, output: string): EnvironmentError {
+    const sample = redact(output, this.workspace.settings.env).slice(0, 300);
+    return this.workspace.malfunction(`misbehaves: ${what}: ${JSON.stringify(sample)}`);
+  }
+}
+
+/** The working directory for a group, with one configuration of each case. */
+export function contentsOf(group: readonly RunningCase[], pick: (running: RunningCase) => Configuration): Contents {
+  return {
+    files: new Map(group.flatMap((running) => Object.entries(running.filesOf(pick(running))))),
+    states: group.map(({ state }) => state),
+    directory: group[0] && pick(group[0]).directory,
+    listsFiles: group.some((running) => pick(running).listsFiles),
+    modules: group.flatMap((running) => pick(running).modules?.(running.prefix) ?? []),
+    providers: group[0]?.prepared.providers,
+  };
+}

@@ -1,0 +1,34 @@
+import type { Failure, Trace } from "../../model/trace/trace.js";
+
+// An object that a configuration imports was there before planfuzz, and must be there after it.
+
+/** The addresses of the imported objects in any of these steps. */
+export function importedIn(steps: Trace["steps"]): Set<string> {
+  let imported = new Set<string>();
+  for (const { plan } of steps) {
+    const changes = plan?.changes ?? [];
+    const arrivals = changes.filter(({ isImported, movedFrom }) => isImported || imported.has(movedFrom ?? ""));
+    // An address that an object has moved from stays, since the move may not have been applied.
+    imported = new Set([...imported, ...arrivals.map(({ address }) => address)]);
+  }
+  return imported;
+}
+
+/** A refusal of the last step's plan, if it would delete or replace an imported object. */
+export function harmToImported({ steps }: Trace): Failure | undefined {
+  const imported = importedIn(steps);
+  const harmed = steps
+    .at(-1)
+    ?.plan?.changes.find(
+      ({ address, action }) => imported.has(address) && (action === "delete" || action === "replace"),
+    );
+  const summary = "planfuzz does not destroy an imported object";
+  return (
+    harmed && {
+      phase: "plan",
+      kind: "refusal",
+      summary,
+      detail: `${summary}: the plan would ${harmed.action} ${harmed.address}`,
+    }
+  );
+}

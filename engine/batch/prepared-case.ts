@@ -1,0 +1,65 @@
+import type { Mode } from "../../model/scenario/scenario.js";
+import type { Ignore } from "../../model/values/path.js";
+import type { Schema } from "../../model/values/schema.js";
+import type { Simulator } from "../../provider/simulator.js";
+import type { Dictionary } from "../../support/records.js";
+import type { Provider } from "../install/providers.js";
+import type { State } from "../parse/state.js";
+
+/** What the driver runs: a generated scenario, or hand-written steps. */
+export interface PreparedCase {
+  /** Of every type that its states and plans can hold, by `Instance.type`. */
+  readonly schemas: Dictionary<Schema>;
+  readonly steps: readonly PreparedStep[];
+  /** Whether it uses the upstream resources that a batch has in common. */
+  readonly sharesUpstream?: boolean;
+  /** Whether a person wrote it, so that it may have mistakes that no generator makes. */
+  readonly isHandWritten?: boolean;
+  readonly providers?: readonly Provider[];
+  /** Texts that no report may show, by the name that stands in for each. */
+  readonly secrets?: Dictionary<string>;
+  /** Where it makes real objects, if it makes any. They can't be rolled back, and are destroyed at the end. */
+  readonly reach?: "scratch" | "world";
+  /** The configuration to destroy them with. Default: the last one that was applied. */
+  readonly teardown?: Configuration;
+}
+
+/** An entry of the list that `init` keeps of the modules that it has installed. */
+export interface ModuleRecord {
+  readonly Key: string;
+  readonly Source: string;
+  readonly Version?: string;
+  /** Relative to the root module. */
+  readonly Dir: string;
+}
+
+/** In a batch, every name that two cases could share must carry `prefix`. */
+export interface Configuration {
+  /** The working directory's files. */
+  files(prefix: string): Dictionary<string | Uint8Array>;
+  /** Where among them the root module is, if not at the top. Only for a case that runs alone. */
+  readonly directory?: string;
+  /** Whether it may list the files of its root module, so that the state must not be among them. */
+  readonly listsFiles?: boolean;
+  /** Its child modules, at any depth. */
+  modules?(prefix: string): ModuleRecord[];
+}
+
+export interface PreparedStep extends Configuration {
+  readonly mode: Mode;
+  /** By `Instance.resource`. */
+  readonly ignores: Dictionary<Ignore>;
+  /** As in `StepTrace`. */
+  readonly volatile?: readonly string[];
+  /** More flags for the first plan. */
+  flags?(prefix: string): string[];
+  /** Makes happen whatever comes before the step, and returns the state to plan from. */
+  prepare?(world: World): State;
+}
+
+/** Everything outside the engine that one case has. */
+export interface World {
+  readonly state: State;
+  readonly simulator: Simulator;
+  readonly prefix: string;
+}

@@ -1,0 +1,105 @@
+import type { Failure, Snapshot, StepTrace, Trace } from "../../model/trace/trace.js";
+import { Simulator } from "../../provider/simulator.js";
+import { EMPTY_STATE, Naming, partsOfState, type State, storedObjects, storedOutputs } from "../parse/state.js";
+import type { Configuration, PreparedCase, PreparedStep } from "./prepared-case.js";
+
+/** One case on its way through a batch: its state, its remote system and what has been observed of it. */
+export class RunningCase {
+  readonly simulator: Simulator;
+  readonly naming: Naming;
+  readonly sharesUpstream: boolean;
+  state: State = EMPTY_STATE;
+  /** The last step that the engine began to apply. */
+  applied: Configuration = { files: () => ({}) };
+  /** Whether the engine's state file may be ahead of `state`. */
+  isApplying: boolean = false;
+  private written?: { readonly of: Configuration; readonly files: ReturnType<Configuration["files"]> };
+  private steps: readonly StepTrace[] = [];
+
+  constructor(
+    readonly prepared: PreparedCase,
+    readonly prefix: string,
+  ) {
+    this.simulator = new Simulator(prepared.schemas);
+    this.sharesUpstream = prefix !== "" && prepared.sharesUpstream === true;
+    this.naming = new Naming(prepared.schemas, prefix);
+  }
+
+  /** Begins the next step, unless there is none or a failure has ended the case. */
+  advance(): boolean {
+    const index = this.steps.length;
+    const step = this.prepared.steps[index];
+    if (!step || (index > 0 && this.hasFailed())) return false;
+    this.state = step.prepare?.(this) ?? this.state;
+    const { mode, ignores, volatile } = step;
+    const begun = { index, mode, ignores, volatile, before: this.snapshot(), calls: [], failures: [], printed: "" };
+    this.steps = [...this.steps, begun];
+    return true;
+  }
+
+  get step(): PreparedStep {
+    return this.prepared.steps[this.observed.index] as PreparedStep;
+  }
+
+  /** Every command of a step, and every retry, needs the same files. */
+  filesOf(configuration: Configuration): ReturnType<Configuration["files"]> {
+    if (this.written?.of !== configuration)
+      this.written = { of: configuration, files: configuration.files(this.prefix) };
+    return this.written.files;
+  }
+
+  /** What has been observed of the current step so far. */
+  get observed(): StepTrace {
+    return this.steps.at(-1) as StepTrace;
+  }
+
+  record(more: Partial<StepTrace>): void {
+    this.steps = this.steps.with(-1, { ...this.observed, ...more });
+  }
+
+  /** Records what one command printed and asked of the provider. */
+  recordCommand(printed: string, failures: readonly Failure[]): void {
+    const { observed } = this;
+    this.record({
+      printed: observed.printed + printed,
+      failures: [...observed.failures, ...failures],
+      calls: [...observed.calls, ...this.simulator.takeCalls()],
+    });
+  }
+
+  /** Whether the current step met a failure that nobody asked for. */
+  hasFailed(): boolean {
+    return this.observed.failures.some(({ kind }) => kind !== "simulated");
+  }
+
+  snapshot(): Snapshot {
+    const { state, naming, simulator } = this;
+    return {
+      objects: storedObjects(state, naming),
+      outputs: storedOutputs(state, naming),
+      remote: simulator.objects(),
+    };
+  }
+
+  /** Returns a function that undoes whatever happens after now. */
+  checkpoint(): () => void {
+    const { state, steps } = this;
+    const restoreSimulator = this.simulator.checkpoint();
+    return () => {
+      restoreSimulator();
+      this.state = state;
+      this.steps = steps;
+    };
+  }
+
+  trace(): Trace {
+    return { schemas: this.prepared.schemas, steps: this.steps };
+  }
+}
+
+/** Gives each case its own part of the state that an apply left. */
+export function adoptState(group: readonly RunningCase[], state: State): void {
+  const partOf = partsOfState(state);
+  for (const running of group)
+    [running.state, running.isApplying] = [partOf(running.prefix, running.sharesUpstream), false];
+}

@@ -1,0 +1,105 @@
+import type { Action, Change, Plan } from "../../model/trace/trace.js";
+import type { Key, Path } from "../../model/values/path.js";
+import { childType, fieldsOf, type Type } from "../../model/values/type.js";
+import { mappingOf, nullOf, sequenceOf, unknownOf, type Value } from "../../model/values/value.js";
+import { scalarFromJson } from "../../provider/stored.js";
+import { type Dictionary, lookup, mapValues } from "../../support/records.js";
+import { byOwner, type Naming, ownEntries, type ResourceName } from "./state.js";
+
+/** What `show -json` prints for a saved plan, as far as it is read. */
+export interface PlanJson {
+  readonly resource_changes?: readonly ResourceChangeJson[];
+  readonly resource_drift?: readonly ResourceChangeJson[];
+  readonly output_changes?: Dictionary<ChangeJson>;
+  readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson } };
+}
+
+interface ResourceChangeJson extends ResourceName {
+  readonly address: string;
+  readonly previous_address?: string;
+  readonly module_address?: string;
+  readonly index?: Key;
+  readonly deposed?: string;
+  readonly change: ChangeJson;
+}
+
+interface ChangeJson {
+  readonly actions: readonly Action[];
+  readonly before?: unknown;
+  readonly after?: unknown;
+  readonly after_unknown?: unknown;
+  readonly before_sensitive?: unknown;
+  readonly after_sensitive?: unknown;
+  readonly importing?: unknown;
+  readonly replace_paths?: readonly Path[];
+}
+
+interface ModuleJson {
+  readonly address?: string;
+  readonly resources?: readonly (ResourceName & { readonly index?: Key; readonly values: unknown })[];
+  readonly child_modules?: readonly ModuleJson[];
+}
+
+/** Gives each case's part of a plan. */
+export function plansIn(json: PlanJson): (naming: Naming) => Plan {
+  // OpenTofu also lists the ephemeral resources that it opens. Those are no change, and are in no state.
+  const lasting = json.resource_changes?.filter(({ mode }) => mode !== "ephemeral");
+  const [changes, drift] = [byOwner(lasting ?? []), byOwner(json.resource_drift ?? [])];
+  const reads = byOwner(readsIn(json.prior_state?.values?.root_module ?? {}));
+  return (naming) => ({
+    changes: changes(naming.prefix).map((change) => readChange(change, naming)),
+    drift: drift(naming.prefix).map((change) => readChange(change, naming)),
+    reads: reads(naming.prefix).map((resource) => {
+      const instance = naming.instance(resource, resource.index);
+      return { ...instance, value: readValue(naming.schema(instance).type, resource.values) };
+    }),
+    outputs: mapValues(naming.plainKeys(ownEntries(json.output_changes ?? {}, naming.prefix)), (output) =>
+      readValue("dynamic", output.after, output.after_unknown),
+    ),
+  });
+}
+
+function readsIn({ address, resources = [], child_modules = [] }: ModuleJson): NonNullable<ModuleJson["resources"]> {
+  const own = resources.filter(({ mode }) => mode === "data").map((resource) => ({ ...resource, module: address }));
+  return [...own, ...child_modules.flatMap(readsIn)];
+}
+
+function readChange(json: ResourceChangeJson, naming: Naming): Change {
+  const instance = naming.instance({ ...json, module: json.module_address }, json.index, json.deposed);
+  const { type } = naming.schema(instance);
+  const { change } = json;
+  return {
+    ...instance,
+    printedAddress: naming.plain(json.address),
+    action: change.actions.length > 1 ? "replace" : (change.actions[0] ?? "no-op"),
+    before: readValue(type, change.before, false, change.before_sensitive),
+    after: readValue(type, change.after, change.after_unknown, change.after_sensitive),
+    replacePaths: change.replace_paths ?? [],
+    ...(change.importing !== undefined && { isImported: true }),
+    ...(json.previous_address !== undefined && { movedFrom: naming.plain(json.previous_address) }),
+  };
+}
+
+/** A plan gives a value as three parallel trees: what is known, what is unknown and what is sensitive. */
+function readValue(type: Type, json: unknown, unknown?: unknown, sensitive?: unknown): Value {
+  const child = (key: Key): Value =>
+    readValue(childType(type, key), inside(json, key), inside(unknown, key), inside(sensitive, key));
+  const read = (): Value => {
+    if (unknown === true) return unknownOf(type);
+    if (json === null || json === undefined) return nullOf(type);
+    if (Array.isArray(json)) return sequenceOf(type, [...json.keys()].map(child));
+    const unknownKeys = mapValues((unknown || {}) as Dictionary<unknown>, (flag) => flag === true || undefined);
+    return (
+      scalarFromJson(json) ??
+      mappingOf(
+        type,
+        mapValues<unknown, Value>({ ...fieldsOf(type), ...unknownKeys, ...json }, (_, key) => child(key)),
+      )
+    );
+  };
+  return sensitive === true ? { ...read(), sensitive: true } : read();
+}
+
+function inside(json: unknown, key: Key): unknown {
+  return typeof json === "object" && json !== null ? lookup(json as Dictionary<unknown>, key) : undefined;
+}

@@ -1,0 +1,139 @@
+import { isDeepStrictEqual } from "node:util";
+import { quote, writeSelector } from "../hcl/syntax.js";
+import { writeValue } from "../hcl/write/value.js";
+import type { Evidence, Violation } from "../model/findings/violation.js";
+import type { Change, Failure, Phase, StepTrace } from "../model/trace/trace.js";
+import { isWhollyKnown, mapChildren, nullOf, type Value, valueAt } from "../model/values/value.js";
+import { mapValues } from "../support/records.js";
+
+/** What tells, in a step's bare output, that a violation happens. The step is run as far as `phase`. */
+export type Detection = { readonly phase: Phase } /** The last command prints each of `texts`. */ & (
+  | { readonly kind: "printed"; readonly texts: readonly string[] }
+  /** Any command of the step prints `secret`, other than in a quoted source line. */
+  | { readonly kind: "leaked"; readonly secret: string }
+  | { readonly kind: "hang" }
+  /** `condition` holds of the plan and the new state as JSON. It and `locals` are HCL, for the engine to evaluate. */
+  | { readonly kind: "json"; readonly locals: readonly Local[]; readonly condition: string }
+  /** The engine's output does not tell: the provider or the remote system must be asked. */
+  | { readonly kind: "none" }
+);
+
+type Local = readonly [name: string, expression: string];
+
+/** `step` is the one in which the violation was seen. */
+export function detectionOf(violation: Violation, step: StepTrace): Detection {
+  const failure = step.failures.find(({ detail }) => detail === violation.observed);
+  const detection = failure ? failureDetection(failure) : PROPERTY_DETECTIONS[violation.property]?.(violation, step);
+  return detection ?? { kind: "none", phase: lastPhase(step) };
+}
+
+function lastPhase({ replan, apply }: StepTrace): Phase {
+  return replan ? "replan" : apply ? "apply" : "plan";
+}
+
+function failureDetection({ kind, phase, summary, detail, stack }: Failure): Detection {
+  if (kind === "hang") return { kind, phase };
+  // A cycle's heading lists its members in any order.
+  if (!stack) return { kind: "printed", phase, texts: [/^Error: [^:\n]*/.exec(detail)?.[0] ?? summary] };
+  const providerGone = ["Plugin did not respond", "Stack trace from the"].find((text) => stack.includes(text));
+  const place = /^panic in (\w+)$/.exec(summary)?.slice(1) ?? [];
+  return { kind: "printed", phase, texts: providerGone ? [providerGone] : ["goroutine ", ...place] };
+}
+
+const PROPERTY_DETECTIONS: Partial<
+  Record<Violation["property"], (violation: Violation, step: StepTrace) => Detection | undefined>
+> = {
+  "sensitive-hidden": ({ expected }, step) => {
+    const secret = /"(.+)"/.exec(String(expected))?.[1];
+    return secret ? { kind: "leaked", phase: lastPhase(step), secret } : undefined;
+  },
+
+  "ignored-drift": (violation, { plan }) => {
+    const drift = changeShowing(violation, plan?.drift);
+    const texts = [`# ${drift?.printedAddress} has changed`, ` ${violation.path?.[0]} `];
+    return drift && { kind: "printed", phase: "plan", texts };
+  },
+
+  idempotent: (violation, { replan }) => {
+    const change = changeShowing(violation, replan);
+    return change && jsonSign("replan", change, violation, 'local.action != "no-op"');
+  },
+
+  "ignored-never-diffed": (violation, { plan, replan }) => {
+    const first = changeShowing(violation, plan?.changes);
+    const change = first ?? changeShowing(violation, replan);
+    if (!change) return undefined;
+    const cause = change.action === "replace" ? " && can(local.change.replace_paths[0])" : "";
+    const differs = violation.symptom.includes("sensitivity")
+      ? "local.change.before == local.change.after"
+      : "(local.before != local.after || local.unknown)";
+    const condition = `local.action == ${quote(change.action)}${cause} && ${differs}`;
+    return jsonSign(first ? "plan" : "replan", change, violation, condition);
+  },
+
+  "matches-oracle": (violation, { plan }) => {
+    const change = changeShowing(violation, plan?.changes);
+    const { observed } = violation;
+    if (!change) return undefined;
+    const isAction = observed === change.action;
+    return jsonSign("plan", change, violation, isAction ? `local.action == ${quote(observed)}` : plannedAs(observed));
+  },
+
+  "plan-equals-apply": (violation, { plan }) => {
+    const { expected, observed, path } = violation;
+    const change = changeShowing({ ...violation, observed: expected }, plan?.changes);
+    if (!change || !path || typeof expected === "string" || typeof observed === "string") return undefined;
+    const condition = isWhollyKnown(expected)
+      ? 'local.after != "absent" && !local.unknown && local.after != local.stored'
+      : `local.after == ${asJson(expected)} && local.stored == ${asJson(observed)}`;
+    return jsonSign("apply", change, violation, condition);
+  },
+};
+
+/** The change whose action, or planned value, is the one that the violation observed. */
+function changeShowing(
+  { resource, path = [], observed }: Violation,
+  changes: readonly Change[] = [],
+): Change | undefined {
+  const isObserved = ({ action, after }: Change): boolean =>
+    action === observed || (action !== "no-op" && isDeepStrictEqual(valueAt(after, path) ?? "absent", observed));
+  const own = changes.filter((change) => change.resource === resource);
+  return own.find(isObserved) ?? own.find(({ after }) => isDeepStrictEqual(valueAt(after, path) ?? "absent", observed));
+}
+
+function plannedAs(observed: Evidence): string {
+  if (typeof observed === "string") return 'local.after == "absent" && !local.unknown';
+  return isWhollyKnown(observed) ? `local.after == ${asJson(observed)}` : "local.unknown";
+}
+
+function asJson(value: Value): string {
+  return `jsonencode(${writeValue(knownPart(value))})`;
+}
+
+/** A plan's JSON has no marks, leaves out an unknown entry, and has null for an unknown item. */
+function knownPart(value: Value): Value {
+  if (value.kind === "unknown") return nullOf(value.type);
+  const known = (entry: Value): Value | undefined => (entry.kind === "unknown" ? undefined : knownPart(entry));
+  const inner =
+    "entries" in value ? { ...value, entries: mapValues(value.entries, known) } : mapChildren(value, knownPart);
+  return { ...inner, sensitive: undefined };
+}
+
+/** Only the locals that the condition needs are kept. */
+function jsonSign(phase: Phase, change: Change, { path = [] }: Violation, condition: string): Detection {
+  const at = path.map(writeSelector).join("");
+  const isIt = (deposedKey: string): string =>
+    `r.address == ${quote(change.printedAddress)} && try(r.${deposedKey}, "") == ${quote(change.deposed ?? "")}`;
+  const json = (file: string): string => `jsondecode(file("${file}.json"))`;
+  const stored = `[for r in ${json("state")}.values.root_module.resources : r.values if ${isIt("deposed_key")}][0]`;
+  const locals: Local[] = [
+    ["change", `try([for r in ${json("plan")}.resource_changes : r.change if ${isIt("deposed")}][0], null)`],
+    ["action", 'try(length(local.change.actions) > 1 ? "replace" : local.change.actions[0], "no-op")'],
+    ["before", `try(jsonencode(local.change.before${at}), "absent")`],
+    ["after", `try(jsonencode(local.change.after${at}), "absent")`],
+    ["unknown", `can(regex("\\\\btrue\\\\b", jsonencode(local.change.after_unknown${at})))`],
+    ["stored", `try(jsonencode(${stored}${at}), "absent")`],
+  ];
+  const needed = locals.filter(([name]) => name === "change" || condition.includes(`local.${name}`));
+  return { kind: "json", phase, locals: needed, condition };
+}

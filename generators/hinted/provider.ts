@@ -1,0 +1,126 @@
+import type { Feature } from "../../features/features.js";
+import { FUZZED, type Hints, type Prerequisite, type Slot } from "../../hints/hint.js";
+import { unlessEmpty } from "../../model/scenario/edits.js";
+import {
+  childExpressions,
+  type Expression,
+  type Reference,
+  settled,
+  sitesOf,
+} from "../../model/scenario/expression.js";
+import type { Resource, Scenario } from "../../model/scenario/scenario.js";
+import { type Ignore, keyOf, type Path } from "../../model/values/path.js";
+import type { Schema } from "../../model/values/schema.js";
+import type { ObjectType } from "../../model/values/type.js";
+import { InputError } from "../../support/errors.js";
+import { type Dictionary, lookup, mapValues } from "../../support/records.js";
+import { drawIgnore } from "../ignore.js";
+import { Draft } from "../mutation.js";
+import type { Random } from "../random.js";
+import { drawCase } from "../synthetic/scenario.js";
+import { differences, drawUpdate } from "./update.js";
+import { drawHinted } from "./value.js";
+
+export interface RealTarget {
+  /** The source address, as `hashicorp/random`. */
+  readonly provider: string;
+  readonly schemas: Dictionary<Schema>;
+  /** The resource types to choose from. */
+  readonly types: readonly string[];
+  readonly hints: Hints;
+}
+
+/** Case `number` of a seed, for a real provider. It depends on nothing but the arguments. */
+export function generateRealScenario(
+  seed: string,
+  number: number,
+  features: readonly Feature[],
+  { provider, schemas, types, hints }: RealTarget,
+): Scenario {
+  const typeOf = (name: string): ObjectType => {
+    const schema = lookup(schemas, name);
+    if (!schema) throw new InputError(`${provider} has no resource type "${name}"`);
+    return schema.type;
+  };
+  return drawCase(seed, number, features, (random) => {
+    const real = random.pick(types);
+    const hint = hints.of(real);
+    if (hint.length === 0) throw new InputError(`the hints allow no ${real} in this version of ${provider}`);
+    const versions = drawVersions(random, typeOf(real), { type: typeOf(real), hint, isBlock: true });
+    const needed = neededBy(versions, hints.prerequisites);
+    const fixed = needed.map(({ name, config }): Resource => ({ name, type: name, config }));
+    const declared = [...needed, { name: FUZZED, type: real }].map(({ name, type }): [string, Schema] => [
+      name,
+      { type: cutDown(typeOf(type), usedFields(name, [...fixed, ...versions])), real: type },
+    ]);
+    const steps = versions.map((version) => ({ mode: "normal" as const, resources: [...fixed, version] }));
+    return { provider, schemas: Object.fromEntries(declared), steps };
+  });
+}
+
+/** The fuzzed resource in each step. */
+function drawVersions(random: Random, type: ObjectType, slot: Slot): Resource[] {
+  const configs: Expression[] = [];
+  const touched: Path[] = [];
+  for (let left = random.has("third-step") ? 3 : 2; left > 0; left--) {
+    const previous = configs.at(-1);
+    const last = previous && settled(previous);
+    const config = !last ? drawHinted(random, slot) : random.chance(0.88) ? drawUpdate(random, slot, last) : last;
+    const draft = new Draft(random, type, config);
+    if (last) draft.touched.push(...differences(last, config));
+    if (random.uses("sensitive-values", 0.5)) draft.toggleSensitive();
+    if (random.uses("unknowns", last ? 0.85 : 0.4)) random.several(1, 2, () => draft.markUnknown());
+    configs.push(draft.config);
+    touched.push(...draft.touched);
+  }
+  // Ignoring hides the update from the provider, so it is rarer here than where the engine is under test.
+  const aim = (): Ignore | undefined => {
+    const hasFields = Object.keys(type.fields).length > 0;
+    const ignore =
+      hasFields && random.chance(0.4) ? drawIgnore(random, { type, versions: configs, touched }) : undefined;
+    return ignore === "all" ? ignore : unlessEmpty(ignore);
+  };
+  const lasting = aim();
+  const isNamed = configs.some((config) => sitesOf(type, config).some(({ expression }) => expression.unique));
+  const createBeforeDestroy = isNamed ? undefined : random.uses("create-before-destroy", 0.6);
+  return configs.map((config, index) => ({
+    name: FUZZED,
+    type: FUZZED,
+    config,
+    ignore: random.uses("changing-ignores", 0.5) ? aim() : lasting,
+    createBeforeDestroy,
+    replace: index > 0 ? random.uses("replace-option", 0.5) : undefined,
+  }));
+}
+
+function referencesIn(holders: readonly { readonly config: Expression }[]): Reference[] {
+  const sites = holders.flatMap(({ config }) => sitesOf("dynamic", config));
+  return sites.flatMap(({ expression }) => (expression.kind === "reference" ? [expression] : []));
+}
+
+function neededBy(versions: readonly Resource[], prerequisites: readonly Prerequisite[]): Prerequisite[] {
+  const needed: Prerequisite[] = [];
+  const references = referencesIn(versions);
+  for (const prerequisite of prerequisites.toReversed()) {
+    if (!references.some(({ resource }) => resource === prerequisite.name)) continue;
+    needed.unshift(prerequisite);
+    references.push(...referencesIn([prerequisite]));
+  }
+  return needed;
+}
+
+/** The top-level fields of a resource that are configured, ignored or referred to. */
+function usedFields(name: string, resources: readonly Resource[]): Set<unknown> {
+  const own = resources.filter((resource) => resource.name === name);
+  return new Set([
+    ...own.flatMap(({ config }) => childExpressions(config).map(([key]) => key)),
+    ...own.flatMap(({ ignore = [] }) =>
+      ignore === "all" ? [] : ignore.flatMap((path) => path.slice(0, 1).map(keyOf)),
+    ),
+    ...referencesIn(resources).flatMap(({ resource, attribute }) => (resource === name ? [attribute] : [])),
+  ]);
+}
+
+function cutDown({ fields }: ObjectType, used: ReadonlySet<unknown>): ObjectType {
+  return { kind: "object", fields: mapValues(fields, (field, name) => (used.has(name) ? field : undefined)) };
+}

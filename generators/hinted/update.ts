@@ -1,0 +1,79 @@
+import { childSlot, type Rule, type Slot } from "../../hints/hint.js";
+import { fingerprint, misfit } from "../../hints/misfit.js";
+import { childExpressions, type Expression, type Mapping, type Sequence } from "../../model/scenario/expression.js";
+import type { Path } from "../../model/values/path.js";
+import { kindOf } from "../../model/values/type.js";
+import { lookup, mapValues, without } from "../../support/records.js";
+import type { Random } from "../random.js";
+import { drawableNames, drawHinted, drawHintedElement, drawHintedKey, NULL_IN_MODULE, nearChild } from "./value.js";
+
+const TRIES = 20;
+
+/** One to three changes of the kind that people make between two applies, each within the hints. */
+export function drawUpdate(random: Random, slot: Slot, config: Expression, near?: Expression): Expression {
+  let updated = config;
+  let wanted = random.weighted([5, 1], [3, 2], [2, 3]);
+  for (let tries = 0; wanted > 0 && tries < TRIES; tries++) {
+    const changed = tryChange(random, slot, updated, near);
+    if (misfit(slot, changed) || [config, updated].map(fingerprint).includes(fingerprint(changed))) continue;
+    updated = changed;
+    wanted--;
+  }
+  return updated;
+}
+
+/** The outermost places where two configurations differ. */
+export function differences(before: Expression | undefined, after: Expression | undefined, path: Path = []): Path[] {
+  if (before && after && fingerprint(before) === fingerprint(after)) return [];
+  const [old, fresh] = [before, after].map((side) => new Map(side ? childExpressions(side) : []));
+  const keys = new Set([...(old?.keys() ?? []), ...(fresh?.keys() ?? [])]);
+  if (before?.kind !== after?.kind || keys.size === 0) return [path];
+  return [...keys].flatMap((key) => differences(old?.get(key), fresh?.get(key), [...path, key]));
+}
+
+function tryChange(random: Random, slot: Slot, old: Expression, near?: Expression): Expression {
+  const rule = random.pick(slot.hint);
+  const isRedrawn = rule.values !== undefined || (slot.field !== undefined && random.chance(0.25));
+  if (!isRedrawn && old.kind === "mapping") return changeMapping(random, slot, rule, old, near);
+  if (!isRedrawn && old.kind === "sequence") return changeSequence(random, slot, rule, old);
+  return drawHinted(random, slot, near ?? (slot.type === "dynamic" ? old : undefined));
+}
+
+function changeMapping(random: Random, slot: Slot, rule: Rule, old: Mapping, near?: Expression): Expression {
+  const isObject = kindOf(slot.type) === "object";
+  const present = Object.keys(old.entries);
+  const possible = isObject ? drawableNames(random, slot, rule) : [drawHintedKey(random, rule)];
+  const choices = present.length > 0 && random.chance(0.55) ? present : possible;
+  if (choices.length === 0) return old;
+  const name = random.pick(choices);
+  const child = childSlot(slot, rule, name);
+  if (child.hint.length === 0) return old;
+  const [entry, model] = [lookup(old.entries, name), nearChild(slot, near, name)];
+  const canBeNull = !child.isBlock && (isObject || random.has("null-elements"));
+  const expectsNull = !slot.inModule || model?.kind === "null";
+  const value = random.weighted<() => Expression | undefined>(
+    [entry && 24, () => entry && tryChange(random, child, entry, model)],
+    [entry && 8, () => undefined],
+    [!entry && 32, () => (isObject ? drawHinted : drawHintedElement)(random, child, model)],
+    [canBeNull && (expectsNull ? 4 : random.chance(NULL_IN_MODULE) && 32), () => ({ kind: "null" })],
+  )();
+  if (!value) return { ...old, entries: without(old.entries, name) };
+  const rivals = (rule.groups ?? []).flatMap(({ names, most }) => (most === 1 && names.includes(name) ? names : []));
+  const kept = mapValues(old.entries, (other, key) => (key !== name && rivals.includes(key) ? undefined : other));
+  return { ...old, entries: { ...kept, [name]: value } };
+}
+
+function changeSequence(random: Random, slot: Slot, rule: Rule, old: Sequence): Expression {
+  const { items } = old;
+  const index = random.between(0, Math.max(0, items.length - 1));
+  const [item, child] = [items[index], childSlot(slot, rule, index)];
+  if (child.hint.length === 0 || (!item && kindOf(slot.type) === "tuple")) return old;
+  const canResize = kindOf(slot.type) !== "tuple";
+  const changed = random.weighted<() => readonly Expression[]>(
+    [item && 4, () => (item ? items.with(index, tryChange(random, child, item)) : items)],
+    [canResize && 3, () => items.toSpliced(random.between(0, items.length), 0, drawHintedElement(random, child, item))],
+    [canResize && item && 2, () => items.toSpliced(index, 1)],
+    [canResize && items.length > 1 && 1, () => items.toReversed()],
+  )();
+  return { ...old, items: changed };
+}

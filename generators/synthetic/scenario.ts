@@ -1,0 +1,106 @@
+import fc from "fast-check";
+import seedrandom from "seedrandom";
+import { FEATURES, type Feature } from "../../features/features.js";
+import { unlessEmpty, withoutResource } from "../../model/scenario/edits.js";
+import type { Expression } from "../../model/scenario/expression.js";
+import type { Mode, Output, Resource, Scenario, Step } from "../../model/scenario/scenario.js";
+import type { Schema } from "../../model/values/schema.js";
+import type { Field } from "../../model/values/type.js";
+import { Random } from "../random.js";
+import { drawHistory, type History } from "./history.js";
+import { drawAttachments, drawSchema } from "./schema.js";
+
+const NAMES = ["alpha", "beta", "gamma"];
+
+/** Plan options hold for a whole engine process, so this many cases in a row have the same. */
+const RUN_OF_MODES = 100;
+
+/** Case `number` of a seed. It depends on nothing but the arguments. */
+export function generateScenario(seed: string, number: number, features: readonly Feature[]): Scenario {
+  const modes = sample(`${seed}/modes/${Math.floor(number / RUN_OF_MODES)}`, (draw) =>
+    drawModes(new Random(draw, features)),
+  );
+  return drawCase(seed, number, features, (random) => drawScenario(random, modes));
+}
+
+/** Draws with the random choices of one case, which have a share of the features switched on. */
+export function drawCase<T>(
+  seed: string,
+  number: number,
+  features: readonly Feature[],
+  make: (random: Random) => T,
+): T {
+  return sample(`${seed}/case/${number}`, (draw) => {
+    const chosen = features.filter((feature) => new Random(draw).chance(FEATURES[feature].share));
+    return make(new Random(draw, chosen));
+  });
+}
+
+function sample<T>(stream: string, make: (draw: fc.GeneratorValue) => T): T {
+  return fc.sample(fc.noBias(fc.gen().map(make)), { seed: seedrandom(stream).int32(), numRuns: 1 })[0] as T;
+}
+
+function drawModes(random: Random): Mode[] {
+  return random.weighted<Mode[]>(
+    [7, ["normal", "normal"]],
+    [random.has("destroy") && 1, ["normal", "normal", "destroy"]],
+    [random.has("no-refresh") && 1, ["normal", "no-refresh"]],
+    [random.has("refresh-only") && 1, ["normal", "refresh-only", "normal"]],
+  );
+}
+
+function drawScenario(random: Random, shared: readonly Mode[]): Scenario {
+  const modes: readonly Mode[] = shared.length < 3 && random.has("third-step") ? [...shared, "normal"] : shared;
+  let histories: History[] = [];
+  for (const name of NAMES.slice(0, random.has("references") ? random.between(2, 3) : 1)) {
+    const schema = drawSchema(random, random.has("references") ? random.uses("data-sources", 0.35) : undefined);
+    histories.push(drawHistory(random, { name, schema }, modes, histories));
+  }
+  if (random.uses("side-effects", 0.3) || random.has("contested-fields")) histories = withSideEffect(random, histories);
+
+  const outputs = histories.flatMap(({ name, schema }): Output[] => {
+    const fields = Object.entries(schema.type.fields).filter(([, field]) => !field.writeOnly);
+    return random.uses("outputs", 0.7) ? [{ resource: name, field: random.pick(fields)[0] }] : [];
+  });
+  const steps = modes.map((mode, index): Step => {
+    const moments = histories.flatMap((history) => history.steps[index] ?? []);
+    const events = unlessEmpty(moments.flatMap((moment) => moment.events));
+    const step = { mode, resources: moments.map(({ resource }) => resource), outputs: unlessEmpty(outputs), events };
+    const canDrop = mode === "normal" && modes[index + 1] !== "refresh-only" && histories.length > 1;
+    return canDrop && random.chance(0.12) ? withoutResource(step, random.pick(histories).name) : step;
+  });
+  return { schemas: Object.fromEntries(histories.map(({ name, schema }) => [name, schema])), steps };
+}
+
+/** Adds a resource whose apply adds to a field of the first one's remote object, which as a rule ignores it. */
+function withSideEffect(random: Random, [host, ...others]: readonly History[]): History[] {
+  if (!host) return [];
+  if (host.schema.dataSource) return [host, ...others];
+  const attached = drawAttachments(random);
+  const fault = random.has("contested-fields") ? "contests-field" : undefined;
+  const withField = (schema: Schema, name: string, field: Field): Schema => ({
+    ...schema,
+    type: { kind: "object", fields: { ...schema.type.fields, [name]: field } },
+  });
+  const ignoring = ({ ignore = [], ...resource }: Resource): Resource => ({
+    ...resource,
+    ignore: ignore === "all" ? ignore : [...ignore, ["attached"]],
+  });
+  const name = "attachment";
+  const target: Expression = { kind: "reference", resource: host.name, attribute: "id", via: "first" };
+  const attachment: Resource = { name, type: name, config: { kind: "mapping", entries: { target } } };
+  const fields = { id: { type: "string", presence: "computed" }, target: { type: "string" } } as const;
+  return [
+    {
+      name: host.name,
+      schema: withField(host.schema, "attached", attached),
+      steps: host.steps.map(({ resource, events }) => ({ resource: fault ? resource : ignoring(resource), events })),
+    },
+    ...others,
+    {
+      name,
+      schema: { type: { kind: "object", fields }, alters: "attached", fault },
+      steps: host.steps.map(() => ({ resource: attachment, events: [] })),
+    },
+  ];
+}

@@ -1,0 +1,148 @@
+import { evaluateStored } from "../../model/scenario/evaluate.js";
+import { childExpressions, type Expression } from "../../model/scenario/expression.js";
+import {
+  addressOf,
+  type Event,
+  eventToken,
+  findResource,
+  type Mode,
+  type Planted,
+  type Scenario,
+  type Step,
+  schemaOf,
+  typeName,
+} from "../../model/scenario/scenario.js";
+import { type Schema, schemaKey } from "../../model/values/schema.js";
+import { type Field, isBlock, isComputed, type Type } from "../../model/values/type.js";
+import { childrenOf } from "../../model/values/value.js";
+import { paragraphs, writeList, writeObject } from "../syntax.js";
+import { writeVariables } from "./config.js";
+import { replaceFlags, writeStep } from "./step.js";
+import { writeValue } from "./value.js";
+
+const MODE_FLAGS: Readonly<Record<Mode, readonly string[]>> = {
+  normal: [],
+  "no-refresh": ["-refresh=false"],
+  "refresh-only": ["-refresh-only"],
+  destroy: ["-destroy"],
+};
+
+const PLANTINGS: Readonly<Record<Planted, string>> = {
+  current: "is already in the state",
+  outdated: "is in the state under schema version 0",
+  deposed: "has a deposed object in the state",
+  imported: "exists remotely, to be imported",
+};
+
+const BEHAVIOURS: Readonly<Record<NonNullable<Field["behaviour"]>, string>> = {
+  recomputed: "recomputed on every change",
+  defaulted: "has a default",
+  "case-insensitive": "case-insensitive",
+};
+
+/** A scenario for people: each step's HCL, after comments on what HCL can't show. */
+export function writeScenario(scenario: Scenario): string[][] {
+  if (scenario.module) return scenario.steps.map(describeVariables);
+  return scenario.steps.map((step, index) => {
+    const schemas = index === 0 && !scenario.provider ? Object.keys(scenario.schemas) : [];
+    const flags = planFlags(scenario, step);
+    const comments = [
+      ...schemas.flatMap((type) => describeSchema(typeName(scenario, type), schemaOf(scenario, type))),
+      ...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)),
+      ...(flags.length > 0 ? [`planned with ${flags.join(" ")}`] : []),
+    ];
+    const hcl = writeStep(scenario, index).trimEnd();
+    return paragraphs([comments.map((comment) => `# ${comment}`), hcl ? hcl.split("\n") : ["# no resources"]]);
+  });
+}
+
+/** The flags of a step's first plan. */
+export function planFlags(scenario: Scenario, step: Step): string[] {
+  return [...MODE_FLAGS[step.mode], ...replaceFlags(scenario, step)];
+}
+
+function describeVariables({ resources }: Step): string[] {
+  const lines = resources.flatMap(({ config }) => writeVariables(config));
+  return lines.length > 0 ? lines : ["# no variable is set"];
+}
+
+function describeSchema(type: string, schema: Schema): string[] {
+  const name = schemaKey(type, schema.dataSource);
+  const traits = present([
+    schema.protocol5 && "plugin protocol 5",
+    schema.legacySdk && "legacy SDK",
+    schema.upgraded && "schema version 1",
+    schema.alters && `applying it adds to ${schema.alters} of its target`,
+    schema.fault && `breaks the provider contract (${schema.fault})`,
+  ]);
+  const fields = Object.entries(schema.type.fields)
+    .map(([field, about]) => `${field}: ${describeField(about)}`)
+    .filter((line) => line !== "id: string, computed");
+  return [...(traits.length > 0 ? [`${name}: ${traits.join(", ")}`] : []), ...fields.map((line) => `${name}.${line}`)];
+}
+
+function describeField(field: Field): string {
+  const isOptional = !field.presence && !isBlock(field);
+  return [describeShape(field), ...(isOptional ? ["optional"] : []), ...traitsOf(field)].join(", ");
+}
+
+function describeShape({ type, syntax }: Field): string {
+  const prefix = { nested: "nested ", block: "block ", group: "group block " };
+  return (syntax ? prefix[syntax] : "") + describeType(type);
+}
+
+function traitsOf(field: Field): string[] {
+  return present([
+    field.presence === "optional-computed" && "optional",
+    field.presence === "required" && "required",
+    isComputed(field) && "computed",
+    field.sensitive && "sensitive",
+    field.writeOnly && "write-only",
+    field.forcesReplace && "forces replacement",
+    field.behaviour && BEHAVIOURS[field.behaviour],
+    field.derivedFrom && `recomputed when ${field.derivedFrom} changes`,
+  ]);
+}
+
+function describeType(type: Type): string {
+  if (typeof type === "string") return type;
+  if (type.kind === "tuple") return `tuple(${writeList(type.elements.map(describeType))})`;
+  if (type.kind !== "object") return `${type.kind}(${describeType(type.element)})`;
+  const fields = Object.entries(type.fields).map(([name, field]) => {
+    const traits = traitsOf(field);
+    return [name, describeShape(field) + (traits.length > 0 ? ` (${traits.join(", ")})` : "")] as const;
+  });
+  return `object(${writeObject(fields)})`;
+}
+
+export function describeEvent(scenario: Scenario, step: Step, event: Event): string[] {
+  const resource = findResource(step, event.resource);
+  if (!resource) return [];
+  const address = addressOf(scenario, resource);
+  const subject = resource.repeat === undefined ? address : `the first instance of ${address}`;
+  const { type } = schemaOf(scenario, resource.type);
+  const token = eventToken(scenario.steps.indexOf(step), event);
+  switch (event.kind) {
+    case "drift":
+      return [`before this step, ${subject} is changed remotely: ${describeValues(type, event.values, token)}`];
+    case "vanish":
+      return [`before this step, ${subject} is deleted remotely`];
+    case "taint":
+      return [`before this step, ${subject} is tainted`];
+    case "plant":
+      return [`before this step, ${subject} ${PLANTINGS[event.as]}: ${describeValues(type, event.values, token)}`];
+    case "fail":
+      return [`the provider fails to apply ${subject}${event.partial ? ", and a create leaves an object behind" : ""}`];
+  }
+}
+
+/** Only the fields that the event gives. */
+function describeValues(type: Type, values: Expression, token: string): string {
+  const given = childExpressions(values).map(([name]) => name);
+  const fields = childrenOf(evaluateStored(type, values, token)).filter(([name]) => given.includes(name));
+  return writeObject(fields.map(([name, value]) => [name, writeValue(value)]));
+}
+
+function present(phrases: readonly (string | false | undefined)[]): string[] {
+  return phrases.filter((phrase) => typeof phrase === "string");
+}

@@ -1,0 +1,69 @@
+import type { Scenario } from "../scenario/scenario.js";
+import type { PropertyName, Violation } from "./violation.js";
+
+/** How a defect is recognised: what goes wrong, and the traits that a scenario can't lose and still show it. */
+export interface Signature {
+  readonly property: PropertyName;
+  readonly symptom: string;
+  /** Sorted. */
+  readonly trigger: readonly string[];
+}
+
+export const STATUSES = ["new", "known", "fixed"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Holds from a version of a product up to the next range's. */
+export interface StatusRange {
+  /** `tofu`, `terraform`, or a provider's source address. */
+  readonly product: string;
+  readonly from: string;
+  readonly status: Status;
+}
+
+/** The run that first hit a defect. */
+export interface Origin {
+  readonly seed: string;
+  readonly case: number;
+  /** As `tofu@1.11.5`. */
+  readonly engine: string;
+  /** The real provider, as `random@3.9.0`, or its bare name for a build without a version. */
+  readonly provider?: string;
+  /** As given to `--features`. */
+  readonly features: readonly string[];
+  /** planfuzz's own version. */
+  readonly version: string;
+}
+
+/** The least that shows a defect. */
+export interface Witness {
+  readonly scenario: Scenario;
+  readonly violation: Violation;
+  /** The scenario as lines of HCL, a list for each step. For people: replaying writes it afresh. */
+  readonly hcl: readonly (readonly string[])[];
+  /** What the engine printed in the step of the violation. */
+  readonly output?: string;
+}
+
+/** One defect as the corpus keeps it. */
+export interface Defect {
+  /** Lower-case letters, digits and hyphens: it is also the name of the file. */
+  readonly id: string;
+  readonly property: PropertyName;
+  readonly summary: string;
+  /** Why it was accepted, or a link. */
+  readonly note?: string;
+  readonly flaky?: true;
+  /** Several, where one cause shows in several ways. */
+  readonly signatures: readonly Signature[];
+  /** Sets of traits. A shrunk hit that needs all of one set is this defect, whatever its symptom. */
+  readonly causes?: readonly (readonly string[])[];
+  readonly statuses: readonly StatusRange[];
+  readonly origin?: Origin;
+  /** Left out of a shipped defect that may be a security matter. */
+  readonly witness?: Witness;
+}
+
+/** The source address of the provider that a defect is in. Its statuses go by that, and not by the engine. */
+export function providerOf({ witness, statuses }: Defect): string | undefined {
+  return witness?.scenario.provider ?? statuses.find(({ product }) => product.includes("/"))?.product;
+}

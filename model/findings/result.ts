@@ -1,0 +1,131 @@
+import type { Dictionary } from "../../support/records.js";
+import type { Status } from "./finding.js";
+import type { PropertyName, Violation } from "./violation.js";
+
+/** One defect, as one run met it on one engine. */
+export interface Finding {
+  readonly id: string;
+  readonly property: PropertyName;
+  readonly status: "new" | "known" | "regression";
+  /** As `tofu@1.11.5`. */
+  readonly engine: string;
+  /** The real provider that was fuzzed, as `random@3.9.0`. */
+  readonly provider?: string;
+  /** What the finding points at, where a real provider or a module was in play. */
+  readonly blame?: "engine" | "provider" | "module";
+  readonly summary: string;
+  /** How many cases showed it. */
+  readonly hits: number;
+  /** The first of them. Null where the case was a file or a folder. */
+  readonly case: number | null;
+  /** Its corpus file. Null where it has none. */
+  readonly file: string | null;
+  readonly flaky?: true;
+  /** Reported as it was generated, because shrinking was off or the time was up. */
+  readonly unshrunk?: true;
+  readonly note?: string;
+  readonly violation?: Violation;
+  /** Lines of HCL, a list for each step. */
+  readonly hcl?: readonly (readonly string[])[];
+  /** What the engine printed in the step of the violation. */
+  readonly output?: string;
+  /** Its details are left out, since it may be a security matter. */
+  readonly withheld?: true;
+  /** The arguments to `planfuzz` that show it again. A withheld finding may have none. */
+  readonly reproduce: readonly string[];
+}
+
+/** What a run exercised. Counts are of checked cases, but for the oracle's, which are of steps. */
+export interface Coverage {
+  /** The cases that had each trait of the language or of the provider. */
+  readonly features: Dictionary<number>;
+  /** The cases in which each property had something to check. */
+  readonly properties: Dictionary<number>;
+  readonly oracle: { readonly steps: number; readonly unspecified: number; readonly reasons: Dictionary<number> };
+}
+
+/** One of `count` shares of a run, counted from 1. */
+export interface Shard {
+  readonly index: number;
+  readonly count: number;
+}
+
+/** What a run was asked for, as far as it decides which cases run and what counts as a finding. */
+export interface Campaign {
+  /** For each engine, over all shards. Null where only the time limits the run. */
+  readonly cases: number | null;
+  readonly features: readonly string[];
+  readonly providers: readonly string[];
+  readonly resources: readonly string[];
+  readonly module: string | null;
+  readonly hints: string | null;
+  readonly varFiles: readonly string[];
+  readonly failOn: readonly string[];
+}
+
+/** What `run`, `replay` and `check` give, and what `--json` prints. */
+export interface Result {
+  /** planfuzz's own version. */
+  readonly version: string;
+  /** Null where nothing was generated. */
+  readonly seed: string | null;
+  readonly shard?: Shard;
+  /** From `run`. */
+  readonly campaign?: Campaign;
+  /** From `merge`: how many results it united. */
+  readonly merged?: number;
+  /** Why this is less than was asked for, such as an interruption or a missing shard. A sentence each. */
+  readonly gaps?: readonly string[];
+  /** As given to `--corpus`. */
+  readonly corpus?: string;
+  /** Whether no defect was treated as known, in which case a new finding may well be an accepted one. */
+  readonly fresh?: boolean;
+  readonly engines: readonly string[];
+  readonly seconds: number;
+  /** No case counts as both. `reasons` counts the rejected by the heading of their error. */
+  readonly cases: { readonly checked: number; readonly rejected: number; readonly reasons: Dictionary<number> };
+  /** Cases that broke a property in their batch, but not alone. */
+  readonly unconfirmed?: readonly number[];
+  /** Cases that broke a property, but that the run ended too soon to confirm, or to tell from a known defect. */
+  readonly untriaged?: readonly number[];
+  readonly findings: readonly Finding[];
+  readonly notices: readonly Finding[];
+  readonly coverage: Coverage;
+  /** From replaying corpus files: whether each showed its violation on each engine. */
+  readonly replayed?: readonly Replayed[];
+}
+
+export interface Replayed {
+  readonly id: string;
+  readonly file: string;
+  readonly engine: string;
+  /** The real provider, as `random@3.9.0`. */
+  readonly provider?: string;
+  /**
+   * `rejected`: the engine refused the scenario. `no-scenario`: the file holds none. `no-target`: it needs a
+   * provider or a module that was not given or can't run here, or strays from the hints.
+   */
+  readonly outcome: "violated" | "held" | "fails-differently" | "rejected" | "no-scenario" | "no-target";
+  /** What went wrong instead, the heading of the refusal, or why the file can't run. */
+  readonly reason?: string;
+  /** The corpus's status for this release. Left out for a release older than any that the corpus has a status for. */
+  readonly recorded?: Status;
+}
+
+/** Where a run stands, for a progress line. */
+export interface Progress {
+  readonly engine: string;
+  readonly seconds: number;
+  readonly checked: number;
+  readonly rejected: number;
+  readonly findings: number;
+  /** Of those, the ones that are new or regressions. */
+  readonly failing: number;
+  /** What is going on besides fuzzing, such as installing an engine or shrinking a case. */
+  readonly activity?: string;
+}
+
+/** Whether a finding fails a run. */
+export function isFailing({ status }: Pick<Finding, "status">): boolean {
+  return status !== "known";
+}

@@ -1,0 +1,85 @@
+import { lookup, uniqueBy } from "../../support/records.js";
+import type { Traversal } from "../values/path.js";
+import type { Schema } from "../values/schema.js";
+import { unlessEmpty } from "./edits.js";
+import type { Expression } from "./expression.js";
+import type { Event, Resource, Scenario, Step } from "./scenario.js";
+
+/** A change to a scenario. It does nothing where what it is about is gone, so that edits can be combined. */
+export type Edit = (scenario: Scenario) => Scenario;
+
+/** Proposes edits of one kind. They need not give a valid or a smaller scenario: the shrinker sees to that. */
+export type Pass = (scenario: Scenario) => Edit[];
+
+/** Each resource once, as it first appears. */
+export function resourcesOf({ steps }: Scenario): Resource[] {
+  return uniqueBy(
+    steps.flatMap((step) => step.resources),
+    ({ name }) => name,
+  );
+}
+
+/** A resource's configurations and remote values, each with its step. */
+export function valuesOf({ steps }: Scenario, name: string): { step: number; values: Expression }[] {
+  return steps.flatMap(({ resources, events = [] }, step) => [
+    ...resources.flatMap((resource) => (resource.name === name ? [{ step, values: resource.config }] : [])),
+    ...events.flatMap((event) =>
+      event.resource === name && "values" in event ? [{ step, values: event.values }] : [],
+    ),
+  ]);
+}
+
+export function inTurn(...edits: readonly Edit[]): Edit {
+  return (scenario) => edits.reduce((sofar, edit) => edit(sofar), scenario);
+}
+
+/** Here and below, `only` limits the edit to one step. */
+export function editSteps(change: (step: Step) => Step, only?: number): Edit {
+  return (scenario) => ({
+    ...scenario,
+    steps: scenario.steps.map((step, index) => ((only ?? index) === index ? change(step) : step)),
+  });
+}
+
+export function dropEvents({ kind, resource }: Pick<Event, "kind" | "resource">, only?: number): Edit {
+  const isOther = (event: Event): boolean => event.kind !== kind || event.resource !== resource;
+  return editSteps((step) => ({ ...step, events: unlessEmpty(step.events?.filter(isOther)) }), only);
+}
+
+export function editResource(name: string, change: (resource: Resource) => Resource, only?: number): Edit {
+  const inStep = (step: Step): Step => ({
+    ...step,
+    resources: step.resources.map((resource) => (resource.name === name ? change(resource) : resource)),
+  });
+  return editSteps(inStep, only);
+}
+
+export function editValues(name: string, change: (values: Expression) => Expression, only?: number): Edit {
+  const inEvents = (step: Step): Step => ({
+    ...step,
+    events: step.events?.map((event) =>
+      event.resource === name && "values" in event ? { ...event, values: change(event.values) } : event,
+    ),
+  });
+  return inTurn(
+    editResource(name, (resource) => ({ ...resource, config: change(resource.config) }), only),
+    editSteps(inEvents, only),
+  );
+}
+
+export function editIgnores(name: string, change: (path: Traversal) => Traversal | undefined): Edit {
+  return editResource(name, ({ ignore, ...resource }) => ({
+    ...resource,
+    ignore:
+      typeof ignore === "object"
+        ? unlessEmpty(uniqueBy(ignore.flatMap((path) => [change(path) ?? []]).filter((path) => path.length > 0)))
+        : ignore,
+  }));
+}
+
+export function editSchema(type: string, change: (schema: Schema) => Schema): Edit {
+  return (scenario) => {
+    const schema = lookup(scenario.schemas, type);
+    return schema ? { ...scenario, schemas: { ...scenario.schemas, [type]: change(schema) } } : scenario;
+  };
+}

@@ -1,0 +1,137 @@
+import { type Dictionary, lookup } from "../../support/records.js";
+import type { Ignore, Key } from "../values/path.js";
+import { type Schema, schemaKey } from "../values/schema.js";
+import { type Expression, type Site, sitesOf } from "./expression.js";
+
+/** One test case, as plain data: it is what is generated, shrunk and stored. */
+export interface Scenario {
+  readonly schemas: Dictionary<Schema>;
+  readonly steps: readonly Step[];
+  /** The source address, as `hashicorp/random`, of the real provider that serves its schemas. */
+  readonly provider?: string;
+  /** It holds values for a module's variables: each step has one resource, named `VARIABLES`, whose fields they are. */
+  readonly module?: true;
+}
+
+export const VARIABLES = "var";
+
+export function isSynthetic({ provider, module }: Scenario): boolean {
+  return !provider && !module;
+}
+
+export const MODES = ["normal", "no-refresh", "refresh-only", "destroy"] as const;
+export type Mode = (typeof MODES)[number];
+
+/** A configuration that is planned, applied and planned again, on the state that the step before it left. */
+export interface Step {
+  readonly mode: Mode;
+  /** A resource refers only to those before it. */
+  readonly resources: readonly Resource[];
+  readonly outputs?: readonly Output[];
+  /** What happens outside the engine before this step is planned. */
+  readonly events?: readonly Event[];
+}
+
+export interface Resource {
+  readonly name: string;
+  /** A key of the scenario's schemas. No two resources of a step have the same. */
+  readonly type: string;
+  readonly config: Expression;
+  readonly ignore?: Ignore;
+  /** A number for `count`, keys for `for_each`. */
+  readonly repeat?: number | readonly string[];
+  readonly createBeforeDestroy?: true;
+  readonly replaceTriggeredBy?: { readonly resource: string; readonly attribute?: string };
+  /** Declared under another label than its name, with a `moved` block. */
+  readonly renamed?: true;
+  /** Its first instance is named in `-replace`. */
+  readonly replace?: true;
+}
+
+/** An output whose value is a top-level field of a resource's instances. */
+export interface Output {
+  readonly resource: string;
+  readonly field: string;
+}
+
+/** Each befalls the first instance of a resource of the step, and does nothing where it can't apply. */
+export type Event = { readonly resource: string } & (
+  | { readonly kind: "drift"; readonly values: Expression }
+  | { readonly kind: "vanish" | "taint" }
+  /** An object that no apply made, in the remote system and, unless it is to be imported, in the state. */
+  | { readonly kind: "plant"; readonly as: Planted; readonly values: Expression }
+  /** The provider fails this step's changes. A `partial` create leaves an object behind. */
+  | { readonly kind: "fail"; readonly partial?: true }
+);
+
+export const PLANTED = ["current", "outdated", "deposed", "imported"] as const;
+export type Planted = (typeof PLANTED)[number];
+
+/** The type of the resources whose ids make values unknown: each step that needs one creates one. */
+export const UPSTREAM = "upstream";
+export const UPSTREAM_TYPE = "planfuzz_upstream";
+
+/** The prefix of the upstream resources in a batch. They are the same for every scenario, so most share one set. */
+export const SHARED = "pf00_";
+
+/** A destroy that fails holds back the upstream resource, and with it every scenario that waits for that. */
+export function sharesUpstream({ provider, steps }: Scenario): boolean {
+  return !provider && !steps.some(({ events }) => events?.some(({ kind }) => kind === "fail"));
+}
+
+export const UPSTREAM_SCHEMA: Schema = {
+  type: { kind: "object", fields: { id: { type: "string", presence: "computed" } } },
+};
+
+export function schemaOf(scenario: Scenario, type: string): Schema {
+  const schema = type === UPSTREAM ? UPSTREAM_SCHEMA : lookup(scenario.schemas, type);
+  if (!schema) throw new Error(`the scenario has no schema "${type}"`);
+  return schema;
+}
+
+export function findResource(step: Step | undefined, name: string): Resource | undefined {
+  return step?.resources.find((resource) => resource.name === name);
+}
+
+export function configSites(scenario: Scenario, resource: Resource): Site[] {
+  return sitesOf(schemaOf(scenario, resource.type).type, resource.config);
+}
+
+/** The keys of a resource's instances, in the engine's order. A single instance has the key `undefined`. */
+export function instanceKeys({ repeat }: Resource): (Key | undefined)[] {
+  if (repeat === undefined) return [undefined];
+  return typeof repeat === "number" ? [...Array(repeat).keys()] : [...repeat].sort();
+}
+
+export function labelOf({ name, renamed }: Resource): string {
+  return renamed ? `${name}_moved` : name;
+}
+
+/** The name of a type for the engine. `prefix` keeps the scenarios of a batch apart. */
+export function typeName(scenario: Scenario, type: string, prefix: string = ""): string {
+  // A real provider's scenario needs no other provider than that.
+  if (scenario.provider && type === UPSTREAM) return "terraform_data";
+  const { real, protocol5 } = schemaOf(scenario, type);
+  return real ?? `${protocol5 ? "planfuzz5" : "planfuzz"}_${prefix}${type}`;
+}
+
+/** A real type's name can't carry the prefix, so there the label does. */
+export function engineLabel(scenario: Scenario, label: string, prefix: string): string {
+  return scenario.provider ? prefix + label : label;
+}
+
+/** The address of a resource, without an instance key. */
+export function addressOf(scenario: Scenario, resource: Resource, prefix: string = ""): string {
+  const type = schemaKey(typeName(scenario, resource.type, prefix), schemaOf(scenario, resource.type).dataSource);
+  return `${type}.${engineLabel(scenario, labelOf(resource), prefix)}`;
+}
+
+/** What the computed values that an event leaves out are made from. */
+export function eventToken(step: number, event: Event): string {
+  return event.kind === "plant" ? plantedId(step, event) : `${event.resource}-drift-${step + 1}`;
+}
+
+/** The id of the object that an event plants. */
+export function plantedId(step: number, event: Event & { readonly kind: "plant" }): string {
+  return `${event.resource}-${event.as}-${step + 1}`;
+}

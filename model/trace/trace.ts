@@ -1,0 +1,131 @@
+import type { Dictionary } from "../../support/records.js";
+import type { Mode } from "../scenario/scenario.js";
+import type { Ignore, Key, Path } from "../values/path.js";
+import type { Schema } from "../values/schema.js";
+import type { Value } from "../values/value.js";
+
+/** Everything that was observed when one case ran. Nothing in it tells of the case's batch mates. */
+export interface Trace {
+  /** By `Instance.type`. */
+  readonly schemas: Dictionary<Schema>;
+  /** The steps that were begun. A failure that nobody asked for ends the case. */
+  readonly steps: readonly StepTrace[];
+}
+
+export interface StepTrace {
+  readonly index: number;
+  readonly mode: Mode;
+  /** The `ignore_changes` in force, by `Instance.resource`. */
+  readonly ignores: Dictionary<Ignore>;
+  /** Each `Instance.resource` that a function such as `timestamp()` can rightly change in every plan. */
+  readonly volatile?: readonly string[];
+  readonly before: Snapshot;
+  readonly plan?: Plan;
+  readonly apply?: Apply;
+  /** What the second plan, after a successful apply, would still change. */
+  readonly replan?: readonly Change[];
+  readonly calls: readonly PlanningCall[];
+  readonly failures: readonly Failure[];
+  /** What the engine printed for people, without the source lines that diagnostics quote. */
+  readonly printed: string;
+}
+
+export interface Instance {
+  /** With module path and instance key. */
+  readonly address: string;
+  /** The address of its `resource` or `data` block: no keys anywhere. */
+  readonly resource: string;
+  /** The type's name, after `data.` for a data source. */
+  readonly type: string;
+  readonly key?: Key;
+  readonly deposed?: string;
+}
+
+export interface StoredObject extends Instance {
+  readonly value: Value;
+  readonly tainted: boolean;
+  /** The resources that it refers to, directly or not. */
+  readonly dependencies: readonly string[];
+}
+
+/** The state, and the simulated remote system's objects by id, at one moment. */
+export interface Snapshot {
+  readonly objects: readonly StoredObject[];
+  readonly outputs: Dictionary<Value>;
+  readonly remote: ReadonlyMap<string, Value>;
+}
+
+export type Action = "no-op" | "create" | "read" | "update" | "replace" | "delete" | "forget";
+
+export interface Change extends Instance {
+  /** The address as the engine prints it. */
+  readonly printedAddress: string;
+  readonly action: Action;
+  readonly before: Value;
+  readonly after: Value;
+  /** Where the provider says that a change forces replacement. Empty when the engine replaces for its own reasons. */
+  readonly replacePaths: readonly Path[];
+  readonly isImported?: true;
+  /** Its `address` before a `moved` block. */
+  readonly movedFrom?: string;
+}
+
+export interface Plan {
+  readonly changes: readonly Change[];
+  /** Changes made outside the engine, whether or not it shows them. */
+  readonly drift: readonly Change[];
+  /** The data sources that were read while planning. */
+  readonly reads: readonly (Instance & { readonly value: Value })[];
+  readonly outputs: Dictionary<Value>;
+}
+
+export interface Apply {
+  /** What the engine reported as completed. */
+  readonly operations: readonly Operation[];
+  readonly after: Snapshot;
+}
+
+export interface Operation {
+  readonly printedAddress: string;
+  readonly action: "create" | "update" | "delete";
+}
+
+/** A call to the synthetic provider to plan an existing object. */
+export interface PlanningCall {
+  readonly type: string;
+  readonly prior: Value;
+  readonly config: Value;
+  readonly proposed: Value;
+}
+
+export type Phase = "plan" | "apply" | "replan";
+
+export interface Failure {
+  readonly phase: Phase;
+  /**
+   * `contradiction`: an error by which the engine says that it or the provider has a bug. `refusal`: any other error.
+   * `simulated`: an error that the scenario asked the provider for.
+   */
+  readonly kind: "crash" | "hang" | "contradiction" | "refusal" | "simulated";
+  /** The same for every occurrence of its kind: an error's heading, or the function that panicked. */
+  readonly summary: string;
+  readonly detail: string;
+  /** All that a panic printed. */
+  readonly stack?: string;
+  readonly resource?: string;
+  /** The top-level attribute that the message is about. */
+  readonly attribute?: string;
+}
+
+export function isManaged({ type }: Instance): boolean {
+  return !type.startsWith("data.");
+}
+
+export function instanceAddress(resource: string, key: Key | undefined): string {
+  return key === undefined ? resource : `${resource}[${JSON.stringify(key)}]`;
+}
+
+/** The current object at an address, as opposed to a deposed one. */
+export function currentAt<T extends Instance>(instances: readonly T[], address: string): T | undefined {
+  return instances.find((instance) => instance.address === address && !instance.deposed);
+}

@@ -1,0 +1,87 @@
+import type { World } from "../engine/batch/prepared-case.js";
+import type { State, StateInstance, StateResource } from "../engine/parse/state.js";
+import { evaluateStored } from "../model/scenario/evaluate.js";
+import { childExpressions } from "../model/scenario/expression.js";
+import {
+  type Event,
+  eventToken,
+  findResource,
+  instanceKeys,
+  plantedId,
+  type Resource,
+  type Scenario,
+  schemaOf,
+  typeName,
+} from "../model/scenario/scenario.js";
+import { childOf, mapFields, nullOf, replaceAt, stringOf, textOf, type Value } from "../model/values/value.js";
+import { objectFromStored, objectToStored, schemaVersion } from "../provider/stored.js";
+
+/** Makes a step's events happen in the remote system, and returns the state as they leave it. */
+export function enactEvents(scenario: Scenario, index: number, world: World): State {
+  const step = scenario.steps[index];
+  world.simulator.failing = new Map();
+  return (step?.events ?? []).reduce((state, event) => {
+    const resource = findResource(step, event.resource);
+    if (!resource || schemaOf(scenario, resource.type).dataSource || instanceKeys(resource).length === 0) return state;
+    return enact(scenario, index, resource, event, { state, simulator: world.simulator, prefix: world.prefix });
+  }, world.state);
+}
+
+function enact(scenario: Scenario, index: number, resource: Resource, event: Event, world: World): State {
+  const { state, simulator } = world;
+  const schema = schemaOf(scenario, resource.type);
+  const type = typeName(scenario, resource.type);
+  const stored = storedResource(typeName(scenario, resource.type, world.prefix), resource, state);
+  const [key] = instanceKeys(resource);
+  const current = stored.instances.find((instance) => instance.index_key === key && !instance.deposed);
+  const id = current && textOf(objectFromStored(schema, current.schema_version, current.attributes), "id");
+  const withInstances = (instances: readonly StateInstance[]): State => ({
+    ...state,
+    resources: [...state.resources.filter((other) => other !== stored), { ...stored, instances }],
+  });
+  const objectOf = ({ values }: Event & { readonly kind: "drift" | "plant" }, token: string): Value =>
+    mapFields(schema.type, evaluateStored(schema.type, values, token), (field, value) =>
+      field.writeOnly ? nullOf(field.type) : value,
+    );
+
+  switch (event.kind) {
+    case "fail":
+      simulator.failing = new Map([...simulator.failing, [type, event]]);
+      return state;
+    case "vanish":
+      simulator.remove(id);
+      return state;
+    case "taint":
+      return current ? withInstances(stored.instances.map((one) => (one === current ? taint(one) : one))) : state;
+    case "drift": {
+      const remote = id === undefined ? undefined : simulator.get(id);
+      const drifted = objectOf(event, eventToken(index, event));
+      const names = childExpressions(event.values).map(([name]) => name);
+      const change = (object: Value): Value =>
+        names.reduce((sofar: Value, name) => replaceAt(sofar, [name], childOf(drifted, name)), object);
+      if (remote) simulator.put(type, change(remote));
+      return state;
+    }
+    case "plant": {
+      if (current && event.as !== "deposed") return state;
+      const planted = plantedId(index, event);
+      const object = replaceAt(objectOf(event, planted), ["id"], stringOf(planted));
+      simulator.put(type, object);
+      if (event.as === "imported") return state;
+      const version = event.as === "outdated" ? 0 : schemaVersion(schema);
+      const deposed = event.as === "deposed" ? `0000000${index}` : undefined;
+      const attributes = objectToStored(schema, version, object);
+      return withInstances([...stored.instances, { index_key: key, deposed, schema_version: version, attributes }]);
+    }
+  }
+}
+
+/** A resource's entry in the state, under whichever label it has there, or else an empty one. */
+function storedResource(type: string, { name, repeat }: Resource, state: State): StateResource {
+  const each = repeat === undefined ? undefined : typeof repeat === "number" ? "list" : "map";
+  return state.resources.find((one) => one.type === type) ?? { mode: "managed", type, name, each, instances: [] };
+}
+
+function taint(instance: StateInstance): StateInstance {
+  return { ...instance, status: "tainted" };
+}

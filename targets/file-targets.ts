@@ -1,0 +1,67 @@
+import type { CorpusOptions } from "../campaign/options.js";
+import type { WorkspacePool } from "../engine/batch/workspace-pool.js";
+import { isOffline, nameOf, type Provider, providerFor } from "../engine/install/providers.js";
+import type { Defect } from "../model/findings/finding.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import { EnvironmentError, InputError } from "../support/errors.js";
+import { openTarget } from "./pick.js";
+import { engineTarget, type Target } from "./target.js";
+
+/** Anything looser could pass for the path of a binary. */
+const RELEASE = /^([a-z]+)@\d+\.\d+\.\d+$/;
+
+/**
+ * Finds what each corpus file runs on. A file may be a stranger's, so by itself it gets no more than a release of an
+ * offline provider, within the hints. Anything else takes the user's own flags.
+ */
+export class FileTargets {
+  private readonly opened: Map<string, Promise<Target>> = new Map();
+
+  constructor(
+    private readonly pool: WorkspacePool,
+    private readonly options: CorpusOptions,
+    private readonly named: readonly Provider[],
+    private readonly install: (spec: string) => Promise<Provider[]>,
+    private readonly isOneOfMany: boolean = false,
+  ) {}
+
+  /** The target, or why the file can't run. */
+  async find({ origin }: Defect, scenario: Scenario): Promise<Target | string> {
+    const target = await this.targetFor(scenario, origin?.provider);
+    if (typeof target === "string") return target;
+    const objection = target.objection(scenario);
+    const isWaived = this.options.allowReal && scenario.provider && providerFor(scenario.provider, this.named);
+    return objection === undefined || isWaived ? target : objection;
+  }
+
+  private async targetFor({ provider: source, module }: Scenario, found: string | undefined): Promise<Target | string> {
+    const { pool, options, named } = this;
+    if (module && options.module) return this.once("module", () => openTarget(pool, named, options));
+    if (!source) return engineTarget(pool);
+    const given = providerFor(source, named);
+    if (given) {
+      const own = { ...options, module: undefined, hints: options.module ? undefined : options.hints };
+      return this.once(`${source}=${given.spec}`, () => openTarget(pool, [{ ...given, product: source }], own));
+    }
+    // To run a release in place of the build that was named would tell its author that a fix has failed.
+    if (named.length > 0 && !this.isOneOfMany) {
+      const products = named.map(({ product }) => product).join(", ");
+      return `it is for ${source}, and --provider names ${products}. For a build of it, give ${source}=PATH`;
+    }
+    if (!isOffline(source) || !found || RELEASE.exec(found)?.[1] !== nameOf(source)) return engineTarget(pool);
+    const opening = this.once(found, async () =>
+      openTarget(pool, await this.install(found), { signal: options.signal }),
+    );
+    // Nobody asked for this provider, so a machine without conda or an old engine must not end a whole corpus's replay.
+    return opening.catch((error: unknown) => {
+      if (this.isOneOfMany && (error instanceof InputError || error instanceof EnvironmentError)) return error.message;
+      throw error;
+    });
+  }
+
+  private once(key: string, open: () => Promise<Target>): Promise<Target> {
+    const target = this.opened.get(key) ?? open();
+    this.opened.set(key, target);
+    return target;
+  }
+}

@@ -1,0 +1,40 @@
+import { BUILT_IN_TYPE, withBuiltInType } from "../../model/scenario/built-in.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import type { Instance, StepTrace, Trace } from "../../model/trace/trace.js";
+import { textOf, type Value } from "../../model/values/value.js";
+import { judge, type Verdict } from "../../properties/judge.js";
+import { prepareScenario } from "../prepare-scenario.js";
+import { scenarioType } from "./prepare-exported.js";
+
+/** Judges a scenario that ran on the built-in type: as hand-written HCL, and by the oracle too. */
+export function judgeBuiltIn(trace: Trace, scenario: Scenario): Verdict {
+  const verdict = judge(trace);
+  const steps = trace.steps.map((step) => forOracle(step, scenario));
+  const oracle = judge({ schemas: prepareScenario(scenario).schemas, steps }, scenario);
+  const departures = oracle.violations
+    .filter(({ property }) => property === "matches-oracle")
+    .map((violation) => ({ ...violation, resource: violation.resource && withBuiltInType(violation.resource) }));
+  return {
+    ...verdict,
+    violations: [...verdict.violations, ...departures].sort((a, b) => a.step - b.step),
+    applied: [...verdict.applied, ...oracle.applied.filter((property) => property === "matches-oracle")],
+    unspecified: oracle.unspecified,
+  };
+}
+
+/** The oracle tells resources apart by their types, and reads prior values from a remote system. */
+function forOracle({ before, plan, ...step }: StepTrace, scenario: Scenario): StepTrace {
+  const retyped = <T extends Instance>(instance: T): T => {
+    const type = scenarioType(scenario, instance.resource.slice(BUILT_IN_TYPE.length + 1));
+    const named = (address: string): string => address.replace(BUILT_IN_TYPE, type);
+    return { ...instance, type, address: named(instance.address), resource: named(instance.resource) };
+  };
+  const stored = before.objects.map(({ value }): [string, Value] => [textOf(value, "id") ?? "", value]);
+  return {
+    ...step,
+    before: { ...before, objects: before.objects.map(retyped), remote: new Map(stored) },
+    plan: plan && { ...plan, changes: plan.changes.map(retyped) },
+    apply: undefined,
+    replan: undefined,
+  };
+}

@@ -1,0 +1,60 @@
+import type { PreparedCase, PreparedStep, World } from "../../engine/batch/prepared-case.js";
+import type { State } from "../../engine/parse/state.js";
+import { replaceFlags } from "../../hcl/write/step.js";
+import { BUILT_IN_TYPE, isBuiltIn, withBuiltInType } from "../../model/scenario/built-in.js";
+import { findResource, labelOf, type Scenario, schemaOf, typeName, UPSTREAM } from "../../model/scenario/scenario.js";
+import { sameType } from "../../model/values/type.js";
+import { Simulator } from "../../provider/simulator.js";
+import { InputError } from "../../support/errors.js";
+import { lookup } from "../../support/records.js";
+import { enactEvents } from "../events.js";
+
+const BUILT_IN_PROVIDER = 'provider["terraform.io/builtin/terraform"]';
+
+/** Step folders, with what only their scenario can say: plan options, and what happens before each step. */
+export function prepareExported(folder: PreparedCase, scenario: Scenario): PreparedCase {
+  const builtIn = isBuiltIn(scenario);
+  if (!builtIn) refuseUnfitEvents(folder.schemas, scenario);
+  const steps = folder.steps.map((written, index): PreparedStep => {
+    const step = scenario.steps[index];
+    if (!step) return { ...written, prepare: (world) => enactEvents(scenario, index, world) };
+    const flags = replaceFlags(scenario, step).map((flag) => (builtIn ? withBuiltInType(flag) : flag));
+    return {
+      ...written,
+      mode: step.mode,
+      flags: (prefix) => [...(written.flags?.(prefix) ?? []), ...flags],
+      prepare: (world) => (builtIn ? enactOnBuiltIn : enactEvents)(scenario, index, world),
+    };
+  });
+  return { ...folder, steps };
+}
+
+/** An event's values are of the scenario's types, which the folder's schema.json may no longer have. */
+export function refuseUnfitEvents(schemas: PreparedCase["schemas"], scenario: Scenario): void {
+  for (const step of scenario.steps) {
+    for (const event of step.events ?? []) {
+      const { type = "" } = findResource(step, event.resource) ?? {};
+      const name = typeName(scenario, type);
+      const schema = schemaOf(scenario, type);
+      if (schema.dataSource || sameType(schema.type, lookup(schemas, name)?.type ?? "dynamic")) continue;
+      throw new InputError(`the finding's "${event.kind}" event needs ${name} in schema.json as it was exported`);
+    }
+  }
+}
+
+/** The type that a resource with this label has in the scenario, where the engine knows only the built-in one. */
+export function scenarioType(scenario: Scenario, label: string): string {
+  const resources = scenario.steps.flatMap((step) => step.resources);
+  return typeName(scenario, resources.find((one) => [one.name, labelOf(one)].includes(label))?.type ?? UPSTREAM);
+}
+
+/** The built-in type has no remote system, so only what happens to the state counts. */
+function enactOnBuiltIn(scenario: Scenario, index: number, { state, prefix }: World): State {
+  if (!scenario.steps[index]?.events?.length) return state;
+  const resources = state.resources.map((one) => ({ ...one, type: scenarioType(scenario, one.name) }));
+  const after = enactEvents(scenario, index, { state: { ...state, resources }, simulator: new Simulator({}), prefix });
+  return {
+    ...after,
+    resources: after.resources.map((one) => ({ ...one, type: BUILT_IN_TYPE, provider: BUILT_IN_PROVIDER })),
+  };
+}

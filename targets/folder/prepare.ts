@@ -1,0 +1,132 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
+import { isOffline, type Provider } from "../../engine/install/providers.js";
+import { BUILT_IN_SCHEMAS, schemasOf } from "../../engine/process/provider-schemas.js";
+import type { Workspace } from "../../engine/process/workspace.js";
+import type { Block } from "../../hcl/read/blocks.js";
+import type { Resource } from "../../hcl/read/module.js";
+import type { Schema } from "../../model/values/schema.js";
+import { readSchemas } from "../../provider/schema-json.js";
+import { InputError } from "../../support/errors.js";
+import { type Dictionary, lookup, uniqueBy } from "../../support/records.js";
+import { readText } from "../../support/text-file.js";
+import { configNames, FOLDER_FILE } from "./copy.js";
+import { FolderProviders } from "./providers.js";
+import { type FolderStep, readStep } from "./step.js";
+import { readVarFiles, secretsIn } from "./var-files.js";
+
+export interface Folder {
+  /** To be run alone: its names take no prefix. */
+  readonly prepared: PreparedCase;
+  /** The root module's lines at each step. */
+  readonly hcl: readonly (readonly string[])[];
+  /** Of its resources, without instance keys. */
+  readonly addresses: readonly string[];
+  /** The first step's variables, but for those that the user sets, and those that decide where a run acts. */
+  readonly variables: readonly Block[];
+}
+
+export interface FolderOptions {
+  readonly providers?: readonly Provider[];
+  readonly varFiles?: readonly string[];
+  readonly allowReal?: boolean;
+  /** Set where its variables are to be fuzzed. */
+  readonly module?: string;
+  readonly signal?: AbortSignal;
+}
+
+/** Reads `step1/`, `step2/`, … or one plain module, as the workspace's engine would. */
+export async function prepareFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Folder> {
+  try {
+    return await readFolder(dir, workspace, options);
+  } catch (error) {
+    throw error instanceof Error && "syscall" in error ? new InputError(`can't read ${dir}: ${error.message}`) : error;
+  }
+}
+
+/** The step with one more file of values, which the engine reads after the module's own, in the order of `name`. */
+export function withVariables(step: PreparedStep, name: string, text: string): PreparedStep {
+  const path = join(step.directory ?? "", `~planfuzz-${name}`);
+  return { ...step, files: (prefix) => ({ ...step.files(prefix), [path]: text }) };
+}
+
+async function readFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Folder> {
+  const directories = stepDirectories(dir);
+  const finder = new FolderProviders(options.providers ?? [], directories);
+  const read: FolderStep[] = [];
+  for (const directory of directories) read.push(await readStep(directory, workspace.engine.release, finder));
+  finder.requireAll();
+  const effects = effectsOf(read, finder.used);
+  if (effects.length > 0 && !options.allowReal) {
+    throw new InputError(
+      `this would act outside the scratch folder: ${effects.join("; ")}. ${options.module ? "Its variables would get random values. " : ""}Pass --allow-real to let it`,
+    );
+  }
+
+  const declared = read.flatMap(({ variables }) => variables.map(({ labels }) => labels[0] ?? ""));
+  const varFiles = await readVarFiles(options.varFiles ?? [], declared);
+  const steps = read.map(({ step }) =>
+    varFiles.reduce((sofar, { name, text }) => withVariables(sofar, name, text), step),
+  );
+  const pinned = [
+    ...Object.keys(workspace.settings.env ?? {}).flatMap((name) => /^TF_VAR_(.+)/.exec(name)?.[1] ?? []),
+    ...varFiles.flatMap(({ values }) => Object.keys(values)),
+    ...(read[0]?.steering ?? []),
+  ];
+
+  const providers = [...finder.used.keys()];
+  const resources = read.flatMap((step) => step.resources);
+  let schemas = { ...syntheticSchemas(join(dir, "schema.json"), resources), ...BUILT_IN_SCHEMAS };
+  for (const provider of providers)
+    schemas = { ...(await schemasOf(provider, workspace, options.signal)).schemas, ...schemas };
+  const reach = effects.length > 0 ? "world" : providers.length > 0 ? "scratch" : undefined;
+  return {
+    prepared: { schemas, steps, isHandWritten: true, providers, reach, secrets: secretsIn(varFiles) },
+    addresses: read.flatMap(({ addresses }) => addresses),
+    hcl: read.map(({ hcl }) => hcl),
+    variables: (read[0]?.variables ?? []).filter(({ labels: [name = ""] }) => !pinned.includes(name)),
+  };
+}
+
+function effectsOf(steps: readonly FolderStep[], providers: ReadonlyMap<Provider, string>): string[] {
+  const remote = [...providers].filter(([{ product }]) => !isOffline(product));
+  return uniqueBy([
+    ...remote.map(
+      ([{ product }, user]) =>
+        `${user} needs ${product}, which is not known to be offline and would create, change and destroy real objects`,
+    ),
+    ...steps.flatMap(({ effects, imports }) => (remote.length > 0 ? [...effects, ...imports] : effects)),
+  ]);
+}
+
+function stepDirectories(dir: string): string[] {
+  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`${dir} is not a directory. Give a module, or a folder that holds step1/, step2/, …`);
+  }
+  const numberOf = (name: string): number => Number(name.slice("step".length));
+  const names = readdirSync(dir)
+    .filter((name) => /^step\d+$/.test(name) && statSync(join(dir, name)).isDirectory())
+    .sort((a, b) => numberOf(a) - numberOf(b));
+  if (names.length === 0) return [dir];
+  const [stray] = configNames(dir);
+  if (stray)
+    throw new InputError(`${dir} has both ${names[0]}/ and ${stray}. Move ${stray} into the steps that need it`);
+  const at = names.findIndex((name, index) => numberOf(name) !== index + 1);
+  if (at >= 0)
+    throw new InputError(`${dir} has ${names[at]}/ where step${at + 1}/ should come. Number the steps 1, 2, …`);
+  return names.map((name) => join(dir, name));
+}
+
+/** A module that doesn't use the synthetic provider may have a `schema.json` for its own purposes. */
+function syntheticSchemas(path: string, resources: readonly Resource[]): Dictionary<Schema> {
+  const synthetic = resources.filter(({ type }) => /^(data\.)?planfuzz5?_/.test(type));
+  if (synthetic.length === 0) return {};
+  const schemas = existsSync(path) ? readSchemas(path, readText(path, FOLDER_FILE)) : undefined;
+  const missing = synthetic.find(({ type }) => !lookup(schemas ?? {}, type));
+  if (!missing) return schemas ?? {};
+  const problem = schemas ? "does not have it" : "does not exist";
+  throw new InputError(
+    `${missing.path}: ${missing.address} needs a schema for ${missing.type}, and ${path} ${problem}`,
+  );
+}

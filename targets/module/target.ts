@@ -1,0 +1,80 @@
+import { randomBytes } from "node:crypto";
+import type { CommonOptions, TargetOptions } from "../../campaign/options.js";
+import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
+import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
+import type { Provider } from "../../engine/install/providers.js";
+import { generateModuleScenario } from "../../generators/hinted/module.js";
+import { readVariables } from "../../hcl/read/variables.js";
+import { writeVariables } from "../../hcl/write/config.js";
+import { strayFromHints } from "../../hints/fit.js";
+import { loadHints } from "../../hints/load.js";
+import { narrowedTo, withDerived } from "../../hints/module.js";
+import { type Scenario, VARIABLES } from "../../model/scenario/scenario.js";
+import type { Failure } from "../../model/trace/trace.js";
+import { InputError } from "../../support/errors.js";
+import { uniqueBy } from "../../support/records.js";
+import { prepareFolder, withVariables } from "../folder/prepare.js";
+import { engineTarget, type Target, targetFlags } from "../target.js";
+import { moduleVariables } from "./variables.js";
+
+/** A user's module as the root module, with generated values for the variables that no `--var-file` sets. */
+export async function moduleTarget(
+  pool: WorkspacePool,
+  dir: string,
+  providers: readonly Provider[],
+  options: TargetOptions & CommonOptions,
+): Promise<Target> {
+  const folder = await pool.use((workspace) => prepareFolder(dir, workspace, { ...options, providers }));
+  const [root, second] = folder.prepared.steps as [PreparedStep, PreparedStep?];
+  if (second) throw new InputError(`${dir} holds step folders, and --module takes one module. \`check\` takes steps`);
+  if (folder.variables.length === 0) {
+    throw new InputError(`${dir} has no variable to fuzz. \`planfuzz check ${dir}\` checks it as it is`);
+  }
+  const { type, defaults, constraints } = await readVariables(folder.variables);
+  const variables = { type };
+  const declared = await pool.use(({ engine }) => moduleVariables(dir, engine.release));
+  const schemas = { [VARIABLES]: { type: declared.type } };
+  const own = narrowedTo(type, await loadHints(options.hints, { schemas, addresses: folder.addresses }));
+  // Derived hints only guide the draw. They may be too narrow, so what a module accepts is for the engine to say.
+  const hints = withDerived(type, own, constraints);
+
+  const prepare = ({ steps }: Scenario): PreparedCase => {
+    const suffix = `pf${randomBytes(4).toString("hex")}`;
+    const values = steps.map(({ resources }) => resources.flatMap(({ config }) => writeVariables(config, suffix)));
+    return {
+      ...folder.prepared,
+      steps: values.map((lines) => withVariables(root, "generated.auto.tfvars", `${lines.join("\n")}\n`)),
+    };
+  };
+  const engine = engineTarget(pool);
+  const isByDesign = (resource: string | undefined, attribute: unknown): boolean =>
+    hints.unsettled(VARIABLES).some((place) => [resource, `${resource}.${attribute}`].includes(place));
+  return {
+    flags: targetFlags(options, providers),
+    batchSize: 1,
+    generate: (seed, number, features) =>
+      generateModuleScenario(seed, number, features, { variables, defaults, hints }),
+    objection: (scenario) => (scenario.module ? strayFromHints(scenario, own) : engine.objection(scenario)),
+    async judge(scenarios, turn) {
+      if (!scenarios.some((scenario) => scenario.module)) return engine.judge(scenarios, turn);
+      // A root module can't share a process. Each must have ended, and destroyed its objects, before an error goes up.
+      const runs = scenarios.map((scenario) => pool.judge([scenario], turn, prepare));
+      await Promise.allSettled(runs);
+      return (await Promise.all(runs)).flat().map((one) => ({
+        ...one,
+        rejection: one.rejection && withCulprit(one.rejection),
+        violations: one.violations.filter(
+          ({ property, resource, path }) => property !== "idempotent" || !isByDesign(resource, path?.[0]),
+        ),
+      }));
+    },
+  };
+}
+
+/** Rejections are counted by summary, so it should say where a hint is wanted. A provider names only its resource. */
+export function withCulprit(failure: Failure): Failure {
+  const mentions = failure.detail.matchAll(/(?<![\w.])(?:var\.|variable ")([\p{ID_Continue}-]+)/gu);
+  const names = uniqueBy([...mentions].map(([, name]) => `var.${name}`));
+  const culprit = names.join(", ") || failure.resource;
+  return culprit ? { ...failure, summary: `${failure.summary}: ${culprit}` } : failure;
+}

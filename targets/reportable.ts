@@ -1,0 +1,67 @@
+import { PROVIDER_HOST } from "../engine/parse/output.js";
+import type { Evidence } from "../model/findings/violation.js";
+import type { Trace } from "../model/trace/trace.js";
+import { mapChildren, stringOf, type Value } from "../model/values/value.js";
+import type { Verdict } from "../properties/judge.js";
+import type { Dictionary } from "../support/records.js";
+import { redact } from "../support/redact.js";
+
+const MAX_OUTPUT_CHARACTERS = 6000;
+
+/** A verdict that may be reported and stored. */
+export interface Reportable extends Verdict {
+  /** What the engine printed, for each step that has a violation. */
+  readonly outputs: readonly (string | undefined)[];
+}
+
+/** Takes out the values of passed variables and, where they may be real secrets, whatever is marked sensitive. */
+export function reportable(
+  verdict: Verdict,
+  trace: Trace,
+  passed: Dictionary<string>,
+  hasSecrets: boolean,
+): Reportable {
+  const text = (shown: string): string => redact(shown, passed);
+  const value = (shown: Value): Value => {
+    if (hasSecrets && shown.sensitive) return { ...stringOf("…"), sensitive: true };
+    if (shown.kind === "string") return { ...shown, value: text(shown.value) };
+    if (!("entries" in shown)) return mapChildren(shown, value);
+    return {
+      ...shown,
+      entries: Object.fromEntries(Object.entries(shown.entries).map(([key, one]) => [text(key), value(one)])),
+    };
+  };
+  const { violations, rejection } = verdict;
+  return {
+    ...verdict,
+    violations: violations.map(({ path, expected, observed, ...rest }) => {
+      // A state has no marks, so the value beside a sensitive one may be just as secret.
+      const isSecret = [expected, observed].some((one) => typeof one !== "string" && one.sensitive);
+      const evidence = (shown: Evidence): Evidence =>
+        typeof shown === "string" ? text(shown) : value(hasSecrets && isSecret ? { ...shown, sensitive: true } : shown);
+      const place = path?.map((key) => (typeof key === "string" ? text(key) : key));
+      return {
+        ...rest,
+
+        path: place,
+        expected: evidence(expected),
+        observed: evidence(observed),
+      };
+    }),
+    rejection: rejection && { ...rejection, summary: text(rejection.summary), detail: text(rejection.detail) },
+    outputs: trace.steps.map(({ index, printed, failures }) =>
+      violations.some(({ step }) => step === index)
+        ? abridged(
+            text(printed.replace(PROVIDER_HOST, "") + failures.map(({ stack = "" }) => stack).join(""))
+              .replace(/\n{3,}/g, "\n\n")
+              .trim(),
+          )
+        : undefined,
+    ),
+  };
+}
+
+function abridged(text: string): string {
+  const half = MAX_OUTPUT_CHARACTERS / 2;
+  return text.length > MAX_OUTPUT_CHARACTERS ? `${text.slice(0, half)}\n[…]\n${text.slice(-half)}` : text;
+}

@@ -1,0 +1,126 @@
+import { describe, expect, it } from "vitest";
+import { formatDefect, parseDefect } from "../../corpus/format.js";
+import { selectFeatures } from "../../features/features.js";
+import { traitsOf } from "../../features/traits.js";
+import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { writeScenario } from "../../hcl/write/scenario.js";
+import { flawOf } from "../../model/scenario/flaws.js";
+import { findResource } from "../../model/scenario/scenario.js";
+import { engineTarget, judgeAlone } from "../../targets/target.js";
+import { Minimiser } from "../../triage/shrink/minimise.js";
+import { REDUCTIONS, shrink, VARIANTS } from "../../triage/shrink/shrink.js";
+import { listOf, mapOf, object, ref, resource, schema, story, unknown } from "../builders.js";
+import { TOFU, withPool } from "../engines.js";
+
+const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
+const scenarios = Array.from({ length: 150 }, (_, n) => generateScenario("shrink", n, features));
+const passes = [...REDUCTIONS, ...VARIANTS];
+
+describe("shrinking", () => {
+  it.each([[["set", "unknown"]], [["count", "sensitive-call"]], [["block", "ignore"]]])(
+    "leaves little but %j, where that is all a failure needs",
+    async (needs) => {
+      const fails = (scenario) => needs.every((trait) => traitsOf(scenario).includes(trait));
+      const trial = async (candidates) => candidates.map((scenario) => (fails(scenario) ? { scenario } : undefined));
+      const starts = scenarios.filter(fails).slice(0, 3);
+      expect(starts).toHaveLength(3);
+      for (const start of starts) {
+        const { scenario } = await shrink(start, { passes, trial, width: 24 });
+        expect(scenario.steps).toHaveLength(1);
+        expect(traitsOf(scenario).length).toBeLessThanOrEqual(needs.length + 2);
+      }
+    },
+  );
+
+  it("trades a reference for an unknown that turns out to be what it was before", async () => {
+    const resources = [resource("source", {}), resource("thing", { name: ref("source") })];
+    const start = {
+      schemas: { source: schema({}), thing: schema({ name: "string" }) },
+      steps: [resources, resources].map((resources) => ({ mode: "normal", resources })),
+    };
+    const names = ({ steps }) => steps.map((step) => findResource(step, "thing")?.config.entries.name);
+    const trial = async (candidates) =>
+      candidates.map((scenario) => {
+        const [before, after] = names(scenario);
+        const isSame = before && after && before.kind === after.kind && before.value === after.value;
+        return isSame && (after.unknown || after.kind === "reference") ? { scenario } : undefined;
+      });
+    const { scenario } = await shrink(start, { passes, trial, width: 24 });
+    expect(traitsOf(scenario)).toEqual(["unknown"]);
+  });
+
+  it("trades a chain of triggered replacements for one that is asked for", async () => {
+    const after = (name, source) => resource(name, {}, { replaceTriggeredBy: { resource: source } });
+    const resources = [resource("first", {}), after("second", "first"), after("thing", "second")];
+    const start = {
+      schemas: { first: schema({}), second: schema({}), thing: schema({}) },
+      steps: [resources, resources].map((resources) => ({ mode: "normal", resources })),
+    };
+    const isReplaced = ({ steps }) => {
+      const [second, thing] = ["second", "thing"].map((name) => findResource(steps[1], name));
+      return thing?.replace || (thing?.replaceTriggeredBy && second?.replaceTriggeredBy);
+    };
+    const trial = async (all) => all.map((scenario) => (isReplaced(scenario) ? { scenario } : undefined));
+    const { scenario } = await shrink(start, { passes, trial, width: 24 });
+    expect(traitsOf(scenario)).toEqual(["replace-option"]);
+  });
+
+  it("proposes no flawless scenario that a corpus file can't hold", () => {
+    const violation = { property: "no-crash", symptom: "s", step: 0, expected: "e", observed: "o" };
+    const defect = { id: "a", property: "no-crash", summary: "s", signatures: [], statuses: [] };
+    for (const start of scenarios.slice(0, 12)) {
+      const candidates = passes.flatMap((pass) => pass(start).slice(0, 3)).map((edit) => edit(start));
+      for (const scenario of candidates.filter((candidate) => !flawOf(candidate))) {
+        const text = formatDefect({ ...defect, witness: { scenario, violation, hcl: writeScenario(scenario) } });
+        expect(() => parseDefect(text, "candidate")).not.toThrow();
+      }
+    }
+  });
+
+  it("does not slide from a new defect into a known one", async () => {
+    const violation = { property: "idempotent", symptom: "s", step: 0, resource: "planfuzz_thing.thing", path: ["a"] };
+    const start = story(schema({ a: "string", b: mapOf("string") }), { config: { b: { k: "a" } } });
+    // Any scenario fails here, but those without the map are the known defect's.
+    const judge = async (all) => all.map((scenario) => ({ scenario, violations: [violation], outputs: [] }));
+    const isKnown = ({ trigger }) => !trigger.some((trait) => /map|list/.test(trait));
+    const minimiser = new Minimiser({ judge }, () => ({}), isKnown);
+    const { aliases } = await minimiser.minimise({ scenario: start, violation, root: violation });
+    expect(isKnown(aliases[0])).toBe(false);
+  });
+
+  it("takes no schema for valid whose nested attribute holds no object", () => {
+    const broken = schema({ a: { type: listOf("string"), syntax: "nested" } });
+    expect(flawOf(story(broken, { config: {} }))).toBe("a block or nested attribute that holds no object");
+  });
+
+  it("takes a defect on a real engine down to one attribute, one ignored path and two steps", async () => {
+    const thing = schema({
+      name: { type: "string", forcesReplace: true },
+      disks: { type: listOf(object({ size: "number", labels: mapOf("number") })), syntax: "block" },
+    });
+    const ignore = [["name"], ["disks", 1, "labels"]];
+    const disks = (labels) => [{ size: 1 }, { size: 2, labels }];
+    const start = story(
+      thing,
+      { config: { name: "a", disks: disks({ k: 1 }) }, ignore, createBeforeDestroy: true },
+      { config: { name: "b", disks: disks({ k: 2 }) }, ignore },
+      { config: { name: "b", disks: disks(unknown({ k: 3, m: 4 }, "untyped")) }, ignore },
+    );
+    const minimum = await withPool(TOFU, async (pool) => {
+      const minimiser = new Minimiser(
+        engineTarget(pool),
+        () => ({}),
+        () => false,
+      );
+      const [violation] = (await judgeAlone(engineTarget(pool), start)).violations;
+      return minimiser.minimise(await minimiser.confirm({ scenario: start, violation }));
+    });
+    expect(minimum.signature).toEqual({
+      property: "ignored-never-diffed",
+      symptom: "an ignored value is diffed",
+      trigger: ["ignore", "map", "unknown", "unknown-in-ignored"],
+    });
+    expect(minimum.scenario.schemas.thing.type.fields).toEqual(schema({ disks: mapOf("string") }).type.fields);
+    expect(minimum.scenario.steps.map(({ resources }) => resources[0].ignore)).toEqual([[["disks"]], [["disks"]]]);
+  });
+});

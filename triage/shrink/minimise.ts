@@ -1,0 +1,124 @@
+import type { CaseResult, JudgeOptions } from "../../engine/batch/workspace-pool.js";
+import { focusOn } from "../../generators/shrink/focus.js";
+import type { Signature } from "../../model/findings/finding.js";
+import { isHang, type Violation } from "../../model/findings/violation.js";
+import type { Pass } from "../../model/scenario/edit.js";
+import { flawOf } from "../../model/scenario/flaws.js";
+import { isSynthetic, type Scenario } from "../../model/scenario/scenario.js";
+import { syntheticTwins } from "../../targets/blame.js";
+import { judgeAlone, type Target } from "../../targets/target.js";
+import { rootOf, sameSymptom, signatureOf, viewsOf } from "../signatures/signature.js";
+import { HINTED_REDUCTIONS, REDUCTIONS, shrink, VARIANTS } from "./shrink.js";
+
+/** A violation in the scenario that showed it. */
+export interface Hit {
+  readonly scenario: Scenario;
+  readonly violation: Violation;
+  /** The violation that this one follows from, or else itself. */
+  readonly root: Violation;
+  /** What the engine printed in its step. */
+  readonly output?: string;
+}
+
+export interface Minimum {
+  readonly scenario: Scenario;
+  readonly violation: Violation;
+  readonly output?: string;
+  readonly signature: Signature;
+  /** How it looked before its variants were tried, by which hits like it are recognised without shrinking. */
+  readonly aliases: readonly Signature[];
+  readonly flaky?: true;
+}
+
+/** How often a failure may stay away before it counts as gone. */
+const TRIES = 4;
+/** Candidates to a batch. A panic ends the batch and each then runs alone, so fewer are worth trying at once. */
+const WIDTH = { usual: 24, panics: 12, least: 4 };
+
+/** Runs single scenarios again, and shrinks them. */
+export class Minimiser {
+  constructor(
+    private readonly target: Target,
+    private readonly turn: () => JudgeOptions,
+    private readonly isKnown: (signature: Signature) => boolean,
+  ) {}
+
+  /** Whether the violation shows without batch mates, and whether it ever stayed away. */
+  async confirm(
+    { scenario, violation }: Omit<Hit, "root">,
+    times: number = 1,
+  ): Promise<(Hit & { flaky?: true }) | undefined> {
+    const hits: Hit[] = [];
+    let tries = 0;
+    for (; tries < TRIES && hits.length < times; tries++) {
+      const all = hitsIn(await judgeAlone(this.target, scenario, this.turn()), violation);
+      const shown =
+        all.find(
+          (one) => one.violation.resource === violation.resource && one.violation.path?.[0] === violation.path?.[0],
+        ) ?? all[0];
+      if (shown) hits.push(shown);
+    }
+    const [first] = hits;
+    return first && { ...first, flaky: hits.length < tries || undefined };
+  }
+
+  /** The same violation on the synthetic provider, where a real provider's hit is the engine's doing. */
+  async onTwin({ scenario, violation }: Omit<Hit, "root">): Promise<Hit | undefined> {
+    const twins = syntheticTwins(scenario).filter((twin) => !flawOf(twin));
+    const judged = twins.length > 0 ? await this.target.judge(twins, this.turn()) : [];
+    return judged.flatMap((one) => hitsIn(one, violation))[0];
+  }
+
+  /**
+   * Taking away never leads into a known defect. Saying the same more plainly may: the hit was then a variant of it.
+   */
+  async minimise(hit: Hit & { flaky?: true }): Promise<Minimum> {
+    const isStillNew = ({ scenario, violation, root }: Hit): boolean =>
+      root === violation && !viewsOf(scenario, violation).some(this.isKnown);
+    const focused = await this.descend(hit, [focusOn(hit.violation)], isStillNew);
+    const ownsTypes = isSynthetic(hit.scenario);
+    const reduced = await this.descend(focused, ownsTypes ? REDUCTIONS : HINTED_REDUCTIONS, isStillNew);
+    const plainest = ownsTypes ? await this.simplify(reduced, isStillNew) : reduced;
+    const confirmed = (await this.confirm(plainest, 2)) ?? { ...hit, flaky: true };
+    return {
+      scenario: confirmed.scenario,
+      violation: confirmed.root,
+      output: confirmed.output,
+      signature: signatureOf(confirmed.scenario, confirmed.root),
+      aliases: [reduced, confirmed].map(({ scenario, violation }) => signatureOf(scenario, violation)),
+      flaky: hit.flaky ?? confirmed.flaky,
+    };
+  }
+
+  /** A variant may open the way to more reductions, and those to more variants. */
+  private async simplify(start: Hit, isStillNew: (hit: Hit) => boolean): Promise<Hit> {
+    const variant = await this.descend(start, VARIANTS, () => true);
+    if (variant === start) return start;
+    const reduced = await this.descend(variant, REDUCTIONS, isStillNew(variant) ? isStillNew : () => true);
+    return reduced === variant ? variant : this.simplify(reduced, isStillNew);
+  }
+
+  private async descend(start: Hit, passes: readonly Pass[], accepts: (hit: Hit) => boolean): Promise<Hit> {
+    const panicsLikely = start.violation.property === "no-crash";
+    // Every candidate that still hangs would cost a whole timeout. A real system may be slow by its nature.
+    const hasty = isHang(start.violation) && isSynthetic(start.scenario);
+    const trial = async (candidates: readonly Scenario[]): Promise<(Hit | undefined)[]> => {
+      const judged = await this.target.judge(candidates, { ...this.turn(), panicsLikely, hasty });
+      return judged.map((one) => (one.rejection ? undefined : hitsIn(one, start.violation).find(accepts)));
+    };
+    const { batchSize = WIDTH.usual, objection } = this.target;
+    const width = Math.min(panicsLikely ? WIDTH.panics : WIDTH.usual, Math.max(batchSize, WIDTH.least));
+    return (await shrink(start.scenario, { passes, trial, width, objection })) ?? start;
+  }
+}
+
+function hitsIn({ scenario, violations, outputs }: CaseResult, like: Violation): Hit[] {
+  return violations
+    .filter((violation) => sameSymptom(violation, like))
+    .map((violation) => ({
+      scenario,
+      violation,
+      root: rootOf(violation, violations),
+      output: outputs[violation.step],
+    }));
+}

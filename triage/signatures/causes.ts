@@ -1,0 +1,25 @@
+import { anywhere } from "../../features/traits.js";
+import type { Defect, Signature } from "../../model/findings/finding.js";
+import { idOf } from "./signature.js";
+
+/** A shrunk hit has far fewer, and each one more doubles the work. */
+const MAX_TRAITS = 12;
+
+/**
+ * Whether a shrunk hit is a form of a defect, though no signature of that explains it. Only a shrunk hit can be judged
+ * so: it needs each of its traits, and so vanishes with the defect's cause taken away.
+ */
+export function isFormOf({ id, property, signatures, causes = [] }: Defect, shrunk: Signature): boolean {
+  const traits = anywhere(shrunk.trigger);
+  // A leak is never put down to a lesser defect, and one that is withheld has only its id, which hashes its signature.
+  if (property === "sensitive-hidden" || shrunk.property === "sensitive-hidden") {
+    const isWithheld = signatures.length === 0 && property === shrunk.property && traits.length <= MAX_TRAITS;
+    return isWithheld && subsetsOf(traits).some((trigger) => idOf({ ...shrunk, trigger }) === id);
+  }
+  // A panic in another function is another defect, whatever it needs.
+  return shrunk.property !== "no-crash" && causes.some((cause) => cause.every((trait) => traits.includes(trait)));
+}
+
+function subsetsOf(traits: readonly string[]): string[][] {
+  return traits.reduce<string[][]>((subsets, trait) => subsets.flatMap((one) => [one, [...one, trait]]), [[]]);
+}

@@ -1,0 +1,86 @@
+import { createHash } from "node:crypto";
+import { isPlaceTrait, placeTrait } from "../../features/named-traits.js";
+import { traitsAround } from "../../features/traits.js";
+import type { Defect, Signature } from "../../model/findings/finding.js";
+import type { Violation } from "../../model/findings/violation.js";
+import { isSynthetic, type Scenario } from "../../model/scenario/scenario.js";
+
+type Symptom = Pick<Signature, "property" | "symptom">;
+
+export function signatureOf(scenario: Scenario, violation: Violation): Signature {
+  return {
+    property: violation.property,
+    symptom: violation.symptom,
+    trigger: traitsAround(scenario, violation).pooled,
+  };
+}
+
+/** A hit as seen from each field that it may be in. One field must have a defect's whole trigger for it to be that. */
+export function viewsOf(scenario: Scenario, violation: Violation): Signature[] {
+  const { property, symptom } = violation;
+  return traitsAround(scenario, violation).each.map((trigger) => ({ property, symptom, trigger }));
+}
+
+export function sameSymptom(a: Symptom, b: Symptom): boolean {
+  return a.property === b.property && a.symptom === b.symptom;
+}
+
+/** Whether a hit goes wrong in the same way as a defect does, and has all that the defect needs. */
+export function explains(defect: Signature, hit: Signature): boolean {
+  return sameSymptom(defect, hit) && defect.trigger.every((trait) => hit.trigger.includes(trait));
+}
+
+/** Of the entries whose defect explains a hit, the one that needs the most of what the hit has. */
+export function bestFit<T extends { readonly defect: Defect }>(entries: readonly T[], hit: Signature): T | undefined {
+  const fits = entries.flatMap((entry) =>
+    entry.defect.signatures
+      .filter((one) => explains(one, hit))
+      .map(({ trigger }) => ({ entry, needs: trigger.length })),
+  );
+  return fits.sort((a, b) => b.needs - a.needs)[0]?.entry;
+}
+
+export function idOf({ property, symptom, trigger }: Signature): string {
+  const digest = createHash("sha256").update(JSON.stringify([property, symptom, trigger]));
+  return `${property}-${digest.digest("hex").slice(0, 8)}`;
+}
+
+export function summaryOf({ symptom, trigger }: Signature): string {
+  return trigger.length > 0 ? `${symptom} (needs: ${trigger.join(", ")})` : symptom;
+}
+
+/** The violation by which a defect shows in a run of its scenario, if it does. */
+export function violationOf({ signatures, witness }: Defect, violations: readonly Violation[]): Violation | undefined {
+  const symptoms = [...(witness ? [witness.violation] : []), ...signatures];
+  // In a real provider or a module, the same symptom at another place than those on record is another defect.
+  const placeOf = (violation: Violation): string[] =>
+    witness && !isSynthetic(witness.scenario) ? placeTrait(witness.scenario, violation) : [];
+  const traits = [...(witness ? placeOf(witness.violation) : []), ...signatures.flatMap(({ trigger }) => trigger)];
+  const places = traits.filter(isPlaceTrait);
+  const here = violations.filter(
+    (violation) => places.length === 0 || placeOf(violation).every((place) => places.includes(place)),
+  );
+  return symptoms.flatMap((symptom) => here.filter((violation) => sameSymptom(violation, symptom)))[0];
+}
+
+/** The violation that `violation` merely follows from, or else itself. `all` is in a verdict's order. */
+export function rootOf(violation: Violation, all: readonly Violation[]): Violation {
+  const follows = (cause: Violation): boolean =>
+    cause.step === violation.step || violation.property === "matches-oracle" || sameSymptom(cause, violation);
+  const earlier = all.slice(0, all.indexOf(violation));
+  const cause = earlier.find((other) => isSamePlace(other, violation) && follows(other));
+  return cause ? rootOf(cause, all) : violation;
+}
+
+/** One fault usually breaks several properties at one place. This keeps the most telling for each place. */
+export function rootViolations(all: readonly Violation[]): Violation[] {
+  return all.filter((violation) => rootOf(violation, all) === violation);
+}
+
+function isSamePlace(a: Violation, b: Violation): boolean {
+  // A synthetic type has one resource, and stays when that moves.
+  const typeOf = ({ resource }: Violation): string | undefined =>
+    resource?.replace(/^((?:data\.)?planfuzz5?_[^.]*)\..*/, "$1");
+  if (!a.resource || !b.resource) return !a.resource && !b.resource && sameSymptom(a, b);
+  return typeOf(a) === typeOf(b) && (!a.path || !b.path || a.path[0] === b.path[0]);
+}
