@@ -7,6 +7,7 @@ import { run } from "./campaign/run.js";
 import { DEFAULT_DIR, readDefects, type Stored } from "./corpus/store.js";
 import { type Engine, locateEngines } from "./engine/install/locate.js";
 import { locateProviders, providerFor } from "./engine/install/providers.js";
+import { providerOf } from "./model/findings/finding.js";
 import { isFailing, type Replayed, type Result } from "./model/findings/result.js";
 import { releaseName } from "./model/release.js";
 import { commandToRecordFix, explainOutcome, isFixed } from "./reports/matrix.js";
@@ -61,7 +62,7 @@ async function replayAsTest(
   context: TestContext,
 ): Promise<void> {
   // The providers are named for the whole folder, and a file may be for none of them.
-  const source = defect.witness?.scenario.provider;
+  const source = providerOf(defect);
   const providers = source && !providerFor(source, await locateProviders(options.providers)) ? [] : options.providers;
   const result = await replayFiles(file, { ...options, providers, engines: [engine.spec], signal: context.signal });
   const [replayed] = result.replayed ?? [];

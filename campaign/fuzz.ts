@@ -2,13 +2,12 @@ import type { Corpus } from "../corpus/store.js";
 import { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import type { Engine } from "../engine/install/locate.js";
 import { providerTitle } from "../engine/install/providers.js";
-import { FEATURES, selectFeatures } from "../features/features.js";
-import { traitsOf } from "../features/traits.js";
+import { selectFeatures } from "../features/features.js";
 import { isFailing } from "../model/findings/result.js";
 import { releaseName } from "../model/release.js";
 import { VERSION } from "../support/package.js";
 import { unlessAborted } from "../support/unless-aborted.js";
-import { openTarget } from "../targets/pick.js";
+import { openTarget, traitsOf } from "../targets/pick.js";
 import { judgeAlone, type Target } from "../targets/target.js";
 import { KnownDefects } from "../triage/known/known-defects.js";
 import { violationOf } from "../triage/signatures/signature.js";
@@ -20,8 +19,6 @@ import { Clock } from "./scheduling/clock.js";
 import { judgeSettingApart } from "./scheduling/set-apart.js";
 import type { Tally } from "./tally.js";
 
-/** A larger batch saves processes, but loses more to each panic. The core's cases are small, and panic less. */
-const BATCH_SIZE = { core: 200, usual: 100 };
 const PROGRESS_MS = 500;
 
 /** What one engine is to do. */
@@ -67,8 +64,7 @@ async function fuzz(
   const triage = new Triage(target, defects, tally, { shrinks: options.shrink ?? true, signal, onError: fail });
   const reporter = setInterval(() => reportProgress(pool, defects, triage, tally, options), PROGRESS_MS);
 
-  const isCore = !target.provider && features.every((feature) => FEATURES[feature].core);
-  const size = options.batchSize ?? target.batchSize ?? BATCH_SIZE[isCore ? "core" : "usual"];
+  const size = options.batchSize ?? target.batchSize(features);
   const queue = new CaseQueue(assignment, size, (judged, number) => {
     tally.count(judged, traitsOf(judged.scenario));
     triage.submit(judged, number);
@@ -78,7 +74,7 @@ async function fuzz(
       const numbers = queue.take();
       if (numbers.length === 0) return;
       const scenarios = numbers.map((number) => target.generate(assignment.seed, number, features));
-      queue.hand(numbers, await judgeSettingApart(target, scenarios, defects.signatures(), { signal }));
+      queue.finish(numbers, await judgeSettingApart(target, scenarios, defects.signatures(), { signal }));
     }
   };
   const jobs = Array.from({ length: assignment.jobs }, work);

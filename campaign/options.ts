@@ -3,6 +3,7 @@ import { shardShape } from "../corpus/result-format.js";
 import type { Progress, Result, Shard } from "../model/findings/result.js";
 import { NOTICES, type PropertyName } from "../model/findings/violation.js";
 import { InputError } from "../support/errors.js";
+import type { RealOptions, TargetOptions } from "../targets/options.js";
 
 export interface CommonOptions {
   /** Each a path, a name on PATH or `tofu@1.11.5`. Default: `tofu` or `terraform` from PATH, else a pinned OpenTofu. */
@@ -16,28 +17,6 @@ export interface CommonOptions {
   readonly signal?: AbortSignal;
   /** Given what was found until then, when the work is about to fail with an error after checking some cases. */
   readonly onFailure?: (partial: Result) => void;
-}
-
-/** What real providers and hand-written HCL need. */
-export interface RealOptions {
-  /** Each a path, `NAMESPACE/NAME=PATH` or `random@3.9.0`. */
-  readonly providers?: readonly string[];
-  /** Values for a module's variables. */
-  readonly varFiles?: readonly string[];
-  /** Lets providers and provisioners act on the world outside the scratch folder. */
-  readonly allowReal?: boolean;
-  /** The environment variables that the engine and its providers get. Their values are never reported or stored. */
-  readonly passEnv?: readonly string[];
-}
-
-/** Where cases come from: a module, else a provider, else the synthetic provider. */
-export interface TargetOptions extends RealOptions {
-  /** The provider's resource types to fuzz. Default: those that have hints, or all where none has. */
-  readonly resources?: readonly string[];
-  /** The folder of a module whose variables are fuzzed. */
-  readonly module?: string;
-  /** A hints file. It lies over the hints that planfuzz ships for the provider. */
-  readonly hints?: string;
 }
 
 export interface CorpusOptions extends CommonOptions, TargetOptions {

@@ -3,18 +3,16 @@ import { Corpus, readDefects, type Stored } from "../corpus/store.js";
 import { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import type { Engine } from "../engine/install/locate.js";
 import { type Provider, providerTitle } from "../engine/install/providers.js";
-import { AUTHORED } from "../engine/parse/output.js";
-import { traitsOf } from "../features/traits.js";
-import { writeScenario } from "../hcl/write/scenario.js";
 import type { Status } from "../model/findings/finding.js";
 import type { Replayed, Result } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
 import { InputError } from "../support/errors.js";
 import { unlessAborted } from "../support/unless-aborted.js";
-import { aimOf } from "../targets/blame.js";
 import { FileTargets } from "../targets/file-targets.js";
-import { checkTarget, judgeAlone, type Target } from "../targets/target.js";
+import { checkTarget } from "../targets/flags.js";
+import { blameOf, describeScenario, targetKindOf, traitsOf } from "../targets/pick.js";
+import { judgeAlone, type Target } from "../targets/target.js";
 import { violationOf } from "../triage/signatures/signature.js";
 import { enginesFor, providersFor } from "./engines.js";
 import { fuzzEach } from "./fuzz.js";
@@ -96,12 +94,9 @@ async function replayOne(
   for (let tries = 1; tries < most && !violationOf(defect, judged.violations); tries++) {
     judged = await judgeAlone(target, scenario, { signal });
   }
-  // A validator that now refuses the value is the usual fix in a provider or a module.
-  const { rejection } = judged;
-  const isValidated = scenario.provider
-    ? rejection?.resource
-    : scenario.module && AUTHORED.test(rejection?.summary ?? "");
-  if (isValidated && rejection?.phase === "plan") judged = { ...judged, rejection: undefined };
+  if (judged.rejection?.phase === "plan" && targetKindOf(scenario).isValidation(judged.rejection)) {
+    judged = { ...judged, rejection: undefined };
+  }
   tally.count(judged, traitsOf(scenario));
   const violation = violationOf(defect, judged.violations);
   if (!violation) {
@@ -111,8 +106,8 @@ async function replayOne(
   }
 
   const status = recorded === "fixed" ? "regression" : (recorded ?? "new");
-  const named = { id, property, engine: releaseName(engine.release), ...aimOf(defect, target.provider), summary };
-  const shown = { violation, hcl: writeScenario(scenario), output: judged.outputs[violation.step] };
+  const named = { id, property, engine: releaseName(engine.release), ...blameOf(defect, target.provider), summary };
+  const shown = { violation, hcl: describeScenario(scenario), output: judged.outputs[violation.step] };
   const reproduce = ["replay", file, "--engine", engine.spec, ...target.flags];
   tally.findings.push({ ...named, status, hits: 1, case: null, file, flaky, note, ...shown, reproduce });
   return { outcome: "violated" };

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Corpus } from "../corpus/store.js";
 import type { Result } from "../model/findings/result.js";
-import { checkTarget } from "../targets/target.js";
+import { checkTarget } from "../targets/flags.js";
 import { enginesFor } from "./engines.js";
 import { fuzzEach } from "./fuzz.js";
 import type { RunOptions } from "./options.js";

@@ -33,28 +33,9 @@ export function addHintsCommand(program: Command): void {
     .action(init);
 }
 
-async function forModule(dir: string, engines?: readonly string[]): Promise<string> {
-  const { moduleVariables } = await import("../targets/module/variables.js");
-  const { locateEngines } = await import("../engine/install/locate.js");
-  const { starterModuleHints } = await import("../hints/starter.js");
-  const [engine] = await locateEngines(engines);
-  if (!engine) throw new Error("no engine was located");
-  const { type, constraints } = await moduleVariables(dir, engine.release);
-  return starterModuleHints(type, constraints);
-}
-
-async function forProvider({ provider, resource, engine }: InitFlags): Promise<string> {
-  if (provider === undefined) throw new InputError("hints init needs --provider or --module");
-  const { readProvider } = await import("../targets/provider/schemas.js");
-  const { loadHints } = await import("../hints/load.js");
-  const { starterHints } = await import("../hints/starter.js");
-  const { source, schemas } = await readProvider(provider, engine);
-  return starterHints(await loadHints(undefined, { provider: source, schemas }), resource);
-}
-
-async function init(flags: InitFlags): Promise<void> {
-  const { module, engine, out } = flags;
-  const text = await (module === undefined ? forProvider(flags) : forModule(module, engine));
+async function init({ module, provider, resource: resources, engine, out }: InitFlags): Promise<void> {
+  const { starterHintsFor } = await import("../targets/pick.js");
+  const text = await starterHintsFor({ module, provider, resources }, engine);
   if (out === undefined) return void process.stdout.write(text);
   await writeFile(out, text, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
     throw new InputError(error.code === "EEXIST" ? `${out} exists already` : `can't write ${out}: ${messageOf(error)}`);

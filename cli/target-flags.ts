@@ -1,5 +1,5 @@
 import { Option } from "commander";
-import type { TargetOptions } from "../campaign/options.js";
+import type { TargetOptions } from "../targets/options.js";
 
 /** The flags that choose a real provider or a module, as commander names them. */
 export interface TargetFlags extends Pick<TargetOptions, "module" | "hints" | "allowReal" | "passEnv"> {

@@ -2,7 +2,6 @@ import { z } from "zod";
 import {
   configSites,
   findResource,
-  isSynthetic,
   MODES,
   PLANTED,
   type Resource,
@@ -129,7 +128,7 @@ function overreach(scenario: Scenario): string | undefined {
   if (provider && module) return "it can't be for both a provider and a module";
   if (!provider && Object.values(schemas).some(({ real }) => real)) return "a real type needs a provider";
   const hasEvents = steps.some(({ events }) => events?.length);
-  return hasEvents && !isSynthetic(scenario) ? "only the synthetic provider's resources can have events" : undefined;
+  return hasEvents && (provider || module) ? "only the synthetic provider's resources can have events" : undefined;
 }
 
 /** The names in a step that stand for nothing. */

@@ -43,10 +43,9 @@ const MANNERS: readonly Manner[] = [
 export function builtInForms(scenario: Scenario): Scenario[] {
   const types = scenario.steps.flatMap(({ resources }) => resources.map(({ type }) => type));
   const needsProvider =
-    scenario.provider ||
     types
       .map((type) => schemaOf(scenario, type))
-      .some(({ dataSource, alters, fault }) => dataSource || alters || fault) ||
+      .some(({ real, dataSource, alters, fault }) => real || dataSource || alters || fault) ||
     scenario.steps.some(({ events = [] }) => events.some(isBeyondState));
   if (needsProvider) return [];
   const schemas = Object.fromEntries(types.map((type) => [type, BUILT_IN_SCHEMA]));

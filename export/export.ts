@@ -5,12 +5,13 @@ import semver from "semver";
 import { statusOn } from "../corpus/status.js";
 import { DEFAULT_TIMEOUT_MS, WorkspacePool } from "../engine/batch/workspace-pool.js";
 import { type Engine, locateEngines, PINNED } from "../engine/install/locate.js";
-import { isOffline, locateProviders, type Provider } from "../engine/install/providers.js";
+import { locateProviders, type Provider } from "../engine/install/providers.js";
 import { type Defect, providerOf } from "../model/findings/finding.js";
 import { isAtLeast, parseRelease, type Release, releaseName } from "../model/release.js";
 import { BUILT_IN_SINCE } from "../model/scenario/built-in.js";
 import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
 import { FileTargets } from "../targets/file-targets.js";
+import { targetKindOf } from "../targets/pick.js";
 import { Exporter } from "./exporter.js";
 import type { Binaries } from "./run-script.js";
 import type { Form } from "./script-parts.js";
@@ -59,15 +60,9 @@ async function providerFor(
   options: ExportOptions,
 ): Promise<Provider | undefined> {
   const { scenario } = defect.witness;
-  if (!scenario.provider) {
+  if (!providerOf(defect)) {
     if (options.provider) throw new InputError(`${defect.id} needs no real provider. Leave out --provider`);
     return undefined;
-  }
-  if (!isOffline(scenario.provider)) {
-    throw new InputError(
-      `${scenario.provider} is not known to be offline, so a script would make real objects and its log could hold ` +
-        "credentials. Run `planfuzz replay` on the file with --out: the draft that it writes has the HCL and the output",
-    );
   }
   const { onInstall, signal } = options;
   const locate = (spec: string): Promise<Provider[]> => locateProviders([spec], onInstall, signal);
@@ -94,12 +89,8 @@ export function exportable(defect: Defect): Witnessed {
   const { id, witness } = defect;
   if (!witness)
     throw new InputError(`${id} holds no scenario: the details of what may be a security matter are not shipped`);
-  if (witness.scenario.module) {
-    throw new InputError(
-      `${id} is a finding in a module, which the file does not hold. Run \`planfuzz replay\` on the file with --module ` +
-        "and --out: the draft that it writes has the variables and the output",
-    );
-  }
+  const obstacle = targetKindOf(witness.scenario).exportObstacle(witness.scenario, id);
+  if (obstacle) throw new InputError(obstacle);
   return { ...defect, witness };
 }
 

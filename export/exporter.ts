@@ -14,7 +14,7 @@ import type { StepTrace } from "../model/trace/trace.js";
 import { renderIssueDraft } from "../reports/issue-draft.js";
 import { EnvironmentError, InputError } from "../support/errors.js";
 import { VERSION } from "../support/package.js";
-import { aimOf } from "../targets/blame.js";
+import { blameOf } from "../targets/pick.js";
 import { sameSymptom, violationOf } from "../triage/signatures/signature.js";
 import { builtInForms } from "./built-in-forms.js";
 import { detectionOf } from "./detection.js";
@@ -136,7 +136,7 @@ export class Exporter {
     const finding: Finding = {
       ...{ id, summary, note, flaky, violation, property: violation.property, engine: releaseName(release) },
       ...{ status: "new", hits: 1, case: null, file: null, reproduce: [] },
-      ...aimOf(this.defect, provider),
+      ...blameOf(this.defect, provider),
       hcl: writeFolder(scenario).map(({ hcl }) => paragraphs([provider ? writePin(provider) : [], hcl])),
       output: lastStep.slice(lastStep.search(/^\$ /m)),
     };

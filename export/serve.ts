@@ -5,7 +5,7 @@ import { Workspace } from "../engine/process/workspace.js";
 import { describeEvent } from "../hcl/write/scenario.js";
 import type { Release } from "../model/release.js";
 import { BUILT_IN_TYPE } from "../model/scenario/built-in.js";
-import { isSynthetic, type Scenario } from "../model/scenario/scenario.js";
+import type { Scenario } from "../model/scenario/scenario.js";
 import type { Schema } from "../model/values/schema.js";
 import { readSchemas } from "../provider/schema-json.js";
 import { Simulator } from "../provider/simulator.js";
@@ -17,7 +17,7 @@ import { enactEvents } from "../targets/events.js";
 import { FOLDER_FILE } from "../targets/folder/copy.js";
 import { readWitness, SCHEMA_FILE } from "../targets/folder/exported.js";
 import { refuseUnfitEvents } from "../targets/folder/prepare-exported.js";
-import { prepareScenario } from "../targets/prepare-scenario.js";
+import { targetKindOf } from "../targets/pick.js";
 import { READY } from "./script-parts.js";
 import { shellWords } from "./shell.js";
 
@@ -28,10 +28,9 @@ export interface Offer {
 }
 
 export function offerOf(scenario: Scenario): Offer {
-  if (!isSynthetic(scenario)) {
-    throw new InputError("this finding is about a real provider or a module, so there is nothing to serve");
-  }
-  return { schemas: prepareScenario(scenario).schemas, scenario };
+  const schemas = targetKindOf(scenario).servedSchemas(scenario);
+  if (!schemas) throw new InputError("this finding is about a real provider or a module, so there is nothing to serve");
+  return { schemas, scenario };
 }
 
 export async function offerIn(dir: string): Promise<Offer> {

@@ -1,51 +1,51 @@
-import type { Violation } from "../model/findings/violation.js";
+import { resourcesOf, versionsOf } from "../model/scenario/edit.js";
 import { childExpressions, type Expression, settled, sitesOf } from "../model/scenario/expression.js";
-import {
-  addressOf,
-  configSites,
-  type Resource,
-  type Scenario,
-  schemaOf,
-  VARIABLES,
-} from "../model/scenario/scenario.js";
+import { configSites, type Resource, type Scenario, schemaOf, VARIABLES } from "../model/scenario/scenario.js";
+import type { Schema } from "../model/values/schema.js";
 import { lookup, uniqueBy } from "../support/records.js";
+import { sorted, structuralTraits } from "./traits.js";
 
 // A real provider's defect is in one attribute of one type, and a module's in one variable, so these traits name
 // them: `random_pet.prefix`, `random_pet.prefix is empty`. Like all traits, they keep their names once released.
 
-export function realTraits(scenario: Scenario): string[] {
+export function providerTraits(scenario: Scenario): string[] {
+  return namedTraits(scenario, ({ real, type }, versions) => [
+    `${real}`,
+    ...Object.keys(type.fields).flatMap((name) =>
+      fieldTraits(name, versions).map((trait) => `${real}.${name}${trait}`),
+    ),
+  ]);
+}
+
+export function moduleTraits(scenario: Scenario): string[] {
+  return namedTraits(scenario, ({ type }, versions) =>
+    Object.entries(type.fields).flatMap(([name, { presence }]) =>
+      fieldTraits(name, versions)
+        // That a required variable is set says nothing of a defect.
+        .filter((trait) => trait !== "" || presence !== "required")
+        .map((trait) => `${VARIABLES}.${name}${trait}`),
+    ),
+  );
+}
+
+/** A resource that is referred to is a fixed prerequisite, and has no traits of its own. */
+function namedTraits(
+  scenario: Scenario,
+  traitsOf: (schema: Schema, versions: readonly Resource[]) => string[],
+): string[] {
   const resources = scenario.steps.flatMap((step) => step.resources);
   const prerequisites = resources
     .flatMap((resource) => configSites(scenario, resource))
     .flatMap(({ expression }) => (expression.kind === "reference" ? [expression.resource] : []));
-  return uniqueBy(resources, ({ name }) => name).flatMap(({ name, type }) => {
-    const title = schemaOf(scenario, type).real ?? VARIABLES;
-    if (prerequisites.includes(name)) return [];
-    const versions = resources.filter((resource) => resource.name === name);
-    const fields = Object.entries(schemaOf(scenario, type).type.fields);
-    return [
-      ...(scenario.provider ? [title] : []),
-      ...fields.flatMap(([field, { presence }]) =>
-        fieldTraits(field, versions)
-          // That a module's required variable is set says nothing of a defect.
-          .filter((trait) => trait !== "" || !scenario.module || presence !== "required")
-          .map((trait) => `${title}.${field}${trait}`),
-      ),
-    ];
-  });
+  const own = resourcesOf(scenario)
+    .filter(({ name }) => !prerequisites.includes(name))
+    .flatMap(({ name, type }) => traitsOf(schemaOf(scenario, type), versionsOf(scenario, name)));
+  return sorted([...structuralTraits(scenario), ...own]);
 }
 
-/**
- * Where a violation is, so that a defect in one attribute never stands for one in another. Which of a resource's
- * computed attributes go wrong depends on the values, so those count as the resource.
- */
-export function placeTrait(scenario: Scenario, { resource, path = [], step }: Violation): string[] {
-  if (scenario.module) return resource ? [`at ${[resource, ...path.slice(0, 1)].join(".")}`] : [];
-  const owner = scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === resource);
-  if (!owner) return [];
-  const { real, type } = schemaOf(scenario, owner.type);
-  const field = lookup(type.fields, String(path[0]));
-  return [field && field.presence !== "computed" ? `at ${real}.${path[0]}` : `at ${real}`];
+/** Says where a violation is, so that a defect in one attribute never stands for one in another. */
+export function placeTrait(place: string): string {
+  return `at ${place}`;
 }
 
 export function isPlaceTrait(trait: string): boolean {

@@ -1,38 +1,35 @@
 import type { Violation } from "../model/findings/violation.js";
 import { conversionOf, type Expression, literalType, type Site, sitesOf } from "../model/scenario/expression.js";
-import {
-  addressOf,
-  findResource,
-  isSynthetic,
-  type Resource,
-  type Scenario,
-  schemaOf,
-} from "../model/scenario/scenario.js";
+import { addressOf, findResource, type Resource, type Scenario, schemaOf } from "../model/scenario/scenario.js";
 import { isIdentifier, isWithin, keyOf, type Path, type Traversal } from "../model/values/path.js";
 import { type Field, fieldsIn, isBlock, kindOf, type Type, typeAt, typesIn } from "../model/values/type.js";
 import { uniqueBy } from "../support/records.js";
-import { placeTrait, realTraits } from "./named-traits.js";
 
 // A trait is something that a scenario uses beyond the plainest case: one resource with an optional string, applied
 // twice. Traits name findings, so one that has been released keeps its name and its meaning.
 
 const ELSEWHERE = " elsewhere";
 
-/** Everything that a scenario uses, sorted. */
-export function traitsOf(scenario: Scenario): string[] {
-  if (!isSynthetic(scenario)) return sorted([...structuralTraits(scenario), ...realTraits(scenario)]);
+/** Everything that a scenario on the synthetic provider uses, sorted. */
+export function syntheticTraits(scenario: Scenario): string[] {
   return sorted([...structuralTraits(scenario), ...fieldsOfScenario(scenario).flatMap(({ traits }) => traits)]);
 }
 
 /**
- * The same, but what only other top-level fields than the violated one use is told apart. A violation need not name a
- * field or a resource: `pooled` takes all the fields that it may be in together, and `each` one at a time.
+ * A scenario's traits as seen from a violation, which need not name a field or a resource: `pooled` takes all the
+ * fields that it may be in together, and `each` one at a time.
  */
-export function traitsAround(scenario: Scenario, violation: Violation): { pooled: string[]; each: string[][] } {
-  if (!isSynthetic(scenario)) {
-    const pooled = sorted([...traitsOf(scenario), ...placeTrait(scenario, violation)]);
-    return { pooled, each: [pooled] };
-  }
+export interface Views {
+  readonly pooled: readonly string[];
+  readonly each: readonly (readonly string[])[];
+}
+
+export function oneView(traits: readonly string[]): Views {
+  return { pooled: sorted(traits), each: [sorted(traits)] };
+}
+
+/** What only other top-level fields than the violated one use is told apart. */
+export function syntheticViews(scenario: Scenario, violation: Violation): Views {
   const { resource, path } = violation;
   const fields = fieldsOfScenario(scenario);
   const ofResource = fields.filter(({ versions }) => versions.some((one) => addressOf(scenario, one) === resource));
@@ -55,11 +52,11 @@ export function anywhere(trigger: readonly string[]): string[] {
   return sorted(trigger.map((trait) => (trait.endsWith(ELSEWHERE) ? trait.slice(0, -ELSEWHERE.length) : trait)));
 }
 
-function sorted(traits: readonly (string | false | undefined)[]): string[] {
+export function sorted(traits: readonly (string | false | undefined)[]): string[] {
   return uniqueBy(traits.filter((trait) => typeof trait === "string")).sort();
 }
 
-function structuralTraits({ schemas, steps }: Scenario): string[] {
+export function structuralTraits({ schemas, steps }: Scenario): string[] {
   const resources = steps.flatMap((step) => step.resources);
   const names = uniqueBy(resources.map(({ name }) => name));
   const isRemoved = (name: string): boolean =>

@@ -35,7 +35,7 @@ function stepProblem(scenario: Scenario, { resources, events, outputs }: Step, h
   const prerequisites: string[] = [];
   for (const resource of resources) {
     const problem = declarationProblem(scenario, resource, hints);
-    if (problem) return `${scenario.module ? "the module" : resource.name} ${problem}`;
+    if (problem) return `${isVariables(resource) ? "the module" : resource.name} ${problem}`;
     const isFixed = isPrerequisite(scenario, resource, hints);
     const found =
       (isFixed ? undefined : valueProblem(scenario, resource, hints)) ?? looseReference(resource, prerequisites);
@@ -45,8 +45,12 @@ function stepProblem(scenario: Scenario, { resources, events, outputs }: Step, h
   return resources.length - prerequisites.length > MAX_INSTANCES ? "it has too many resources" : undefined;
 }
 
-function realType({ module, schemas }: Scenario, { type }: Resource): string {
-  return (module ? VARIABLES : lookup(schemas, type)?.real) ?? "";
+function isVariables({ type }: Resource): boolean {
+  return type === VARIABLES;
+}
+
+function realType({ schemas }: Scenario, resource: Resource): string {
+  return lookup(schemas, resource.type)?.real ?? (isVariables(resource) ? VARIABLES : "");
 }
 
 function declarationProblem(scenario: Scenario, resource: Resource, hints: Hints): string | undefined {
@@ -62,7 +66,7 @@ function declarationProblem(scenario: Scenario, resource: Resource, hints: Hints
   if (resource.replaceTriggeredBy || resource.renamed) return "has a trigger or is moved";
   const sites = sitesOf(live.type, config);
   const stranger = sites.find(({ path, field }) => path.length === 1 && !field);
-  if (stranger) return `has no ${scenario.module ? "variable" : "attribute"} ${JSON.stringify(stranger.path[0])}`;
+  if (stranger) return `has no ${isVariables(resource) ? "variable" : "attribute"} ${JSON.stringify(stranger.path[0])}`;
   const flaw = configFlaw(live.type, config);
   if (flaw) return `doesn't fit its schema: ${flaw}`;
   const miswritten = sitesOf(claimed.type, config).find(({ form }, index) => form !== sites[index]?.form);
@@ -86,8 +90,8 @@ function isPrerequisite(scenario: Scenario, resource: Resource, hints: Hints): b
 function valueProblem(scenario: Scenario, resource: Resource, hints: Hints): string | undefined {
   const name = realType(scenario, resource);
   const type = lookup(hints.schemas, name)?.type ?? "dynamic";
-  const found = misfit({ type, hint: hints.of(name), isBlock: true, inModule: !hints.provider }, resource.config);
-  return found && `${scenario.module ? "" : `${name}.`}${resource.name}${spell(found.path)} ${found.problem}`;
+  const found = misfit({ type, hint: hints.of(name), isBlock: true, inModule: isVariables(resource) }, resource.config);
+  return found && `${isVariables(resource) ? "" : `${name}.`}${resource.name}${spell(found.path)} ${found.problem}`;
 }
 
 function looseReference({ name, config }: Resource, prerequisites: readonly string[]): string | undefined {

@@ -1,11 +1,12 @@
-import type { CorpusOptions } from "../campaign/options.js";
 import type { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import { isOffline, nameOf, type Provider, providerFor } from "../engine/install/providers.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import { EnvironmentError, InputError } from "../support/errors.js";
+import type { OpenOptions } from "./options.js";
 import { openTarget } from "./pick.js";
-import { engineTarget, type Target } from "./target.js";
+import { syntheticTarget } from "./synthetic/target.js";
+import type { Target } from "./target.js";
 
 /** Anything looser could pass for the path of a binary. */
 const RELEASE = /^([a-z]+)@\d+\.\d+\.\d+$/;
@@ -19,7 +20,7 @@ export class FileTargets {
 
   constructor(
     private readonly pool: WorkspacePool,
-    private readonly options: CorpusOptions,
+    private readonly options: OpenOptions,
     private readonly named: readonly Provider[],
     private readonly install: (spec: string) => Promise<Provider[]>,
     private readonly isOneOfMany: boolean = false,
@@ -37,7 +38,7 @@ export class FileTargets {
   private async targetFor({ provider: source, module }: Scenario, found: string | undefined): Promise<Target | string> {
     const { pool, options, named } = this;
     if (module && options.module) return this.once("module", () => openTarget(pool, named, options));
-    if (!source) return engineTarget(pool);
+    if (!source) return syntheticTarget(pool);
     const given = providerFor(source, named);
     if (given) {
       const own = { ...options, module: undefined, hints: options.module ? undefined : options.hints };
@@ -48,7 +49,7 @@ export class FileTargets {
       const products = named.map(({ product }) => product).join(", ");
       return `it is for ${source}, and --provider names ${products}. For a build of it, give ${source}=PATH`;
     }
-    if (!isOffline(source) || !found || RELEASE.exec(found)?.[1] !== nameOf(source)) return engineTarget(pool);
+    if (!isOffline(source) || !found || RELEASE.exec(found)?.[1] !== nameOf(source)) return syntheticTarget(pool);
     const opening = this.once(found, async () =>
       openTarget(pool, await this.install(found), { signal: options.signal }),
     );

@@ -1,17 +1,56 @@
-import type { CommonOptions, TargetOptions } from "../campaign/options.js";
 import type { WorkspacePool } from "../engine/batch/workspace-pool.js";
+import type { Engine } from "../engine/install/locate.js";
+import { locateEngines } from "../engine/install/locate.js";
 import type { Provider } from "../engine/install/providers.js";
-import { engineTarget, type Target } from "./target.js";
+import type { Defect } from "../model/findings/finding.js";
+import type { Finding } from "../model/findings/result.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import { InputError } from "../support/errors.js";
+import { userModule } from "./module/kind.js";
+import type { OpenOptions, TargetOptions } from "./options.js";
+import { realProvider } from "./provider/kind.js";
+import { synthetic } from "./synthetic/kind.js";
+import { syntheticTarget } from "./synthetic/target.js";
+import type { Target, TargetKind } from "./target.js";
+
+// The one place that picks a target: from a scenario, or from the user's flags.
+
+export function targetKindOf({ provider, module }: Scenario): TargetKind {
+  return module ? userModule : provider ? realProvider : synthetic;
+}
+
+export function blameOf(defect: Defect, provider: Provider | undefined): Pick<Finding, "provider" | "blame"> {
+  return (defect.witness ? targetKindOf(defect.witness.scenario) : synthetic).blame(defect, provider);
+}
+
+export function traitsOf(scenario: Scenario): string[] {
+  return targetKindOf(scenario).shrinking.traits(scenario);
+}
+
+export function describeScenario(scenario: Scenario): string[][] {
+  return targetKindOf(scenario).describe(scenario);
+}
 
 /** Each is imported on use, since the HCL parser and the hints' libraries take a while to load. */
 export async function openTarget(
   pool: WorkspacePool,
   providers: readonly Provider[],
-  options: TargetOptions & CommonOptions,
+  options: OpenOptions,
 ): Promise<Target> {
   const [provider] = providers;
   if (options.module)
     return (await import("./module/target.js")).moduleTarget(pool, options.module, providers, options);
   if (provider) return (await import("./provider/target.js")).providerTarget(pool, provider, options);
-  return engineTarget(pool);
+  return syntheticTarget(pool);
+}
+
+/** The text of a starter hints file. */
+export async function starterHintsFor(
+  { module, provider, resources }: { readonly provider?: string } & Pick<TargetOptions, "module" | "resources">,
+  engines?: readonly string[],
+): Promise<string> {
+  if (!module && !provider) throw new InputError("hints init needs --provider or --module");
+  const [engine] = (await locateEngines(engines)) as [Engine];
+  if (module) return (await import("./module/variables.js")).hintsForModule(module, engine);
+  return (await import("./provider/starter-hints.js")).hintsForProvider(provider ?? "", resources, engine);
 }

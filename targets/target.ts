@@ -1,65 +1,55 @@
-import type { CommonOptions, TargetOptions } from "../campaign/options.js";
-import type { CaseResult, JudgeOptions, WorkspacePool } from "../engine/batch/workspace-pool.js";
 import type { Provider } from "../engine/install/providers.js";
 import type { Feature } from "../features/features.js";
-import { generateScenario } from "../generators/synthetic/scenario.js";
+import type { Views } from "../features/traits.js";
+import type { Shrinking } from "../generators/shrink/shrinking.js";
+import type { Defect } from "../model/findings/finding.js";
+import type { Finding } from "../model/findings/result.js";
+import type { Violation } from "../model/findings/violation.js";
 import type { Scenario } from "../model/scenario/scenario.js";
-import { InputError } from "../support/errors.js";
+import type { Failure } from "../model/trace/trace.js";
+import type { Schema } from "../model/values/schema.js";
+import type { Dictionary } from "../support/records.js";
+import type { CaseResult, JudgeOptions } from "./run-cases.js";
 
-/** What is fuzzed: an engine, a real provider or a module. They differ in where a configuration comes from. */
+export const USUAL_BATCH_SIZE = 100;
+
+/** What is fuzzed, set up on one engine: the engine itself, a real provider or a module. */
 export interface Target {
   readonly provider?: Provider;
   /** The arguments that choose it again. */
   readonly flags: readonly string[];
-  /** The most cases that suit one batch, if that is fewer than usual. */
-  readonly batchSize?: number;
+  /** The most cases that suit one batch, of those that are drawn with these features. */
+  batchSize(features?: readonly Feature[]): number;
   generate(seed: string, number: number, features: readonly Feature[]): Scenario;
   /** Why a scenario must not run here: it is for another target, or strays from the hints. */
   objection(scenario: Scenario): string | undefined;
   /** Runs scenarios, as one batch where they can share one. */
-  judge(scenarios: readonly Scenario[], turn?: JudgeOptions): Promise<CaseResult[]>;
+  judge(scenarios: readonly Scenario[], options?: JudgeOptions): Promise<CaseResult[]>;
 }
 
-export async function judgeAlone(target: Target, scenario: Scenario, turn?: JudgeOptions): Promise<CaseResult> {
-  return (await target.judge([scenario], turn))[0] as CaseResult;
+export async function judgeAlone(target: Target, scenario: Scenario, options?: JudgeOptions): Promise<CaseResult> {
+  return (await target.judge([scenario], options))[0] as CaseResult;
 }
 
-/** Random schemas on the synthetic provider. Every other target runs such scenarios too. */
-export function engineTarget(pool: WorkspacePool): Target {
-  return {
-    flags: [],
-    generate: generateScenario,
-    objection: ({ provider, module }) =>
-      provider ? `it needs --provider for ${provider}` : module && "it needs --module",
-    judge: (scenarios, turn) => pool.judge(scenarios, turn),
-  };
-}
-
-/** Refuses flags that would otherwise be passed over in silence. */
-export function checkTarget({ module, providers = [], resources, varFiles, hints }: TargetOptions): void {
-  const problem = [
-    module && resources && "--resource chooses among a provider's types, and does not go with --module",
-    !module && varFiles && "--var-file needs --module",
-    !module && providers.length > 1 && "a run fuzzes one provider. Several go only with --module",
-    !module && providers.length === 0 && (resources || hints) && "--resource and --hints need --provider or --module",
-  ].find(Boolean);
-  if (problem) throw new InputError(problem);
-}
-
-/** The arguments that give `options` again. */
-export function targetFlags(options: TargetOptions & CommonOptions, providers: readonly Provider[]): string[] {
-  const each = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
-    values.flatMap((value) => (value === undefined ? [] : [flag, value]));
-  return [
-    ...each("--module", [options.module]),
-    ...each(
-      "--provider",
-      providers.map(({ spec }) => spec),
-    ),
-    ...each("--resource", options.resources),
-    ...each("--var-file", options.varFiles),
-    ...each("--hints", [options.hints]),
-    ...each("--pass-env", options.passEnv),
-    ...(options.allowReal ? ["--allow-real"] : []),
-  ];
+/** What holds for the scenarios of one kind of target, with no engine at hand. `targetKindOf` picks it. */
+export interface TargetKind {
+  /** The scenario for people: lines of HCL, a list for each step. */
+  describe(scenario: Scenario): string[][];
+  /** The scenario's traits as seen from a violation. */
+  viewsFrom(scenario: Scenario, violation: Violation): Views;
+  /** The trait that says where a violation is, if the same symptom at another place would be another defect. */
+  placeOf(scenario: Scenario, violation: Violation): string[];
+  readonly shrinking: Shrinking;
+  /** Whether a command may rightly be slow, so that only the whole timeout tells a hang. */
+  readonly mayBeSlow: boolean;
+  /** The same on the synthetic provider, which keeps the contract: what shows there too is the engine's doing. */
+  syntheticTwins(scenario: Scenario): Scenario[];
+  /** What a finding says of its target. `provider` is the one that the run is on. */
+  blame(defect: Defect, provider: Provider | undefined): Pick<Finding, "provider" | "blame">;
+  /** Whether a refusal is that of a validator, which is the usual fix in a provider or a module. */
+  isValidation(rejection: Failure): boolean;
+  /** Why no folder can be exported for the finding with this id, if none can. */
+  exportObstacle(scenario: Scenario, id: string): string | undefined;
+  /** The schemas that the synthetic provider serves for it, if that provider has a part in it. */
+  servedSchemas(scenario: Scenario): Dictionary<Schema> | undefined;
 }

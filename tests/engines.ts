@@ -1,5 +1,6 @@
 import { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import { locateEngines } from "../engine/install/locate.js";
+import { syntheticTarget } from "../targets/synthetic/target.js";
 
 export const TOFU = "tofu@1.11.5";
 export const TERRAFORM = "terraform@1.15.5";
@@ -10,7 +11,7 @@ export async function withPool(engine, work, options = {}) {
 }
 
 /** Runs scenarios as one batch on a real engine. */
-export const judged = (engine, ...scenarios) => withPool(engine, (pool) => pool.judge(scenarios));
+export const judged = (engine, ...scenarios) => withPool(engine, (pool) => syntheticTarget(pool).judge(scenarios));
 
 /** The properties that a verdict says are broken, or the error that kept it from telling. */
 export const broken = ({ violations, rejection }) =>

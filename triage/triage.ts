@@ -1,9 +1,9 @@
 import type { Tally } from "../campaign/tally.js";
-import type { CaseResult, JudgeOptions } from "../engine/batch/workspace-pool.js";
 import { isHang } from "../model/findings/violation.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import { EnvironmentError } from "../support/errors.js";
 import { unlessAborted } from "../support/unless-aborted.js";
+import type { CaseResult, JudgeOptions } from "../targets/run-cases.js";
 import { judgeAlone, type Target } from "../targets/target.js";
 import type { KnownDefects } from "./known/known-defects.js";
 import { type Hit, Minimiser } from "./shrink/minimise.js";
@@ -67,8 +67,8 @@ export class Triage {
 
   private async workOff(hits: NumberedHit[]): Promise<void> {
     // Triage goes before fuzzing, and the commonest symptom before the rest: each shrunk hit explains many others.
-    const turn = (): JudgeOptions => ({ signal: this.settings.signal, priority: hits.length });
-    const minimiser = new Minimiser(this.target, turn, (signature) => this.defects.knows(signature));
+    const options = (): JudgeOptions => ({ signal: this.settings.signal, priority: hits.length });
+    const minimiser = new Minimiser(this.target, options, (signature) => this.defects.knows(signature));
     for (let [hit] = hits; hit; [hit] = hits) {
       await this.take(hit, minimiser);
       hits.shift();
@@ -80,7 +80,7 @@ export class Triage {
     const { signal, shrinks } = this.settings;
     const { number } = hit;
     if (viewsOf(hit.scenario, hit.violation).some((view) => defects.recognise(view, number))) return;
-    const twin = hit.scenario.provider && (await unlessAborted(minimiser.onTwin(hit), signal));
+    const twin = await unlessAborted(minimiser.onTwin(hit), signal);
     if (twin) return this.take({ ...twin, violation: twin.root, number }, minimiser);
     if (isHang(hit.violation)) await this.requireWorkingEngine();
     const confirmed = await unlessAborted(minimiser.confirm(hit), signal);

@@ -1,9 +1,9 @@
-import type { CaseResult } from "../../engine/batch/workspace-pool.js";
+import type { CaseResult } from "../../targets/run-cases.js";
 
 /** Where the first batches of a timed run end. They are small, so that even a short run on a slow machine has results. */
 const OPENING = [10, 25, 50, 100];
 
-/** Deals out case numbers, and passes the results on in order, whichever batch ends first. */
+/** Hands out case numbers, and passes the results on in order, whichever batch ends first. */
 export class CaseQueue {
   private next: number;
   private passed: number;
@@ -25,7 +25,7 @@ export class CaseQueue {
     return Array.from({ length: end - this.next }, () => this.next++);
   }
 
-  hand(numbers: readonly number[], results: readonly CaseResult[]): void {
+  finish(numbers: readonly number[], results: readonly CaseResult[]): void {
     for (const [index, judged] of results.entries()) this.waiting.set(numbers[index] as number, judged);
     while (this.waiting.has(this.passed)) this.release(this.passed++);
   }

@@ -1,9 +1,9 @@
-import type { CaseResult, JudgeOptions } from "../../engine/batch/workspace-pool.js";
 import { isPlaceTrait } from "../../features/named-traits.js";
-import { traitsOf } from "../../features/traits.js";
 import type { Signature } from "../../model/findings/finding.js";
 import { PROVIDER_DIES } from "../../model/findings/violation.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
+import { traitsOf } from "../../targets/pick.js";
+import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import { judgeAlone, type Target } from "../../targets/target.js";
 
 /**
@@ -14,7 +14,7 @@ export async function judgeSettingApart(
   target: Target,
   scenarios: readonly Scenario[],
   known: readonly Signature[],
-  turn: JudgeOptions,
+  options: JudgeOptions,
 ): Promise<CaseResult[]> {
   const deaths = known
     .filter(({ symptom }) => symptom === PROVIDER_DIES)
@@ -23,10 +23,10 @@ export async function judgeSettingApart(
     const traits = traitsOf(scenario);
     return deaths.some((needs) => needs.length > 0 && needs.every((trait) => traits.includes(trait)));
   };
-  const doomed = target.provider ? scenarios.filter(isDoomed) : [];
+  const doomed = deaths.length > 0 ? scenarios.filter(isDoomed) : [];
   const rest = scenarios.filter((scenario) => !doomed.includes(scenario));
-  const judged = rest.length > 0 ? await target.judge(rest, turn) : [];
+  const judged = rest.length > 0 ? await target.judge(rest, options) : [];
   for (const scenario of doomed)
-    judged.splice(scenarios.indexOf(scenario), 0, await judgeAlone(target, scenario, turn));
+    judged.splice(scenarios.indexOf(scenario), 0, await judgeAlone(target, scenario, options));
   return judged;
 }

@@ -1,30 +1,15 @@
 import { setImmediate } from "node:timers/promises";
 import PQueue from "p-queue";
-import { isSynthetic, type Scenario } from "../../model/scenario/scenario.js";
-import type { Trace } from "../../model/trace/trace.js";
-import { judge } from "../../properties/judge.js";
-import { prepareScenario } from "../../targets/prepare-scenario.js";
-import { type Reportable, reportable } from "../../targets/reportable.js";
-import { JOBS_PER_PROCESS, WorkerPool } from "../../targets/synthetic/worker-pool.js";
 import type { Engine } from "../install/locate.js";
 import { passedEnvironment } from "../process/environment.js";
 import { type Settings, Workspace } from "../process/workspace.js";
-import { type BatchOptions, runBatch } from "./batch.js";
-import type { PreparedCase } from "./prepared-case.js";
 
 export const DEFAULT_TIMEOUT_MS = 120_000;
 /** A cloud rightly takes many minutes to make some objects. */
 const REAL_TIMEOUT_MS = 3_600_000;
 
-/** A scenario that has run. */
-export interface CaseResult extends Reportable {
-  readonly scenario: Scenario;
-}
-
-export interface JudgeOptions extends BatchOptions {
-  /** Waiting work with a higher one goes first. Default: 0. */
-  readonly priority?: number;
-}
+/** Serving and judging take about a third of the CPU, so one Node thread keeps about this many engines busy. */
+export const JOBS_PER_THREAD = 3;
 
 export interface PoolOptions {
   readonly jobs?: number;
@@ -33,17 +18,24 @@ export interface PoolOptions {
   readonly passEnv?: readonly string[];
 }
 
-/** One engine's workspaces, one for each job. Work waits its turn for a free one. */
+export interface Scheduling<T> {
+  /** Waiting work with a higher one goes first. Default: 0. */
+  readonly priority?: number;
+  /** Does the same work on another thread, for when this one has all the jobs that it can serve. */
+  readonly elsewhere?: () => Promise<T>;
+}
+
+/** One engine's workspaces, one for each job. Work waits for a free one. */
 export class WorkspacePool {
   private readonly queue: PQueue;
   private readonly idle: Workspace[] = [];
+  private readonly cleanUps: (() => Promise<void>)[] = [];
   private busy: number = 0;
 
   private constructor(
     readonly engine: Engine,
-    jobs: number,
-    private readonly settings: Settings,
-    private readonly crew: WorkerPool<CaseResult[]>,
+    readonly jobs: number,
+    readonly settings: Settings,
   ) {
     this.queue = new PQueue({ concurrency: jobs });
   }
@@ -54,57 +46,26 @@ export class WorkspacePool {
     { jobs = 1, allowReal, timeoutMs = allowReal ? REAL_TIMEOUT_MS : DEFAULT_TIMEOUT_MS, passEnv }: PoolOptions,
     work: (pool: WorkspacePool) => Promise<T>,
   ): Promise<T> {
-    const pool = new WorkspacePool(
-      engine,
-      jobs,
-      { timeoutMs, env: passedEnvironment(passEnv) },
-      new WorkerPool({ engine, timeoutMs, passEnv }),
-    );
+    const pool = new WorkspacePool(engine, jobs, { timeoutMs, env: passedEnvironment(passEnv) });
     try {
       return await work(pool);
     } finally {
       // Work that an error has overtaken may still be destroying real objects.
       await pool.queue.onIdle();
       for (const workspace of pool.idle) workspace.close();
-      await pool.crew.dismiss();
+      await Promise.all(pool.cleanUps.map((cleanUp) => cleanUp()));
     }
   }
 
-  use<T>(work: (workspace: Workspace) => Promise<T>, priority?: number): Promise<T> {
-    return this.inTurn(() => this.inWorkspace(work), priority);
+  onClose(cleanUp: () => Promise<void>): void {
+    this.cleanUps.push(cleanUp);
   }
 
-  /** Runs scenarios as one batch. `prepare` is for those that need more than the synthetic provider. */
-  judge(
-    scenarios: readonly Scenario[],
-    turn: JudgeOptions = {},
-    prepare?: (scenario: Scenario) => PreparedCase,
-  ): Promise<CaseResult[]> {
-    const { signal, priority, ...options } = turn;
-    const here = async (workspace: Workspace): Promise<CaseResult[]> => {
-      const cases = scenarios.map((scenario) => (prepare ?? prepareScenario)(scenario));
-      const traces = await runBatch(workspace, cases, turn);
-      return scenarios.map((scenario, index) => {
-        const trace = traces[index] as Trace;
-        const verdict = judge(trace, isSynthetic(scenario) ? scenario : undefined);
-        return {
-          scenario,
-          ...reportable(verdict, trace, { ...this.settings.env, ...cases[index]?.secrets }, !isSynthetic(scenario)),
-        };
-      });
-    };
-    const isOurs = (): boolean => prepare !== undefined || this.busy < JOBS_PER_PROCESS;
-    return this.inTurn(
-      () => (isOurs() ? this.inWorkspace(here) : this.crew.order({ scenarios, ...options }, signal)),
-      priority,
-    );
-  }
-
-  private inTurn<T>(work: () => Promise<T>, priority: number = 0): Promise<T> {
+  use<T>(work: (workspace: Workspace) => Promise<T>, { priority = 0, elsewhere }: Scheduling<T> = {}): Promise<T> {
     return new Promise((resolve, reject) => {
       const task = async (): Promise<void> => {
-        await work().then(resolve, reject);
-        // The caller may have more to do, and should compete for this workspace before it is given away.
+        await (elsewhere && this.busy >= JOBS_PER_THREAD ? elsewhere() : this.inWorkspace(work)).then(resolve, reject);
+        // The caller may have more to do, and should compete for this job before it is given away.
         await setImmediate();
       };
       this.queue.add(task, { priority });

@@ -1,11 +1,15 @@
 import BigNumber from "bignumber.js";
+import type fc from "fast-check";
 import type { Feature } from "../../features/features.js";
+import { strayFromHints } from "../../hints/fit.js";
 import type { Hints, Slot } from "../../hints/hint.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import { type Scenario, type Step, VARIABLES } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import { type Dictionary, mapValues } from "../../support/records.js";
-import { drawCase } from "../synthetic/scenario.js";
+import { ScenarioArbitrary } from "../arbitrary.js";
+import type { Random } from "../random.js";
+import { MODULE_SHRINKING } from "../shrink/shrinking.js";
 import { drawUpdate } from "./update.js";
 import { drawHinted } from "./value.js";
 
@@ -16,16 +20,14 @@ export interface ModuleTarget {
   readonly defaults?: Dictionary<unknown>;
 }
 
-/** Case `number` of a seed, for a module's variables. It depends on nothing but the arguments. */
-export function generateModuleScenario(
-  seed: string,
-  number: number,
+/** Values for a module's variables. */
+export function moduleScenarios(
   features: readonly Feature[],
   { variables, hints, defaults = {} }: ModuleTarget,
-): Scenario {
+): fc.Arbitrary<Scenario> {
   const slot: Slot = { type: variables.type, hint: hints.of(VARIABLES), isBlock: true, inModule: true };
   const near = expressionOf(defaults);
-  return drawCase(seed, number, features, (random) => {
+  const make = (random: Random): Scenario => {
     const first = drawHinted(random, slot, near);
     const second = drawUpdate(random, slot, first, near);
     const configs = [first, second, ...(random.has("third-step") ? [drawUpdate(random, slot, second, near)] : [])];
@@ -33,7 +35,8 @@ export function generateModuleScenario(
       (config): Step => ({ mode: "normal", resources: [{ name: VARIABLES, type: VARIABLES, config }] }),
     );
     return { module: true, schemas: { [VARIABLES]: variables }, steps };
-  });
+  };
+  return new ScenarioArbitrary(features, make, MODULE_SHRINKING, (scenario) => strayFromHints(scenario, hints));
 }
 
 function expressionOf(json: unknown): Expression {

@@ -1,4 +1,6 @@
+import type fc from "fast-check";
 import type { Feature } from "../../features/features.js";
+import { strayFromHints } from "../../hints/fit.js";
 import { FUZZED, type Hints, type Prerequisite, type Slot } from "../../hints/hint.js";
 import { unlessEmpty } from "../../model/scenario/edits.js";
 import {
@@ -14,10 +16,11 @@ import type { Schema } from "../../model/values/schema.js";
 import type { ObjectType } from "../../model/values/type.js";
 import { InputError } from "../../support/errors.js";
 import { type Dictionary, lookup, mapValues } from "../../support/records.js";
+import { ScenarioArbitrary } from "../arbitrary.js";
 import { drawIgnore } from "../ignore.js";
 import { Draft } from "../mutation.js";
 import type { Random } from "../random.js";
-import { drawCase } from "../synthetic/scenario.js";
+import { PROVIDER_SHRINKING } from "../shrink/shrinking.js";
 import { differences, drawUpdate } from "./update.js";
 import { drawHinted } from "./value.js";
 
@@ -30,19 +33,17 @@ export interface RealTarget {
   readonly hints: Hints;
 }
 
-/** Case `number` of a seed, for a real provider. It depends on nothing but the arguments. */
-export function generateRealScenario(
-  seed: string,
-  number: number,
+/** A real provider's resources, with values that keep to its hints. */
+export function providerScenarios(
   features: readonly Feature[],
   { provider, schemas, types, hints }: RealTarget,
-): Scenario {
+): fc.Arbitrary<Scenario> {
   const typeOf = (name: string): ObjectType => {
     const schema = lookup(schemas, name);
     if (!schema) throw new InputError(`${provider} has no resource type "${name}"`);
     return schema.type;
   };
-  return drawCase(seed, number, features, (random) => {
+  const make = (random: Random): Scenario => {
     const real = random.pick(types);
     const hint = hints.of(real);
     if (hint.length === 0) throw new InputError(`the hints allow no ${real} in this version of ${provider}`);
@@ -55,7 +56,8 @@ export function generateRealScenario(
     ]);
     const steps = versions.map((version) => ({ mode: "normal" as const, resources: [...fixed, version] }));
     return { provider, schemas: Object.fromEntries(declared), steps };
-  });
+  };
+  return new ScenarioArbitrary(features, make, PROVIDER_SHRINKING, (scenario) => strayFromHints(scenario, hints));
 }
 
 /** The fuzzed resource in each step. */

@@ -9,6 +9,7 @@ import {
   inTurn,
   type Pass,
   resourcesOf,
+  versionsOf,
 } from "../../model/scenario/edit.js";
 import { unlessEmpty, withoutResource } from "../../model/scenario/edits.js";
 import { type Expression, rewrite } from "../../model/scenario/expression.js";
@@ -102,10 +103,6 @@ export const dropFromOneStep: Pass = (scenario) =>
       ...OPTIONS.map((option) => editResource(first.name, (resource) => ({ ...resource, [option]: undefined }), index)),
     ]),
   );
-
-function versionsOf({ steps }: Scenario, name: string): Resource[] {
-  return steps.flatMap(({ resources }) => resources.filter((resource) => resource.name === name));
-}
 
 function withoutInstanceKey(part: Expression): Expression {
   return part.kind === "instance-key" ? { ...part, kind: "string", value: "a" } : part;

@@ -1,12 +1,13 @@
 import fc from "fast-check";
-import seedrandom from "seedrandom";
-import { FEATURES, type Feature } from "../../features/features.js";
+import type { Feature } from "../../features/features.js";
 import { unlessEmpty, withoutResource } from "../../model/scenario/edits.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import type { Mode, Output, Resource, Scenario, Step } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { Field } from "../../model/values/type.js";
+import { caseOf, ScenarioArbitrary, sampleOnce } from "../arbitrary.js";
 import { Random } from "../random.js";
+import { SYNTHETIC_SHRINKING } from "../shrink/shrinking.js";
 import { drawHistory, type History } from "./history.js";
 import { drawAttachments, drawSchema } from "./schema.js";
 
@@ -17,27 +18,18 @@ const RUN_OF_MODES = 100;
 
 /** Case `number` of a seed. It depends on nothing but the arguments. */
 export function generateScenario(seed: string, number: number, features: readonly Feature[]): Scenario {
-  const modes = sample(`${seed}/modes/${Math.floor(number / RUN_OF_MODES)}`, (draw) =>
-    drawModes(new Random(draw, features)),
-  );
-  return drawCase(seed, number, features, (random) => drawScenario(random, modes));
+  const modes = sampleOnce(planModes(features), `${seed}/modes/${Math.floor(number / RUN_OF_MODES)}`);
+  return caseOf(syntheticScenarios(features, modes), seed, number);
 }
 
-/** Draws with the random choices of one case, which have a share of the features switched on. */
-export function drawCase<T>(
-  seed: string,
-  number: number,
-  features: readonly Feature[],
-  make: (random: Random) => T,
-): T {
-  return sample(`${seed}/case/${number}`, (draw) => {
-    const chosen = features.filter((feature) => new Random(draw).chance(FEATURES[feature].share));
-    return make(new Random(draw, chosen));
-  });
+/** The modes of a scenario's first steps. */
+export function planModes(features: readonly Feature[]): fc.Arbitrary<Mode[]> {
+  return fc.gen().map((draw) => drawModes(new Random(draw, features)));
 }
 
-function sample<T>(stream: string, make: (draw: fc.GeneratorValue) => T): T {
-  return fc.sample(fc.noBias(fc.gen().map(make)), { seed: seedrandom(stream).int32(), numRuns: 1 })[0] as T;
+/** Random schemas, and configurations for them. */
+export function syntheticScenarios(features: readonly Feature[], modes: readonly Mode[]): fc.Arbitrary<Scenario> {
+  return new ScenarioArbitrary(features, (random) => drawScenario(random, modes), SYNTHETIC_SHRINKING);
 }
 
 function drawModes(random: Random): Mode[] {

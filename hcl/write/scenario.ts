@@ -16,7 +16,6 @@ import { type Schema, schemaKey } from "../../model/values/schema.js";
 import { type Field, isBlock, isComputed, type Type } from "../../model/values/type.js";
 import { childrenOf } from "../../model/values/value.js";
 import { paragraphs, writeList, writeObject } from "../syntax.js";
-import { writeVariables } from "./config.js";
 import { replaceFlags, writeStep } from "./step.js";
 import { writeValue } from "./value.js";
 
@@ -42,9 +41,8 @@ const BEHAVIOURS: Readonly<Record<NonNullable<Field["behaviour"]>, string>> = {
 
 /** A scenario for people: each step's HCL, after comments on what HCL can't show. */
 export function writeScenario(scenario: Scenario): string[][] {
-  if (scenario.module) return scenario.steps.map(describeVariables);
   return scenario.steps.map((step, index) => {
-    const schemas = index === 0 && !scenario.provider ? Object.keys(scenario.schemas) : [];
+    const schemas = index === 0 ? Object.keys(scenario.schemas).filter((type) => !schemaOf(scenario, type).real) : [];
     const flags = planFlags(scenario, step);
     const comments = [
       ...schemas.flatMap((type) => describeSchema(typeName(scenario, type), schemaOf(scenario, type))),
@@ -59,11 +57,6 @@ export function writeScenario(scenario: Scenario): string[][] {
 /** The flags of a step's first plan. */
 export function planFlags(scenario: Scenario, step: Step): string[] {
   return [...MODE_FLAGS[step.mode], ...replaceFlags(scenario, step)];
-}
-
-function describeVariables({ resources }: Step): string[] {
-  const lines = resources.flatMap(({ config }) => writeVariables(config));
-  return lines.length > 0 ? lines : ["# no variable is set"];
 }
 
 function describeSchema(type: string, schema: Schema): string[] {

@@ -59,7 +59,7 @@ function hasUnknown(expression: Expression): boolean {
 }
 
 function upstreamName(scenario: Scenario, index: number, prefix: string): [type: string, label: string] {
-  return [typeName(scenario, UPSTREAM, prefix), engineLabel(scenario, `step${index + 1}`, prefix)];
+  return [typeName(scenario, UPSTREAM, prefix), engineLabel(scenario, UPSTREAM, `step${index + 1}`, prefix)];
 }
 
 /** The flags of a step's `plan` command that name resources. */
@@ -125,7 +125,7 @@ class StepWriter {
       reference: (reference: Reference): string => this.reference(reference, resource),
     };
     const keyword = schema.dataSource ? "data" : "resource";
-    const header = `${keyword} "${typeName(scenario, resource.type, prefix)}" "${engineLabel(scenario, labelOf(resource), prefix)}"`;
+    const header = `${keyword} "${typeName(scenario, resource.type, prefix)}" "${engineLabel(scenario, resource.type, labelOf(resource), prefix)}"`;
     const body = writeBody(rootSite(schema.type, resource.config), around, repetition);
     return writeBlock(header, paragraphs([body, this.lifecycle(resource)]));
   }

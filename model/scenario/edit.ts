@@ -19,6 +19,11 @@ export function resourcesOf({ steps }: Scenario): Resource[] {
   );
 }
 
+/** A resource in each step that has it. */
+export function versionsOf({ steps }: Scenario, name: string): Resource[] {
+  return steps.flatMap(({ resources }) => resources.filter((resource) => resource.name === name));
+}
+
 /** A resource's configurations and remote values, each with its step. */
 export function valuesOf({ steps }: Scenario, name: string): { step: number; values: Expression }[] {
   return steps.flatMap(({ resources, events = [] }, step) => [

@@ -19,7 +19,6 @@ import {
   configSites,
   findResource,
   instanceKeys,
-  isSynthetic,
   type Resource,
   type Scenario,
   type Step,
@@ -31,16 +30,17 @@ import {
 
 export function flawOf(scenario: Scenario): string | undefined {
   if (scenario.steps.every(({ resources }) => resources.length === 0)) return "no resources";
-  const inSchemas = firstOf(isSynthetic(scenario) ? Object.values(scenario.schemas) : [], ({ type, protocol5 }) =>
+  return firstOf(scenario.steps, (step) => {
+    const hasBadOutput = step.outputs?.some(({ resource, field }) => !fieldOf(scenario, step, resource, field));
+    if (hasBadOutput) return "an output of nothing";
+    return eventFlaw(scenario, step) ?? firstOf(step.resources, (one) => resourceFlaw(scenario, step, one));
+  });
+}
+
+/** Why the synthetic provider can't serve a scenario's schemas, if it can't. */
+export function schemaFlaw({ schemas }: Scenario): string | undefined {
+  return firstOf(Object.values(schemas), ({ type, protocol5 }) =>
     bodyFlaw(type, protocol5 ? ["block", "group"] : SYNTAXES),
-  );
-  return (
-    inSchemas ??
-    firstOf(scenario.steps, (step) => {
-      const hasBadOutput = step.outputs?.some(({ resource, field }) => !fieldOf(scenario, step, resource, field));
-      if (hasBadOutput) return "an output of nothing";
-      return eventFlaw(scenario, step) ?? firstOf(step.resources, (one) => resourceFlaw(scenario, step, one));
-    })
   );
 }
 

@@ -15,10 +15,6 @@ export interface Scenario {
 
 export const VARIABLES = "var";
 
-export function isSynthetic({ provider, module }: Scenario): boolean {
-  return !provider && !module;
-}
-
 export const MODES = ["normal", "no-refresh", "refresh-only", "destroy"] as const;
 export type Mode = (typeof MODES)[number];
 
@@ -75,16 +71,24 @@ export const UPSTREAM_TYPE = "planfuzz_upstream";
 export const SHARED = "pf00_";
 
 /** A destroy that fails holds back the upstream resource, and with it every scenario that waits for that. */
-export function sharesUpstream({ provider, steps }: Scenario): boolean {
-  return !provider && !steps.some(({ events }) => events?.some(({ kind }) => kind === "fail"));
+export function sharesUpstream(scenario: Scenario): boolean {
+  return (
+    !schemaOf(scenario, UPSTREAM).real &&
+    !scenario.steps.some(({ events }) => events?.some(({ kind }) => kind === "fail"))
+  );
 }
 
 export const UPSTREAM_SCHEMA: Schema = {
   type: { kind: "object", fields: { id: { type: "string", presence: "computed" } } },
 };
 
+const BUILT_IN_UPSTREAM: Schema = { ...UPSTREAM_SCHEMA, real: "terraform_data" };
+
 export function schemaOf(scenario: Scenario, type: string): Schema {
-  const schema = type === UPSTREAM ? UPSTREAM_SCHEMA : lookup(scenario.schemas, type);
+  // Real types need no other provider beside theirs, since the engines have a type built in.
+  if (type === UPSTREAM)
+    return Object.values(scenario.schemas).some(({ real }) => real) ? BUILT_IN_UPSTREAM : UPSTREAM_SCHEMA;
+  const schema = lookup(scenario.schemas, type);
   if (!schema) throw new Error(`the scenario has no schema "${type}"`);
   return schema;
 }
@@ -109,21 +113,19 @@ export function labelOf({ name, renamed }: Resource): string {
 
 /** The name of a type for the engine. `prefix` keeps the scenarios of a batch apart. */
 export function typeName(scenario: Scenario, type: string, prefix: string = ""): string {
-  // A real provider's scenario needs no other provider than that.
-  if (scenario.provider && type === UPSTREAM) return "terraform_data";
   const { real, protocol5 } = schemaOf(scenario, type);
   return real ?? `${protocol5 ? "planfuzz5" : "planfuzz"}_${prefix}${type}`;
 }
 
 /** A real type's name can't carry the prefix, so there the label does. */
-export function engineLabel(scenario: Scenario, label: string, prefix: string): string {
-  return scenario.provider ? prefix + label : label;
+export function engineLabel(scenario: Scenario, type: string, label: string, prefix: string): string {
+  return schemaOf(scenario, type).real ? prefix + label : label;
 }
 
 /** The address of a resource, without an instance key. */
 export function addressOf(scenario: Scenario, resource: Resource, prefix: string = ""): string {
   const type = schemaKey(typeName(scenario, resource.type, prefix), schemaOf(scenario, resource.type).dataSource);
-  return `${type}.${engineLabel(scenario, labelOf(resource), prefix)}`;
+  return `${type}.${engineLabel(scenario, resource.type, labelOf(resource), prefix)}`;
 }
 
 /** What the computed values that an event leaves out are made from. */

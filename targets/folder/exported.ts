@@ -6,12 +6,13 @@ import type { PreparedCase } from "../../engine/batch/prepared-case.js";
 import { writeFolder } from "../../hcl/write/folder.js";
 import type { Witness } from "../../model/findings/finding.js";
 import { isBuiltIn } from "../../model/scenario/built-in.js";
-import { isSynthetic, type Scenario } from "../../model/scenario/scenario.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
 import type { Trace } from "../../model/trace/trace.js";
 import { judge, type Verdict } from "../../properties/judge.js";
 import { readSchemas, writeSchemas } from "../../provider/schema-json.js";
 import { InputError } from "../../support/errors.js";
 import { readText } from "../../support/text-file.js";
+import { targetKindOf } from "../pick.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import { configNames, FOLDER_FILE } from "./copy.js";
 import { judgeBuiltIn } from "./judge-built-in.js";
@@ -42,7 +43,7 @@ export async function checkable(dir: string, folder: PreparedCase): Promise<Chec
   if (!witness) return { prepared: folder, judge };
   const { scenario, violation } = witness;
   const prepared = prepareExported(folder, scenario);
-  if (!isSynthetic(scenario)) return { prepared, judge };
+  if (!targetKindOf(scenario).servedSchemas(scenario)) return { prepared, judge };
   if (isAsExported(dir, folder, scenario)) {
     return { prepared, judge: (trace) => (isBuiltIn(scenario) ? judgeBuiltIn : judge)(trace, scenario) };
   }

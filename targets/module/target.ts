@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import type { CommonOptions, TargetOptions } from "../../campaign/options.js";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Provider } from "../../engine/install/providers.js";
-import { generateModuleScenario } from "../../generators/hinted/module.js";
+import { caseOf } from "../../generators/arbitrary.js";
+import { moduleScenarios } from "../../generators/hinted/module.js";
 import { readVariables } from "../../hcl/read/variables.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import { strayFromHints } from "../../hints/fit.js";
@@ -11,10 +11,16 @@ import { loadHints } from "../../hints/load.js";
 import { narrowedTo, withDerived } from "../../hints/module.js";
 import { type Scenario, VARIABLES } from "../../model/scenario/scenario.js";
 import type { Failure } from "../../model/trace/trace.js";
+import { judge } from "../../properties/judge.js";
 import { InputError } from "../../support/errors.js";
 import { uniqueBy } from "../../support/records.js";
+import { targetFlags } from "../flags.js";
 import { prepareFolder, withVariables } from "../folder/prepare.js";
-import { engineTarget, type Target, targetFlags } from "../target.js";
+import type { OpenOptions } from "../options.js";
+import type { Procedure } from "../run-cases.js";
+import { runCases } from "../run-cases.js";
+import { syntheticTarget } from "../synthetic/target.js";
+import type { Target } from "../target.js";
 import { moduleVariables } from "./variables.js";
 
 /** A user's module as the root module, with generated values for the variables that no `--var-file` sets. */
@@ -22,7 +28,7 @@ export async function moduleTarget(
   pool: WorkspacePool,
   dir: string,
   providers: readonly Provider[],
-  options: TargetOptions & CommonOptions,
+  options: OpenOptions,
 ): Promise<Target> {
   const folder = await pool.use((workspace) => prepareFolder(dir, workspace, { ...options, providers }));
   const [root, second] = folder.prepared.steps as [PreparedStep, PreparedStep?];
@@ -46,27 +52,37 @@ export async function moduleTarget(
       steps: values.map((lines) => withVariables(root, "generated.auto.tfvars", `${lines.join("\n")}\n`)),
     };
   };
-  const engine = engineTarget(pool);
+  const engine = syntheticTarget(pool);
   const isByDesign = (resource: string | undefined, attribute: unknown): boolean =>
     hints.unsettled(VARIABLES).some((place) => [resource, `${resource}.${attribute}`].includes(place));
-  return {
-    flags: targetFlags(options, providers),
-    batchSize: 1,
-    generate: (seed, number, features) =>
-      generateModuleScenario(seed, number, features, { variables, defaults, hints }),
-    objection: (scenario) => (scenario.module ? strayFromHints(scenario, own) : engine.objection(scenario)),
-    async judge(scenarios, turn) {
-      if (!scenarios.some((scenario) => scenario.module)) return engine.judge(scenarios, turn);
-      // A root module can't share a process. Each must have ended, and destroyed its objects, before an error goes up.
-      const runs = scenarios.map((scenario) => pool.judge([scenario], turn, prepare));
-      await Promise.allSettled(runs);
-      return (await Promise.all(runs)).flat().map((one) => ({
-        ...one,
-        rejection: one.rejection && withCulprit(one.rejection),
-        violations: one.violations.filter(
+  const procedure: Procedure = {
+    prepare,
+    judge(trace) {
+      const { rejection, violations, ...verdict } = judge(trace);
+      return {
+        ...verdict,
+        rejection: rejection && withCulprit(rejection),
+        violations: violations.filter(
           ({ property, resource, path }) => property !== "idempotent" || !isByDesign(resource, path?.[0]),
         ),
-      }));
+      };
+    },
+    hasSecrets: true,
+  };
+  return {
+    flags: targetFlags(options, providers),
+    batchSize: () => 1,
+    generate: (seed, number, features) =>
+      caseOf(moduleScenarios(features, { variables, defaults, hints }), seed, number),
+    objection: (scenario) => (scenario.module ? strayFromHints(scenario, own) : engine.objection(scenario)),
+    async judge(scenarios, judging) {
+      if (!scenarios.some((scenario) => scenario.module)) return engine.judge(scenarios, judging);
+      // A root module can't share a process. Each must have ended, and destroyed its objects, before an error goes up.
+      const runs = scenarios.map((scenario) =>
+        pool.use((workspace) => runCases(workspace, [scenario], procedure, judging), judging),
+      );
+      await Promise.allSettled(runs);
+      return (await Promise.all(runs)).flat();
     },
   };
 }

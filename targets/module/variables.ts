@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
+import type { Engine } from "../../engine/install/locate.js";
 import { readFile } from "../../hcl/read/blocks.js";
 import { readModule } from "../../hcl/read/module.js";
 import { readVariables, type Variables } from "../../hcl/read/variables.js";
+import { starterModuleHints } from "../../hints/starter.js";
 import type { Release } from "../../model/release.js";
 import { InputError } from "../../support/errors.js";
 import { FolderCopy } from "../folder/copy.js";
@@ -13,4 +15,9 @@ export async function moduleVariables(dir: string, release: Release): Promise<Va
   const { variables } = await readModule(files);
   if (variables.length === 0) throw new InputError(`${dir} has no variable to fuzz`);
   return readVariables(variables);
+}
+
+export async function hintsForModule(dir: string, { release }: Engine): Promise<string> {
+  const { type, constraints } = await moduleVariables(dir, release);
+  return starterModuleHints(type, constraints);
 }

@@ -1,28 +1,31 @@
-import type { CommonOptions, TargetOptions } from "../../campaign/options.js";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import { isOffline, type Provider, providerTitle } from "../../engine/install/providers.js";
 import { schemasOf } from "../../engine/process/provider-schemas.js";
-import { generateRealScenario } from "../../generators/hinted/provider.js";
+import { caseOf } from "../../generators/arbitrary.js";
+import { providerScenarios } from "../../generators/hinted/provider.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { type Hints, loadHints } from "../../hints/load.js";
 import type { Violation } from "../../model/findings/violation.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
 import { addressOf, findResource, type Resource, type Scenario, schemaOf } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
+import { judge } from "../../properties/judge.js";
 import { InputError } from "../../support/errors.js";
 import { type Dictionary, lookup, mapValues } from "../../support/records.js";
-import { engineTarget, type Target, targetFlags } from "../target.js";
+import { targetFlags } from "../flags.js";
+import type { OpenOptions, TargetOptions } from "../options.js";
+import type { Procedure } from "../run-cases.js";
+import { runCases } from "../run-cases.js";
+import { syntheticTarget } from "../synthetic/target.js";
+import type { Target } from "../target.js";
+import { USUAL_BATCH_SIZE } from "../target.js";
 import { prepareForProvider } from "./prepare.js";
 
 /** A remote system takes seconds for each object, and has quotas. */
 const REMOTE_BATCH_SIZE = 20;
 
 /** A real provider's own resource types, with values from its hints. */
-export async function providerTarget(
-  pool: WorkspacePool,
-  provider: Provider,
-  options: TargetOptions & CommonOptions,
-): Promise<Target> {
+export async function providerTarget(pool: WorkspacePool, provider: Provider, options: OpenOptions): Promise<Target> {
   requireConsent(provider, options);
   const { release } = pool.engine;
   if (!isAtLeast(release, "1.4.0")) {
@@ -32,24 +35,31 @@ export async function providerTarget(
   const hints = await loadHints(options.hints, { provider: provider.product, ...offered });
   const { schemas } = hints;
   const types = typesToFuzz(provider, schemas, hints, options.resources);
-  const engine = engineTarget(pool);
+  const engine = syntheticTarget(pool);
   const configured = { provider, schemas, config: hints.providerConfig };
+  const procedure: Procedure = {
+    prepare: (scenario) => prepareForProvider(scenario, configured),
+    judge(trace, scenario) {
+      const verdict = judge(trace);
+      return {
+        ...verdict,
+        violations: verdict.violations.filter((violation) => !isByDesign(violation, scenario, hints)),
+      };
+    },
+    hasSecrets: true,
+  };
   return {
     provider,
     flags: targetFlags(options, [provider]),
-    batchSize: isOffline(provider.product) ? undefined : REMOTE_BATCH_SIZE,
+    batchSize: () => (isOffline(provider.product) ? USUAL_BATCH_SIZE : REMOTE_BATCH_SIZE),
     generate: (seed, number, features) =>
-      generateRealScenario(seed, number, features, { provider: provider.product, schemas, types, hints }),
+      caseOf(providerScenarios(features, { provider: provider.product, schemas, types, hints }), seed, number),
     objection: (scenario) =>
       scenario.provider === provider.product ? strayFromHints(scenario, hints) : engine.objection(scenario),
-    async judge(scenarios, turn) {
-      if (!scenarios.some((scenario) => scenario.provider)) return engine.judge(scenarios, turn);
-      const judged = await pool.judge(scenarios, turn, (scenario) => prepareForProvider(scenario, configured));
-      return judged.map((one) => ({
-        ...one,
-        violations: one.violations.filter((violation) => !isByDesign(violation, one.scenario, hints)),
-      }));
-    },
+    judge: (scenarios, judging) =>
+      scenarios.some((scenario) => scenario.provider)
+        ? pool.use((workspace) => runCases(workspace, scenarios, procedure, judging), judging)
+        : engine.judge(scenarios, judging),
   };
 }
 

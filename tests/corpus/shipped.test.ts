@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { readDefects } from "../../corpus/store.js";
 import { selectFeatures } from "../../features/features.js";
-import { traitsOf } from "../../features/traits.js";
 import { generateScenario } from "../../generators/synthetic/scenario.js";
 import { replayFiles } from "../../index.js";
 import { parseRelease } from "../../model/release.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
+import { traitsOf } from "../../targets/pick.js";
 import { testCorpus } from "../../vitest.js";
 import { TERRAFORM, TOFU } from "../engines.js";
 

@@ -1,11 +1,10 @@
-import { existsSync, readFileSync, watch, writeFileSync } from "node:fs";
+import { readFileSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { DEFAULT_TIMEOUT_MS } from "../../engine/batch/workspace-pool.js";
-import { locateEngines } from "../../engine/install/locate.js";
 import { run } from "../../index.js";
-import { WorkerPool } from "../../targets/synthetic/worker-pool.js";
-import { engineTarget, judgeAlone } from "../../targets/target.js";
+import { syntheticTarget } from "../../targets/synthetic/target.js";
+import { judgeAlone } from "../../targets/target.js";
 import { Minimiser } from "../../triage/shrink/minimise.js";
 import { schema, story } from "../builders.js";
 import { broken, withPool } from "../engines.js";
@@ -13,7 +12,7 @@ import { scratch } from "../scratch.js";
 import { expectEnded, fakeEngine, hanging, wrappedEngine } from "./machine.js";
 
 const named = (name, options) => story(schema({ name: "string" }, options), { config: { name } });
-const alone = (engine, options) => withPool(engine, (pool) => judgeAlone(engineTarget(pool), named("a")), options);
+const alone = (engine, options) => withPool(engine, (pool) => judgeAlone(syntheticTarget(pool), named("a")), options);
 
 const PLAN = '"format_version": "1.2", "planned_values": {}';
 const showing = (json) => `[ "$1" != show ] || echo '${json}'`;
@@ -37,7 +36,7 @@ describe("an engine that", () => {
     const ids = skippingHangs(DEFAULT_TIMEOUT_MS);
     const engine = await wrappedEngine(`if grep -q stuck ./*.tf; then ${hanging(ids)}; fi`);
     const batch = [named("a"), named("stuck"), named("c", { fault: "apply-alters-strings" })];
-    const judged = await withPool(engine, (pool) => pool.judge(batch));
+    const judged = await withPool(engine, (pool) => syntheticTarget(pool).judge(batch));
     expect(judged.map(broken)).toEqual([[], ["no-crash"], expect.arrayContaining(["plan-equals-apply"])]);
     expect(judged[1].violations).toMatchObject([{ symptom: "plan does not end" }]);
     vi.useRealTimers();
@@ -55,7 +54,9 @@ describe("an engine that", () => {
     });
     onTestFinished(() => watcher.close());
     const engine = fakeEngine(`if [ -s '${ids}' ]; then ${hanging(narrowing)}; else ${hanging(ids)}; fi`);
-    const judging = withPool(engine, (pool) => pool.judge([named("a"), named("b")], { signal: controller.signal }));
+    const judging = withPool(engine, (pool) =>
+      syntheticTarget(pool).judge([named("a"), named("b")], { signal: controller.signal }),
+    );
     await expect(judging).rejects.toThrow("hung in a batch");
   });
 
@@ -76,7 +77,7 @@ describe("an engine that", () => {
 
   it("hangs is given a fortieth of the timeout when we are hasty", async () => {
     const engine = fakeEngine(hanging(skippingHangs(DEFAULT_TIMEOUT_MS / 40)));
-    const judged = await withPool(engine, (pool) => judgeAlone(engineTarget(pool), named("a"), { hasty: true }));
+    const judged = await withPool(engine, (pool) => judgeAlone(syntheticTarget(pool), named("a"), { hasty: true }));
     expect(broken(judged)).toEqual(["no-crash"]);
   });
 
@@ -84,7 +85,7 @@ describe("an engine that", () => {
     const violation = { property: "no-crash", symptom: "plan does not end", step: 0, expected: "", observed: "" };
     const judge = vi.fn(async (all) => all.map((scenario) => ({ scenario, violations: [violation], outputs: [] })));
     const minimiser = new Minimiser(
-      engineTarget({ judge }),
+      { judge, batchSize: () => 100 },
       () => ({}),
       () => false,
     );
@@ -96,18 +97,8 @@ describe("an engine that", () => {
   it("is killed once gets its batch again", async () => {
     const mark = join(scratch(), "killed");
     const engine = await wrappedEngine(`if [ "$1" = apply ] && mkdir '${mark}'; then "$real" "$@"; kill -9 $$; fi`);
-    const judged = await withPool(engine, (pool) => pool.judge([named("a"), named("b")]));
+    const judged = await withPool(engine, (pool) => syntheticTarget(pool).judge([named("a"), named("b")]));
     expect(judged.map(broken)).toEqual([[], []]);
-  });
-
-  it("loses its worker process gets another", async () => {
-    const mark = join(scratch(), "killed");
-    const [engine] = await locateEngines([
-      await wrappedEngine(`if mkdir '${mark}' 2>&-; then kill -9 $PPID; exit; fi`),
-    ]);
-    const crew = new WorkerPool({ engine, timeoutMs: DEFAULT_TIMEOUT_MS });
-    const judged = await crew.order({ scenarios: [named("a")] }).finally(() => crew.dismiss());
-    expect([existsSync(mark), judged.map(broken)]).toEqual([true, [[]]]);
   });
 
   it("is always killed gets one more try for a single scenario", async () => {

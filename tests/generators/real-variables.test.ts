@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { generateModuleScenario } from "../../generators/hinted/module.js";
+import { caseOf } from "../../generators/arbitrary.js";
+import { moduleScenarios } from "../../generators/hinted/module.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { sitesOf } from "../../model/scenario/expression.js";
 import { flawOf } from "../../model/scenario/flaws.js";
@@ -20,7 +21,7 @@ const variables = { type: { kind: "object", fields } };
 const defaults = { port: 8080, extra: ["a"] };
 
 describe("scenarios for a module", async () => {
-  const generate = (n) => generateModuleScenario("laws", n, ALL_FEATURES, { variables, hints, defaults });
+  const generate = (n) => caseOf(moduleScenarios(ALL_FEATURES, { variables, hints, defaults }), "laws", n);
   const given = (name) => sites.flatMap(({ path, expression }) => (String(path) === name ? [expression] : []));
   const properties = { name: { enum: ["dev", "prod"] } };
   const hints = await load({ variables: { properties } }, { schemas: { [VARIABLES]: variables } });

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { stripComments } from "jsonc-parser";
 import { describe, expect, it } from "vitest";
-import { generateRealScenario } from "../../generators/hinted/provider.js";
+import { caseOf } from "../../generators/arbitrary.js";
+import { providerScenarios } from "../../generators/hinted/provider.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { loadHints } from "../../hints/load.js";
 import { sitesOf } from "../../model/scenario/expression.js";
@@ -11,7 +12,7 @@ import { ALL_FEATURES, attribute, CLOUD, EXAMPLE, load } from "../hints/cloud.js
 import { providerTarget } from "../hints/providers.js";
 
 const sample = (hints, count, types = hints.types, features = ALL_FEATURES) =>
-  Array.from({ length: count }, (_, n) => generateRealScenario("laws", n, features, { ...hints, types, hints }));
+  Array.from({ length: count }, (_, n) => caseOf(providerScenarios(features, { ...hints, types, hints }), "laws", n));
 const subjects = (scenarios) => scenarios.flatMap(({ steps }) => steps.map(({ resources }) => resources.at(-1)));
 const sites = (scenarios) => subjects(scenarios).flatMap(({ config }) => sitesOf("dynamic", config));
 const valuesOf = (scenarios, name) =>

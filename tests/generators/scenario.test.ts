@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { selectFeatures } from "../../features/features.js";
-import { traitsOf } from "../../features/traits.js";
 import { generateScenario } from "../../generators/synthetic/scenario.js";
 import { sitesOf } from "../../model/scenario/expression.js";
 import { flawOf } from "../../model/scenario/flaws.js";
+import { traitsOf } from "../../targets/pick.js";
 import { schema, story, toset } from "../builders.js";
 import { judged, TOFU } from "../engines.js";
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { generateModuleScenario } from "../../generators/hinted/module.js";
+import { caseOf } from "../../generators/arbitrary.js";
+import { moduleScenarios } from "../../generators/hinted/module.js";
 import { blocksIn, readFile } from "../../hcl/read/blocks.js";
 import { readVariables } from "../../hcl/read/variables.js";
 import { derivedHint } from "../../hints/derived.js";
@@ -67,7 +68,7 @@ describe("a module's hints", async () => {
   const target = { schemas: { [VARIABLES]: { type } }, addresses: ["module.a.time_static.now"] };
   const draw = (hints, count = 40) =>
     Array.from({ length: count }, (_, n) =>
-      generateModuleScenario("a", n, ALL_FEATURES, { variables: hints.schemas[VARIABLES], hints, defaults }),
+      caseOf(moduleScenarios(ALL_FEATURES, { variables: hints.schemas[VARIABLES], hints, defaults }), "a", n),
     );
   const drawn = (scenarios, name) =>
     scenarios

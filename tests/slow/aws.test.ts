@@ -4,7 +4,8 @@ import { execa } from "execa";
 import { describe, expect, it, vi } from "vitest";
 import { locateProviders } from "../../engine/install/providers.js";
 import { schemasOf } from "../../engine/process/provider-schemas.js";
-import { generateRealScenario } from "../../generators/hinted/provider.js";
+import { caseOf } from "../../generators/arbitrary.js";
+import { providerScenarios } from "../../generators/hinted/provider.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { loadHints } from "../../hints/load.js";
 import { flawOf } from "../../model/scenario/flaws.js";
@@ -49,7 +50,7 @@ it("has shipped hints that suit 6.46.0 with nothing skipped, and give scenarios 
     schemas,
   });
   const scenarios = Array.from({ length: 300 }, (_, n) =>
-    generateRealScenario("aws", n, ALL_FEATURES, { ...hints, hints }),
+    caseOf(providerScenarios(ALL_FEATURES, { ...hints, hints }), "aws", n),
   );
   expect(new Set(scenarios.map(({ schemas }) => schemas.alpha.real)).size).toBe(14);
   expect(scenarios.flatMap((one) => flawOf(one) ?? strayFromHints(one, hints) ?? [])).toEqual([]);

@@ -1,20 +1,21 @@
 import { describe, expect, it } from "vitest";
 import { formatDefect, parseDefect } from "../../corpus/format.js";
 import { selectFeatures } from "../../features/features.js";
-import { traitsOf } from "../../features/traits.js";
+import { SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { generateScenario } from "../../generators/synthetic/scenario.js";
 import { writeScenario } from "../../hcl/write/scenario.js";
-import { flawOf } from "../../model/scenario/flaws.js";
 import { findResource } from "../../model/scenario/scenario.js";
-import { engineTarget, judgeAlone } from "../../targets/target.js";
+import { traitsOf } from "../../targets/pick.js";
+import { syntheticTarget } from "../../targets/synthetic/target.js";
+import { judgeAlone } from "../../targets/target.js";
 import { Minimiser } from "../../triage/shrink/minimise.js";
-import { REDUCTIONS, shrink, VARIANTS } from "../../triage/shrink/shrink.js";
+import { shrink } from "../../triage/shrink/shrink.js";
 import { listOf, mapOf, object, ref, resource, schema, story, unknown } from "../builders.js";
 import { TOFU, withPool } from "../engines.js";
 
 const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
 const scenarios = Array.from({ length: 150 }, (_, n) => generateScenario("shrink", n, features));
-const passes = [...REDUCTIONS, ...VARIANTS];
+const passes = [...SYNTHETIC_SHRINKING.reductions, ...SYNTHETIC_SHRINKING.variants];
 
 describe("shrinking", () => {
   it.each([[["set", "unknown"]], [["count", "sensitive-call"]], [["block", "ignore"]]])(
@@ -70,7 +71,7 @@ describe("shrinking", () => {
     const defect = { id: "a", property: "no-crash", summary: "s", signatures: [], statuses: [] };
     for (const start of scenarios.slice(0, 12)) {
       const candidates = passes.flatMap((pass) => pass(start).slice(0, 3)).map((edit) => edit(start));
-      for (const scenario of candidates.filter((candidate) => !flawOf(candidate))) {
+      for (const scenario of candidates.filter((candidate) => !SYNTHETIC_SHRINKING.flaw(candidate))) {
         const text = formatDefect({ ...defect, witness: { scenario, violation, hcl: writeScenario(scenario) } });
         expect(() => parseDefect(text, "candidate")).not.toThrow();
       }
@@ -90,7 +91,9 @@ describe("shrinking", () => {
 
   it("takes no schema for valid whose nested attribute holds no object", () => {
     const broken = schema({ a: { type: listOf("string"), syntax: "nested" } });
-    expect(flawOf(story(broken, { config: {} }))).toBe("a block or nested attribute that holds no object");
+    expect(SYNTHETIC_SHRINKING.flaw(story(broken, { config: {} }))).toBe(
+      "a block or nested attribute that holds no object",
+    );
   });
 
   it("takes a defect on a real engine down to one attribute, one ignored path and two steps", async () => {
@@ -108,11 +111,11 @@ describe("shrinking", () => {
     );
     const minimum = await withPool(TOFU, async (pool) => {
       const minimiser = new Minimiser(
-        engineTarget(pool),
+        syntheticTarget(pool),
         () => ({}),
         () => false,
       );
-      const [violation] = (await judgeAlone(engineTarget(pool), start)).violations;
+      const [violation] = (await judgeAlone(syntheticTarget(pool), start)).violations;
       return minimiser.minimise(await minimiser.confirm({ scenario: start, violation }));
     });
     expect(minimum.signature).toEqual({

@@ -2,7 +2,7 @@ import type { Provider } from "../../engine/install/providers.js";
 import type { Defect } from "../../model/findings/finding.js";
 import type { Finding } from "../../model/findings/result.js";
 import { type Release, releaseName } from "../../model/release.js";
-import { aimOf } from "../../targets/blame.js";
+import { blameOf } from "../../targets/pick.js";
 
 /** A defect that a run can recognise, and the cases that hit it. */
 export interface DefectRecord {
@@ -45,7 +45,7 @@ export function findingOf({ defect, status, file, cases, unshrunk }: DefectRecor
     property,
     status,
     engine: releaseName(context.release),
-    ...aimOf(defect, context.provider),
+    ...blameOf(defect, context.provider),
     summary,
     hits: cases.size,
     case: first,

@@ -1,13 +1,11 @@
 import { releaseFor, statusOn, withStatus } from "../../corpus/status.js";
 import type { Corpus, Stored } from "../../corpus/store.js";
-import { placeTrait } from "../../features/named-traits.js";
-import { writeScenario } from "../../hcl/write/scenario.js";
 import type { Defect, Origin, Signature, Witness } from "../../model/findings/finding.js";
 import type { Finding } from "../../model/findings/result.js";
 import type { Violation } from "../../model/findings/violation.js";
 import type { Versioned } from "../../model/release.js";
-import { isSynthetic } from "../../model/scenario/scenario.js";
 import { uniqueBy } from "../../support/records.js";
+import { describeScenario, targetKindOf } from "../../targets/pick.js";
 import type { Hit, Minimum } from "../shrink/minimise.js";
 import { isFormOf } from "../signatures/causes.js";
 import { bestFit, explains, idOf, sameSymptom, summaryOf, viewsOf } from "../signatures/signature.js";
@@ -66,13 +64,13 @@ export class KnownDefects {
   /** Enters a hit that was not shrunk, and does not store it. If the corpus can't name it, its symptom must do. */
   enterUnshrunk({ scenario, violation, output, flaky }: Omit<Hit, "root"> & { flaky?: true }, number: number): void {
     const { property, symptom } = violation;
-    const signature = { property, symptom, trigger: isSynthetic(scenario) ? [] : placeTrait(scenario, violation) };
+    const signature = { property, symptom, trigger: targetKindOf(scenario).placeOf(scenario, violation) };
     const [named] = viewsOf(scenario, violation).flatMap((view) => bestFit(this.settings.corpus.all(), view) ?? []);
     const anonymous = { id: idOf(signature), property, summary: symptom, signatures: [signature], statuses: [] };
     const defect = {
       ...(named?.defect ?? anonymous),
       flaky,
-      witness: { scenario, violation, hcl: writeScenario(scenario), output },
+      witness: { scenario, violation, hcl: describeScenario(scenario), output },
     };
     count(this.recordOf(defect.id) ?? this.add(defect, { unshrunk: true }), [number]);
   }
@@ -106,7 +104,7 @@ export class KnownDefects {
 
   private open({ scenario, violation, output, signature, flaky }: Minimum, number: number): DefectRecord {
     const { corpus, originOf } = this.settings;
-    const witness: Witness = { scenario, violation, hcl: writeScenario(scenario), output };
+    const witness: Witness = { scenario, violation, hcl: describeScenario(scenario), output };
     // The corpus names a defect whatever its status, and under `--fresh` too, so that its id stays the same.
     // What needs more than a fixed defect did is another defect.
     const isSame = ({ defect }: Stored): boolean =>

@@ -1,14 +1,13 @@
-import type { CaseResult, JudgeOptions } from "../../engine/batch/workspace-pool.js";
 import { focusOn } from "../../generators/shrink/focus.js";
 import type { Signature } from "../../model/findings/finding.js";
 import { isHang, type Violation } from "../../model/findings/violation.js";
 import type { Pass } from "../../model/scenario/edit.js";
-import { flawOf } from "../../model/scenario/flaws.js";
-import { isSynthetic, type Scenario } from "../../model/scenario/scenario.js";
-import { syntheticTwins } from "../../targets/blame.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import { targetKindOf } from "../../targets/pick.js";
+import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import { judgeAlone, type Target } from "../../targets/target.js";
 import { rootOf, sameSymptom, signatureOf, viewsOf } from "../signatures/signature.js";
-import { HINTED_REDUCTIONS, REDUCTIONS, shrink, VARIANTS } from "./shrink.js";
+import { shrink } from "./shrink.js";
 
 /** A violation in the scenario that showed it. */
 export interface Hit {
@@ -39,7 +38,7 @@ const WIDTH = { usual: 24, panics: 12, least: 4 };
 export class Minimiser {
   constructor(
     private readonly target: Target,
-    private readonly turn: () => JudgeOptions,
+    private readonly options: () => JudgeOptions,
     private readonly isKnown: (signature: Signature) => boolean,
   ) {}
 
@@ -51,7 +50,7 @@ export class Minimiser {
     const hits: Hit[] = [];
     let tries = 0;
     for (; tries < TRIES && hits.length < times; tries++) {
-      const all = hitsIn(await judgeAlone(this.target, scenario, this.turn()), violation);
+      const all = hitsIn(await judgeAlone(this.target, scenario, this.options()), violation);
       const shown =
         all.find(
           (one) => one.violation.resource === violation.resource && one.violation.path?.[0] === violation.path?.[0],
@@ -64,8 +63,8 @@ export class Minimiser {
 
   /** The same violation on the synthetic provider, where a real provider's hit is the engine's doing. */
   async onTwin({ scenario, violation }: Omit<Hit, "root">): Promise<Hit | undefined> {
-    const twins = syntheticTwins(scenario).filter((twin) => !flawOf(twin));
-    const judged = twins.length > 0 ? await this.target.judge(twins, this.turn()) : [];
+    const twins = targetKindOf(scenario).syntheticTwins(scenario);
+    const judged = twins.length > 0 ? await this.target.judge(twins, this.options()) : [];
     return judged.flatMap((one) => hitsIn(one, violation))[0];
   }
 
@@ -76,9 +75,8 @@ export class Minimiser {
     const isStillNew = ({ scenario, violation, root }: Hit): boolean =>
       root === violation && !viewsOf(scenario, violation).some(this.isKnown);
     const focused = await this.descend(hit, [focusOn(hit.violation)], isStillNew);
-    const ownsTypes = isSynthetic(hit.scenario);
-    const reduced = await this.descend(focused, ownsTypes ? REDUCTIONS : HINTED_REDUCTIONS, isStillNew);
-    const plainest = ownsTypes ? await this.simplify(reduced, isStillNew) : reduced;
+    const reduced = await this.descend(focused, targetKindOf(hit.scenario).shrinking.reductions, isStillNew);
+    const plainest = await this.simplify(reduced, isStillNew);
     const confirmed = (await this.confirm(plainest, 2)) ?? { ...hit, flaky: true };
     return {
       scenario: confirmed.scenario,
@@ -92,22 +90,23 @@ export class Minimiser {
 
   /** A variant may open the way to more reductions, and those to more variants. */
   private async simplify(start: Hit, isStillNew: (hit: Hit) => boolean): Promise<Hit> {
-    const variant = await this.descend(start, VARIANTS, () => true);
+    const { variants, reductions } = targetKindOf(start.scenario).shrinking;
+    const variant = await this.descend(start, variants, () => true);
     if (variant === start) return start;
-    const reduced = await this.descend(variant, REDUCTIONS, isStillNew(variant) ? isStillNew : () => true);
+    const reduced = await this.descend(variant, reductions, isStillNew(variant) ? isStillNew : () => true);
     return reduced === variant ? variant : this.simplify(reduced, isStillNew);
   }
 
   private async descend(start: Hit, passes: readonly Pass[], accepts: (hit: Hit) => boolean): Promise<Hit> {
     const panicsLikely = start.violation.property === "no-crash";
-    // Every candidate that still hangs would cost a whole timeout. A real system may be slow by its nature.
-    const hasty = isHang(start.violation) && isSynthetic(start.scenario);
+    // Every candidate that still hangs would cost a whole timeout.
+    const hasty = isHang(start.violation) && !targetKindOf(start.scenario).mayBeSlow;
     const trial = async (candidates: readonly Scenario[]): Promise<(Hit | undefined)[]> => {
-      const judged = await this.target.judge(candidates, { ...this.turn(), panicsLikely, hasty });
+      const judged = await this.target.judge(candidates, { ...this.options(), panicsLikely, hasty });
       return judged.map((one) => (one.rejection ? undefined : hitsIn(one, start.violation).find(accepts)));
     };
-    const { batchSize = WIDTH.usual, objection } = this.target;
-    const width = Math.min(panicsLikely ? WIDTH.panics : WIDTH.usual, Math.max(batchSize, WIDTH.least));
+    const { objection } = this.target;
+    const width = Math.min(panicsLikely ? WIDTH.panics : WIDTH.usual, Math.max(this.target.batchSize(), WIDTH.least));
     return (await shrink(start.scenario, { passes, trial, width, objection })) ?? start;
   }
 }

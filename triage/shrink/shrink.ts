@@ -1,65 +1,9 @@
-import { traitsOf } from "../../features/traits.js";
-import * as hinted from "../../generators/shrink/hinted.js";
-import * as structure from "../../generators/shrink/structure.js";
-import * as types from "../../generators/shrink/types.js";
-import * as values from "../../generators/shrink/values.js";
-import * as variants from "../../generators/shrink/variants.js";
+import type { Shrinking } from "../../generators/shrink/shrinking.js";
+import { sizeOf, stepDownFrom } from "../../generators/shrink/shrinking.js";
 import { type Edit, inTurn, type Pass } from "../../model/scenario/edit.js";
-import { flawOf } from "../../model/scenario/flaws.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { uniqueBy } from "../../support/records.js";
-
-/** Passes that only take away, those that take the most first. */
-export const REDUCTIONS: readonly Pass[] = [
-  structure.dropSteps,
-  structure.dropResources,
-  types.dropTopFields,
-  structure.dropSurroundings,
-  structure.dropOptions,
-  structure.dropIgnoredPaths,
-  values.dropAllMarks,
-  types.dropInnerFields,
-  types.dropFlags,
-  types.hoist,
-  types.flatten,
-  structure.dropInstances,
-  structure.dropFromOneStep,
-  values.shiftLists,
-  values.dropValues,
-  values.simplifyValues,
-  values.simplifyLiterals,
-  values.simplifyKeys,
-];
-
-/** The same for a real provider or a module, whose types stay as they are. */
-export const HINTED_REDUCTIONS: readonly Pass[] = [
-  structure.dropSteps,
-  types.dropTopFields,
-  structure.dropResources,
-  structure.dropOptions,
-  structure.dropIgnoredPaths,
-  values.dropAllMarks,
-  hinted.holdStill,
-  structure.dropFromOneStep,
-  values.dropValues,
-  values.simplifyValues,
-  hinted.leaveBoundaries,
-  values.simplifyLiterals,
-  values.simplifyKeys,
-];
-
-/** Passes that trade one trait for a plainer one. */
-export const VARIANTS: readonly Pass[] = [
-  variants.applyInsteadOfEvents,
-  variants.plainerReplacement,
-  variants.plainerGraph,
-  variants.plainerIgnores,
-  variants.plainerSyntax,
-  variants.plainerPresence,
-  variants.plainerSensitivity,
-  variants.declareTypes,
-  variants.plainerCollections,
-];
+import { targetKindOf } from "../../targets/pick.js";
 
 /** Anything that holds a scenario which is known to fail. */
 export interface Failing {
@@ -84,6 +28,7 @@ export interface ShrinkOptions<T extends Failing> {
  */
 export async function shrink<T extends Failing>(start: Scenario, options: ShrinkOptions<T>): Promise<T | undefined> {
   const { passes, trial, width, objection } = options;
+  const { shrinking } = targetKindOf(start);
   const tried = new Set<string>();
   let smallest: T | undefined;
   let current = start;
@@ -94,14 +39,13 @@ export async function shrink<T extends Failing>(start: Scenario, options: Shrink
   }
   const choose = (edits: Iterable<Edit>): Edit[] => {
     const chosen: Edit[] = [];
-    const size = sizeOf(current);
+    const isStepDown = stepDownFrom(current, shrinking, objection);
     for (const edit of edits) {
       const candidate = edit(current);
       const text = JSON.stringify(candidate);
       if (tried.has(text)) continue;
       tried.add(text);
-      if (!flawOf(candidate) && sizeOf(candidate) < size && !objection?.(candidate) && chosen.push(edit) === width)
-        break;
+      if (isStepDown(candidate) && chosen.push(edit) === width) break;
     }
     return chosen;
   };
@@ -111,44 +55,25 @@ export async function shrink<T extends Failing>(start: Scenario, options: Shrink
   for (let edits = choose(proposals()); edits.length > 0; edits = choose(proposals())) {
     const singly = await attempt(edits);
     const harmless = edits.filter((_, index) => singly[index]);
-    const together = await attempt(choose(combinations(harmless, current)));
+    const together = await attempt(choose(combinations(harmless, current, shrinking)));
     const failing = [...singly, ...together].filter((result) => result !== undefined);
-    smallest = failing.sort((a, b) => sizeOf(a.scenario) - sizeOf(b.scenario))[0] ?? smallest;
+    smallest = failing.sort((a, b) => sizeOf(a.scenario, shrinking) - sizeOf(b.scenario, shrinking))[0] ?? smallest;
     current = smallest?.scenario ?? start;
   }
   return smallest;
 }
 
 /** Edits that each keep the failure usually keep it together: all of them, and in case not, ever fewer. */
-function combinations(edits: readonly Edit[], start: Scenario): Edit[] {
+function combinations(edits: readonly Edit[], start: Scenario, shrinking: Shrinking): Edit[] {
   // Dropping a step renumbers the rest, so those edits, which come first, are made last.
   const compatible: Edit[] = [];
   let smallest = start;
   for (const edit of edits) {
     const combined = inTurn(edit, ...compatible)(start);
-    if (flawOf(combined) || sizeOf(combined) >= sizeOf(smallest)) continue;
+    if (!stepDownFrom(smallest, shrinking)(combined)) continue;
     compatible.unshift(edit);
     smallest = combined;
   }
   const counts = uniqueBy([1, 0.7, 0.4].map((share) => Math.ceil(compatible.length * share)));
   return counts.map((count) => inTurn(...compatible.slice(-count)));
-}
-
-/** Where two traits can stand in for each other, the cheaper is the one that a finding is reported in. */
-const COSTS: Partial<Record<string, number>> = {
-  list: 8,
-  "nested-attribute": 9,
-  count: 9,
-  "sensitive-call": 9,
-  "replace-option": 9,
-  "optional-computed": 9,
-  tuple: 9,
-  unknown: 4,
-};
-const USUAL_COST = 10;
-
-/** Fewer and plainer traits come first, and then less text. */
-function sizeOf(scenario: Scenario): number {
-  const cost = traitsOf(scenario).reduce((sum, trait) => sum + (COSTS[trait] ?? USUAL_COST), 0);
-  return cost * 2 ** 24 + JSON.stringify(scenario).length;
 }

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { isPlaceTrait, placeTrait } from "../../features/named-traits.js";
-import { traitsAround } from "../../features/traits.js";
+import { isPlaceTrait } from "../../features/named-traits.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import type { Violation } from "../../model/findings/violation.js";
-import { isSynthetic, type Scenario } from "../../model/scenario/scenario.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import { targetKindOf } from "../../targets/pick.js";
 
 type Symptom = Pick<Signature, "property" | "symptom">;
 
@@ -11,14 +11,16 @@ export function signatureOf(scenario: Scenario, violation: Violation): Signature
   return {
     property: violation.property,
     symptom: violation.symptom,
-    trigger: traitsAround(scenario, violation).pooled,
+    trigger: targetKindOf(scenario).viewsFrom(scenario, violation).pooled,
   };
 }
 
 /** A hit as seen from each field that it may be in. One field must have a defect's whole trigger for it to be that. */
 export function viewsOf(scenario: Scenario, violation: Violation): Signature[] {
   const { property, symptom } = violation;
-  return traitsAround(scenario, violation).each.map((trigger) => ({ property, symptom, trigger }));
+  return targetKindOf(scenario)
+    .viewsFrom(scenario, violation)
+    .each.map((trigger) => ({ property, symptom, trigger }));
 }
 
 export function sameSymptom(a: Symptom, b: Symptom): boolean {
@@ -54,7 +56,7 @@ export function violationOf({ signatures, witness }: Defect, violations: readonl
   const symptoms = [...(witness ? [witness.violation] : []), ...signatures];
   // In a real provider or a module, the same symptom at another place than those on record is another defect.
   const placeOf = (violation: Violation): string[] =>
-    witness && !isSynthetic(witness.scenario) ? placeTrait(witness.scenario, violation) : [];
+    witness ? targetKindOf(witness.scenario).placeOf(witness.scenario, violation) : [];
   const traits = [...(witness ? placeOf(witness.violation) : []), ...signatures.flatMap(({ trigger }) => trigger)];
   const places = traits.filter(isPlaceTrait);
   const here = violations.filter(

@@ -1,0 +1,57 @@
+import fc from "fast-check";
+import seedrandom from "seedrandom";
+import type { Feature } from "../features/features.js";
+import { FEATURES } from "../features/features.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import { Random } from "./random.js";
+import type { Shrinking } from "./shrink/shrinking.js";
+import { stepDownFrom } from "./shrink/shrinking.js";
+
+/**
+ * Scenarios that each have a share of the features switched on. They shrink by the structural passes: to shrink the
+ * random choices behind a scenario would give another scenario, and not a smaller one.
+ */
+export class ScenarioArbitrary extends fc.Arbitrary<Scenario> {
+  private readonly drawn: fc.Arbitrary<Scenario>;
+
+  /** `objection` says why a smaller scenario is not one of these, beyond the flaws of any. */
+  constructor(
+    features: readonly Feature[],
+    make: (random: Random) => Scenario,
+    private readonly shrinking: Shrinking,
+    private readonly objection?: (scenario: Scenario) => string | undefined,
+  ) {
+    super();
+    this.drawn = fc.gen().map((draw) => {
+      const chosen = features.filter((feature) => new Random(draw).chance(FEATURES[feature].share));
+      return make(new Random(draw, chosen));
+    });
+  }
+
+  generate(random: fc.Random): fc.Value<Scenario> {
+    return new fc.Value(this.drawn.generate(random, undefined).value, undefined);
+  }
+
+  canShrinkWithoutContext(value: unknown): value is Scenario {
+    return typeof value === "object" && value !== null && "schemas" in value && "steps" in value;
+  }
+
+  shrink(scenario: Scenario): fc.Stream<fc.Value<Scenario>> {
+    const { shrinking, objection } = this;
+    const isStepDown = stepDownFrom(scenario, shrinking, objection);
+    return fc.Stream.of(...shrinking.reductions, ...shrinking.variants)
+      .flatMap((pass) => pass(scenario).values())
+      .map((edit) => edit(scenario))
+      .filter(isStepDown)
+      .map((smaller) => new fc.Value(smaller, undefined));
+  }
+}
+
+/** Case `number` of a seed. It depends on nothing but the arguments. */
+export function caseOf(scenarios: fc.Arbitrary<Scenario>, seed: string, number: number): Scenario {
+  return sampleOnce(scenarios, `${seed}/case/${number}`);
+}
+
+export function sampleOnce<T>(arbitrary: fc.Arbitrary<T>, seed: string): T {
+  return fc.sample(fc.noBias(arbitrary), { seed: seedrandom(seed).int32(), numRuns: 1 })[0] as T;
+}

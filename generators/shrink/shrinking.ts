@@ -1,0 +1,116 @@
+import { moduleTraits, providerTraits } from "../../features/named-traits.js";
+import { syntheticTraits } from "../../features/traits.js";
+import type { Pass } from "../../model/scenario/edit.js";
+import { flawOf, schemaFlaw } from "../../model/scenario/flaws.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import * as hinted from "./hinted.js";
+import * as structure from "./structure.js";
+import * as types from "./types.js";
+import * as values from "./values.js";
+import * as variants from "./variants.js";
+
+/** How the scenarios of one kind of target get smaller. */
+export interface Shrinking {
+  readonly reductions: readonly Pass[];
+  readonly variants: readonly Pass[];
+  /** Everything that a scenario uses, sorted. */
+  traits(scenario: Scenario): string[];
+  flaw(scenario: Scenario): string | undefined;
+}
+
+/** Passes that only take away, those that take the most first. */
+const REDUCTIONS: readonly Pass[] = [
+  structure.dropSteps,
+  structure.dropResources,
+  types.dropTopFields,
+  structure.dropSurroundings,
+  structure.dropOptions,
+  structure.dropIgnoredPaths,
+  values.dropAllMarks,
+  types.dropInnerFields,
+  types.dropFlags,
+  types.hoist,
+  types.flatten,
+  structure.dropInstances,
+  structure.dropFromOneStep,
+  values.shiftLists,
+  values.dropValues,
+  values.simplifyValues,
+  values.simplifyLiterals,
+  values.simplifyKeys,
+];
+
+/** The same for a real provider or a module, whose types stay as they are. */
+const HINTED_REDUCTIONS: readonly Pass[] = [
+  structure.dropSteps,
+  types.dropTopFields,
+  structure.dropResources,
+  structure.dropOptions,
+  structure.dropIgnoredPaths,
+  values.dropAllMarks,
+  hinted.holdStill,
+  structure.dropFromOneStep,
+  values.dropValues,
+  values.simplifyValues,
+  hinted.leaveBoundaries,
+  values.simplifyLiterals,
+  values.simplifyKeys,
+];
+
+/** Passes that trade one trait for a plainer one. */
+const VARIANTS: readonly Pass[] = [
+  variants.applyInsteadOfEvents,
+  variants.plainerReplacement,
+  variants.plainerGraph,
+  variants.plainerIgnores,
+  variants.plainerSyntax,
+  variants.plainerPresence,
+  variants.plainerSensitivity,
+  variants.declareTypes,
+  variants.plainerCollections,
+];
+
+export const SYNTHETIC_SHRINKING: Shrinking = {
+  reductions: REDUCTIONS,
+  variants: VARIANTS,
+  traits: syntheticTraits,
+  flaw: (scenario) => schemaFlaw(scenario) ?? flawOf(scenario),
+};
+
+export const PROVIDER_SHRINKING: Shrinking = {
+  reductions: HINTED_REDUCTIONS,
+  variants: [],
+  traits: providerTraits,
+  flaw: flawOf,
+};
+
+export const MODULE_SHRINKING: Shrinking = { ...PROVIDER_SHRINKING, traits: moduleTraits };
+
+/** Where two traits can stand in for each other, the cheaper is the one that a finding is reported in. */
+const COSTS: Partial<Record<string, number>> = {
+  list: 8,
+  "nested-attribute": 9,
+  count: 9,
+  "sensitive-call": 9,
+  "replace-option": 9,
+  "optional-computed": 9,
+  tuple: 9,
+  unknown: 4,
+};
+const USUAL_COST = 10;
+
+/** Fewer and plainer traits come first, and then less text. */
+export function sizeOf(scenario: Scenario, { traits }: Shrinking): number {
+  const cost = traits(scenario).reduce((sum, trait) => sum + (COSTS[trait] ?? USUAL_COST), 0);
+  return cost * 2 ** 24 + JSON.stringify(scenario).length;
+}
+
+/** Tells the candidates that may take a scenario's place: those that are valid and smaller. */
+export function stepDownFrom(
+  scenario: Scenario,
+  shrinking: Shrinking,
+  objection?: (candidate: Scenario) => string | undefined,
+): (candidate: Scenario) => boolean {
+  const size = sizeOf(scenario, shrinking);
+  return (candidate) => !shrinking.flaw(candidate) && sizeOf(candidate, shrinking) < size && !objection?.(candidate);
+}

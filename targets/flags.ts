@@ -1,0 +1,32 @@
+import type { Provider } from "../engine/install/providers.js";
+import { InputError } from "../support/errors.js";
+import type { TargetOptions } from "./options.js";
+
+/** Refuses flags that would otherwise be passed over in silence. */
+export function checkTarget({ module, providers = [], resources, varFiles, hints }: TargetOptions): void {
+  const problem = [
+    module && resources && "--resource chooses among a provider's types, and does not go with --module",
+    !module && varFiles && "--var-file needs --module",
+    !module && providers.length > 1 && "a run fuzzes one provider. Several go only with --module",
+    !module && providers.length === 0 && (resources || hints) && "--resource and --hints need --provider or --module",
+  ].find(Boolean);
+  if (problem) throw new InputError(problem);
+}
+
+/** The arguments that give `options` again. */
+export function targetFlags(options: TargetOptions, providers: readonly Provider[]): string[] {
+  const each = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
+    values.flatMap((value) => (value === undefined ? [] : [flag, value]));
+  return [
+    ...each("--module", [options.module]),
+    ...each(
+      "--provider",
+      providers.map(({ spec }) => spec),
+    ),
+    ...each("--resource", options.resources),
+    ...each("--var-file", options.varFiles),
+    ...each("--hints", [options.hints]),
+    ...each("--pass-env", options.passEnv),
+    ...(options.allowReal ? ["--allow-real"] : []),
+  ];
+}

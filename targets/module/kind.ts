@@ -1,0 +1,33 @@
+import { AUTHORED } from "../../engine/parse/output.js";
+import { moduleTraits, placeTrait } from "../../features/named-traits.js";
+import { oneView } from "../../features/traits.js";
+import { MODULE_SHRINKING } from "../../generators/shrink/shrinking.js";
+import { writeVariables } from "../../hcl/write/config.js";
+import type { Violation } from "../../model/findings/violation.js";
+import type { Scenario, Step } from "../../model/scenario/scenario.js";
+import { blameInModule } from "../folder/blame.js";
+import type { TargetKind } from "../target.js";
+
+export const userModule: TargetKind = {
+  describe: ({ steps }) => steps.map(describeVariables),
+  viewsFrom: (scenario, violation) => oneView([...moduleTraits(scenario), ...placeOf(scenario, violation)]),
+  placeOf,
+  shrinking: MODULE_SHRINKING,
+  mayBeSlow: true,
+  syntheticTwins: () => [],
+  blame: ({ witness }) => ({ blame: witness && blameInModule(witness.violation) }),
+  isValidation: ({ summary }) => AUTHORED.test(summary),
+  exportObstacle: (_, id) =>
+    `${id} is a finding in a module, which the file does not hold. Run \`planfuzz replay\` on the file with --module ` +
+    "and --out: the draft that it writes has the variables and the output",
+  servedSchemas: () => undefined,
+};
+
+function placeOf(_: Scenario, { resource, path = [] }: Violation): string[] {
+  return resource ? [placeTrait([resource, ...path.slice(0, 1)].join("."))] : [];
+}
+
+function describeVariables({ resources }: Step): string[] {
+  const lines = resources.flatMap(({ config }) => writeVariables(config));
+  return lines.length > 0 ? lines : ["# no variable is set"];
+}

@@ -1,0 +1,24 @@
+/** What real providers and hand-written HCL need. */
+export interface RealOptions {
+  /** Each a path, `NAMESPACE/NAME=PATH` or `random@3.9.0`. */
+  readonly providers?: readonly string[];
+  /** Values for a module's variables. */
+  readonly varFiles?: readonly string[];
+  /** Lets providers and provisioners act on the world outside the scratch folder. */
+  readonly allowReal?: boolean;
+  /** The environment variables that the engine and its providers get. Their values are never reported or stored. */
+  readonly passEnv?: readonly string[];
+}
+
+/** Where cases come from: a module, else a provider, else the synthetic provider. */
+export interface TargetOptions extends RealOptions {
+  /** The provider's resource types to fuzz. Default: those that have hints, or all where none has. */
+  readonly resources?: readonly string[];
+  /** The folder of a module whose variables are fuzzed. */
+  readonly module?: string;
+  /** A hints file. It lies over the hints that planfuzz ships for the provider. */
+  readonly hints?: string;
+}
+
+/** The options, as a command that opens a target passes them on. */
+export type OpenOptions = TargetOptions & { readonly signal?: AbortSignal };

@@ -1,0 +1,42 @@
+import { type BatchOptions, runBatch } from "../engine/batch/batch.js";
+import type { PreparedCase } from "../engine/batch/prepared-case.js";
+import type { Workspace } from "../engine/process/workspace.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import type { Trace } from "../model/trace/trace.js";
+import type { Verdict } from "../properties/judge.js";
+import type { Reportable } from "./reportable.js";
+import { reportable } from "./reportable.js";
+
+export interface JudgeOptions extends BatchOptions {
+  /** Waiting work with a higher one goes first. Default: 0. */
+  readonly priority?: number;
+}
+
+/** A scenario that has run. */
+export interface CaseResult extends Reportable {
+  readonly scenario: Scenario;
+}
+
+/** How a target gets from a scenario to a verdict. */
+export interface Procedure {
+  prepare(scenario: Scenario): PreparedCase;
+  judge(trace: Trace, scenario: Scenario): Verdict;
+  /** Whether a sensitive value may be a real secret. */
+  readonly hasSecrets: boolean;
+}
+
+/** Runs scenarios as one batch, and judges each. */
+export async function runCases(
+  workspace: Workspace,
+  scenarios: readonly Scenario[],
+  { prepare, judge, hasSecrets }: Procedure,
+  options?: BatchOptions,
+): Promise<CaseResult[]> {
+  const cases = scenarios.map((scenario) => prepare(scenario));
+  const traces = await runBatch(workspace, cases, options);
+  return scenarios.map((scenario, index) => {
+    const trace = traces[index] as Trace;
+    const secrets = { ...workspace.settings.env, ...cases[index]?.secrets };
+    return { scenario, ...reportable(judge(trace, scenario), trace, secrets, hasSecrets) };
+  });
+}

@@ -1,0 +1,32 @@
+import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
+import { FEATURES } from "../../features/features.js";
+import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { judge } from "../../properties/judge.js";
+import { prepareScenario } from "../prepare-scenario.js";
+import type { Procedure } from "../run-cases.js";
+import { runCases } from "../run-cases.js";
+import type { Target } from "../target.js";
+import { USUAL_BATCH_SIZE } from "../target.js";
+import { WorkerPool } from "./worker-pool.js";
+
+/** A larger batch saves processes, but loses more to each panic. The core's cases are small, and panic less. */
+const CORE_BATCH_SIZE = 200;
+
+const PROCEDURE: Procedure = { prepare: prepareScenario, judge, hasSecrets: false };
+
+/** Random schemas on the synthetic provider. Every other target runs such scenarios too. */
+export function syntheticTarget(pool: WorkspacePool): Target {
+  const workers = new WorkerPool(pool);
+  return {
+    flags: [],
+    batchSize: (features) => (features?.every((name) => FEATURES[name].core) ? CORE_BATCH_SIZE : USUAL_BATCH_SIZE),
+    generate: generateScenario,
+    objection: ({ provider, module }) =>
+      provider ? `it needs --provider for ${provider}` : module && "it needs --module",
+    judge: (scenarios, { priority, ...options } = {}) =>
+      pool.use((workspace) => runCases(workspace, scenarios, PROCEDURE, options), {
+        priority,
+        elsewhere: () => workers.judge(scenarios, options),
+      }),
+  };
+}
