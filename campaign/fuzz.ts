@@ -4,6 +4,7 @@ import type { Engine } from "../engine/install/locate.js";
 import { providerTitle } from "../engine/install/providers.js";
 import { selectFeatures } from "../features/features.js";
 import { isFailing } from "../model/findings/result.js";
+import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
 import { VERSION } from "../support/package.js";
 import { unlessAborted } from "../support/unless-aborted.js";
@@ -61,7 +62,8 @@ async function fuzz(
   const defects = knownDefectsFor(pool, target, assignment, options);
   const clock = new Clock(assignment.timeMs, options.signal);
   const { signal, fail } = clock;
-  const triage = new Triage(target, defects, tally, { shrinks: options.shrink ?? true, signal, onError: fail });
+  const shrinks = (violation: Violation): boolean => (options.shrink ?? true) && !tally.isNotice(violation);
+  const triage = new Triage(target, defects, { shrinks, signal, onError: fail });
   const reporter = setInterval(() => reportProgress(pool, defects, triage, tally, options), PROGRESS_MS);
 
   const size = options.batchSize ?? target.batchSize(features);
@@ -85,6 +87,7 @@ async function fuzz(
 
   clock.end();
   clearInterval(reporter);
+  for (const kind of ["unconfirmed", "untriaged"] as const) for (const number of triage[kind]) tally[kind].add(number);
   tally.findings.push(...defects.findings());
   if (clock.errors.length > 0) throw clock.errors[0];
 }

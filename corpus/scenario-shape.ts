@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   configSites,
+  dependenciesOf,
   findResource,
   MODES,
   PLANTED,
@@ -16,6 +17,7 @@ import { dictionary, expressionShape, flag, identifier, schemaTypeShape } from "
 const MAX_STEPS = 20;
 const MAX_RESOURCES = 50;
 const MAX_INSTANCES = 100;
+const MAX_MODULE_DEPTH = 5;
 const MAX_EXTRAS = 100;
 
 const limit = (most: number, things: string): [number, string] => [most, `more than ${most} ${things}, the limit`];
@@ -56,6 +58,11 @@ const selector = z.union([z.string(), z.number(), z.strictObject({ key: z.string
 const resource: z.ZodType<Resource> = z.strictObject({
   name: identifier,
   type: identifier,
+  module: z
+    .array(identifier)
+    .min(1)
+    .max(...limit(MAX_MODULE_DEPTH, "levels of modules"))
+    .optional(),
   config: expressionShape,
   ignore: z.union([z.literal("all"), z.array(z.array(selector).min(1))]).optional(),
   repeat: z
@@ -141,17 +148,16 @@ function looseEnds(scenario: Scenario, step: Step): string[] {
 }
 
 function looseEndsOf(scenario: Scenario, step: Step, resource: Resource): string[] {
-  const { name, type, config, replaceTriggeredBy } = resource;
+  const { name, type, config } = resource;
   if (!lookup(scenario.schemas, type)) return [`there is no schema "${type}"`];
   if (config.kind !== "mapping") return [`the config of "${name}" is not a mapping`];
   const sites = configSites(scenario, resource);
   const strays = sites.filter(({ field, above }) => !field && above.at(-1)?.form === "body");
-  const references = sites.flatMap(({ expression }) => (expression.kind === "reference" ? [expression] : []));
   const earlier = step.resources.slice(0, step.resources.indexOf(resource)).map((other) => other.name);
   return [
     ...strays.map(({ path }) => `the schema of "${name}" has no field ${JSON.stringify(path.join("."))}`),
-    ...[...references, ...(replaceTriggeredBy ? [replaceTriggeredBy] : [])]
-      .filter((source) => !earlier.includes(source.resource))
-      .map((source) => `"${name}" refers to "${source.resource}", which is not a resource before it`),
+    ...dependenciesOf(resource)
+      .filter((source) => !earlier.includes(source))
+      .map((source) => `"${name}" refers to "${source}", which is not a resource before it`),
   ];
 }

@@ -1,6 +1,6 @@
 import { resourcesOf, versionsOf } from "../model/scenario/edit.js";
-import { childExpressions, type Expression, settled, sitesOf } from "../model/scenario/expression.js";
-import { configSites, type Resource, type Scenario, schemaOf, VARIABLES } from "../model/scenario/scenario.js";
+import { childExpressions, type Expression, referencesIn, settled, sitesOf } from "../model/scenario/expression.js";
+import { type Resource, type Scenario, schemaOf, VARIABLES } from "../model/scenario/scenario.js";
 import type { Schema } from "../model/values/schema.js";
 import { lookup, uniqueBy } from "../support/records.js";
 import { sorted, structuralTraits } from "./traits.js";
@@ -33,10 +33,8 @@ function namedTraits(
   scenario: Scenario,
   traitsOf: (schema: Schema, versions: readonly Resource[]) => string[],
 ): string[] {
-  const resources = scenario.steps.flatMap((step) => step.resources);
-  const prerequisites = resources
-    .flatMap((resource) => configSites(scenario, resource))
-    .flatMap(({ expression }) => (expression.kind === "reference" ? [expression.resource] : []));
+  const references = scenario.steps.flatMap(({ resources }) => resources.flatMap(({ config }) => referencesIn(config)));
+  const prerequisites = references.map(({ resource }) => resource);
   const own = resourcesOf(scenario)
     .filter(({ name }) => !prerequisites.includes(name))
     .flatMap(({ name, type }) => traitsOf(schemaOf(scenario, type), versionsOf(scenario, name)));

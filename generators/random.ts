@@ -1,45 +1,22 @@
-import fc from "fast-check";
+import type fc from "fast-check";
 import type { Feature } from "../features/features.js";
+import { Chance } from "../support/chance.js";
 
-const RESOLUTION = 2 ** 30;
-const fraction = (): fc.Arbitrary<number> => fc.nat(RESOLUTION - 1).map((n) => n / RESOLUTION);
-
-/** The random choices of one scenario, drawn through fast-check, and the features that it has switched on. */
-export class Random {
+/** The random choices of one scenario, and the features that it has switched on. */
+export class Random extends Chance {
   constructor(
-    readonly draw: fc.GeneratorValue,
-    private readonly features: readonly Feature[] = [],
-  ) {}
+    draw: fc.GeneratorValue,
+    readonly features: readonly Feature[] = [],
+  ) {
+    super(draw);
+  }
 
   has(feature: Feature): boolean {
     return this.features.includes(feature);
   }
 
-  chance(probability: number): boolean {
-    return this.draw(fraction) < probability;
-  }
-
-  /** `true` by chance, and only where the feature is on. Otherwise `undefined`, which suits optional flags. */
+  /** Like `maybe`, but only where the feature is on. */
   uses(feature: Feature, probability: number): true | undefined {
-    return (this.has(feature) && this.chance(probability)) || undefined;
-  }
-
-  /** Both ends included. */
-  between(least: number, most: number): number {
-    return least + Math.floor(this.draw(fraction) * (most - least + 1));
-  }
-
-  pick<T>(choices: readonly T[]): T {
-    if (choices.length === 0) throw new Error("there is nothing to pick from");
-    return choices[this.between(0, choices.length - 1)] as T;
-  }
-
-  /** Weights are whole numbers, and a choice whose weight is 0 or false is never made. */
-  weighted<const T>(...choices: readonly (readonly [number | false | undefined, T])[]): T {
-    return this.pick(choices.flatMap(([weight, choice]) => Array<T>(weight || 0).fill(choice)));
-  }
-
-  several<T>(least: number, most: number, make: (index: number) => T): T[] {
-    return Array.from({ length: this.between(least, most) }, (_, index) => make(index));
+    return this.has(feature) ? this.maybe(probability) : undefined;
   }
 }

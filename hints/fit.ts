@@ -15,6 +15,8 @@ import { fingerprint, misfit } from "./misfit.js";
 
 const MAX_STEPS = 8;
 const MAX_INSTANCES = 3;
+/** All that hinted scenarios use. Whatever else the model has or gains is refused. */
+const RESOURCE_SETTINGS = ["name", "type", "config", "ignore", "repeat", "createBeforeDestroy", "replace"];
 
 /**
  * Why a scenario is outside the hints, if it is. This guards the replay of other people's files, so it goes by the
@@ -45,6 +47,10 @@ function stepProblem(scenario: Scenario, { resources, events, outputs }: Step, h
   return resources.length - prerequisites.length > MAX_INSTANCES ? "it has too many resources" : undefined;
 }
 
+function settingsBeyond(holder: object, allowed: readonly string[]): string[] {
+  return Object.entries(holder).flatMap(([name, value]) => (value === undefined || allowed.includes(name) ? [] : name));
+}
+
 function isVariables({ type }: Resource): boolean {
   return type === VARIABLES;
 }
@@ -63,7 +69,8 @@ function declarationProblem(scenario: Scenario, resource: Resource, hints: Hints
   if ((typeof repeat === "number" ? repeat : instanceKeys(resource).length) > MAX_INSTANCES) {
     return `has more than ${MAX_INSTANCES} instances`;
   }
-  if (resource.replaceTriggeredBy || resource.renamed) return "has a trigger or is moved";
+  const [setting] = settingsBeyond(resource, RESOURCE_SETTINGS);
+  if (setting) return `has ${setting}, which is only for the synthetic provider`;
   const sites = sitesOf(live.type, config);
   const stranger = sites.find(({ path, field }) => path.length === 1 && !field);
   if (stranger) return `has no ${isVariables(resource) ? "variable" : "attribute"} ${JSON.stringify(stranger.path[0])}`;

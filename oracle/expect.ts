@@ -1,13 +1,13 @@
 import { configuredChanges, forcesReplacement } from "../model/configured.js";
+import { addressOf, movedTo, typeName } from "../model/scenario/address.js";
 import { evaluate } from "../model/scenario/evaluate.js";
 import {
-  addressOf,
+  changesNothing,
   instanceKeys,
   plantedId,
   type Resource,
   type Scenario,
   schemaOf,
-  typeName,
   UPSTREAM,
 } from "../model/scenario/scenario.js";
 import {
@@ -26,7 +26,7 @@ import { isTriggered, resolveReference, type Situation } from "./references.js";
 import { changesSensitivity } from "./sensitivity.js";
 import { type Reason, Unspecified } from "./unspecified.js";
 
-/** Which object an expectation is about. Its type and key identify it even when it moves to another address. */
+/** Which object an expectation is about. `resource` is its address after any move. */
 interface Identity {
   readonly type: string;
   readonly key?: Key;
@@ -45,8 +45,10 @@ export function expectStep(scenario: Scenario, observed: StepTrace): Expectation
   const { plan, mode } = observed;
   const step = scenario.steps[observed.index];
   if (!plan || !step) return [];
-  const stored = observed.before.objects.filter((one) => isManaged(one) && one.type !== typeName(scenario, UPSTREAM));
-  const resources = mode === "destroy" || mode === "refresh-only" ? [] : step.resources;
+  const stored = observed.before.objects
+    .filter((one) => isManaged(one) && one.type !== typeName(scenario, UPSTREAM))
+    .map((one) => ({ ...one, resource: movedTo(scenario, step, one.resource) }));
+  const resources = changesNothing(step) ? [] : step.resources;
   const configured = resources
     .filter((resource) => !schemaOf(scenario, resource.type).dataSource)
     .flatMap((resource) =>
@@ -69,7 +71,7 @@ export function expectStep(scenario: Scenario, observed: StepTrace): Expectation
 }
 
 export function isSame(a: Identity, b: Identity): boolean {
-  return a.type === b.type && a.key === b.key && a.deposed === b.deposed;
+  return a.resource === b.resource && a.key === b.key && a.deposed === b.deposed;
 }
 
 function orUnspecified(expect: () => Answer): Answer {

@@ -1,12 +1,6 @@
+import { addressOf } from "../model/scenario/address.js";
 import { NO_INSTANCE, type Reference } from "../model/scenario/expression.js";
-import {
-  addressOf,
-  findResource,
-  instanceKeys,
-  type Resource,
-  type Scenario,
-  schemaOf,
-} from "../model/scenario/scenario.js";
+import { findResource, instanceKeys, type Resource, type Scenario, schemaOf } from "../model/scenario/scenario.js";
 import { hasSensitivePart, maybeSensitive } from "../model/scenario/sensitivity.js";
 import { currentAt, instanceAddress, type Plan, type StepTrace } from "../model/trace/trace.js";
 import { equivalent } from "../model/values/compare.js";

@@ -49,3 +49,9 @@ export function isNestedDeeper(json: unknown, levels: number): boolean {
   if (typeof json !== "object" || json === null) return false;
   return levels === 0 || Object.values(json).some((child) => isNestedDeeper(child, levels - 1));
 }
+
+/** Works out each key's value once. */
+export function memoized<T>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as T;
+}

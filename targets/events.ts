@@ -1,5 +1,7 @@
 import type { World } from "../engine/batch/prepared-case.js";
 import type { State, StateInstance, StateResource } from "../engine/parse/state.js";
+import type { Address } from "../model/scenario/address.js";
+import { labelOf, locate, moduleAddress, typeName } from "../model/scenario/address.js";
 import { evaluateStored } from "../model/scenario/evaluate.js";
 import { childExpressions } from "../model/scenario/expression.js";
 import {
@@ -11,7 +13,6 @@ import {
   type Resource,
   type Scenario,
   schemaOf,
-  typeName,
 } from "../model/scenario/scenario.js";
 import { childOf, mapFields, nullOf, replaceAt, stringOf, textOf, type Value } from "../model/values/value.js";
 import { objectFromStored, objectToStored, schemaVersion } from "../provider/stored.js";
@@ -31,7 +32,7 @@ function enact(scenario: Scenario, index: number, resource: Resource, event: Eve
   const { state, simulator } = world;
   const schema = schemaOf(scenario, resource.type);
   const type = typeName(scenario, resource.type);
-  const stored = storedResource(typeName(scenario, resource.type, world.prefix), resource, state);
+  const stored = storedResource(locate(scenario, resource, world.prefix), resource, state);
   const [key] = instanceKeys(resource);
   const current = stored.instances.find((instance) => instance.index_key === key && !instance.deposed);
   const id = current && textOf(objectFromStored(schema, current.schema_version, current.attributes), "id");
@@ -77,9 +78,13 @@ function enact(scenario: Scenario, index: number, resource: Resource, event: Eve
 }
 
 /** A resource's entry in the state, under whichever label it has there, or else an empty one. */
-function storedResource(type: string, { name, repeat }: Resource, state: State): StateResource {
+function storedResource({ type, ...address }: Address, resource: Resource, state: State): StateResource {
+  const { name, repeat } = resource;
+  const module = moduleAddress(address.module) || undefined;
   const each = repeat === undefined ? undefined : typeof repeat === "number" ? "list" : "map";
-  return state.resources.find((one) => one.type === type) ?? { mode: "managed", type, name, each, instances: [] };
+  const labels = [name, labelOf({ name, renamed: true })];
+  const stored = state.resources.find((one) => one.module === module && one.type === type && labels.includes(one.name));
+  return stored ?? { module, mode: "managed", type, name, each, instances: [] };
 }
 
 function taint(instance: StateInstance): StateInstance {

@@ -1,23 +1,10 @@
 import type { PreparedCase, PreparedStep } from "../engine/batch/prepared-case.js";
-import {
-  RELAY_MODULE,
-  relayedReferences,
-  relayName,
-  replaceFlags,
-  writeStep,
-  writeUpstreams,
-} from "../hcl/write/step.js";
-import {
-  addressOf,
-  type Scenario,
-  SHARED,
-  schemaOf,
-  sharesUpstream,
-  typeName,
-  UPSTREAM,
-} from "../model/scenario/scenario.js";
+import { childFiles, replaceFlags, textOfLines, writeStep, writeUpstreams } from "../hcl/write/step.js";
+import { addressOf, typeName } from "../model/scenario/address.js";
+import { type Scenario, SHARED, schemaOf, sharesUpstream, UPSTREAM } from "../model/scenario/scenario.js";
 import { schemaKey } from "../model/values/schema.js";
 import type { Dictionary } from "../support/records.js";
+import { memoized } from "../support/records.js";
 import { enactEvents } from "./events.js";
 
 /** `suffix` ends each name of a real object. */
@@ -28,18 +15,21 @@ export function prepareScenario(scenario: Scenario, suffix: string = ""): Prepar
   });
   const shares = sharesUpstream(scenario);
   const steps = scenario.steps.map((step, index): PreparedStep => {
-    const relays = relayedReferences(scenario, step).map(relayName);
+    const written = memoized((prefix) => writeStep(scenario, index, prefix, suffix));
     const ignores = step.resources.flatMap((one) =>
       one.ignore ? [[addressOf(scenario, one), one.ignore] as const] : [],
     );
     return {
       mode: step.mode,
       ignores: Object.fromEntries(ignores),
-      modules: (prefix) => relays.map((name) => ({ Key: prefix + name, Source: "./relay", Dir: "relay" })),
+      modules: (prefix) =>
+        written(prefix)
+          .slice(1)
+          .map(({ path, source, directory }) => ({ Key: path.join("."), Source: source, Dir: directory })),
       files: (prefix) => ({
-        [`${prefix}main.tf`]: writeStep(scenario, index, prefix, suffix),
+        [`${prefix}main.tf`]: textOfLines(written(prefix)[0].lines),
         ...(prefix && shares ? sharedFiles(scenario, index) : {}),
-        ...(relays.length > 0 ? RELAY_MODULE : {}),
+        ...childFiles(written(prefix)),
       }),
       flags: (prefix) => replaceFlags(scenario, step, prefix),
       prepare: (world) => enactEvents(scenario, index, world),
@@ -50,5 +40,5 @@ export function prepareScenario(scenario: Scenario, suffix: string = ""): Prepar
 
 function sharedFiles(scenario: Scenario, index: number): Dictionary<string> {
   const blocks = Object.entries(writeUpstreams(scenario, index, SHARED));
-  return Object.fromEntries(blocks.map(([address, lines]) => [`${address}.tf`, `${lines.join("\n")}\n`]));
+  return Object.fromEntries(blocks.map(([address, lines]) => [`${address}.tf`, textOfLines(lines)]));
 }

@@ -1,4 +1,4 @@
-import type { Tally } from "../campaign/tally.js";
+import type { Violation } from "../model/findings/violation.js";
 import { isHang } from "../model/findings/violation.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import { EnvironmentError } from "../support/errors.js";
@@ -15,7 +15,8 @@ type NumberedHit = Omit<Hit, "root"> & { readonly number: number };
 const SUSPICIOUS_STREAK = 10;
 
 export interface TriageSettings {
-  readonly shrinks: boolean;
+  /** Whether the hits of a property are shrunk and stored, or only reported. */
+  shrinks(violation: Violation): boolean;
   /** Ends confirming and shrinking. */
   readonly signal: AbortSignal;
   /** Told of anything that goes wrong with planfuzz or the machine. */
@@ -27,6 +28,10 @@ export interface TriageSettings {
  * of their cases, so what is found does not depend on jobs, batches or timing.
  */
 export class Triage {
+  /** The cases that broke a property in their batch, but not alone. */
+  readonly unconfirmed: Set<number> = new Set();
+  /** The cases that the run ended too soon to confirm, or to tell from a known defect. */
+  readonly untriaged: Set<number> = new Set();
   /** By symptom. The first of each is being worked on. */
   private readonly waiting: Map<string, NumberedHit[]> = new Map();
   private readonly workers: Set<Promise<void>> = new Set();
@@ -35,7 +40,6 @@ export class Triage {
   constructor(
     private readonly target: Target,
     private readonly defects: KnownDefects,
-    private readonly tally: Tally,
     private readonly settings: TriageSettings,
   ) {}
 
@@ -76,7 +80,7 @@ export class Triage {
   }
 
   private async take(hit: NumberedHit, minimiser: Minimiser): Promise<void> {
-    const { defects, tally } = this;
+    const { defects } = this;
     const { signal, shrinks } = this.settings;
     const { number } = hit;
     if (viewsOf(hit.scenario, hit.violation).some((view) => defects.recognise(view, number))) return;
@@ -85,14 +89,14 @@ export class Triage {
     if (isHang(hit.violation)) await this.requireWorkingEngine();
     const confirmed = await unlessAborted(minimiser.confirm(hit), signal);
     if (!confirmed) {
-      (signal.aborted ? tally.untriaged : tally.unconfirmed).add(number);
+      (signal.aborted ? this.untriaged : this.unconfirmed).add(number);
       return;
     }
-    const isShrunk = shrinks && !tally.isNotice(hit.violation);
+    const isShrunk = shrinks(hit.violation);
     const minimum = isShrunk ? await unlessAborted(minimiser.minimise(confirmed), signal) : undefined;
     if (minimum) return defects.enter(minimum, number);
     // Until it is shrunk, a hit can't be told from a variant of a known defect that has its symptom.
-    if (isShrunk && defects.knowsSymptom(hit.violation)) tally.untriaged.add(number);
+    if (isShrunk && defects.knowsSymptom(hit.violation)) this.untriaged.add(number);
     else defects.enterUnshrunk(confirmed, number);
   }
 

@@ -7,6 +7,7 @@ import {
   childExpressions,
   type Expression,
   type Reference,
+  referencesIn,
   settled,
   sitesOf,
 } from "../../model/scenario/expression.js";
@@ -95,18 +96,17 @@ function drawVersions(random: Random, type: ObjectType, slot: Slot): Resource[] 
   }));
 }
 
-function referencesIn(holders: readonly { readonly config: Expression }[]): Reference[] {
-  const sites = holders.flatMap(({ config }) => sitesOf("dynamic", config));
-  return sites.flatMap(({ expression }) => (expression.kind === "reference" ? [expression] : []));
+function referencesOf(holders: readonly { readonly config: Expression }[]): Reference[] {
+  return holders.flatMap(({ config }) => referencesIn(config));
 }
 
 function neededBy(versions: readonly Resource[], prerequisites: readonly Prerequisite[]): Prerequisite[] {
   const needed: Prerequisite[] = [];
-  const references = referencesIn(versions);
+  const references = referencesOf(versions);
   for (const prerequisite of prerequisites.toReversed()) {
     if (!references.some(({ resource }) => resource === prerequisite.name)) continue;
     needed.unshift(prerequisite);
-    references.push(...referencesIn([prerequisite]));
+    references.push(...referencesOf([prerequisite]));
   }
   return needed;
 }
@@ -119,7 +119,7 @@ function usedFields(name: string, resources: readonly Resource[]): Set<unknown> 
     ...own.flatMap(({ ignore = [] }) =>
       ignore === "all" ? [] : ignore.flatMap((path) => path.slice(0, 1).map(keyOf)),
     ),
-    ...referencesIn(resources).flatMap(({ resource, attribute }) => (resource === name ? [attribute] : [])),
+    ...referencesOf(resources).flatMap(({ resource, attribute }) => (resource === name ? [attribute] : [])),
   ]);
 }
 

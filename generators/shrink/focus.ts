@@ -1,7 +1,8 @@
+import { DEFINITIONS } from "../../features/features.js";
 import type { Violation } from "../../model/findings/violation.js";
+import { resourceAt } from "../../model/scenario/address.js";
 import { type Edit, editSteps, inTurn, type Pass, resourcesOf } from "../../model/scenario/edit.js";
 import { placesOf } from "../../model/scenario/places.js";
-import { addressOf } from "../../model/scenario/scenario.js";
 import { dropOptions, dropResource } from "./structure.js";
 import { dropPlace } from "./types.js";
 
@@ -11,11 +12,11 @@ import { dropPlace } from "./types.js";
  */
 export function focusOn({ step, resource: address, path }: Violation): Pass {
   return (scenario) => {
-    const name = scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === address)?.name;
-    if (name === undefined) return [];
-    const others = resourcesOf(scenario).filter((one) => one.name !== name);
+    const owner = resourceAt(scenario, step, address);
+    if (!owner) return [];
+    const others = resourcesOf(scenario).filter((one) => one.name !== owner.name);
     const siblings = placesOf(scenario).filter(
-      ({ resource, route }) => resource.name === name && route.length === 1 && path && route[0] !== path[0],
+      ({ schema, route }) => schema === owner.type && route.length === 1 && path && route[0] !== path[0],
     );
     const steps =
       (from: number): Edit =>
@@ -23,7 +24,10 @@ export function focusOn({ step, resource: address, path }: Violation): Pass {
     const place = inTurn(...others.map(dropResource), ...siblings.map(dropPlace));
     const plainly = inTurn(
       editSteps((one) => ({ ...one, outputs: undefined })),
-      ...dropOptions(scenario, ["createBeforeDestroy", "replaceTriggeredBy", "renamed", "replace"]),
+      ...dropOptions(
+        scenario,
+        DEFINITIONS.filter(({ option }) => option !== "ignore"),
+      ),
     );
     const uneventful = editSteps((one) => ({ ...one, mode: "normal", events: undefined }));
     return [

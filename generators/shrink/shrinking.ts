@@ -1,7 +1,8 @@
+import { flawOf } from "../../features/features.js";
 import { moduleTraits, providerTraits } from "../../features/named-traits.js";
 import { syntheticTraits } from "../../features/traits.js";
 import type { Pass } from "../../model/scenario/edit.js";
-import { flawOf, schemaFlaw } from "../../model/scenario/flaws.js";
+import { schemaFlaw } from "../../model/scenario/flaws.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import * as hinted from "./hinted.js";
 import * as structure from "./structure.js";

@@ -1,3 +1,5 @@
+import type { FeatureDefinition } from "../../features/definition.js";
+import { DEFINITIONS } from "../../features/features.js";
 import {
   dropEvents,
   type Edit,
@@ -5,14 +7,12 @@ import {
   editResource,
   editSchema,
   editSteps,
-  editValues,
   inTurn,
   type Pass,
   resourcesOf,
   versionsOf,
 } from "../../model/scenario/edit.js";
 import { unlessEmpty, withoutResource } from "../../model/scenario/edits.js";
-import { type Expression, rewrite } from "../../model/scenario/expression.js";
 import type { Resource, Scenario } from "../../model/scenario/scenario.js";
 import { uniqueBy, without } from "../../support/records.js";
 
@@ -21,7 +21,8 @@ import { uniqueBy, without } from "../../support/records.js";
 export function dropResource({ name, type }: Resource): Edit {
   return inTurn(
     editSteps((step) => withoutResource(step, name)),
-    (rest) => ({ ...rest, schemas: without(rest.schemas, type) }),
+    (rest) =>
+      resourcesOf(rest).some((one) => one.type === type) ? rest : { ...rest, schemas: without(rest.schemas, type) },
   );
 }
 
@@ -54,21 +55,18 @@ export const dropSurroundings: Pass = ({ steps }) => [
   ]),
 ];
 
-const OPTIONS = ["ignore", "createBeforeDestroy", "replaceTriggeredBy", "renamed", "replace"] as const;
-const SCHEMA_OPTIONS = ["legacySdk", "protocol5", "upgraded", "alters", "dataSource"] as const;
+const OPTIONS = DEFINITIONS.flatMap(({ option }) => option ?? []);
 
-export const dropOptions = (scenario: Scenario, options: readonly (keyof Resource)[] = OPTIONS): Edit[] =>
+/** Takes each of these features from each resource and its schema. */
+export const dropOptions = (scenario: Scenario, features: readonly FeatureDefinition[] = DEFINITIONS): Edit[] =>
   resourcesOf(scenario).flatMap(({ name, type }) => [
-    ...options.map((option) => editResource(name, (resource) => ({ ...resource, [option]: undefined }))),
-    ...SCHEMA_OPTIONS.map((option) => editSchema(type, (schema) => ({ ...schema, [option]: undefined }))),
-    inTurn(
-      editResource(name, (resource) => ({ ...resource, repeat: undefined })),
-      editValues(name, (values) => rewrite(values, withoutInstanceKey)),
+    ...features.flatMap(({ option }) =>
+      option ? editResource(name, (resource) => ({ ...resource, [option]: undefined })) : [],
     ),
-    editResource(name, ({ replaceTriggeredBy: trigger, ...resource }) => ({
-      ...resource,
-      replaceTriggeredBy: trigger && { resource: trigger.resource },
-    })),
+    ...features.flatMap(({ schemaFlag }) =>
+      schemaFlag ? editSchema(type, (schema) => ({ ...schema, [schemaFlag]: undefined })) : [],
+    ),
+    ...features.flatMap(({ lessen }) => (lessen ? editResource(name, lessen) : [])),
   ]);
 
 export const dropIgnoredPaths: Pass = (scenario) =>
@@ -103,7 +101,3 @@ export const dropFromOneStep: Pass = (scenario) =>
       ...OPTIONS.map((option) => editResource(first.name, (resource) => ({ ...resource, [option]: undefined }), index)),
     ]),
   );
-
-function withoutInstanceKey(part: Expression): Expression {
-  return part.kind === "instance-key" ? { ...part, kind: "string", value: "a" } : part;
-}

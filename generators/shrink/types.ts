@@ -1,3 +1,4 @@
+import { DEFINITIONS } from "../../features/features.js";
 import { type Edit, inTurn, type Pass } from "../../model/scenario/edit.js";
 import { childExpressions, type Expression } from "../../model/scenario/expression.js";
 import { keysIn, type Place, placesOf, reshape } from "../../model/scenario/places.js";
@@ -12,7 +13,7 @@ export const dropPlace = (place: Place): Edit =>
 
 export const dropTopFields: Pass = (scenario) => {
   const fields = placesOf(scenario).filter(({ route }) => route.length === 1);
-  const siblings = (kept: Place): Place[] => fields.filter((one) => one !== kept && one.resource === kept.resource);
+  const siblings = (kept: Place): Place[] => fields.filter((one) => one !== kept && one.schema === kept.schema);
   return [...fields.map((kept) => inTurn(...siblings(kept).map(dropPlace))), ...fields.map(dropPlace)];
 };
 
@@ -21,7 +22,7 @@ export const dropInnerFields: Pass = (scenario) =>
     .filter(({ route }) => route.length > 1 && typeof route.at(-1) !== "symbol")
     .map(dropPlace);
 
-const FLAGS = ["sensitive", "writeOnly", "forcesReplace", "behaviour", "derivedFrom"] as const;
+const FLAGS = DEFINITIONS.flatMap(({ fieldFlags = [] }) => fieldFlags);
 
 export const dropFlags: Pass = (scenario) =>
   placesOf(scenario).flatMap((place) => [

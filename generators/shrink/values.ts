@@ -1,3 +1,4 @@
+import { DEFINITIONS } from "../../features/features.js";
 import {
   type Edit,
   editIgnores,
@@ -51,7 +52,7 @@ function sitesIn(scenario: Scenario): { name: string; step: number; site: Site }
   );
 }
 
-const MARKS = ["unknown", "sensitive", "generated"] as const;
+const MARKS = DEFINITIONS.flatMap(({ mark }) => mark ?? []);
 
 export const dropAllMarks: Pass = (scenario) =>
   resourcesOf(scenario).flatMap(({ name }) =>

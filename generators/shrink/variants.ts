@@ -7,9 +7,16 @@ import {
   inTurn,
   type Pass,
   resourcesOf,
+  versionsOf,
 } from "../../model/scenario/edit.js";
 import { unlessEmpty } from "../../model/scenario/edits.js";
-import { childExpressions, type Expression, literalType, rewrite } from "../../model/scenario/expression.js";
+import {
+  childExpressions,
+  type Expression,
+  literalType,
+  plainlySpelled,
+  rewrite,
+} from "../../model/scenario/expression.js";
 import { keysIn, type Place, placesOf, reshape } from "../../model/scenario/places.js";
 import { findResource, type Resource, type Scenario, type Step, schemaOf } from "../../model/scenario/scenario.js";
 import { isIdentifier, type Key, keyOf, type Selector, sameKey } from "../../model/values/path.js";
@@ -31,13 +38,12 @@ export const plainerSyntax: Pass = (scenario) =>
   placesOf(scenario)
     .filter(({ field }) => field?.syntax)
     .flatMap((place) => {
-      const value = (written: Expression): Expression => rewrite(written, ({ generated: _, ...part }) => part);
       const changes: ((field: Field) => Field)[] = [
         (field) => ({ ...field, syntax: undefined, type: bareType(field.type) }),
-        (field) => (schemaOf(scenario, place.resource.type).protocol5 ? field : asNested(field)),
+        (field) => (schemaOf(scenario, place.schema).protocol5 ? field : asNested(field)),
         (field) => (field.syntax === "group" ? { ...field, syntax: "block" } : field),
       ];
-      return changes.map((field) => reshape(place, { field, value }));
+      return changes.map((field) => reshape(place, { field, value: plainlySpelled }));
     });
 
 /** A nested attribute can hold no blocks, so those inside change with it. */
@@ -170,7 +176,7 @@ export const plainerReplacement: Pass = (scenario) => {
   const withoutCauses = (name: string): Edit =>
     inTurn(
       ...forcing
-        .filter(({ resource }) => resource.name === name)
+        .filter(({ schema }) => schema === versionsOf(scenario, name)[0]?.type)
         .map((place) => reshape(place, { field: (field) => ({ ...field, forcesReplace: undefined }) })),
       editResource(name, (one) => ({ ...one, replaceTriggeredBy: undefined })),
       dropEvents({ kind: "taint", resource: name }),

@@ -1,4 +1,11 @@
-import { type Expression, mapChildExpressions, rewrite, rewriteAt, sitesOf } from "../../model/scenario/expression.js";
+import {
+  type Expression,
+  mapChildExpressions,
+  plainlySpelled,
+  rewrite,
+  rewriteAt,
+  sitesOf,
+} from "../../model/scenario/expression.js";
 import type { Event, Mode } from "../../model/scenario/scenario.js";
 import type { Path } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
@@ -59,7 +66,7 @@ function drift(resource: string, varied: Expression, touched: readonly Path[]): 
 
 /** A configuration as plain values. A computed field that is null is left out, for the remote system to fill. */
 function asRemote(type: Type, config: Expression): Expression {
-  const plain = rewrite(config, ({ unknown: _, sensitive: __, generated: ___, ...part }) =>
+  const plain = rewrite(plainlySpelled(config), ({ unknown: _, sensitive: __, ...part }) =>
     part.kind === "reference" || part.kind === "instance-key" ? { kind: "string", value: "remote" } : part,
   );
   return sitesOf(type, plain)

@@ -1,6 +1,8 @@
+import type { DrawContext } from "../../features/definition.js";
+import { FEATURES } from "../../features/features.js";
 import { type Expression, type Reference, settled } from "../../model/scenario/expression.js";
 import { canReferTo } from "../../model/scenario/flaws.js";
-import { type Event, instanceKeys, type Mode, type Resource } from "../../model/scenario/scenario.js";
+import type { Event, Mode, Resource } from "../../model/scenario/scenario.js";
 import type { Path } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
 import { uniqueBy } from "../../support/records.js";
@@ -82,22 +84,15 @@ function drawLifecycle(
   earlier: readonly History[],
   index: number,
 ): Partial<Resource> {
-  const sources = earlier.filter(({ schema, steps }) => {
-    return !schema.dataSource && steps.slice(index).every(({ resource }) => instanceKeys(resource).length > 0);
-  });
-  const drawTrigger = (): Resource["replaceTriggeredBy"] => {
-    if (sources.length === 0 || !random.uses("replace-triggered-by", 0.7)) return undefined;
-    const { name, schema } = random.pick(sources);
-    const attributes = Object.entries(schema.type.fields).filter(([, field]) => !field.writeOnly);
-    return { resource: name, attribute: random.chance(0.5) ? random.pick(attributes)[0] : undefined };
+  const context: DrawContext = {
+    last,
+    stays: last !== undefined && random.chance(0.85),
+    earlier: earlier.map(({ steps, ...history }) => ({
+      ...history,
+      versions: steps.slice(index).map(({ resource }) => resource),
+    })),
   };
-  const stays = last !== undefined && random.chance(0.85);
-  return {
-    createBeforeDestroy: stays ? last.createBeforeDestroy : random.uses("create-before-destroy", 0.6),
-    replaceTriggeredBy: stays ? last.replaceTriggeredBy : drawTrigger(),
-    renamed: last && (last.renamed ?? random.uses("moved", 0.6)),
-    replace: last && random.uses("replace-option", 0.5),
-  };
+  return Object.assign({}, ...random.features.map((feature) => FEATURES[feature].draw?.(random, context)));
 }
 
 function withIgnores(

@@ -1,8 +1,8 @@
 import { isBuiltIn, withBuiltInType } from "../../model/scenario/built-in.js";
-import type { Scenario, Step } from "../../model/scenario/scenario.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
 import type { Dictionary } from "../../support/records.js";
-import { planFlags, writeScenario } from "./scenario.js";
-import { RELAY_MODULE, relayedReferences } from "./step.js";
+import { describeStep, planFlags } from "./scenario.js";
+import { childFiles, textOfLines } from "./step.js";
 
 /** One step of a scenario as an exported folder has it. */
 export interface WrittenStep {
@@ -17,17 +17,19 @@ export interface WrittenStep {
 }
 
 export function writeFolder(scenario: Scenario): WrittenStep[] {
-  return writeScenario(scenario).map((lines, index) => {
-    const step = scenario.steps[index] as Step;
+  const builtIn = isBuiltIn(scenario);
+  return scenario.steps.map((step, index) => {
+    const modules = describeStep(scenario, index).map((one) =>
+      builtIn ? { ...one, lines: asBuiltIn(one.lines) } : one,
+    );
+    const hcl = modules[0]?.lines ?? [];
     const flags = planFlags(scenario, step);
-    const hcl = isBuiltIn(scenario) ? asBuiltIn(lines) : lines;
-    const callsModules = relayedReferences(scenario, step).length > 0;
     return {
       directory: `step${index + 1}`,
       hcl,
-      files: { "main.tf": `${hcl.join("\n")}\n`, ...(callsModules && RELAY_MODULE) },
-      callsModules,
-      flags: isBuiltIn(scenario) ? flags.map(withBuiltInType) : flags,
+      files: { "main.tf": textOfLines(hcl), ...childFiles(modules) },
+      callsModules: modules.length > 1,
+      flags: builtIn ? flags.map(withBuiltInType) : flags,
     };
   });
 }

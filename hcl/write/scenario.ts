@@ -1,7 +1,7 @@
+import { addressOf, typeName } from "../../model/scenario/address.js";
 import { evaluateStored } from "../../model/scenario/evaluate.js";
 import { childExpressions, type Expression } from "../../model/scenario/expression.js";
 import {
-  addressOf,
   type Event,
   eventToken,
   findResource,
@@ -10,13 +10,13 @@ import {
   type Scenario,
   type Step,
   schemaOf,
-  typeName,
 } from "../../model/scenario/scenario.js";
 import { type Schema, schemaKey } from "../../model/values/schema.js";
 import { type Field, isBlock, isComputed, type Type } from "../../model/values/type.js";
 import { childrenOf } from "../../model/values/value.js";
 import { paragraphs, writeList, writeObject } from "../syntax.js";
-import { replaceFlags, writeStep } from "./step.js";
+import type { WrittenModule } from "./step.js";
+import { RELAY, replaceFlags, writeStep } from "./step.js";
 import { writeValue } from "./value.js";
 
 const MODE_FLAGS: Readonly<Record<Mode, readonly string[]>> = {
@@ -39,19 +39,31 @@ const BEHAVIOURS: Readonly<Record<NonNullable<Field["behaviour"]>, string>> = {
   "case-insensitive": "case-insensitive",
 };
 
-/** A scenario for people: each step's HCL, after comments on what HCL can't show. */
+/** A scenario for people: each step's root module, and then its child modules. */
 export function writeScenario(scenario: Scenario): string[][] {
-  return scenario.steps.map((step, index) => {
-    const schemas = index === 0 ? Object.keys(scenario.schemas).filter((type) => !schemaOf(scenario, type).real) : [];
-    const flags = planFlags(scenario, step);
-    const comments = [
-      ...schemas.flatMap((type) => describeSchema(typeName(scenario, type), schemaOf(scenario, type))),
-      ...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)),
-      ...(flags.length > 0 ? [`planned with ${flags.join(" ")}`] : []),
-    ];
-    const hcl = writeStep(scenario, index).trimEnd();
-    return paragraphs([comments.map((comment) => `# ${comment}`), hcl ? hcl.split("\n") : ["# no resources"]]);
+  return scenario.steps.map((_, index) => {
+    const [root, ...children] = describeStep(scenario, index);
+    const own = children.filter(({ directory }) => directory !== RELAY);
+    return paragraphs([root.lines, ...own.map(({ directory, lines }) => [`# in ${directory}/main.tf`, ...lines])]);
   });
+}
+
+/** The modules of a step. The root opens with comments on what HCL can't show. */
+export function describeStep(scenario: Scenario, index: number): [WrittenModule, ...WrittenModule[]] {
+  const step = scenario.steps[index] as Step;
+  const schemas = index === 0 ? Object.keys(scenario.schemas).filter((type) => !schemaOf(scenario, type).real) : [];
+  const flags = planFlags(scenario, step);
+  const comments = [
+    ...schemas.flatMap((type) => describeSchema(typeName(scenario, type), schemaOf(scenario, type))),
+    ...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)),
+    ...(flags.length > 0 ? [`planned with ${flags.join(" ")}`] : []),
+  ];
+  const [root, ...children] = writeStep(scenario, index);
+  const lines = paragraphs([
+    comments.map((comment) => `# ${comment}`),
+    root.lines.length > 0 ? root.lines : ["# no resources"],
+  ]);
+  return [{ ...root, lines }, ...children];
 }
 
 /** The flags of a step's first plan. */

@@ -13,7 +13,7 @@ export function withoutResource(step: Step, name: string): Step {
       replaceTriggeredBy: trigger?.resource === name ? undefined : trigger,
     }));
   return {
-    mode: step.mode,
+    ...step,
     resources,
     outputs: unlessEmpty(step.outputs?.filter(({ resource }) => resource !== name)),
     events: unlessEmpty(step.events?.filter(({ resource }) => resource !== name)),

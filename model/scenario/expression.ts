@@ -3,17 +3,24 @@ import type { Key, Path } from "../values/path.js";
 import { childType, type Field, fieldsOf, isBlock, isCollection, objectOf, type Type } from "../values/type.js";
 
 /** What is written in a configuration. The schema gives it its type; at a `dynamic` place it has its literal's type. */
-export type Expression = Marks & (Literal | Sequence | Mapping | Reference | { readonly kind: "instance-key" });
+export type Expression = Marks &
+  Spelling &
+  (Literal | Sequence | Mapping | Reference | { readonly kind: "instance-key" });
 
+/** What a value is beside its content. */
 export interface Marks {
   /** Unknown until this step's apply, and then the value written here. On nested blocks: an unknown `for_each`. */
   readonly unknown?: "typed" | "untyped" | "refined";
   /** Wrapped in `sensitive()`. */
   readonly sensitive?: true;
-  /** Nested blocks that are written as `dynamic` blocks. */
-  readonly generated?: true;
   /** A string that names a real object. It is written with a suffix of letters and digits that no other case has. */
   readonly unique?: true;
+}
+
+/** How a value is written, which makes no difference to what it is. The oracle reads none of this. */
+export interface Spelling {
+  /** Nested blocks that are written as `dynamic` blocks. */
+  readonly generated?: true;
 }
 
 export type Literal =
@@ -54,6 +61,24 @@ export const NO_INSTANCE = "none";
 export function childExpressions(expression: Expression): [Key, Expression][] {
   if (expression.kind === "sequence") return [...expression.items.entries()];
   return expression.kind === "mapping" ? Object.entries(expression.entries) : [];
+}
+
+/** An expression and everything inside it. */
+export function partsOfExpression(expression: Expression): Expression[] {
+  return [expression, ...childExpressions(expression).flatMap(([, child]) => partsOfExpression(child))];
+}
+
+export function referencesIn(expression: Expression): Reference[] {
+  return partsOfExpression(expression).filter((part) => part.kind === "reference");
+}
+
+export function holdsUnknown(expression: Expression): boolean {
+  return expression.unknown !== undefined || childExpressions(expression).some(([, child]) => holdsUnknown(child));
+}
+
+/** The same value, written in the plainest way. */
+export function plainlySpelled(expression: Expression): Expression {
+  return rewrite(expression, ({ generated: _, ...part }) => part);
 }
 
 /** Maps each child, leaving out those for which `change` gives `undefined`. */

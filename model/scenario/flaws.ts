@@ -15,25 +15,21 @@ import {
 } from "../values/type.js";
 import type { Expression } from "./expression.js";
 import { childExpressions, childSites, conversionOf, literalType, rootSite, type Site, sitesOf } from "./expression.js";
-import {
-  configSites,
-  findResource,
-  instanceKeys,
-  type Resource,
-  type Scenario,
-  type Step,
-  schemaOf,
-} from "./scenario.js";
+import { findResource, type Scenario, type Step, schemaOf } from "./scenario.js";
 
 // What makes a scenario unfit to judge an engine by: the engine would rightly refuse it, or it would rightly break a
 // property. Generators keep clear of these flaws, and shrinking never steps into one.
 
-export function flawOf(scenario: Scenario): string | undefined {
+/** The flaws that are no one feature's. */
+export function structuralFlaw(scenario: Scenario): string | undefined {
   if (scenario.steps.every(({ resources }) => resources.length === 0)) return "no resources";
   return firstOf(scenario.steps, (step) => {
     const hasBadOutput = step.outputs?.some(({ resource, field }) => !fieldOf(scenario, step, resource, field));
     if (hasBadOutput) return "an output of nothing";
-    return eventFlaw(scenario, step) ?? firstOf(step.resources, (one) => resourceFlaw(scenario, step, one));
+    return (
+      eventFlaw(scenario, step) ??
+      firstOf(step.resources, (one) => configFlaw(schemaOf(scenario, one.type).type, one.config))
+    );
   });
 }
 
@@ -68,7 +64,7 @@ export function canReferTo(field: Field | undefined): boolean {
   return field?.type === "string" && field.presence !== undefined && !field.writeOnly;
 }
 
-function firstOf<T>(items: readonly T[], flaw: (item: T) => string | undefined): string | undefined {
+export function firstOf<T>(items: readonly T[], flaw: (item: T) => string | false | undefined): string | undefined {
   for (const item of items) {
     const found = flaw(item);
     if (found) return found;
@@ -96,41 +92,11 @@ function saysMoreThanType({ type: _, ...flags }: Field): boolean {
   return Object.values(flags).some(Boolean);
 }
 
-function fieldOf(scenario: Scenario, step: Step, resource: string, name: string): Field | undefined {
+/** A top-level field of a resource of the step, if it can be read. */
+export function fieldOf(scenario: Scenario, step: Step, resource: string, name: string): Field | undefined {
   const source = findResource(step, resource);
   const field = source && lookup(schemaOf(scenario, source.type).type.fields, name);
   return field?.writeOnly ? undefined : field;
-}
-
-function resourceFlaw(scenario: Scenario, step: Step, resource: Resource): string | undefined {
-  const { type, alters, fault } = schemaOf(scenario, resource.type);
-  const { ignore, replaceTriggeredBy: trigger } = resource;
-  const changesNothing = step.mode === "refresh-only" || step.mode === "destroy";
-  if (ignore !== "all" && ignore?.some((path) => !canIgnore(type, path))) return "an invalid ignored path";
-  if (changesNothing && resource.replace) return "-replace in a mode that refuses it";
-  if (trigger) {
-    const source = findResource(step, trigger.resource);
-    if (!source || instanceKeys(source).length === 0) return "a trigger without instances";
-    if (trigger.attribute && !fieldOf(scenario, step, source.name, trigger.attribute)) return "a trigger on nothing";
-  }
-  if (alters && !fault && step.resources.some((other) => manages(scenario, other, alters)))
-    return "a field with two owners";
-  const flaw = firstOf(configSites(scenario, resource), ({ expression }) => {
-    if (expression.unknown && changesNothing) return "an unknown value that no apply would resolve";
-    if (expression.kind === "instance-key" && resource.repeat === undefined) return "a key of a single instance";
-    if (expression.kind !== "reference") return undefined;
-    return canReferTo(fieldOf(scenario, step, expression.resource, expression.attribute))
-      ? undefined
-      : "a bad reference";
-  });
-  return flaw ?? configFlaw(type, resource.config);
-}
-
-/** Whether a resource would undo a change that another makes to this field of its object. */
-function manages(scenario: Scenario, { type, ignore }: Resource, name: string): boolean {
-  const field = lookup(schemaOf(scenario, type).type.fields, name);
-  const isIgnored = ignore === "all" || ignore?.some((path) => path.length === 1 && path[0] === name);
-  return field !== undefined && field.presence !== "computed" && !isIgnored;
 }
 
 function eventFlaw(scenario: Scenario, step: Step): string | undefined {

@@ -1,4 +1,4 @@
-import { mapValues, uniqueBy } from "../../support/records.js";
+import { groupBy, mapValues, uniqueBy } from "../../support/records.js";
 import { type Key, keyOf, sameKey, type Traversal } from "../values/path.js";
 import { type Field, fieldsOf, isCollection, type ObjectType, type Type } from "../values/type.js";
 import { type Edit, editIgnores, editSchema, editValues, inTurn, resourcesOf, valuesOf } from "./edit.js";
@@ -10,9 +10,10 @@ const EVERY = Symbol("every element");
 
 type Route = readonly (Key | typeof EVERY)[];
 
-/** A part of a resource's type, or of its values below `dynamic`, with everything that is ever written there. */
+/** A part of a resource type, or of its resources' values below `dynamic`, with everything that is ever written there. */
 export interface Place {
-  readonly resource: Resource;
+  /** The key of its schema. */
+  readonly schema: string;
   readonly route: Route;
   readonly type: Type;
   readonly field?: Field;
@@ -31,10 +32,10 @@ export interface Reshaping {
 
 /** Outermost first. A resource's `id` is not among them. */
 export function placesOf(scenario: Scenario): Place[] {
-  return resourcesOf(scenario).flatMap((resource) => {
-    const { type } = schemaOf(scenario, resource.type);
-    const written = valuesOf(scenario, resource.name).map(({ values }) => values);
-    return placesBelow({ resource, route: [], type, isBody: true, written }).filter(({ route }) => route[0] !== "id");
+  return [...groupBy(resourcesOf(scenario), ({ type }) => type)].flatMap(([schema, resources]) => {
+    const { type } = schemaOf(scenario, schema);
+    const written = resources.flatMap(({ name }) => valuesOf(scenario, name)).map(({ values }) => values);
+    return placesBelow({ schema, route: [], type, isBody: true, written }).filter(({ route }) => route[0] !== "id");
   });
 }
 
@@ -44,9 +45,9 @@ export function keysIn({ written }: Place): Key[] {
 }
 
 function placesBelow(parent: Place): Place[] {
-  const { resource, type } = parent;
+  const { schema, type } = parent;
   const child = (key: Key | typeof EVERY, inner: Type, field?: Field): Place => ({
-    resource,
+    schema,
     route: [...parent.route, key],
     type: inner,
     field,
@@ -62,19 +63,26 @@ function placesBelow(parent: Place): Place[] {
   return children().flatMap((place) => [place, ...placesBelow(place)]);
 }
 
-export function reshape({ resource, route }: Place, { field, value, rest }: Reshaping): Edit {
+export function reshape({ schema: type, route }: Place, { field, value, rest }: Reshaping): Edit {
   const inIgnored = (path: Traversal): Traversal | undefined => {
     const reaches = route.every((key, depth) => path[depth] !== undefined && leadsTo(key, keyOf(path[depth])));
     const changed = reaches && rest ? rest(path.slice(route.length)) : path.slice(route.length);
     return changed && [...path.slice(0, route.length), ...changed];
   };
-  return inTurn(
-    editSchema(resource.type, (schema) =>
-      field ? { ...schema, type: inType(schema.type, route, field) as ObjectType } : schema,
-    ),
-    editValues(resource.name, (values) => (value ? inValue(values, route, value) : values)),
-    editIgnores(resource.name, inIgnored),
-  );
+  const inResource = ({ name }: Resource): Edit =>
+    inTurn(
+      editValues(name, (values) => (value ? inValue(values, route, value) : values)),
+      editIgnores(name, inIgnored),
+    );
+  return (scenario) =>
+    inTurn(
+      editSchema(type, (schema) =>
+        field ? { ...schema, type: inType(schema.type, route, field) as ObjectType } : schema,
+      ),
+      ...resourcesOf(scenario)
+        .filter((one) => one.type === type)
+        .map(inResource),
+    )(scenario);
 }
 
 function leadsTo(step: Key | typeof EVERY, key: Key): boolean {

@@ -1,7 +1,7 @@
-import { type Dictionary, lookup } from "../../support/records.js";
+import { type Dictionary, lookup, uniqueBy } from "../../support/records.js";
 import type { Ignore, Key } from "../values/path.js";
-import { type Schema, schemaKey } from "../values/schema.js";
-import { type Expression, type Site, sitesOf } from "./expression.js";
+import type { Schema } from "../values/schema.js";
+import { type Expression, referencesIn, type Site, sitesOf } from "./expression.js";
 
 /** One test case, as plain data: it is what is generated, shrunk and stored. */
 export interface Scenario {
@@ -29,9 +29,12 @@ export interface Step {
 }
 
 export interface Resource {
+  /** Tells it from the others through all steps, wherever it is declared. */
   readonly name: string;
-  /** A key of the scenario's schemas. No two resources of a step have the same. */
+  /** A key of the scenario's schemas. */
   readonly type: string;
+  /** The names of the module calls that lead to it. Absent in the root module. */
+  readonly module?: readonly string[];
   readonly config: Expression;
   readonly ignore?: Ignore;
   /** A number for `count`, keys for `for_each`. */
@@ -97,6 +100,16 @@ export function findResource(step: Step | undefined, name: string): Resource | u
   return step?.resources.find((resource) => resource.name === name);
 }
 
+/** Whether a step's mode leaves no room for a create or an update. */
+export function changesNothing({ mode }: Step): boolean {
+  return mode === "refresh-only" || mode === "destroy";
+}
+
+/** The names of the resources that a resource depends on directly. */
+export function dependenciesOf({ config, replaceTriggeredBy: trigger }: Resource): string[] {
+  return uniqueBy([...referencesIn(config), ...(trigger ? [trigger] : [])].map(({ resource }) => resource));
+}
+
 export function configSites(scenario: Scenario, resource: Resource): Site[] {
   return sitesOf(schemaOf(scenario, resource.type).type, resource.config);
 }
@@ -105,27 +118,6 @@ export function configSites(scenario: Scenario, resource: Resource): Site[] {
 export function instanceKeys({ repeat }: Resource): (Key | undefined)[] {
   if (repeat === undefined) return [undefined];
   return typeof repeat === "number" ? [...Array(repeat).keys()] : [...repeat].sort();
-}
-
-export function labelOf({ name, renamed }: Resource): string {
-  return renamed ? `${name}_moved` : name;
-}
-
-/** The name of a type for the engine. `prefix` keeps the scenarios of a batch apart. */
-export function typeName(scenario: Scenario, type: string, prefix: string = ""): string {
-  const { real, protocol5 } = schemaOf(scenario, type);
-  return real ?? `${protocol5 ? "planfuzz5" : "planfuzz"}_${prefix}${type}`;
-}
-
-/** A real type's name can't carry the prefix, so there the label does. */
-export function engineLabel(scenario: Scenario, type: string, label: string, prefix: string): string {
-  return schemaOf(scenario, type).real ? prefix + label : label;
-}
-
-/** The address of a resource, without an instance key. */
-export function addressOf(scenario: Scenario, resource: Resource, prefix: string = ""): string {
-  const type = schemaKey(typeName(scenario, resource.type, prefix), schemaOf(scenario, resource.type).dataSource);
-  return `${type}.${engineLabel(scenario, resource.type, labelOf(resource), prefix)}`;
 }
 
 /** What the computed values that an event leaves out are made from. */

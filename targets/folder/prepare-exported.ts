@@ -1,8 +1,9 @@
 import type { PreparedCase, PreparedStep, World } from "../../engine/batch/prepared-case.js";
 import type { State } from "../../engine/parse/state.js";
 import { replaceFlags } from "../../hcl/write/step.js";
+import { labelOf, typeName } from "../../model/scenario/address.js";
 import { BUILT_IN_TYPE, isBuiltIn, withBuiltInType } from "../../model/scenario/built-in.js";
-import { findResource, labelOf, type Scenario, schemaOf, typeName, UPSTREAM } from "../../model/scenario/scenario.js";
+import { findResource, type Scenario, schemaOf, UPSTREAM } from "../../model/scenario/scenario.js";
 import { sameType } from "../../model/values/type.js";
 import { Simulator } from "../../provider/simulator.js";
 import { InputError } from "../../support/errors.js";

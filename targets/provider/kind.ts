@@ -4,8 +4,9 @@ import { oneView } from "../../features/traits.js";
 import { PROVIDER_SHRINKING, SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { writeScenario } from "../../hcl/write/scenario.js";
 import type { Violation } from "../../model/findings/violation.js";
+import { resourceAt } from "../../model/scenario/address.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
-import { addressOf, schemaOf } from "../../model/scenario/scenario.js";
+import { schemaOf } from "../../model/scenario/scenario.js";
 import type { Field } from "../../model/values/type.js";
 import { lookup, mapValues } from "../../support/records.js";
 import type { TargetKind } from "../target.js";
@@ -29,7 +30,7 @@ export const realProvider: TargetKind = {
 
 /** Which of a resource's computed attributes go wrong depends on the values, so those count as the resource. */
 function placeOf(scenario: Scenario, { resource, path = [], step }: Violation): string[] {
-  const owner = scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === resource);
+  const owner = resourceAt(scenario, step, resource);
   if (!owner) return [];
   const { real, type } = schemaOf(scenario, owner.type);
   const field = lookup(type.fields, String(path[0]));

@@ -7,7 +7,8 @@ import { strayFromHints } from "../../hints/fit.js";
 import { type Hints, loadHints } from "../../hints/load.js";
 import type { Violation } from "../../model/findings/violation.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
-import { addressOf, findResource, type Resource, type Scenario, schemaOf } from "../../model/scenario/scenario.js";
+import { resourceAt } from "../../model/scenario/address.js";
+import { findResource, type Resource, type Scenario, schemaOf } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import { judge } from "../../properties/judge.js";
 import { InputError } from "../../support/errors.js";
@@ -91,7 +92,7 @@ function typesToFuzz(
 /** Whether a plan is rightly not empty: the hints say so, or what is ignored leaves a configuration outside them. */
 function isByDesign({ property, resource, path, step }: Violation, scenario: Scenario, hints: Hints): boolean {
   if (property !== "idempotent") return false;
-  const owner = scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === resource);
+  const owner = resourceAt(scenario, step, resource);
   const unsettled = owner ? hints.unsettled(schemaOf(scenario, owner.type).real ?? "") : [];
   return unsettled.includes(String(path?.[0])) || strayFromHints(asIgnored(scenario), hints) !== undefined;
 }

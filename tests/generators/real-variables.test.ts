@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { flawOf } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
 import { moduleScenarios } from "../../generators/hinted/module.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { sitesOf } from "../../model/scenario/expression.js";
-import { flawOf } from "../../model/scenario/flaws.js";
 import { VARIABLES } from "../../model/scenario/scenario.js";
 import { listOf, mapOf } from "../builders.js";
 import { ALL_FEATURES, load } from "../hints/cloud.js";

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { stripComments } from "jsonc-parser";
 import { describe, expect, it } from "vitest";
+import { flawOf } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
 import { providerScenarios } from "../../generators/hinted/provider.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { loadHints } from "../../hints/load.js";
 import { sitesOf } from "../../model/scenario/expression.js";
-import { flawOf } from "../../model/scenario/flaws.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
 import { ALL_FEATURES, attribute, CLOUD, EXAMPLE, load } from "../hints/cloud.js";
 import { providerTarget } from "../hints/providers.js";

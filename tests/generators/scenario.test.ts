@@ -1,8 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { selectFeatures } from "../../features/features.js";
+import { flawOf, selectFeatures } from "../../features/features.js";
 import { generateScenario } from "../../generators/synthetic/scenario.js";
 import { sitesOf } from "../../model/scenario/expression.js";
-import { flawOf } from "../../model/scenario/flaws.js";
 import { traitsOf } from "../../targets/pick.js";
 import { schema, story, toset } from "../builders.js";
 import { judged, TOFU } from "../engines.js";

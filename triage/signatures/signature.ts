@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { isPlaceTrait } from "../../features/named-traits.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import type { Violation } from "../../model/findings/violation.js";
+import { withoutMoves } from "../../model/scenario/address.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { targetKindOf } from "../../targets/pick.js";
 
@@ -80,9 +81,6 @@ export function rootViolations(all: readonly Violation[]): Violation[] {
 }
 
 function isSamePlace(a: Violation, b: Violation): boolean {
-  // A synthetic type has one resource, and stays when that moves.
-  const typeOf = ({ resource }: Violation): string | undefined =>
-    resource?.replace(/^((?:data\.)?planfuzz5?_[^.]*)\..*/, "$1");
   if (!a.resource || !b.resource) return !a.resource && !b.resource && sameSymptom(a, b);
-  return typeOf(a) === typeOf(b) && (!a.path || !b.path || a.path[0] === b.path[0]);
+  return withoutMoves(a.resource) === withoutMoves(b.resource) && (!a.path || !b.path || a.path[0] === b.path[0]);
 }

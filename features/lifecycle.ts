@@ -1,0 +1,83 @@
+import { inSameModule } from "../model/scenario/address.js";
+import { fieldOf } from "../model/scenario/flaws.js";
+import type { Mode, Resource, Scenario, Step } from "../model/scenario/scenario.js";
+import { changesNothing, findResource, instanceKeys } from "../model/scenario/scenario.js";
+import type { Chance } from "../support/chance.js";
+import { uniqueBy } from "../support/records.js";
+import type { Definitions, Detectors, DrawContext } from "./definition.js";
+import { planted } from "./state.js";
+
+/** Lifecycle settings, refactoring blocks and plan options. */
+export const LIFECYCLE_FEATURES = {
+  "create-before-destroy": {
+    share: 0.25,
+    option: "createBeforeDestroy",
+    draw: (chance, { last, stays }) => ({ createBeforeDestroy: stays ? last?.createBeforeDestroy : chance.maybe(0.6) }),
+    traits: { resource: ({ createBeforeDestroy }) => createBeforeDestroy && "create-before-destroy" },
+  },
+  "replace-triggered-by": {
+    since: "1.2.0",
+    share: 0.3,
+    option: "replaceTriggeredBy",
+    draw: (chance, { last, stays, earlier }) => ({
+      replaceTriggeredBy: stays ? last?.replaceTriggeredBy : drawTrigger(chance, earlier),
+    }),
+    traits: {
+      resource: ({ replaceTriggeredBy: trigger }) =>
+        trigger && ["replace-triggered-by", trigger.attribute && "triggered-by-attribute"],
+    },
+    lessen: ({ replaceTriggeredBy: trigger, ...resource }) => ({
+      ...resource,
+      replaceTriggeredBy: trigger && { resource: trigger.resource },
+    }),
+    flaw: triggerFlaw,
+  },
+  "changing-ignores": {
+    share: 0.15,
+    traits: { history: ({ ignores }) => uniqueBy(ignores).length > 1 && "ignore-changing" },
+  },
+  moved: {
+    since: "1.1.0",
+    share: 0.1,
+    option: "renamed",
+    draw: (chance, { last }) => ({ renamed: last && (last.renamed ?? chance.maybe(0.6)) }),
+    traits: { resource: ({ renamed }) => renamed && "moved" },
+  },
+  import: { since: "1.5.0", share: 0.08, traits: planted("imported") },
+  "replace-option": {
+    since: "0.15.2",
+    share: 0.08,
+    option: "replace",
+    draw: (chance, { last }) => ({ replace: last && chance.maybe(0.5) }),
+    traits: { resource: ({ replace }) => replace && "replace-option" },
+    flaw: ({ replace }, step) => replace && changesNothing(step) && "-replace in a mode that refuses it",
+  },
+  "no-refresh": { share: 1, traits: inMode("no-refresh") },
+  "refresh-only": { since: "0.15.4", share: 1, traits: inMode("refresh-only") },
+  destroy: { share: 1, traits: inMode("destroy") },
+} as const satisfies Definitions;
+
+function inMode(wanted: Mode): Detectors {
+  return { step: ({ mode }) => mode === wanted && mode };
+}
+
+function drawTrigger(chance: Chance, earlier: DrawContext["earlier"]): Resource["replaceTriggeredBy"] {
+  const sources = earlier.filter(
+    ({ schema, versions }) => !schema.dataSource && versions.every((version) => instanceKeys(version).length > 0),
+  );
+  if (sources.length === 0 || !chance.chance(0.7)) return undefined;
+  const { name, schema } = chance.pick(sources);
+  const attributes = Object.entries(schema.type.fields).filter(([, field]) => !field.writeOnly);
+  return { resource: name, attribute: chance.chance(0.5) ? chance.pick(attributes)[0] : undefined };
+}
+
+function triggerFlaw(resource: Resource, step: Step, scenario: Scenario): string | undefined {
+  const { replaceTriggeredBy: trigger } = resource;
+  if (!trigger) return undefined;
+  const source = findResource(step, trigger.resource);
+  if (!source || instanceKeys(source).length === 0) return "a trigger without instances";
+  if (!inSameModule(source, resource)) return "a trigger in another module";
+  return trigger.attribute && !fieldOf(scenario, step, source.name, trigger.attribute)
+    ? "a trigger on nothing"
+    : undefined;
+}

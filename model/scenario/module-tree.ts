@@ -1,0 +1,49 @@
+import { uniqueBy } from "../../support/records.js";
+import { isWithin } from "../values/path.js";
+import { holdsUnknown, referencesIn } from "./expression.js";
+import type { Resource, Step } from "./scenario.js";
+import { findResource, UPSTREAM } from "./scenario.js";
+
+/** A top-level attribute of a resource's instances, on its way between modules. */
+export interface Wire {
+  readonly resource: string;
+  readonly attribute: string;
+}
+
+/** One module of a step's configuration. */
+export interface Module {
+  /** The names of the calls that lead to it. */
+  readonly path: readonly string[];
+  /** What it takes from its caller, and what it gives. */
+  readonly variables: readonly Wire[];
+  readonly outputs: readonly Wire[];
+  readonly resources: readonly Resource[];
+  readonly calls: readonly Module[];
+}
+
+export const UPSTREAM_ID: Wire = { resource: UPSTREAM, attribute: "id" };
+
+/**
+ * A step's configuration as a tree. A step lists its resources flat, each with its module's path, so that no edit can
+ * leave a reference without the variables and outputs that carry it.
+ */
+export function moduleTree(step: Step, path: readonly string[] = []): Module {
+  const isInside = (resource: Resource | undefined): boolean => isWithin(resource?.module ?? [], path);
+  const comesFromInside = ({ resource }: Wire): boolean => isInside(findResource(step, resource));
+  const inside = step.resources.filter(isInside);
+  const outside = step.resources.filter((resource) => !isInside(resource));
+  const shown = (step.outputs ?? []).map(({ resource, field }) => ({ resource, attribute: field }));
+  const children = uniqueBy(inside.flatMap(({ module = [] }) => module[path.length] ?? []));
+  return {
+    path,
+    variables: uniqueBy(inside.flatMap(wiresInto).filter((wire) => !comesFromInside(wire))),
+    outputs: uniqueBy([...outside.flatMap(wiresInto), ...shown].filter(comesFromInside)),
+    resources: inside.filter(({ module = [] }) => module.length === path.length),
+    calls: children.map((name) => moduleTree(step, [...path, name])),
+  };
+}
+
+function wiresInto({ config }: Resource): Wire[] {
+  const references = referencesIn(config).map(({ resource, attribute }) => ({ resource, attribute }));
+  return holdsUnknown(config) ? [...references, UPSTREAM_ID] : references;
+}
