@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { shardShape } from "../corpus/result-format.js";
 import type { Progress, Result, Shard } from "../model/findings/result.js";
-import { NOTICES, type PropertyName } from "../model/findings/violation.js";
+import type { PropertyName } from "../model/findings/violation.js";
+import { noticeNames } from "../properties/all.js";
 import { InputError } from "../support/errors.js";
 
 export interface CommonOptions {
@@ -92,7 +93,7 @@ const LIMITS = z.object({
   shard: shardShape.optional(),
   timeMs: milliseconds,
   timeoutMs: milliseconds,
-  failOn: z.array(z.enum(NOTICES)).optional(),
+  failOn: z.array(z.enum(noticeNames)).optional(),
 });
 
 /** Refuses what the types allow and makes no sense. */

@@ -1,5 +1,6 @@
 import type { Finding, Result } from "../model/findings/result.js";
-import { NOTICES, PROPERTY_NAMES, type PropertyName } from "../model/findings/violation.js";
+import type { PropertyName } from "../model/findings/violation.js";
+import { noticeNames, propertyNames } from "../properties/all.js";
 import type { Verdict } from "../properties/judge.js";
 import { VERSION } from "../support/package.js";
 import type { Dictionary } from "../support/records.js";
@@ -31,7 +32,7 @@ export class Tally {
   private readonly started: number = performance.now();
   private readonly rejections: Counter = new Counter();
   private readonly features: Counter = new Counter();
-  private readonly properties: Counter = new Counter(PROPERTY_NAMES);
+  private readonly properties: Counter = new Counter(propertyNames);
   private readonly reasons: Counter = new Counter();
   private oracleSteps: number = 0;
   private unspecifiedSteps: number = 0;
@@ -43,7 +44,7 @@ export class Tally {
   }
 
   isNotice({ property }: { readonly property: PropertyName }): boolean {
-    return NOTICES.includes(property) && !this.failOn.includes(property);
+    return noticeNames.includes(property) && !this.failOn.includes(property);
   }
 
   count({ rejection, applied, unspecified }: Verdict, traits: readonly string[] = []): void {

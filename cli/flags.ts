@@ -2,7 +2,8 @@ import { InvalidArgumentError, Option } from "commander";
 import parseDuration from "parse-duration";
 import { MAX_SHARDS } from "../corpus/result-format.js";
 import type { Shard } from "../model/findings/result.js";
-import { NOTICES, type PropertyName } from "../model/findings/violation.js";
+import type { PropertyName } from "../model/findings/violation.js";
+import { noticeNames } from "../properties/all.js";
 import { targetFlags } from "./target-flags.js";
 
 /** Node's timers fire at once when set for longer than 2^31 ms. */
@@ -17,7 +18,7 @@ export const shared = {
   features: (): Option =>
     new Option("--features <names>", "feature names with commas between, core or all (default: all)").argParser(list),
   failOn: (): Option =>
-    new Option("--fail-on <notice>", `count as a finding: ${NOTICES.join(", ")}`).argParser(notices),
+    new Option("--fail-on <notice>", `count as a finding: ${noticeNames.join(", ")}`).argParser(notices),
   noShrink: (): Option => new Option("--no-shrink", "report findings as generated, and don't store them"),
   fresh: (): Option => new Option("--fresh", "treat no defect as known"),
   timeout: (): Option =>
@@ -84,8 +85,8 @@ function list(text: string, earlier: readonly string[] = []): string[] {
 
 function notices(text: string, earlier: readonly PropertyName[] = []): PropertyName[] {
   const named = list(text).map((name) => {
-    const notice = NOTICES.find((each) => each === name);
-    if (!notice) throw new InvalidArgumentError(`Only a notice can be named: ${NOTICES.join(", ")}.`);
+    const notice = noticeNames.find((each) => each === name);
+    if (!notice) throw new InvalidArgumentError(`Only a notice can be named: ${noticeNames.join(", ")}.`);
     return notice;
   });
   return [...earlier, ...named];

@@ -1,15 +1,15 @@
 import stringify from "json-stringify-pretty-compact";
 import { z } from "zod";
 import { type Defect, STATUSES } from "../model/findings/finding.js";
-import { PROPERTY_NAMES } from "../model/findings/violation.js";
 import { PRODUCTS } from "../model/release.js";
+import { propertyNames } from "../properties/all.js";
 import { providerSource, scenarioShape } from "./scenario-shape.js";
 import { parseStored } from "./stored-format.js";
 import { flag, valueShape } from "./value-shapes.js";
 
 const FORMAT = 1;
 
-const property = z.enum(PROPERTY_NAMES);
+const property = z.enum(propertyNames);
 const evidence = z.union([z.string(), valueShape]);
 
 export const idShape = z

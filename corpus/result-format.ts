@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { STATUSES } from "../model/findings/finding.js";
 import type { Finding, Result } from "../model/findings/result.js";
-import { PROPERTY_NAMES } from "../model/findings/violation.js";
+import { propertyNames } from "../properties/all.js";
 import { type FileKind, readText } from "../support/text-file.js";
 import { idShape, violationShape } from "./format.js";
 import { parseStored } from "./stored-format.js";
@@ -29,7 +29,7 @@ const texts = z.array(z.string());
 // Objects are loose, since fields may be added without a new format.
 const finding: z.ZodType<Finding> = z.looseObject({
   id: idShape,
-  property: z.enum(PROPERTY_NAMES),
+  property: z.enum(propertyNames),
   status: z.enum(["new", "known", "regression"]),
   engine: z.string(),
   provider: z.string().optional(),

@@ -1,4 +1,3 @@
-import { configuredChanges, forcesReplacement } from "../model/configured.js";
 import { evaluate } from "../model/scenario/evaluate.js";
 import {
   addressOf,
@@ -21,6 +20,7 @@ import {
 import type { Key, Path } from "../model/values/path.js";
 import { fieldsAlong, fieldsOf, isComputed, kindOf, type Type } from "../model/values/type.js";
 import { partsOf, textOf, type Value, valueAt } from "../model/values/value.js";
+import { configuredChanges, forcesReplacement } from "./configured.js";
 import { applyIgnores } from "./ignores.js";
 import { isTriggered, resolveReference, type Situation } from "./references.js";
 import { changesSensitivity } from "./sensitivity.js";

@@ -8,6 +8,10 @@ import { breachAt, type Property } from "./property.js";
 /** A real provider applies null where it planned null. The legacy SDK can't, and the engine lets it pass. */
 export const emptyForNull: Property = {
   name: "empty-for-null",
+  rule:
+    "A value that is known in the plan, null included, must be the same after apply. " +
+    "The engine waives this for providers on the legacy SDK.",
+  isNotice: true,
   applies: ({ plan, apply }, { trace }) =>
     apply !== undefined && (plan?.changes ?? []).some((one) => isReal(one, trace)),
   check: ({ plan, apply, failures }, { trace }) =>

@@ -8,6 +8,9 @@ import { type Breach, breachAt, breachBy, type Property } from "./property.js";
 /** After a successful apply, planning the same configuration again changes no managed resource. */
 export const idempotent: Property = {
   name: "idempotent",
+  rule:
+    "By the documentation of the `plan` command, a plan proposes the actions that make the remote objects match the " +
+    "configuration, and none once they do. So the plan after a successful apply is empty.",
   applies: ({ replan, failures }) => replan !== undefined || failures.some(({ phase }) => phase === "replan"),
   check: (step, { trace }) => [
     ...step.failures

@@ -4,10 +4,15 @@ import { isWithin, type Path } from "../model/values/path.js";
 import { uniqueBy } from "../support/records.js";
 import { ignoringOf } from "./ignored.js";
 import { breachAt, type Property } from "./property.js";
+import { CONTRACT } from "./sources.js";
 
 /** Drift at an ignored path is not shown to the user as a change. */
 export const ignoredDrift: Property = {
   name: "ignored-drift",
+  rule:
+    `Drift at a path that \`ignore_changes\` names causes no change, so it need not be shown. ${CONTRACT} ` +
+    "does allow the engine to report drift, so this is a wish rather than a defect.",
+  isNotice: true,
   applies: (step, { trace }) => (step.plan?.drift ?? []).some((drift) => ignoredIn(drift, step, trace).length > 0),
   check: (step, { trace }) =>
     (step.plan?.drift ?? []).flatMap((drift) =>

@@ -3,10 +3,14 @@ import { equivalent } from "../model/values/compare.js";
 import { lookup, uniqueBy } from "../support/records.js";
 import { ignoredDiffs, ignoringOf } from "./ignored.js";
 import { breachAt, type Property } from "./property.js";
+import { CONTRACT, LIFECYCLE } from "./sources.js";
 
 /** When it plans an existing object, the provider sees the prior value at each ignored path. */
 export const ignoredHiddenFromProvider: Property = {
   name: "ignored-hidden-from-provider",
+  rule:
+    `By ${LIFECYCLE}, what \`ignore_changes\` names does not count in an update. By ${CONTRACT}, a provider plans ` +
+    "from the configuration and the proposed state. So both have the prior value at an ignored path.",
   applies: (step) => step.calls.some((call) => lookup(step.ignores, changeBehind(call, step)?.resource ?? "")),
   check: (step, { trace }) =>
     step.calls.flatMap((call) => {

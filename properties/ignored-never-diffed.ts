@@ -5,12 +5,16 @@ import { keepsSensitivity, sensitivityChanges } from "../oracle/sensitivity.js";
 import { lookup } from "../support/records.js";
 import { type Ignoring, ignoredDiffs, ignoringOf } from "./ignored.js";
 import { type Breach, breachAt, type Property } from "./property.js";
+import { LIFECYCLE } from "./sources.js";
 
 const SYMPTOM = "an ignored value is diffed";
 
 /** For an existing object, an ignored path neither changes in an update, nor causes one, nor causes a replacement. */
 export const ignoredNeverDiffed: Property = {
   name: "ignored-never-diffed",
+  rule:
+    `By ${LIFECYCLE}, what \`ignore_changes\` names counts when an object is created, and not when it is updated. ` +
+    "Elements of maps and lists can be named by index, and under `all` no update is ever proposed.",
   applies: (step) => existingWithIgnores(step).length > 0,
   check: (step, { trace }) =>
     existingWithIgnores(step).flatMap((change) => {

@@ -1,31 +1,12 @@
-import { PROPERTY_NAMES, type PropertyName, type Violation } from "../model/findings/violation.js";
+import type { PropertyName, Violation } from "../model/findings/violation.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import type { Failure, Trace } from "../model/trace/trace.js";
 import { expectStep } from "../oracle/expect.js";
 import type { Reason } from "../oracle/unspecified.js";
 import { uniqueBy } from "../support/records.js";
-import { emptyForNull } from "./empty-for-null.js";
-import { idempotent } from "./idempotent.js";
-import { ignoredDrift } from "./ignored-drift.js";
-import { ignoredHiddenFromProvider } from "./ignored-hidden-from-provider.js";
-import { ignoredNeverDiffed } from "./ignored-never-diffed.js";
-import { matchesOracle } from "./matches-oracle.js";
-import { noCrash } from "./no-crash.js";
-import { planEqualsApply } from "./plan-equals-apply.js";
-import type { Case, Property } from "./property.js";
-import { secretsOf, sensitiveHidden } from "./sensitive-hidden.js";
-
-const PROPERTIES: readonly Property[] = [
-  noCrash,
-  sensitiveHidden,
-  ignoredNeverDiffed,
-  planEqualsApply,
-  idempotent,
-  ignoredHiddenFromProvider,
-  matchesOracle,
-  ignoredDrift,
-  emptyForNull,
-];
+import { PROPERTIES } from "./all.js";
+import type { Case } from "./property.js";
+import { secretsOf } from "./sensitive-hidden.js";
 
 export interface Verdict {
   /** By step, and within a step the most telling first. */
@@ -48,12 +29,9 @@ export function judge(trace: Trace, scenario?: Scenario): Verdict {
   const violations = checks.flatMap(({ step, property }) =>
     property.check(step, whole).map((breach) => ({ property: property.name, step: step.index, ...breach })),
   );
-  const precedence = ({ property }: Violation): number => PROPERTY_NAMES.indexOf(property);
   const failures = trace.steps.flatMap((step) => step.failures);
   return {
-    violations: uniqueBy(violations, ({ expected: _, observed: __, ...place }) => JSON.stringify(place)).sort(
-      (a, b) => a.step - b.step || precedence(a) - precedence(b),
-    ),
+    violations: uniqueBy(violations, ({ expected: _, observed: __, ...place }) => JSON.stringify(place)),
     rejection: failures.find(
       ({ kind, phase }) => kind === "refusal" && (phase === "plan" || (phase === "apply" && !scenario)),
     ),

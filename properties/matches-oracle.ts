@@ -1,17 +1,22 @@
-import { departuresFromConfig } from "../model/configured.js";
 import type { Action, Change } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
 import type { Type } from "../model/values/type.js";
 import { valueAt } from "../model/values/value.js";
+import { departuresFromConfig } from "../oracle/configured.js";
 import { type Expectation, isSame } from "../oracle/expect.js";
 import { lookup } from "../support/records.js";
 import { type Breach, breachAt, type Property } from "./property.js";
+import { CONTRACT, LIFECYCLE } from "./sources.js";
 
 const SYMPTOM = "the plan is not what the configuration calls for";
 
 /** The planned action and values are those that the documentation calls for. */
 export const matchesOracle: Property = {
   name: "matches-oracle",
+  rule:
+    `By ${CONTRACT}, the planned value of a configured attribute is the configured one or the prior one. ` +
+    `By ${LIFECYCLE}, \`ignore_changes\` keeps only what it names, and \`replace_triggered_by\` replaces only when ` +
+    "what it names changes. An `import` block imports an object where its address has none.",
   applies: ({ index }, { expectations }) => (expectations[index] ?? []).some(({ action }) => action !== "unspecified"),
   check: ({ index, plan }, { expectations, trace }) => {
     const expected = expectations[index] ?? [];

@@ -3,6 +3,7 @@ import { breachBy, type Property } from "./property.js";
 /** Neither the engine nor a provider panics or hangs. */
 export const noCrash: Property = {
   name: "no-crash",
+  rule: "Neither planning nor applying panics or hangs. The crash banner itself says that a panic is always a bug.",
   applies: () => true,
   check: ({ failures }) =>
     failures

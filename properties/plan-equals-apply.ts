@@ -15,10 +15,14 @@ import { isWhollyKnown, nullOf, textOf, type Value } from "../model/values/value
 import { lookup, uniqueBy } from "../support/records.js";
 import { isEmptyForNull, isReal } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Property } from "./property.js";
+import { CONTRACT } from "./sources.js";
 
 /** Apply does what the plan said, no more and no less, and the engine never contradicts itself on the way. */
 export const planEqualsApply: Property = {
   name: "plan-equals-apply",
+  rule:
+    `A valid configuration can be planned, and applying does what the plan says. By ${CONTRACT}, ` +
+    "what is known in the first plan is identical in the final plan and in the new state.",
   applies: ({ plan, failures }) => plan !== undefined || failures.some(({ kind }) => kind === "contradiction"),
   check: (step, { scenario, trace }) => {
     // A hand-written expression may rightly fail once its unknowns are known. A generated one can't.

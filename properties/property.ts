@@ -18,9 +18,13 @@ export interface Case {
 
 export type Breach = Omit<Violation, "property" | "step">;
 
-/** A rule that every step keeps. To add one, add its file, list it in `judge.ts` and name it in `violation.ts`. */
+/** A rule that every step keeps. To add one, add its file and list it in `all.ts`. */
 export interface Property {
   readonly name: PropertyName;
+  /** What the documentation says, in Markdown, for a maintainer who reads an issue draft. */
+  readonly rule: string;
+  /** Engines or the legacy SDK break it by design. It is listed, and counts as a finding only on request. */
+  readonly isNotice?: true;
   /** Whether the step gives the rule anything to check. */
   applies(step: StepTrace, whole: Case): boolean;
   /** Asked only where the rule applies. */

@@ -10,6 +10,9 @@ const SEARCHABLE = /^(?![a-z]+$)[\w+/=.:@-]{8,}$/;
 /** A sensitive value is never printed in human-readable output. */
 export const sensitiveHidden: Property = {
   name: "sensitive-hidden",
+  rule:
+    "A value that the schema or `sensitive()` marks is not shown in plan or apply output, " +
+    "as the documentation of both says.",
   applies: (_, { secrets }) => secrets.length > 0,
   check: ({ printed }, { secrets }) =>
     secrets.flatMap((secret) => {

@@ -1,10 +1,10 @@
-import { configuredChanges, forcesReplacement, sameIgnoringCase } from "../model/configured.js";
 import { changesType, mismatches } from "../model/values/compare.js";
 import { defaultOf } from "../model/values/made-up.js";
 import type { Path } from "../model/values/path.js";
 import type { Schema } from "../model/values/schema.js";
-import { isComputed, type Type, typeAt } from "../model/values/type.js";
+import { isComputed } from "../model/values/type.js";
 import { mapFields, nullOf, unknownOf, type Value, valueAt } from "../model/values/value.js";
+import { isRespelling, replacePathsFor } from "./replacement.js";
 
 export interface PlanInput {
   readonly prior: Value;
@@ -32,7 +32,7 @@ export function planChange(schema: Schema, input: PlanInput): Planned {
     if (field.writeOnly) return nullOf(field.type);
     if (field.behaviour === "defaulted" && isUnset(path)) return defaultOf(field);
     const earlier = valueAt(prior, path);
-    return field.behaviour === "case-insensitive" && earlier && sameIgnoringCase(earlier, value) ? earlier : value;
+    return earlier && isRespelling(field, value, earlier) ? earlier : value;
   });
 
   const changes = mismatches(prior, normalised, { type, judge: (pair) => (changesType(pair) ? false : undefined) });
@@ -44,13 +44,5 @@ export function planChange(schema: Schema, input: PlanInput): Planned {
     return isComputed(field) && isUndecided ? unknownOf(field.type) : current;
   });
 
-  const asked = prior.kind === "null" ? [] : configuredChanges(type, config, prior);
-  const forcing = asked.filter((path) => schema.fault === "always-replaces" || forcesReplacement(type, path));
-  return { value, replacePaths: forcing.map((path) => declaredPart(type, path)) };
-}
-
-/** A provider can't name a place inside a `dynamic` value, whose two sides may have different shapes. */
-function declaredPart(type: Type, path: Path): Path {
-  const depth = path.findIndex((_, length) => typeAt(type, path.slice(0, length)) === "dynamic");
-  return depth < 0 ? path : path.slice(0, depth);
+  return { value, replacePaths: prior.kind === "null" ? [] : replacePathsFor(schema, config, prior) };
 }

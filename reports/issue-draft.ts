@@ -3,7 +3,7 @@ import { writeValue } from "../hcl/write/value.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Evidence } from "../model/findings/violation.js";
 import { parseRelease } from "../model/release.js";
-import { RULES } from "./issue-rules.js";
+import { propertyNamed } from "../properties/all.js";
 import { code, fenced, plain } from "./markdown-text.js";
 import { capitalised, commandLine } from "./text.js";
 
@@ -30,6 +30,7 @@ const ENGINES = {
 /** Markdown under the headings of both engines' bug templates. The first heading is the title. */
 export function renderIssueDraft(finding: Finding, context: DraftContext): string {
   const { violation, output } = finding;
+  const property = propertyNamed(finding.property);
   const lines = paragraphs([
     [`# ${plain(finding.summary)}`],
     address(finding),
@@ -41,7 +42,7 @@ export function renderIssueDraft(finding: Finding, context: DraftContext): strin
     debugOutput(finding, context),
     ["## Expected Behavior"],
     ...(violation ? evidence(`${placeOf(finding)}:`, violation.expected) : []),
-    [RULES[finding.property]],
+    property ? [property.rule] : [],
     ["## Actual Behavior"],
     ...(violation ? evidence(`${plain(capitalised(violation.symptom))}:`, violation.observed) : []),
     ...(output ? [["<details><summary>The engine's output</summary>"], fenced("text", output), ["</details>"]] : []),

@@ -1,23 +1,8 @@
 import type { Path } from "../values/path.js";
 import type { Value } from "../values/value.js";
 
-/** Most telling first: where several properties fail at one place, the first names the finding. */
-export const PROPERTY_NAMES = [
-  "no-crash",
-  "sensitive-hidden",
-  "ignored-never-diffed",
-  "plan-equals-apply",
-  "idempotent",
-  "ignored-hidden-from-provider",
-  "matches-oracle",
-  "ignored-drift",
-  "empty-for-null",
-] as const;
-
-export type PropertyName = (typeof PROPERTY_NAMES)[number];
-
-/** Properties that engines or the legacy SDK break by design. They are listed, and count as findings only on request. */
-export const NOTICES: readonly PropertyName[] = ["ignored-drift", "empty-for-null"];
+/** The name of a property, such as `idempotent`. A release may add more. */
+export type PropertyName = string;
 
 /** One place where a trace breaks a property. */
 export interface Violation {

@@ -1,11 +1,11 @@
-import { changesType, equivalent, mismatches, type Pair } from "./values/compare.js";
-import { defaultOf } from "./values/made-up.js";
-import type { Path } from "./values/path.js";
-import { fieldsAlong, fieldsIn, isComputed, type Type, typeAt } from "./values/type.js";
-import { isWhollyKnown, type Value } from "./values/value.js";
+import { changesType, equivalent, mismatches, type Pair } from "../model/values/compare.js";
+import { defaultOf } from "../model/values/made-up.js";
+import type { Path } from "../model/values/path.js";
+import { fieldsAlong, fieldsIn, isComputed, type Type, typeAt } from "../model/values/type.js";
+import { isWhollyKnown, type Value } from "../model/values/value.js";
 
-// What a configuration asks of an object under the synthetic provider's rules. The provider acts on this, and the
-// oracle relies on it to know what the provider will do.
+// What a configuration asks of an object under the synthetic provider's rules. The provider decides that with code of
+// its own, so that a mistake in either shows as a disagreement.
 
 /** Where the configuration asks for something other than the prior state has. */
 export function configuredChanges(type: Type, config: Value, prior: Value): Path[] {
@@ -27,7 +27,7 @@ export function forcesReplacement(type: Type, path: Path): boolean {
   return [...fieldsAlong(type, path), ...fieldsIn(typeAt(type, path))].some((field) => field?.forcesReplace);
 }
 
-export function sameIgnoringCase(a: Value, b: Value): boolean {
+function sameIgnoringCase(a: Value, b: Value): boolean {
   return a.kind === "string" && b.kind === "string" && a.value.toLowerCase() === b.value.toLowerCase();
 }
 

@@ -1,0 +1,31 @@
+import { emptyForNull } from "./empty-for-null.js";
+import { idempotent } from "./idempotent.js";
+import { ignoredDrift } from "./ignored-drift.js";
+import { ignoredHiddenFromProvider } from "./ignored-hidden-from-provider.js";
+import { ignoredNeverDiffed } from "./ignored-never-diffed.js";
+import { matchesOracle } from "./matches-oracle.js";
+import { noCrash } from "./no-crash.js";
+import { planEqualsApply } from "./plan-equals-apply.js";
+import type { Property } from "./property.js";
+import { sensitiveHidden } from "./sensitive-hidden.js";
+
+/** Most telling first: where several properties fail at one place, the first names the finding. */
+export const PROPERTIES: readonly Property[] = [
+  noCrash,
+  sensitiveHidden,
+  ignoredNeverDiffed,
+  planEqualsApply,
+  idempotent,
+  ignoredHiddenFromProvider,
+  matchesOracle,
+  ignoredDrift,
+  emptyForNull,
+];
+
+export const propertyNames: readonly string[] = PROPERTIES.map(({ name }) => name);
+
+export const noticeNames: readonly string[] = PROPERTIES.filter(({ isNotice }) => isNotice).map(({ name }) => name);
+
+export function propertyNamed(name: string): Property | undefined {
+  return PROPERTIES.find((property) => property.name === name);
+}
