@@ -14,7 +14,7 @@ export function renderBisection(bisection: Bisection, colors: Colors): string[] 
     labelled([
       ["defect", defect && `${defect.property}: ${defect.summary}`],
       ["releases", `${releases.length}, from ${releases[0]} to ${releases.at(-1)}`],
-      ["", listingFailure && `only those in the cache, because ${listingFailure}`],
+      ["", listingFailure && `some may be missing, because ${listingFailure}`],
     ]),
     [colors.bold(counted(trials.length, "trial")), ...indent(table(rows))],
     [...(interrupted ? ["Interrupted. Known so far:"] : []), ...conclusion(bisection)].map((line) =>

@@ -1,20 +1,20 @@
 import { createHash } from "node:crypto";
-import { type Release, releaseName } from "../../model/release.js";
+import { basename } from "node:path";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 import { lookup } from "../../support/records.js";
 import { download } from "./download.js";
-import type { Vendor } from "./vendors.js";
+import { type EngineVendor, mirrorOf, type Vendor } from "./vendors.js";
 
 /** This machine as the archives name it, which is as Go does. */
 export const PLATFORM: string = `${process.platform}_${lookup({ x64: "amd64", ia32: "386" }, process.arch) ?? process.arch}`;
 
 /** The binary in a release's archive, which is opened only if it has the checksum that is published beside it. */
-export async function fetchBinary(vendor: Vendor, release: Release, signal?: AbortSignal): Promise<Uint8Array> {
-  const stem = `${release.product}_${release.version}`;
+export async function fetchBinary(vendor: Vendor, version: string, signal?: AbortSignal): Promise<Uint8Array> {
+  const stem = `${vendor.program}_${version}`;
   const archiveName = `${stem}_${PLATFORM}.${vendor.extension}`;
-  const urlOf = (name: string): string => `${vendor.base}/${vendor.folderOf(release.version)}/${name}`;
+  const urlOf = (name: string): string => `${mirrorOf(vendor) ?? vendor.base}/${vendor.folderOf(version)}/${name}`;
   const fail = (cause: string): never => {
-    throw new EnvironmentError(`can't install ${releaseName(release)}: ${cause}`);
+    throw new EnvironmentError(cause);
   };
   const get = async (name: string): Promise<Buffer> =>
     (await download(urlOf(name), signal)) ?? fail(`there is no ${urlOf(name)}`);
@@ -30,11 +30,13 @@ export async function fetchBinary(vendor: Vendor, release: Release, signal?: Abo
 }
 
 /** The versions that a vendor's index lists. */
-export async function fetchVersions({ index, versions }: Vendor, signal?: AbortSignal): Promise<string[]> {
+export async function fetchVersions(vendor: EngineVendor, signal?: AbortSignal): Promise<string[]> {
+  const mirror = mirrorOf(vendor);
+  const index = mirror ? `${mirror}/${basename(vendor.index)}` : vendor.index;
   const bytes = await download(index, signal);
   if (!bytes) throw new EnvironmentError(`there is no ${index}`);
   try {
-    return versions.parse(JSON.parse(new TextDecoder().decode(bytes)));
+    return vendor.versions.parse(JSON.parse(new TextDecoder().decode(bytes)));
   } catch {
     throw new EnvironmentError(`${index} is not an index of releases`);
   }

@@ -26,8 +26,6 @@ export interface CondaPackage {
   readonly version: string;
   /** What the user asked for, as `tofu@1.11.5`. */
   readonly title: string;
-  /** The flag that takes the path of another build. */
-  readonly flag: string;
 }
 
 export async function findInstaller(): Promise<string | undefined> {
@@ -41,19 +39,14 @@ export async function findInstaller(): Promise<string | undefined> {
 /** Installs one package from conda-forge under `prefix`. */
 export async function createEnvironment(
   installer: string,
-  { name, version, title, flag }: CondaPackage,
+  { name, version, title }: CondaPackage,
   prefix: string,
   signal?: AbortSignal,
 ): Promise<void> {
   const args = ["create", "-y", "-p", prefix, ...CHANNEL, `${name}==${version}`];
   const { all, failure } = await ask(installer, args, signal);
   if (!failure) return;
-  if (NO_SUCH_VERSION.test(all)) {
-    throw new EnvironmentError(
-      `conda-forge has no ${name} ${version} for this platform. \`${installer} search -c conda-forge ${name}\` ` +
-        `shows what it has; for any other build, pass ${flag} PATH`,
-    );
-  }
+  if (NO_SUCH_VERSION.test(all)) throw new EnvironmentError(`conda-forge has no ${name} ${version} for this platform`);
   throw new EnvironmentError(`${installer} could not install ${title}: ${failure}`);
 }
 

@@ -3,9 +3,10 @@ import { basename, join, resolve } from "node:path";
 import semver from "semver";
 import which from "which";
 import { DEVELOPMENT, type Versioned } from "../../model/release.js";
-import { EnvironmentError, InputError } from "../../support/errors.js";
+import { InputError } from "../../support/errors.js";
 import { ensureCached } from "./cache.js";
-import { createEnvironment, findInstaller, NO_INSTALLER } from "./conda.js";
+import { fetchRelease } from "./sources.js";
+import { providerVendor } from "./vendors.js";
 
 /** A real provider's binary. Its `product` is its source address without a host, as `hashicorp/random`. */
 export interface Provider extends Versioned {
@@ -101,20 +102,11 @@ async function install(spec: string, onInstall?: (name: string) => void, signal?
   const [, name = "", written] = RELEASE.exec(spec) ?? [];
   const version = semver.valid(written);
   if (!version) throw new InputError(`"${spec}" names no release: give an exact one, such as random@3.9.0`);
-  const binary = `terraform-provider-${name}`;
+  const vendor = providerVendor(name);
   const title = `${name}@${version}`;
-  const path = await ensureCached(title, join("providers", `${name}-${version}`, binary), async (scratch) => {
-    const installer = await findInstaller();
-    if (!installer) throw new EnvironmentError(`can't install ${title}: ${NO_INSTALLER}, or pass --provider PATH`);
+  const path = await ensureCached(title, join("providers", `${name}-${version}`, vendor.program), (scratch) => {
     onInstall?.(title);
-    const prefix = join(scratch, "env");
-    await createEnvironment(installer, { name: binary, version, title, flag: "--provider" }, prefix, signal);
-    // Newer packages have a mirror's layout under plugins/, and older ones a file in bin/.
-    const found = readdirSync(prefix, { recursive: true, encoding: "utf8" }).find(
-      (file) => /^(plugins|bin)\//.test(file) && basename(file).startsWith(binary),
-    );
-    if (!found) throw new EnvironmentError(`conda-forge's ${binary} ${version} holds no provider binary`);
-    return join(prefix, found);
+    return fetchRelease({ vendor, version, title, flag: "--provider" }, scratch, signal);
   });
   return { product: `hashicorp/${name}`, name, version, path, spec: title };
 }

@@ -84,7 +84,7 @@ async function install(prefix: string, signal: AbortSignal): Promise<void> {
   mkdirSync(cacheFolder(), { recursive: true });
   const scratch = mkdtempSync(`${prefix}.installing-`);
   try {
-    const wanted = { name: "moto", version: VERSION, title, flag: "its moto_server on" };
+    const wanted = { name: "moto", version: VERSION, title };
     await createEnvironment(installer, wanted, join(scratch, "env"), signal);
     if (!existsSync(prefix)) renameSync(join(scratch, "env"), prefix);
   } finally {

@@ -24,7 +24,7 @@ export interface Bisection extends Bounds {
   readonly defect: { readonly id: string; readonly property: PropertyName; readonly summary: string } | null;
   /** Those that were searched, oldest first. */
   readonly releases: readonly string[];
-  /** Why the releases are only those in the cache, if they are. */
+  /** Why a source could not list its releases, so that some may be missing. */
   readonly listingFailure?: string;
   /** In the order in which they ran. */
   readonly trials: readonly Trial[];

@@ -7,7 +7,7 @@ import { installableVersions } from "../../engine/install/install.js";
 import { locateEngines } from "../../engine/install/locate.js";
 import { EnvironmentError, InputError } from "../../support/errors.js";
 import { machineWith, script } from "./machine.js";
-import { indexFile, releaseFiles, serveMirror } from "./mirror.js";
+import { indexFile, releaseFiles, serveInPlaceOf, serveMirror } from "./mirror.js";
 
 const TAR = { tar: `PATH='${process.env.PATH}' exec '${which.sync("tar")}' "$@"` };
 
@@ -87,6 +87,15 @@ describe.each([
     await expect(install()).rejects.toThrow(`can't download ${official}: not on loopback`);
   });
 
+  it.each([
+    ["lacks the release", "echo PackagesNotFoundError >&2; exit 1"],
+    ["lists it, but can't fetch it", "echo 404 >&2; exit 1"],
+  ])("comes from the vendor where conda-forge %s", async (_, conda) => {
+    machineWith({ ...TAR, conda });
+    await serveInPlaceOf(official.replace(/(\/[^/]+){2}$/, ""), releaseFiles(product, "1.9.0", body));
+    expect(await install()).toMatchObject([{ release: { product, version: "1.9.0" } }]);
+  });
+
   it("is listed by the mirror's index, in order and without pre-releases", async () => {
     machineWith({});
     await serveMirror(product, indexFile(product, ["1.10.0", "1.10.0-rc1", "1.9.0", "../1.0.0", "v1.2.0"]));
@@ -120,12 +129,19 @@ describe("the versions that can be installed", () => {
   it.each([
     ["micromamba", { query: {}, result: { pkgs: builds } }],
     ["conda", { opentofu: builds }],
-  ])("are those that %s lists, and those in the cache", async (installer, answer) => {
+  ])("are those that %s or the vendor lists, and those in the cache", async (installer, answer) => {
     withCache({ [installer]: `echo '${JSON.stringify(answer)}'` });
-    expect(await installableVersions("tofu")).toEqual({ versions: ["1.6.0", "1.7.0", "1.9.1"] });
+    await serveInPlaceOf("https://get.opentofu.org/tofu", indexFile("tofu", ["1.9.1", "1.12.0"]));
+    expect(await installableVersions("tofu")).toEqual({ versions: ["1.6.0", "1.7.0", "1.9.1", "1.12.0"] });
   });
 
-  it("are those in the cache when the installer fails", async () => {
+  it("are conda-forge's, with a reason, when the vendor is out of reach", async () => {
+    withCache({ conda: `echo '${JSON.stringify({ opentofu: builds })}'` });
+    const failure = expect.stringContaining("api.json: not on loopback");
+    expect(await installableVersions("tofu")).toEqual({ versions: ["1.6.0", "1.7.0", "1.9.1"], failure });
+  });
+
+  it("are those in the cache when both the installer and the vendor fail", async () => {
     withCache({ conda: "echo offline >&2; exit 1" });
     const failure = expect.stringContaining("could not list opentofu: offline");
     expect(await installableVersions("tofu")).toEqual({ versions: ["1.7.0"], failure });

@@ -76,7 +76,7 @@ describe("installing an engine", () => {
     const attempt = locateEngines(["tofu@1.11.5"], undefined, controller.signal);
     await vi.waitUntil(() => existsSync(engines) && readdirSync(engines, { recursive: true }).length > 1, 60_000);
     controller.abort();
-    await expect(attempt).rejects.toThrow("could not install tofu@1.11.5: it was interrupted");
+    await expect(attempt).rejects.toThrow(/could not install tofu@1.11.5: it was interrupted$/);
     expect(readdirSync(engines)).toEqual([]);
   });
 
@@ -88,5 +88,6 @@ describe("installing an engine", () => {
     const attempt = locateEngines(["tofu@9.9.9"]);
     await expect(attempt).rejects.toThrow(EnvironmentError);
     await expect(attempt).rejects.toThrow(cause);
+    await expect(attempt).rejects.toThrow(/and can't download .*tofu_9.9.9_SHA256SUMS.*pass --engine PATH$/);
   });
 });

@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { execa } from "execa";
 import { expect, onTestFinished, vi } from "vitest";
 import { locateEngines } from "../../engine/install/locate.js";
 import { TOFU } from "../engines.js";
@@ -22,6 +21,7 @@ export function machineWith(programs: Record<string, string>): string {
   vi.stubEnv("PLANFUZZ_CACHE_DIR", cache);
   vi.stubEnv("PLANFUZZ_TOFU_MIRROR", "");
   vi.stubEnv("PLANFUZZ_TERRAFORM_MIRROR", "");
+  vi.stubEnv("PLANFUZZ_PROVIDER_MIRROR", "");
   const real = fetch;
   vi.stubGlobal("fetch", (url, options) =>
     new URL(url).hostname === "127.0.0.1" ? real(url, options) : Promise.reject(new Error("not on loopback")),
@@ -49,7 +49,16 @@ export const hanging = (file: string): string => `sleep 600 & echo $$ $! >>'${fi
 
 /** Waits until the processes that `hanging` has noted are gone. One that nobody has reaped yet counts as gone. */
 export async function expectEnded(file: string): Promise<void> {
-  const ids = readFileSync(file, "utf8").trim().split(/\s+/);
-  const living = async () => (await execa("ps", ["-o", "stat=", "-p", ids.join()], { reject: false })).stdout;
-  await expect.poll(living, { timeout: 60_000 }).not.toMatch(/^\s*[^Z\s]/m);
+  const ids = readFileSync(file, "utf8").trim().split(/\s+/).map(Number);
+  expect(ids.every((id) => id > 0)).toBe(true);
+  await expect.poll(() => ids.filter(isRunning), { timeout: 60_000 }).toEqual([]);
+}
+
+function isRunning(id: number): boolean {
+  try {
+    process.kill(id, 0);
+    return process.platform !== "linux" || !/^State:\s+Z/m.test(readFileSync(`/proc/${id}/status`, "utf8"));
+  } catch {
+    return false;
+  }
 }

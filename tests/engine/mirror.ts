@@ -17,6 +17,14 @@ export function releaseFiles(product, version, body, archive = archiveOf(product
   return { [`${folder}/${product}_${version}_SHA256SUMS`]: sums, [`${folder}/${name}`]: archive };
 }
 
+/** The same for a provider, whose zip has `binary` under a name with its version. */
+export function providerFiles(name, version, binary) {
+  const program = `terraform-provider-${name}`;
+  const content = { "LICENSE.txt": Buffer.from("terms"), [`${program}_v${version}_x5`]: Buffer.from(binary) };
+  const files = releaseFiles(program, version, "", zipSync(content, { level: 0 }));
+  return Object.fromEntries(Object.entries(files).map(([path, file]) => [`${program}/${path}`, file]));
+}
+
 export function indexFile(product, versions) {
   if (product === "tofu")
     return { "api.json": JSON.stringify({ versions: versions.map((id) => ({ id, files: [] })) }) };
@@ -24,19 +32,28 @@ export function indexFile(product, versions) {
   return { "index.json": JSON.stringify({ name: product, versions: Object.fromEntries(entries) }) };
 }
 
-/** Serves files on loopback as a product's mirror. A file may be a function that writes the response itself. */
+/** Serves files on loopback as the mirror of `terraform`, `tofu` or every `provider`. */
 export async function serveMirror(product, files) {
+  vi.stubEnv(`PLANFUZZ_${product.toUpperCase()}_MIRROR`, await serve(files));
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+/** On a machine of `machineWith`, turns this process's requests for what is below `base` to files on loopback. */
+export async function serveInPlaceOf(base, files) {
+  const [address, loopbackOnly] = [await serve(files), fetch];
+  vi.stubGlobal("fetch", (url, options) => loopbackOnly(url.replace(`${base}/`, address), options));
+}
+
+/** A file may be a function that writes the response itself. */
+async function serve(files) {
   const server = createServer(({ url }, response) => {
     const file = files[url.replace("/mirror/", "")];
     if (typeof file === "function") file(response);
     else response.writeHead(file === undefined ? 404 : 200).end(file);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
-  vi.stubEnv(`PLANFUZZ_${product.toUpperCase()}_MIRROR`, `http://127.0.0.1:${server.address().port}/mirror/`);
-  onTestFinished(() => {
-    server.close().closeAllConnections();
-    vi.unstubAllEnvs();
-  });
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}/mirror/`;
 }
 
 function archiveOf(product, body) {
