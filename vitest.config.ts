@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
-    exclude: ["tests/slow/**"],
+    exclude: ["tests/slow/**", "tests/browser/**"],
     // Each worker may drive several engine processes.
     maxWorkers: 2,
     // The first test to need an engine installs it.

@@ -1,101 +1,39 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, expect, it } from "vitest";
-import { stringOf } from "../../model/values/value.js";
+import { expect, it } from "vitest";
 import { renderPage } from "../../reports/html/page.js";
-import { launchChromium } from "../browser.js";
-import { scratch } from "../scratch.js";
-import { findingOf, oddResult, resultOf } from "./sample.js";
+import { NIGHT } from "./night.js";
+import { oddResult } from "./sample.js";
 
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
+// What the page's markup says. How it looks and folds is tested in tests/browser/.
 
-async function open(result, options = {}) {
-  const file = join(scratch(), "report.html");
-  writeFileSync(file, renderPage(result));
-  const page = await browser.newPage({ offline: true, ...options });
-  const requests = [];
-  page.on("request", (request) => requests.push(request.url()));
-  await page.goto(pathToFileURL(file).href);
-  expect(requests).toEqual([page.url()]);
-  return page;
-}
+const textOf = (html) =>
+  html
+    .replace(/<[^>]*>/g, " ")
+    .replaceAll("&#34;", '"')
+    .replace(/\s+/g, " ")
+    .trim();
+const textsIn = (html, tag) =>
+  [...html.matchAll(new RegExp(`<${tag}\\b[^>]*>(.*?)</${tag}>`, "gs"))].map(([, inner]) => textOf(inner));
 
-const textsOf = async (page, selector) => (await page.locator(selector).allInnerTexts()).map((text) => text.trim());
-const tags = (owner) => ({ kind: "object", entries: { team: stringOf("core"), owner: stringOf(owner) } });
-const violation = { ...findingOf().violation, expected: tags("a"), observed: tags("b") };
-
-const NIGHT = resultOf({
-  engines: ["tofu@1.11.5", "terraform@1.15.5", "terraform@1.5.7"],
-  findings: [
-    findingOf({ id: "old", status: "known", summary: "An accepted one" }),
-    findingOf({ violation, output: "Plan: 0 to add, 1 to change", provider: "random@3.9.0", blame: "provider" }),
-    findingOf({ engine: "terraform@1.15.5", hits: 1 }),
-  ],
-  notices: [findingOf({ id: "drift" })],
-  replayed: [{ id: "old", file: "old.json", engine: "terraform@1.15.5", outcome: "held", recorded: "known" }],
+it("leads with what is new, and opens nothing else", () => {
+  const html = renderPage(NIGHT);
+  expect(textsIn(html, "h1")).toEqual(["1 new finding, 1 known finding, 1 notice."]);
+  expect(html.match(/<details [^>]*\bopen\b[^>]*>/g)).toEqual([expect.stringContaining("sample-one")]);
 });
 
-it("leads with what is new, and folds away what is known", async () => {
-  const page = await open(NIGHT);
-  expect(await textsOf(page, "h1")).toEqual(["1 new finding, 1 known finding, 1 notice."]);
-  expect(await textsOf(page, ".card .id")).toEqual(["sample-one", "old", "drift"]);
-  expect(await textsOf(page, ".card[open] .id")).toEqual(["sample-one"]);
-  await page.click("#known-old > summary");
-  expect(await textsOf(page, "#known-old figcaption")).toEqual(["Step 1", "Step 2 goes wrong", "Expected", "Observed"]);
+it("marks the values that differ, and holds the engine's output and the command", () => {
+  const html = renderPage(NIGHT);
+  expect(textsIn(html, "mark")).toEqual(expect.arrayContaining(['owner = "a"', 'owner = "b"']));
+  expect(textOf(html)).toContain("Plan: 0 to add, 1 to change");
+  expect(textOf(html)).toContain("planfuzz replay corpus/cases/sample-one.json --engine tofu@1.11.5");
 });
 
-it("marks the path that differs, and shows the engine's output and the command", async () => {
-  const page = await open(NIGHT);
-  expect(await textsOf(page, "[open] .listing mark")).toEqual([
-    'tags = { owner = "a" }',
-    'tags = planfuzz_upstream.step2.id == "" ? null : { owner = "b" }',
-    'owner = "a"',
-    'owner = "b"',
-  ]);
-  await page.getByText("The engine's output").click();
-  const [card] = await textsOf(page, ".card[open]");
-  expect(card).toContain("Plan: 0 to add, 1 to change");
-  expect(card).toMatch(/provider random@3.9.0\s+points at the provider/);
-  expect(card).toContain("npx --no-install planfuzz replay corpus/cases/sample-one.json --engine tofu@1.11.5");
+it("tabulates findings by engine", () => {
+  const cells = ["new 7 hits", "new 1 hit", "not seen", "known 7 hits", "fixed", "not seen"];
+  expect(textsIn(renderPage(NIGHT), "td")).toEqual(cells);
 });
 
-it("tabulates findings by engine, and draws what was exercised to scale", async () => {
-  const page = await open(NIGHT);
-  expect(await textsOf(page, "td")).toEqual([
-    "NEW 7 hits",
-    "NEW 1 hit",
-    "not seen",
-    "KNOWN 7 hits",
-    "FIXED",
-    "not seen",
-  ]);
-  const bar = page.locator(".chart li", { hasText: "drift" }).locator(".bar");
-  const [whole, part] = [await bar.boundingBox(), await bar.locator("span").boundingBox()];
-  expect(part.width / whole.width).toBeCloseTo(100 / 396, 1);
-});
-
-it.each([
-  ["light", 1280, "rgb(245, 246, 248)"],
-  ["dark", 360, "rgb(14, 17, 22)"],
-])("fits a %s window of %i pixels", async (colorScheme, width, background) => {
-  const page = await open(NIGHT, { colorScheme, viewport: { width, height: 800 } });
-  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
-  expect(await page.evaluate("getComputedStyle(document.body).backgroundColor")).toBe(background);
-  const [expected, observed] = await Promise.all(
-    [".expected", ".observed"].map((side) => page.locator(`[open] ${side}`).boundingBox()),
-  );
-  expect(expected.y === observed.y).toBe(width > 700);
-});
-
-it("shows generated strings as text", async () => {
-  const page = await open(oddResult());
-  expect(await page.locator("img, script").count()).toBe(0);
-  expect(await page.locator("[open] .note").textContent()).toContain("</code></pre><img src=x>]]> &amp; &nbsp; \"' |");
-  expect((await page.locator("body").textContent()).replaceAll("\n", "")).not.toMatch(/[\p{C}\ufffd]/u);
+it("escapes generated strings, and loads nothing", () => {
+  const html = renderPage(oddResult());
+  expect(html).toContain("&#60;img src=x&#62;");
+  expect(html.replaceAll("\n", "")).not.toMatch(/<(img|script)|@import|[\p{C}\ufffd]/u);
 });

@@ -5,7 +5,6 @@ import { renderJUnit } from "../../reports/junit.js";
 import { renderMarkdown } from "../../reports/markdown.js";
 import { renderResult } from "../../reports/terminal.js";
 import { commandsToAccept } from "../../reports/verdict.js";
-import { launchChromium } from "../browser.js";
 import { findingOf, oddResult, resultOf } from "./sample.js";
 
 describe("JUnit XML", () => {
@@ -18,16 +17,10 @@ describe("JUnit XML", () => {
     expect(xml).toContain('<testcase classname="nothing new" name="idempotent"/>');
   });
 
-  it("gives a strict parser generated strings back as text", async ({ onTestFinished }) => {
-    const browser = await launchChromium();
-    onTestFinished(() => browser.close());
-    const read = (xml) => {
-      const tree = new DOMParser().parseFromString(xml, "text/xml");
-      const failure = tree.querySelector("failure");
-      return [tree.querySelector("parsererror")?.textContent, failure?.getAttribute("message"), failure?.textContent];
-    };
-    const whole = expect.stringMatching(/<img src=x>]]> &amp; &nbsp; "' .*\\u0000\\u001b\[2J\\ud800\\uffff/);
-    expect(await (await browser.newPage()).evaluate(read, renderJUnit(oddResult()))).toEqual([undefined, whole, whole]);
+  it("holds neither markup nor a forbidden character from generated strings", () => {
+    const xml = renderJUnit(oddResult());
+    expect(xml).toContain("&lt;img src=x&gt;]]&gt;");
+    expect(xml.replaceAll("\n", "")).not.toMatch(/<img|\]\]>|\p{C}/u);
   });
 });
 
