@@ -11,7 +11,16 @@ export const BUILT_IN_SCHEMAS: Dictionary<Schema> = {
   [BUILT_IN_TYPE]: BUILT_IN_SCHEMA,
   "data.terraform_remote_state": {
     dataSource: true,
-    type: { kind: "object", fields: { outputs: { type: "dynamic", presence: "computed" } } },
+    type: {
+      kind: "object",
+      fields: {
+        backend: { type: "string", presence: "required" },
+        config: { type: "dynamic" },
+        defaults: { type: "dynamic" },
+        workspace: { type: "string" },
+        outputs: { type: "dynamic", presence: "computed" },
+      },
+    },
   },
 };
 
