@@ -1,3 +1,4 @@
+import { acceptsValid } from "./accepts-valid.js";
 import { emptyForNull } from "./empty-for-null.js";
 import { idempotent } from "./idempotent.js";
 import { ignoredDrift } from "./ignored-drift.js";
@@ -13,6 +14,7 @@ import { sensitiveHidden } from "./sensitive-hidden.js";
 export const PROPERTIES: readonly Property[] = [
   noCrash,
   sensitiveHidden,
+  acceptsValid,
   ignoredNeverDiffed,
   planEqualsApply,
   idempotent,
