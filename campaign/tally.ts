@@ -33,6 +33,7 @@ export class Tally {
   private readonly rejections: Counter = new Counter();
   private readonly features: Counter = new Counter();
   private readonly properties: Counter = new Counter(propertyNames);
+  private readonly exemptions: Counter = new Counter();
   private readonly reasons: Counter = new Counter();
   private oracleSteps: number = 0;
   private unspecifiedSteps: number = 0;
@@ -47,7 +48,7 @@ export class Tally {
     return noticeNames.includes(property) && !this.failOn.includes(property);
   }
 
-  count({ rejection, applied, unspecified }: Verdict, traits: readonly string[] = []): void {
+  count({ rejection, applied, exempted, unspecified }: Verdict, traits: readonly string[] = []): void {
     if (rejection) {
       this.rejected++;
       this.rejections.add([rejection.summary]);
@@ -56,6 +57,7 @@ export class Tally {
     this.checked++;
     this.features.add(traits);
     this.properties.add(applied);
+    this.exemptions.add(exempted);
     this.oracleSteps += unspecified.length;
     this.unspecifiedSteps += unspecified.filter((reasons) => reasons.length > 0).length;
     this.reasons.add(unspecified.flat());
@@ -75,6 +77,7 @@ export class Tally {
       coverage: {
         features: this.features.commonestFirst(),
         properties: this.properties.commonestFirst(),
+        exemptions: this.exemptions.commonestFirst(),
         oracle: { steps: this.oracleSteps, unspecified: this.unspecifiedSteps, reasons: this.reasons.commonestFirst() },
       },
     };

@@ -78,6 +78,7 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
   coverage: z.looseObject({
     features: counts,
     properties: counts,
+    exemptions: counts.optional(),
     oracle: z.looseObject({ steps: count, unspecified: count, reasons: counts }),
   }),
   replayed: z

@@ -1,4 +1,4 @@
-import type { Instance, Trace } from "../model/trace/trace.js";
+import type { Apply, Instance, Trace } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
 import type { Path } from "../model/values/path.js";
 import { childrenOf, nullOf, type Value } from "../model/values/value.js";
@@ -17,14 +17,19 @@ export const emptyForNull: Property = {
   check: ({ plan, apply, failures }, { trace }) =>
     (failures.length > 0 ? [] : (plan?.changes ?? []))
       .filter((change) => isReal(change, trace) && change.after.kind !== "null")
-      .flatMap(({ address, deposed, resource, after }) => {
-        const stored = apply?.after.objects.find((one) => one.address === address && one.deposed === deposed);
-        const actual = stored?.value ?? nullOf("dynamic");
-        return swaps(after, actual)
+      .flatMap((change) => {
+        const actual = appliedValue(change, apply);
+        return swapsIn(change.after, actual)
           .slice(0, 1)
-          .map((path) => breachAt({ resource }, path, "an empty value and null stand for each other", after, actual));
+          .map((path) => breachAt(change, path, "an empty value and null stand for each other", change.after, actual));
       }),
 };
+
+/** What the new state has for an object. */
+export function appliedValue({ address, deposed }: Instance, apply: Apply | undefined): Value {
+  const stored = apply?.after.objects.find((object) => object.address === address && object.deposed === deposed);
+  return stored?.value ?? nullOf("dynamic");
+}
 
 export function isReal({ type }: Instance, { schemas }: Trace): boolean {
   return lookup(schemas, type)?.real !== undefined;
@@ -39,7 +44,8 @@ export function isEmptyForNull(a: Value, b: Value): boolean {
   return (a.kind === "null") !== (b.kind === "null") && isEmpty(a) && isEmpty(b);
 }
 
-function swaps(planned: Value, actual: Value): Path[] {
+/** Where an empty value and null stand for each other. */
+export function swapsIn(planned: Value, actual: Value): Path[] {
   const found = (isTolerant: boolean): Path[] =>
     mismatches(planned, actual, {
       setsMayShrink: true,

@@ -1,9 +1,50 @@
-import { type Change, currentAt, isManaged, type StepTrace, type Trace } from "../model/trace/trace.js";
+import { UPSTREAM_SCHEMA } from "../model/scenario/scenario.js";
+import { isAmong } from "../model/trace/declared.js";
+import { type Change, currentAt, type Failure, isManaged, type StepTrace } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
-import { valueAt } from "../model/values/value.js";
+import type { Path } from "../model/values/path.js";
+import { fieldsAlong, isComputed, type Type } from "../model/values/type.js";
+import { isWhollyKnown, type Value, valueAt } from "../model/values/value.js";
 import { sensitivityChanges } from "../oracle/sensitivity.js";
 import { lookup } from "../support/records.js";
-import { type Breach, breachAt, breachBy, type Property } from "./property.js";
+import { isEmptyForNull, isReal } from "./empty-for-null.js";
+import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
+
+/** A resource or one of its top-level attributes, and what the second plan does to it. */
+interface Place {
+  readonly resource: string;
+  readonly attribute?: string;
+  readonly change?: Change;
+}
+
+const EXEMPTIONS: readonly Exemption<Place>[] = [
+  {
+    name: "volatile-function",
+    rule: "The pages of `timestamp`, `plantimestamp`, `uuid` and `bcrypt` say that each gives a new value in every run.",
+    covers: ({ resource, attribute }, { declared }) => isAmong(declared?.volatile, resource, attribute),
+  },
+  {
+    name: "unsettled-by-hint",
+    rule: "The hints list it as `unsettled`: it changes in every plan by design.",
+    covers: ({ resource, attribute }, { declared }) => isAmong(declared?.unsettled, resource, attribute),
+  },
+  {
+    name: "ignored-into-invalid",
+    rule: "A provider validates a configuration before ignored values are kept, so it may then get one that it would refuse.",
+    covers: ({ resource }, { declared }) => isAmong(declared?.unvalidated, resource),
+  },
+  {
+    name: "follows-another-change",
+    rule: "A reference gives the planned value of what it names, and `replace_triggered_by` follows its planned action.",
+    covers({ attribute, change }, step) {
+      const causes = change ? changesAbove(change, step) : [];
+      if (!change || causes.length === 0) return false;
+      if (attribute === undefined) return change.action !== "update" && change.replacePaths.length === 0;
+      // A change in nothing but unknown values can only make others unknown.
+      return isUnknownAt(change.after, attribute) || causes.some(changesKnownValue);
+    },
+  },
+];
 
 /** After a successful apply, planning the same configuration again changes no managed resource. */
 export const idempotent: Property = {
@@ -11,31 +52,86 @@ export const idempotent: Property = {
   rule:
     "By the documentation of the `plan` command, a plan proposes the actions that make the remote objects match the " +
     "configuration, and none once they do. So the plan after a successful apply is empty.",
-  applies: ({ replan, failures }) => replan !== undefined || failures.some(({ phase }) => phase === "replan"),
-  check: (step, { trace }) => [
-    ...step.failures
-      .filter(({ phase, kind }) => phase === "replan" && (kind === "refusal" || kind === "contradiction"))
-      .map((failure) => breachBy(failure, "an empty second plan", `the second plan fails: ${failure.summary}`)),
-    ...rootChanges(step).map((change) => breachIn(change, trace)),
-  ],
+  exemptions: EXEMPTIONS,
+  applies: (step, whole) => errorsOf(step, whole).length > 0 || (step.replan !== undefined && !isWaived(step, whole)),
+  check(step, whole) {
+    const breaches = (step.replan ?? []).filter(isManaged).flatMap((change) => {
+      const breach = breachIn(change, whole);
+      return breach ? [{ change, breach }] : [];
+    });
+    const hasCause = (change: Change): boolean =>
+      changesAbove(change, step).some((cause) => breaches.some((other) => other.change === cause));
+    return [
+      ...errorsOf(step, whole).map((error) =>
+        breachBy(error, "an empty second plan", `the second plan fails: ${error.summary}`),
+      ),
+      ...breaches.filter(({ change }) => !hasCause(change)).map(({ breach }) => breach),
+    ];
+  },
 };
 
-/** The changes that follow neither from another change nor from a function that gives a new value each time. */
-function rootChanges({ replan, apply, volatile = [] }: StepTrace): Change[] {
-  const changes = (replan ?? []).filter(isManaged);
-  const causes = [...volatile, ...changes.map(({ resource }) => resource)];
-  return changes.filter(({ address, resource }) => {
-    const dependencies = currentAt(apply?.after.objects ?? [], address)?.dependencies ?? [];
-    return !volatile.includes(resource) && !dependencies.some((other) => other !== resource && causes.includes(other));
-  });
+function errorsOf({ failures }: StepTrace, { isExempt }: Case): Failure[] {
+  return failures
+    .filter(({ phase, kind }) => phase === "replan" && (kind === "refusal" || kind === "contradiction"))
+    .filter(({ resource, attribute }) => !resource || !isExempt({ resource, attribute }, ...EXEMPTIONS));
 }
 
-function breachIn({ resource, type: name, action, before, after }: Change, { schemas }: Trace): Breach {
-  const type = lookup(schemas, name)?.type ?? "dynamic";
+/** Whether the step has objects, and the second plan may do as it likes with each. */
+function isWaived({ apply, replan = [] }: StepTrace, whole: Case): boolean {
+  const own = [...(apply?.after.objects ?? []), ...replan].filter(
+    (one) => isManaged(one) && lookup(whole.trace.schemas, one.type) !== UPSTREAM_SCHEMA,
+  );
+  const judged = own.filter(({ resource, address }) => {
+    const change = currentAt(replan, address);
+    if (change && change.action !== "update") return breachIn(change, whole) !== undefined;
+    return !whole.isExempt({ resource }, ...EXEMPTIONS);
+  });
+  return own.length > 0 && judged.length === 0;
+}
+
+/** The first thing about a change that no exemption explains. */
+function breachIn(change: Change, whole: Case): Breach | undefined {
+  const { resource, action, before, after, replacePaths } = change;
+  if (whole.isExempt({ resource, change }, ...EXEMPTIONS)) return undefined;
+  const type = lookup(whole.trace.schemas, change.type)?.type ?? "dynamic";
+  const isExempt = ([name]: Path): boolean =>
+    name !== undefined && whole.isExempt({ resource, attribute: String(name), change }, ...EXEMPTIONS);
   const differing = mismatches(before, after, { type });
-  const telling = differing.find((path) => valueAt(after, path)?.kind !== "unknown") ?? differing[0];
+  // A new object may differ in anything, so only what forces its replacement must be explained.
+  const causes = replacePaths.length > 0 ? replacePaths : differing;
+  const unexplained = causes.filter((path) => !isExempt(path));
+  const isExplained = unexplained.length < causes.length;
+  const suspects = isExplained
+    ? unexplained.filter((path) => action !== "update" || !isProvidersAnswer(change, type, path, whole))
+    : differing;
+  if (isExplained && suspects.length === 0) return undefined;
+
+  const telling = suspects.find((path) => valueAt(after, path)?.kind !== "unknown") ?? suspects[0];
   const path = telling ?? sensitivityChanges(type, before, after)[0];
   const symptom = telling ? "the second plan is not empty" : "the second plan changes no value, yet is not empty";
   if (!path?.length) return { symptom, resource, expected: "no change", observed: action };
-  return breachAt({ resource }, path, symptom, before, after);
+  return !telling && isExempt(path) ? undefined : breachAt({ resource }, path, symptom, before, after);
+}
+
+/** Whether a provider may plan this difference because something else in the object changes. */
+function isProvidersAnswer(change: Change, type: Type, path: Path, { trace }: Case): boolean {
+  if (fieldsAlong(type, path).some(isComputed)) return true;
+  const [was, is] = [valueAt(change.before, path), valueAt(change.after, path)];
+  return isReal(change, trace) && was !== undefined && is !== undefined && isEmptyForNull(was, is);
+}
+
+/** What the second plan does to the other resources that this one depends on. */
+function changesAbove({ resource }: Change, { apply, replan = [] }: StepTrace): Change[] {
+  const objects = (apply?.after.objects ?? []).filter((object) => object.resource === resource);
+  const dependencies = objects.flatMap((object) => object.dependencies).filter((other) => other !== resource);
+  return replan.filter((other) => isManaged(other) && dependencies.includes(other.resource));
+}
+
+function changesKnownValue({ before, after }: Change): boolean {
+  return mismatches(before, after).some(([name]) => name === undefined || !isUnknownAt(after, String(name)));
+}
+
+function isUnknownAt(object: Value, attribute: string): boolean {
+  const value = valueAt(object, [attribute]);
+  return value !== undefined && !isWhollyKnown(value);
 }

@@ -1,13 +1,21 @@
 import type { Change, StepTrace } from "../model/trace/trace.js";
 import { equivalent } from "../model/values/compare.js";
-import { isWithin, overlap } from "../model/values/path.js";
+import { isWithin, overlap, type Path } from "../model/values/path.js";
 import { keepsSensitivity, sensitivityChanges } from "../oracle/sensitivity.js";
 import { lookup } from "../support/records.js";
 import { type Ignoring, ignoredDiffs, ignoringOf } from "./ignored.js";
-import { type Breach, breachAt, type Property } from "./property.js";
+import { type Breach, breachAt, type Case, type Exemption, type Property } from "./property.js";
 import { LIFECYCLE } from "./sources.js";
 
 const SYMPTOM = "an ignored value is diffed";
+
+const markInComputedValue: Exemption<{ readonly ignoring: Ignoring; readonly path: Path }> = {
+  name: "mark-in-computed-value",
+  rule:
+    "Ignoring replaces a configured value. A computed attribute may be unset, which a plan doesn't show, " +
+    "and a path into it then keeps no sensitivity.",
+  covers: ({ ignoring: { type, paths }, path }) => !keepsSensitivity(type, paths, path),
+};
 
 /** For an existing object, an ignored path neither changes in an update, nor causes one, nor causes a replacement. */
 export const ignoredNeverDiffed: Property = {
@@ -15,11 +23,12 @@ export const ignoredNeverDiffed: Property = {
   rule:
     `By ${LIFECYCLE}, what \`ignore_changes\` names counts when an object is created, and not when it is updated. ` +
     "Elements of maps and lists can be named by index, and under `all` no update is ever proposed.",
+  exemptions: [markInComputedValue],
   applies: (step) => existingWithIgnores(step).length > 0,
-  check: (step, { trace }) =>
+  check: (step, whole) =>
     existingWithIgnores(step).flatMap((change) => {
-      const ignoring = ignoringOf(trace, step, change);
-      if (change.action === "update") return inUpdate(ignoring, change);
+      const ignoring = ignoringOf(whole.trace, step, change);
+      if (change.action === "update") return inUpdate(ignoring, change, whole);
       return change.action === "replace" ? inReplacement(ignoring, change) : [];
     }),
 };
@@ -30,12 +39,14 @@ function existingWithIgnores({ plan, replan, ignores }: StepTrace): Change[] {
   );
 }
 
-function inUpdate(ignoring: Ignoring, { before, after }: Change): Breach[] {
+function inUpdate(ignoring: Ignoring, { before, after }: Change, { isExempt }: Case): Breach[] {
   if (!equivalent(before, after)) {
     return ignoredDiffs(ignoring, before, after).map((path) => breachAt(ignoring, path, SYMPTOM, before, after));
   }
   const remarked = sensitivityChanges(ignoring.type, before, after);
-  const isCause = remarked.every((path) => keepsSensitivity(ignoring.type, ignoring.paths, path));
+  const isCause =
+    remarked.every((path) => ignoring.paths.some((ignored) => isWithin(path, ignored))) &&
+    !remarked.some((path) => isExempt({ ignoring, path }, markInComputedValue));
   const symptom = "an ignored value's sensitivity causes an update";
   return isCause ? remarked.map((path) => breachAt(ignoring, path, symptom, before, after)) : [];
 }

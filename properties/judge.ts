@@ -6,7 +6,6 @@ import type { Reason } from "../oracle/unspecified.js";
 import { uniqueBy } from "../support/records.js";
 import { PROPERTIES } from "./all.js";
 import type { Case } from "./property.js";
-import { secretsOf } from "./sensitive-hidden.js";
 
 export interface Verdict {
   /** By step, and within a step the most telling first. */
@@ -15,6 +14,8 @@ export interface Verdict {
   readonly rejection?: Failure;
   /** The properties that had something to check. */
   readonly applied: readonly PropertyName[];
+  /** The exemptions that kept a property from judging something. */
+  readonly exempted: readonly string[];
   /** For each step that the oracle was asked about, why it could not answer for some of its instances. */
   readonly unspecified: readonly (readonly Reason[])[];
 }
@@ -22,11 +23,25 @@ export interface Verdict {
 /** Holds a trace against every property. `scenario` is absent but for the synthetic provider. */
 export function judge(trace: Trace, scenario?: Scenario): Verdict {
   const expectations = scenario ? trace.steps.map((step) => expectStep(scenario, step)) : [];
-  const whole: Case = { trace, scenario, expectations, secrets: secretsOf(trace, scenario) };
-  const checks = trace.steps.flatMap((step) =>
-    PROPERTIES.filter((property) => property.applies(step, whole)).map((property) => ({ step, property })),
-  );
-  const violations = checks.flatMap(({ step, property }) =>
+  const exempted = new Set<string>();
+  const checks = trace.steps.flatMap((step) => {
+    const whole: Case = {
+      trace,
+      scenario,
+      expectations,
+      isExempt(subject, ...exemptions) {
+        const exemption = exemptions.find(({ covers }) => covers(subject, step, whole));
+        if (exemption) exempted.add(exemption.name);
+        return exemption !== undefined;
+      },
+    };
+    return PROPERTIES.filter((property) => property.applies(step, whole)).map((property) => ({
+      step,
+      property,
+      whole,
+    }));
+  });
+  const violations = checks.flatMap(({ step, property, whole }) =>
     property.check(step, whole).map((breach) => ({ property: property.name, step: step.index, ...breach })),
   );
   const failures = trace.steps.flatMap((step) => step.failures);
@@ -36,6 +51,7 @@ export function judge(trace: Trace, scenario?: Scenario): Verdict {
       ({ kind, phase }) => kind === "refusal" && (phase === "plan" || (phase === "apply" && !scenario)),
     ),
     applied: uniqueBy(checks.map(({ property }) => property.name)),
+    exempted: [...exempted],
     unspecified: expectations
       .filter((step) => step.length > 0)
       .map((step) => uniqueBy(step.flatMap((one) => (one.action === "unspecified" ? [one.reason] : [])))),

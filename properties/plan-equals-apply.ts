@@ -7,15 +7,35 @@ import {
   type Plan,
   type Snapshot,
   type StepTrace,
-  type Trace,
 } from "../model/trace/trace.js";
-import { equivalent, mismatches } from "../model/values/compare.js";
+import { equivalent, mismatches, type Pair } from "../model/values/compare.js";
 import type { Path } from "../model/values/path.js";
 import { isWhollyKnown, nullOf, textOf, type Value } from "../model/values/value.js";
 import { lookup, uniqueBy } from "../support/records.js";
-import { isEmptyForNull, isReal } from "./empty-for-null.js";
-import { type Breach, breachAt, breachBy, type Property } from "./property.js";
+import { appliedValue, isEmptyForNull, isReal, swapsIn } from "./empty-for-null.js";
+import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
 import { CONTRACT } from "./sources.js";
+
+const legacyEmptyForNull: Exemption<Pair> = {
+  name: "legacy-empty-for-null",
+  rule:
+    "The legacy SDK can't tell null from an empty value, and the engine lets a provider off that says it uses that SDK. " +
+    "No schema shows which do, so for a real provider this is left to the notice `empty-for-null`.",
+  covers: ({ expected, actual }) => isEmptyForNull(expected, actual),
+};
+
+const forgottenObject: Exemption<string> = {
+  name: "forgotten-object",
+  rule: "A `removed` block with `destroy = false` takes an object out of the state, and leaves it in the remote system.",
+  covers: (id, { plan }) =>
+    (plan?.changes ?? []).some(({ action, before }) => action === "forget" && textOf(before, "id") === id),
+};
+
+const sharedAddress: Exemption<readonly Change[]> = {
+  name: "shared-address",
+  rule: "Progress lines go missing when two objects at one address change at once. The new state still tells of both.",
+  covers: (changes) => changes.filter(({ action }) => OPERATIONS[action]).length > 1,
+};
 
 /** Apply does what the plan said, no more and no less, and the engine never contradicts itself on the way. */
 export const planEqualsApply: Property = {
@@ -23,8 +43,10 @@ export const planEqualsApply: Property = {
   rule:
     `A valid configuration can be planned, and applying does what the plan says. By ${CONTRACT}, ` +
     "what is known in the first plan is identical in the final plan and in the new state.",
+  exemptions: [legacyEmptyForNull, forgottenObject, sharedAddress],
   applies: ({ plan, failures }) => plan !== undefined || failures.some(({ kind }) => kind === "contradiction"),
-  check: (step, { scenario, trace }) => {
+  check: (step, whole) => {
+    const { scenario } = whole;
     // A hand-written expression may rightly fail once its unknowns are known. A generated one can't.
     const errors = step.failures.filter(({ kind, phase }) =>
       kind === "contradiction" ? phase !== "replan" : kind === "refusal" && phase === "apply" && scenario,
@@ -37,9 +59,9 @@ export const planEqualsApply: Property = {
     if (!plan || !apply) return [];
     const isComplete = !step.failures.some(({ phase }) => phase === "apply");
     return [
-      ...wrongOperations(plan, apply, isComplete),
-      ...(isComplete ? [...wrongObjects(step, plan, apply, trace), ...wrongOutputs(plan, apply, trace)] : []),
-      ...lostObjects(step, apply),
+      ...wrongOperations(plan, apply, isComplete, whole),
+      ...(isComplete ? [...wrongObjects(step, plan, apply, whole), ...wrongOutputs(plan, apply, whole)] : []),
+      ...lostObjects(step, apply, whole),
     ];
   },
 };
@@ -57,19 +79,15 @@ const OPERATIONS: Partial<Record<Action, string[]>> = {
   delete: ["delete"],
 };
 
-function wrongOperations(plan: Plan, { operations }: Apply, isComplete: boolean): Breach[] {
+function wrongOperations(plan: Plan, { operations }: Apply, isComplete: boolean, { isExempt }: Case): Breach[] {
   const addresses = uniqueBy([...plan.changes, ...operations].map(({ printedAddress }) => printedAddress));
   return addresses.flatMap((address) => {
     const changes = plan.changes.filter(({ printedAddress }) => printedAddress === address);
     if (!changes.every(isManaged)) return [];
     const planned = changes.flatMap(({ action }) => OPERATIONS[action] ?? []);
-    // Progress lines go missing when two objects at one address change at once. The new state tells of those.
-    const owed =
-      isComplete && changes.length === 1
-        ? changes.filter(mustBeDone).flatMap(({ action }) => OPERATIONS[action] ?? [])
-        : [];
+    const owed = (isComplete ? changes.filter(mustBeDone) : []).flatMap(({ action }) => OPERATIONS[action] ?? []);
     const done = operations.filter(({ printedAddress }) => printedAddress === address).map(({ action }) => action);
-    if (includesAll(planned, done) && includesAll(done, owed)) return [];
+    if (includesAll(planned, done) && (includesAll(done, owed) || isExempt(changes, sharedAddress))) return [];
     const list = (actions: readonly string[]): string => `${address}: ${actions.toSorted().join(", ") || "nothing"}`;
     const symptom = includesAll(planned, done)
       ? "a planned action is not done"
@@ -88,41 +106,44 @@ function includesAll(whole: readonly string[], part: readonly string[]): boolean
   return part.every((item) => count(part, item) <= count(whole, item));
 }
 
-function wrongObjects({ mode }: StepTrace, plan: Plan, { after: { objects } }: Apply, trace: Trace): Breach[] {
+function wrongObjects({ mode }: StepTrace, plan: Plan, apply: Apply, whole: Case): Breach[] {
   const promises = (mode === "refresh-only" ? plan.drift : plan.changes).filter(({ action }) => action !== "forget");
   return promises.flatMap((promise) => {
-    const { address, deposed, resource, after } = promise;
-    const stored = objects.find((object) => object.address === address && object.deposed === deposed);
-    const actual = stored?.value ?? nullOf("dynamic");
-    return brokenPromises(after, actual, isReal(promise, trace)).map((path) =>
-      breachAt({ resource }, path, "the new state is not what was planned", after, actual),
+    const actual = appliedValue(promise, apply);
+    return brokenPromises(promise.after, actual, isReal(promise, whole.trace), whole).map((path) =>
+      breachAt(promise, path, "the new state is not what was planned", promise.after, actual),
     );
   });
 }
 
-function wrongOutputs(plan: Plan, { after }: Apply, trace: Trace): Breach[] {
-  const hasReal = plan.changes.some((change) => isReal(change, trace));
+function wrongOutputs(plan: Plan, apply: Apply, whole: Case): Breach[] {
+  // An output can only show a swap that an object has.
+  const hasSwap = plan.changes.some(
+    (change) => isReal(change, whole.trace) && swapsIn(change.after, appliedValue(change, apply)).length > 0,
+  );
   return Object.entries(plan.outputs).flatMap(([name, expected]) => {
-    const observed = lookup(after.outputs, name) ?? nullOf("dynamic");
-    if (brokenPromises(expected, observed, hasReal).length === 0) return [];
+    const observed = lookup(apply.after.outputs, name) ?? nullOf("dynamic");
+    if (brokenPromises(expected, observed, hasSwap, whole).length === 0) return [];
     return [{ symptom: "an output is not what was planned", resource: `output.${name}`, expected, observed }];
   });
 }
 
-/** What the engine let a real provider get away with for null is left to `empty-for-null`. */
-function brokenPromises(planned: Value, applied: Value, isOfReal: boolean): Path[] {
-  return mismatches(planned, applied, {
-    setsMayShrink: true,
-    judge: ({ expected, actual }) =>
-      expected.kind === "unknown" || (isOfReal && isEmptyForNull(expected, actual)) || undefined,
-  });
+function brokenPromises(planned: Value, applied: Value, mayBeLegacy: boolean, { isExempt }: Case): Path[] {
+  const differences = (isLetOff: (pair: Pair) => boolean): Path[] =>
+    mismatches(planned, applied, {
+      setsMayShrink: true,
+      judge: (pair) => pair.expected.kind === "unknown" || isLetOff(pair) || undefined,
+    });
+  const strictly = differences(() => false);
+  // Matching up sets tries pairs that don't belong together, and those must not count as exempt.
+  return strictly.length > 0 && mayBeLegacy ? differences((pair) => isExempt(pair, legacyEmptyForNull)) : strictly;
 }
 
 /** Even an apply that fails keeps track of every remote object. After a destroy, that leaves none. */
-function lostObjects({ before }: StepTrace, { after }: Apply): Breach[] {
+function lostObjects({ before }: StepTrace, { after }: Apply, { isExempt }: Case): Breach[] {
   const untracked = ({ remote, objects }: Snapshot): string[] =>
     [...remote.keys()].filter((id) => !objects.some(({ value }) => textOf(value, "id") === id));
-  const lost = untracked(after).filter((id) => !untracked(before).includes(id));
+  const lost = untracked(after).filter((id) => !untracked(before).includes(id) && !isExempt(id, forgottenObject));
   return lost.map((id) => ({
     symptom: "a remote object is left out of the state",
     expected: "every remote object is in the state",

@@ -12,8 +12,17 @@ export interface Case {
   readonly scenario?: Scenario;
   /** The oracle's, by step. None for hand-written HCL. */
   readonly expectations: readonly (readonly Expectation[])[];
-  /** The strings that no step may print. */
-  readonly secrets: readonly string[];
+  /** Whether one of the property's exemptions keeps it from judging `subject` in this step. Each yes is counted. */
+  isExempt<Subject>(subject: Subject, ...exemptions: readonly Exemption<Subject>[]): boolean;
+}
+
+/** Something that a property lets pass, though it looks like a breach. It covers no more than its rule does. */
+export interface Exemption<Subject> {
+  /** Its key in `coverage.exemptions`. */
+  readonly name: string;
+  /** Why this is correct behaviour, or can't be judged. */
+  readonly rule: string;
+  covers(subject: Subject, step: StepTrace, whole: Case): boolean;
 }
 
 export type Breach = Omit<Violation, "property" | "step">;
@@ -25,7 +34,8 @@ export interface Property {
   readonly rule: string;
   /** Engines or the legacy SDK break it by design. It is listed, and counts as a finding only on request. */
   readonly isNotice?: true;
-  /** Whether the step gives the rule anything to check. */
+  readonly exemptions?: readonly Exemption<never>[];
+  /** Whether the step gives the rule anything to check that is not exempt. */
   applies(step: StepTrace, whole: Case): boolean;
   /** Asked only where the rule applies. */
   check(step: StepTrace, whole: Case): Breach[];

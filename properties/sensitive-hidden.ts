@@ -1,11 +1,45 @@
-import type { Scenario } from "../model/scenario/scenario.js";
-import { secretStrings } from "../model/scenario/sensitivity.js";
-import { currentAt, type Trace } from "../model/trace/trace.js";
-import { childrenOf, type Value } from "../model/values/value.js";
-import type { Property } from "./property.js";
+import { releasedStrings } from "../model/scenario/sensitivity.js";
+import type { StepTrace } from "../model/trace/trace.js";
+import type { Case, Exemption, Property } from "./property.js";
+import { type Secrets, secretsUpTo } from "./secrets.js";
 
-/** A short string or a plain word could be in the output by chance, and other characters are printed escaped. */
-const SEARCHABLE = /^(?![a-z]+$)[\w+/=.:@-]{8,}$/;
+interface Secret extends Pick<Secrets, "open"> {
+  readonly text: string;
+}
+
+const EXEMPTIONS: readonly Exemption<Secret>[] = [
+  {
+    name: "unsearchable-secret",
+    rule: "A short string or a plain word could be in the output by chance, and other characters are printed escaped.",
+    covers: ({ text }) => !/^(?![a-z]+$)[\w+/=.:@-]{8,}$/.test(text),
+  },
+  {
+    name: "secret-also-open",
+    rule:
+      "A mark belongs to a value and not to its text. The same text is shown where it is written openly, " +
+      "is a key, has passed through `nonsensitive()`, or is a provider's copy in a computed attribute.",
+    // A provider that ignores case keeps a secret where the configuration has it openly in other case.
+    covers: ({ text, open }) => open.some((other) => other.toLowerCase().includes(text.toLowerCase())),
+  },
+  {
+    name: "secret-outlives-mark",
+    rule: "A computed attribute keeps its value when it is unset, and the `sensitive()` call goes with the setting.",
+    covers: ({ text }, { index }, { scenario }) =>
+      scenario !== undefined && releasedStrings(scenario, index).includes(text),
+  },
+];
+
+const quotedByProvider: Exemption<{ readonly text: string; readonly offset: number }> = {
+  name: "secret-in-provider-error",
+  rule:
+    "A provider is not told what is sensitive, and may quote a value that it refuses. " +
+    "What the engine says of a real provider's breach of contract belongs to that finding.",
+  covers({ text, offset }, { printed, failures }, { scenario, trace }) {
+    const hasReal = Object.values(trace.schemas).some(({ real }) => real);
+    const errors = scenario ? [] : failures.filter(({ kind }) => hasReal || kind === "refusal");
+    return /^Error: /m.test(printed.slice(0, offset)) && errors.some(({ detail }) => detail.includes(text));
+  },
+};
 
 /** A sensitive value is never printed in human-readable output. */
 export const sensitiveHidden: Property = {
@@ -13,55 +47,21 @@ export const sensitiveHidden: Property = {
   rule:
     "A value that the schema or `sensitive()` marks is not shown in plan or apply output, " +
     "as the documentation of both says.",
-  applies: (_, { secrets }) => secrets.length > 0,
-  check: ({ printed }, { secrets }) =>
-    secrets.flatMap((secret) => {
-      const line = printed.split("\n").find((text) => text.includes(secret));
-      if (line === undefined) return [];
+  exemptions: [...EXEMPTIONS, quotedByProvider],
+  applies: (step, whole) => searchedFor(step, whole).length > 0,
+  check: (step, whole) =>
+    searchedFor(step, whole).flatMap((text) => {
+      // Errors come last, so where the first mention is in one, all are.
+      const offset = step.printed.indexOf(text);
+      if (offset < 0 || whole.isExempt({ text, offset }, quotedByProvider)) return [];
+      const line = step.printed.split("\n").find((one) => one.includes(text)) ?? "";
       return [
-        { symptom: "a sensitive value is printed", expected: `no "${secret}" in the output`, observed: line.trim() },
+        { symptom: "a sensitive value is printed", expected: `no "${text}" in the output`, observed: line.trim() },
       ];
     }),
 };
 
-export function secretsOf(trace: Trace, scenario?: Scenario): string[] {
-  const strings = scenario ? secretStrings(scenario) : markedStrings(trace);
-  return strings.filter((text) => SEARCHABLE.test(text));
-}
-
-/** The strings that the plans mark as sensitive wherever they hold them. A provider's unmarked copy is no secret. */
-function markedStrings({ steps, schemas }: Trace): string[] {
-  const changes = steps.flatMap(({ plan, replan }) => [...(plan?.changes ?? []), ...(replan ?? [])]);
-  const planned = changes.flatMap(({ before, after }) => [before, after]).flatMap((value) => stringsIn(value, value));
-  // A copy that is made at apply is in no plan. A state has no marks, so it takes those of its plan.
-  const applied = steps.flatMap(({ plan, apply }) =>
-    (apply?.after.objects ?? []).flatMap(({ address, value }) => {
-      const change = currentAt(plan?.changes ?? [], address);
-      return change ? stringsIn(value, change.after) : [];
-    }),
-  );
-  // A provider that refuses a value may quote it, and is not told that it is sensitive. What is printed about a real
-  // provider's breach of contract belongs to that finding.
-  const hasReal = Object.values(schemas).some(({ real }) => real);
-  const quoted = steps.flatMap(({ failures }) => failures.filter(({ kind }) => hasReal || kind === "refusal"));
-  const open = [
-    ...[...planned, ...applied].filter(({ isHidden }) => !isHidden).map(({ text }) => text),
-    ...changes.map(({ address }) => address),
-    ...quoted.map(({ detail }) => detail),
-  ];
-  return [...new Set(planned.map(({ text }) => text))].filter((secret) => !open.some((text) => text.includes(secret)));
-}
-
-function stringsIn(
-  value: Value,
-  marks: Value | undefined,
-  isInsideHidden: boolean = false,
-): { text: string; isHidden: boolean }[] {
-  const isHidden = isInsideHidden || marks?.sensitive === true;
-  if (value.kind === "string") return [{ text: value.value, isHidden }];
-  const marked = new Map(marks ? childrenOf(marks) : []);
-  return childrenOf(value).flatMap(([key, child]) => [
-    ...(isHidden ? [] : [{ text: String(key), isHidden }]),
-    ...stringsIn(child, marked.get(key), isHidden),
-  ]);
+function searchedFor({ index }: StepTrace, whole: Case): string[] {
+  const { hidden, open } = secretsUpTo(index, whole);
+  return [...new Set(hidden)].filter((text) => !whole.isExempt({ text, open }, ...EXEMPTIONS));
 }

@@ -28,11 +28,12 @@ export function runRows(result: Result): Row[] {
   ];
 }
 
-function coverageRows({ features, properties, oracle }: Coverage): Row[] {
+function coverageRows({ features, properties, exemptions = {}, oracle }: Coverage): Row[] {
   const share = `${percent(oracle.unspecified, oracle.steps)} of ${counted(oracle.steps, "step")} unspecified`;
   return [
     ["traits", fill(tally(features))],
     ["properties", fill(tally(properties))],
+    ["exemptions", fill(tally(exemptions))],
     ["oracle", oracle.steps > 0 ? [share, ...commonest(tally(oracle.reasons))].join("\n") : undefined],
   ];
 }

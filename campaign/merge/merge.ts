@@ -61,6 +61,7 @@ export function merge(parts: readonly Part[]): Merged {
     coverage: {
       features: counts(({ coverage }) => coverage.features),
       properties: counts(({ coverage }) => coverage.properties),
+      exemptions: counts(({ coverage }) => coverage.exemptions ?? {}),
       oracle: {
         steps: sum(({ coverage }) => coverage.oracle.steps),
         unspecified: sum(({ coverage }) => coverage.oracle.unspecified),

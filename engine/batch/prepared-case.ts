@@ -1,4 +1,5 @@
 import type { Mode } from "../../model/scenario/scenario.js";
+import type { Declared } from "../../model/trace/declared.js";
 import type { Ignore } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { Simulator } from "../../provider/simulator.js";
@@ -49,8 +50,7 @@ export interface PreparedStep extends Configuration {
   readonly mode: Mode;
   /** By `Instance.resource`. */
   readonly ignores: Dictionary<Ignore>;
-  /** As in `StepTrace`. */
-  readonly volatile?: readonly string[];
+  readonly declared?: Declared;
   /** More flags for the first plan. */
   flags?(prefix: string): string[];
   /** Makes happen whatever comes before the step, and returns the state to plan from. */

@@ -31,8 +31,8 @@ export class RunningCase {
     const step = this.prepared.steps[index];
     if (!step || (index > 0 && this.hasFailed())) return false;
     this.state = step.prepare?.(this) ?? this.state;
-    const { mode, ignores, volatile } = step;
-    const begun = { index, mode, ignores, volatile, before: this.snapshot(), calls: [], failures: [], printed: "" };
+    const { mode, ignores, declared } = step;
+    const begun = { index, mode, ignores, declared, before: this.snapshot(), calls: [], failures: [], printed: "" };
     this.steps = [...this.steps, begun];
     return true;
   }

@@ -11,6 +11,7 @@ export interface PlanJson {
   readonly resource_changes?: readonly ResourceChangeJson[];
   readonly resource_drift?: readonly ResourceChangeJson[];
   readonly output_changes?: Dictionary<ChangeJson>;
+  readonly variables?: Dictionary<{ readonly value?: unknown }>;
   readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson } };
 }
 
@@ -56,6 +57,7 @@ export function plansIn(json: PlanJson): (naming: Naming) => Plan {
     outputs: mapValues(naming.plainKeys(ownEntries(json.output_changes ?? {}, naming.prefix)), (output) =>
       readValue("dynamic", output.after, output.after_unknown),
     ),
+    variables: mapValues(json.variables ?? {}, ({ value }) => readValue("dynamic", value)),
   });
 }
 

@@ -41,6 +41,8 @@ export interface Coverage {
   readonly features: Dictionary<number>;
   /** The cases in which each property had something to check. */
   readonly properties: Dictionary<number>;
+  /** The cases in which each exemption kept a property from judging something. Older result files lack it. */
+  readonly exemptions?: Dictionary<number>;
   readonly oracle: { readonly steps: number; readonly unspecified: number; readonly reasons: Dictionary<number> };
 }
 

@@ -1,7 +1,8 @@
 import { lookup } from "../../support/records.js";
+import type { DeclaredSecrets } from "../trace/declared.js";
 import { type Field, fieldsIn, isComputed } from "../values/type.js";
 import { type Site, sitesOf } from "./expression.js";
-import { configSites, findResource, type Resource, type Scenario, schemaOf } from "./scenario.js";
+import { addressOf, configSites, findResource, type Resource, type Scenario, type Step, schemaOf } from "./scenario.js";
 
 export function hasSensitivePart(field: Field | undefined): boolean {
   return field !== undefined && [field, ...fieldsIn(field.type)].some(({ sensitive }) => sensitive);
@@ -21,37 +22,37 @@ export function maybeSensitive(scenario: Scenario, resource: Resource, name: str
   });
 }
 
-/** The strings that a scenario writes only where they are sensitive. */
-export function secretStrings(scenario: Scenario): string[] {
-  const sites = scenario.steps.flatMap((step) =>
-    step.resources.flatMap((resource) => {
-      const events = (step.events ?? []).filter((event) => event.resource === resource.name);
-      const written = [resource.config, ...events.flatMap((event) => ("values" in event ? [event.values] : []))];
-      return written.flatMap((values) => sitesOf(schemaOf(scenario, resource.type).type, values));
-    }),
-  );
-  const strings = (hidden: boolean): string[] =>
-    sites.flatMap((site) =>
-      site.expression.kind === "string" && isHidden(site) === hidden ? [site.expression.value] : [],
-    );
-  // A provider that ignores case keeps a secret where the configuration has it openly in other case.
-  const keys = sites.map(({ path }) => String(path.at(-1)));
-  const open = [...strings(false), ...keys].map((text) => text.toLowerCase());
-  const released = releasedStrings(scenario);
-  return [...new Set(strings(true))].filter(
-    (secret) => !released.includes(secret) && !open.some((text) => text.includes(secret.toLowerCase())),
-  );
+/** What a step's configuration and events write. Keys are never sensitive. */
+export function writtenStrings(scenario: Scenario, step: Step): { hidden: string[]; open: string[] } {
+  const sites = step.resources.flatMap((resource) => {
+    const events = (step.events ?? []).filter((event) => event.resource === resource.name);
+    const written = [resource.config, ...events.flatMap((event) => ("values" in event ? [event.values] : []))];
+    return written.flatMap((values) => sitesOf(schemaOf(scenario, resource.type).type, values));
+  });
+  return {
+    hidden: stringsAt(sites.filter(isHidden)),
+    open: [...stringsAt(sites.filter((site) => !isHidden(site))), ...sites.map(({ path }) => String(path.at(-1)))],
+  };
 }
 
-/** A computed attribute keeps its value when it is unset, and the `sensitive()` call goes with the setting. */
-function releasedStrings(scenario: Scenario): string[] {
-  const stringsAt = (sites: readonly Site[]): string[] =>
-    sites.flatMap(({ expression }) => (expression.kind === "string" ? [expression.value] : []));
+/** The same, for a provider whose copies of a value only a run can show. */
+export function secretsOfStep(scenario: Scenario, step: Step): DeclaredSecrets {
+  const { hidden, open } = writtenStrings(scenario, step);
+  const places = step.resources.flatMap((resource) =>
+    configSites(scenario, resource)
+      .filter(isHidden)
+      .map(({ path }) => `${addressOf(scenario, resource)}.${path[0]}`),
+  );
+  return { strings: hidden, variables: [], outputs: [], places, open };
+}
+
+/** The strings that only a `sensitive()` call hid in a computed attribute, and that a step up to `last` stops setting. */
+export function releasedStrings(scenario: Scenario, last: number): string[] {
   const outlivesCall = (site: Site): boolean => {
     const fields = [...site.above, site].map(({ field }) => field);
     return fields.some(isComputed) && !fields.some((field) => field?.sensitive);
   };
-  return scenario.steps.flatMap((step, index) =>
+  return scenario.steps.slice(0, last).flatMap((step, index) =>
     step.resources.flatMap((resource) => {
       const next = findResource(scenario.steps[index + 1], resource.name);
       const kept = next && stringsAt(configSites(scenario, next));
@@ -60,6 +61,10 @@ function releasedStrings(scenario: Scenario): string[] {
         : [];
     }),
   );
+}
+
+function stringsAt(sites: readonly Site[]): string[] {
+  return sites.flatMap(({ expression }) => (expression.kind === "string" ? [expression.value] : []));
 }
 
 /** Whether the schema or a `sensitive()` call covers a site. */

@@ -3,6 +3,7 @@ import type { Mode } from "../scenario/scenario.js";
 import type { Ignore, Key, Path } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
 import type { Value } from "../values/value.js";
+import type { Declared } from "./declared.js";
 
 /** Everything that was observed when one case ran. Nothing in it tells of the case's batch mates. */
 export interface Trace {
@@ -17,8 +18,7 @@ export interface StepTrace {
   readonly mode: Mode;
   /** The `ignore_changes` in force, by `Instance.resource`. */
   readonly ignores: Dictionary<Ignore>;
-  /** Each `Instance.resource` that a function such as `timestamp()` can rightly change in every plan. */
-  readonly volatile?: readonly string[];
+  readonly declared?: Declared;
   readonly before: Snapshot;
   readonly plan?: Plan;
   readonly apply?: Apply;
@@ -77,6 +77,8 @@ export interface Plan {
   /** The data sources that were read while planning. */
   readonly reads: readonly (Instance & { readonly value: Value })[];
   readonly outputs: Dictionary<Value>;
+  /** The root module's. */
+  readonly variables: Dictionary<Value>;
 }
 
 export interface Apply {

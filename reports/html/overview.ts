@@ -37,8 +37,9 @@ function hits(label: string, finding: Finding): Markup {
   return html`<span class="hits">${badge(label)} ${counted(finding.hits, "hit")}</span> `;
 }
 
-/** Bars for the share of checked cases that had each property apply, and each trait. */
-export function renderCoverage({ coverage: { features, properties, oracle }, cases: { checked } }: Result): Content {
+/** Bars for the share of checked cases that had each property apply, each exemption and each trait. */
+export function renderCoverage({ coverage, cases: { checked } }: Result): Content {
+  const { features, properties, exemptions = {}, oracle } = coverage;
   const chart = (title: string, lead: string, counts: Dictionary<number>): Content => {
     const bars = Object.entries(counts)
       .sort(([, a], [, b]) => b - a)
@@ -56,6 +57,7 @@ export function renderCoverage({ coverage: { features, properties, oracle }, cas
   return (
     checked > 0 && [
       chart("Properties", `cases of ${checked} in which each had something to check`, properties),
+      chart("Exemptions", `cases of ${checked} in which each kept a property from judging`, exemptions),
       chart("Features", `cases of ${checked} that had each`, features),
       oracle.steps > 0 &&
         html`<p class="quiet">The documentation leaves the outcome of ${unspecified} unspecified.</p>`,

@@ -4,9 +4,10 @@ import type { ModuleRecord, PreparedStep } from "../../engine/batch/prepared-cas
 import { type Block, readFile, type Source, stringsIn } from "../../hcl/read/blocks.js";
 import { ignoresIn, type Module, type ModuleTree, type Resource, readModule, treesIn } from "../../hcl/read/module.js";
 import { requirementsOf } from "../../hcl/read/requirements.js";
+import { declaredSecrets } from "../../hcl/read/secrets.js";
 import { withoutSettings } from "../../hcl/read/settings.js";
 import { steeringVariables } from "../../hcl/read/steering.js";
-import { volatileResources } from "../../hcl/read/volatile.js";
+import { volatilePlaces } from "../../hcl/read/volatile.js";
 import { paragraphs } from "../../hcl/syntax.js";
 import { type Release, releaseName } from "../../model/release.js";
 import { InputError } from "../../support/errors.js";
@@ -73,7 +74,7 @@ class StepReader {
       step: {
         mode: "normal",
         ignores: ignoresIn(tree),
-        volatile: volatileResources(tree, templates),
+        declared: { volatile: volatilePlaces(tree, templates), sensitive: declaredSecrets(tree, templates) },
         directory: root.copy,
         listsFiles: loaded.some(({ sources }) => sources.some(({ text }) => /\bfileset\s*\(/.test(text))),
         modules: () => records,

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { readFile } from "../../hcl/read/blocks.js";
 import { ignoresIn, type ModuleTree, readModule } from "../../hcl/read/module.js";
-import { volatileResources } from "../../hcl/read/volatile.js";
+import { declaredSecrets } from "../../hcl/read/secrets.js";
+import { volatilePlaces } from "../../hcl/read/volatile.js";
 
 /** A module's files, and those of the modules that it calls, by the name of the call. */
 async function tree(
@@ -93,8 +94,8 @@ describe("syntax errors", () => {
   });
 });
 
-describe("volatile resources", () => {
-  it("follows a call through locals, modules and other resources, and no further", async () => {
+describe("volatile places", () => {
+  it("follows a call through locals, modules and data sources to an attribute, and no further", async () => {
     const main = [
       "locals { now = timestamp() }",
       'module "m" {\nsource = "./m"\nmoving = local.now\nstill = 1\n}',
@@ -103,24 +104,51 @@ describe("volatile resources", () => {
       resource("output", "x = module.m.moving"),
       resource("whole", "x = module.m"),
       resource("calm", "x = module.m.still", 'y = "uuid()"', 'z = uuidv5("dns", "a")', "depends_on = [t.direct]"),
-      resource("ignored", "x = local.now", ignoring("[x]")),
+      'data "t" "late" { x = local.now }',
+      resource("reader", "x = data.t.late.y", "y = 1"),
+      resource("blocks", 'dynamic "rule" {\nfor_each = [local.now]\ncontent {}\n}'),
+      resource("repeated", "for_each = toset([plantimestamp()])"),
     ];
     const m = ["moving", "still"].map(
       (name) => `${resource(name, `x = var.${name}`)}output "${name}" { value = var.${name} }`,
     );
     const root = await tree({ "main.tf": main.join("\n") }, { m: m.join("\n") });
-    expect(volatileResources(root, []).sort()).toEqual([
-      "module.m.t.moving",
-      "t.dependent",
-      "t.direct",
-      "t.output",
-      "t.whole",
+    expect(volatilePlaces(root, []).sort()).toEqual([
+      "data.t.late.x",
+      "module.m.t.moving.x",
+      "t.blocks.rule",
+      "t.direct.x",
+      "t.output.x",
+      "t.reader.x",
+      "t.repeated",
+      "t.whole.x",
     ]);
   });
 
   it("looks into templates", async () => {
     const root = await tree({ "main.tf": resource("a", 'x = templatefile("a.tftpl", {})') });
-    expect(volatileResources(root, ["${name}"])).toEqual([]);
-    expect(volatileResources(root, ["${timestamp()}"])).toEqual(["t.a"]);
+    expect(volatilePlaces(root, ["${name}"])).toEqual([]);
+    expect(volatilePlaces(root, ["${timestamp()}"])).toEqual(["t.a.x"]);
+  });
+});
+
+describe("declared secrets", () => {
+  it("go from sensitive variables and literals to each place that doesn't take the mark off", async () => {
+    const main = [
+      'variable "token" { sensitive = true }',
+      'locals { header = "Bearer ${var.token}" }',
+      resource("a", "x = local.header", 'y = sensitive("canary-1")', 'z = "open-text"'),
+      resource("b", "x = nonsensitive(var.token)"),
+      'output "hidden" {\nvalue = var.token\nsensitive = true\n}',
+    ];
+    const { open, ...secrets } = declaredSecrets(await tree({ "main.tf": main.join("\n") }), []);
+    expect(secrets).toEqual({
+      strings: ["canary-1"],
+      variables: ["token"],
+      outputs: ["hidden"],
+      places: ["t.a.x", "t.a.y", "output.hidden"],
+    });
+    expect(open.join()).toContain("open-text");
+    expect(open.join()).not.toContain("canary-1");
   });
 });
