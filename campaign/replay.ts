@@ -7,6 +7,7 @@ import type { Status } from "../model/findings/finding.js";
 import type { Replayed, Result } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
+import { ofStoredScenario } from "../properties/judge.js";
 import { InputError } from "../support/errors.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import { FileTargets } from "../targets/file-targets.js";
@@ -97,6 +98,7 @@ async function replayOne(
   if (judged.rejection?.phase === "plan" && targetKindOf(scenario).isValidation(judged.rejection)) {
     judged = { ...judged, rejection: undefined };
   }
+  judged = ofStoredScenario(judged, [witness.violation, ...defect.signatures]);
   tally.count(judged, traitsOf(scenario));
   const violation = violationOf(defect, judged.violations);
   if (!violation) {

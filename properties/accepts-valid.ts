@@ -1,5 +1,8 @@
+import type { Violation } from "../model/findings/violation.js";
 import type { Failure } from "../model/trace/trace.js";
 import { breachBy, type Property } from "./property.js";
+
+const REFUSED = "a valid configuration is refused: ";
 
 /** A generated configuration is valid, so the engine plans it. */
 export const acceptsValid: Property = {
@@ -11,10 +14,15 @@ export const acceptsValid: Property = {
   applies: (_, { scenario }) => scenario !== undefined,
   check: ({ failures }) =>
     failures
-      .filter(isRefusedPlan)
-      .map((error) => breachBy(error, "the plan succeeds", `a valid configuration is refused: ${error.summary}`)),
+      .filter(({ kind, phase }) => kind === "refusal" && phase === "plan")
+      .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
 };
 
-function isRefusedPlan({ kind, phase }: Failure): boolean {
-  return kind === "refusal" && phase === "plan";
+export function isRefusal({ property }: Violation): boolean {
+  return property === acceptsValid.name;
+}
+
+/** The engine's error behind a violation of this property. */
+export function refusalBehind({ symptom, observed, resource }: Violation): Failure {
+  return { phase: "plan", kind: "refusal", summary: symptom.slice(REFUSED.length), detail: String(observed), resource };
 }

@@ -1,10 +1,9 @@
-import { UPSTREAM_SCHEMA } from "../model/scenario/scenario.js";
 import { isAmong } from "../model/trace/declared.js";
-import { type Change, currentAt, type Failure, isManaged, type StepTrace } from "../model/trace/trace.js";
+import { type Change, type Failure, type Instance, isManaged, type StepTrace } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
 import type { Path } from "../model/values/path.js";
 import { fieldsAlong, isComputed, type Type } from "../model/values/type.js";
-import { isWhollyKnown, type Value, valueAt } from "../model/values/value.js";
+import { childrenOf, isWhollyKnown, type Value, valueAt } from "../model/values/value.js";
 import { sensitivityChanges } from "../oracle/sensitivity.js";
 import { lookup } from "../support/records.js";
 import { isEmptyForNull, isReal } from "./empty-for-null.js";
@@ -76,17 +75,21 @@ function errorsOf({ failures }: StepTrace, { isExempt }: Case): Failure[] {
     .filter(({ resource, attribute }) => !resource || !isExempt({ resource, attribute }, ...EXEMPTIONS));
 }
 
-/** Whether the step has objects, and the second plan may do as it likes with each. */
+/** Whether the second plan may do as it likes with each object, but for blank ones such as those that make values unknown. */
 function isWaived({ apply, replan = [] }: StepTrace, whole: Case): boolean {
-  const own = [...(apply?.after.objects ?? []), ...replan].filter(
-    (one) => isManaged(one) && lookup(whole.trace.schemas, one.type) !== UPSTREAM_SCHEMA,
+  const objects = [...(apply?.after.objects ?? []), ...replan.map((one) => ({ ...one, value: one.after }))].filter(
+    isManaged,
   );
-  const judged = own.filter(({ resource, address }) => {
-    const change = currentAt(replan, address);
+  const changeOf = ({ address, deposed }: Instance): Change | undefined =>
+    replan.find((change) => change.address === address && change.deposed === deposed);
+  const judged = objects.filter((object) => {
+    const change = changeOf(object);
     if (change && change.action !== "update") return breachIn(change, whole) !== undefined;
-    return !whole.isExempt({ resource }, ...EXEMPTIONS);
+    return !whole.isExempt({ resource: object.resource }, ...EXEMPTIONS);
   });
-  return own.length > 0 && judged.length === 0;
+  const isBlank = (value: Value): boolean =>
+    childrenOf(value).every(([name, { kind }]) => name === "id" || kind === "null");
+  return judged.length < objects.length && judged.every((object) => !changeOf(object) && isBlank(object.value));
 }
 
 /** The first thing about a change that no exemption explains. */

@@ -4,13 +4,14 @@ import type { Failure, Trace } from "../model/trace/trace.js";
 import { expectStep } from "../oracle/expect.js";
 import type { Reason } from "../oracle/unspecified.js";
 import { uniqueBy } from "../support/records.js";
+import { isRefusal, refusalBehind } from "./accepts-valid.js";
 import { PROPERTIES } from "./all.js";
 import type { Case } from "./property.js";
 
 export interface Verdict {
   /** By step, and within a step the most telling first. */
   readonly violations: readonly Violation[];
-  /** The error by which the engine refused the case's input, if it did. The steps before it are judged all the same. */
+  /** The error by which the engine refused an input that may be invalid. The steps before it are judged all the same. */
   readonly rejection?: Failure;
   /** The properties that had something to check. */
   readonly applied: readonly PropertyName[];
@@ -47,13 +48,26 @@ export function judge(trace: Trace, scenario?: Scenario): Verdict {
   const failures = trace.steps.flatMap((step) => step.failures);
   return {
     violations: uniqueBy(violations, ({ expected: _, observed: __, ...place }) => JSON.stringify(place)),
-    rejection: failures.find(
-      ({ kind, phase }) => kind === "refusal" && (phase === "plan" || (phase === "apply" && !scenario)),
-    ),
+    rejection: scenario ? undefined : failures.find(({ kind, phase }) => kind === "refusal" && phase !== "replan"),
     applied: uniqueBy(checks.map(({ property }) => property.name)),
     exempted: [...exempted],
     unspecified: expectations
       .filter((step) => step.length > 0)
       .map((step) => uniqueBy(step.flatMap((one) => (one.action === "unspecified" ? [one.reason] : [])))),
+  };
+}
+
+/**
+ * The verdict on a stored scenario. That was valid for the release on which it was found, and this one may lack what
+ * it needs. So a refusal is a rejection, unless it is the violation that is `sought`.
+ */
+export function ofStoredScenario<T extends Verdict>(verdict: T, sought: readonly Pick<Violation, "symptom">[]): T {
+  const refusals = verdict.violations.filter(isRefusal);
+  const [first] = refusals;
+  if (!first || refusals.every((one) => sought.some(({ symptom }) => symptom === one.symptom))) return verdict;
+  return {
+    ...verdict,
+    violations: verdict.violations.filter((one) => !isRefusal(one)),
+    rejection: refusalBehind(first),
   };
 }

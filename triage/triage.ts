@@ -1,7 +1,9 @@
 import type { Tally } from "../campaign/tally.js";
 import { isHang } from "../model/findings/violation.js";
-import type { Scenario } from "../model/scenario/scenario.js";
+import { type Scenario, UPSTREAM_SCHEMA } from "../model/scenario/scenario.js";
+import { isRefusal } from "../properties/accepts-valid.js";
 import { EnvironmentError } from "../support/errors.js";
+import type { Dictionary } from "../support/records.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import type { CaseResult, JudgeOptions } from "../targets/run-cases.js";
 import { judgeAlone, type Target } from "../targets/target.js";
@@ -13,6 +15,15 @@ type NumberedHit = Omit<Hit, "root"> & { readonly number: number };
 
 /** After this many rejections in a row, the engine is asked whether it accepts anything at all. */
 const SUSPICIOUS_STREAK = 10;
+
+/** What any engine that works can plan. Only the second needs it to reach the provider. */
+const PLAINEST: Dictionary<Scenario> = {
+  "an empty configuration": { schemas: {}, steps: [{ mode: "normal", resources: [] }] },
+  "a resource with nothing set": {
+    schemas: { a: UPSTREAM_SCHEMA },
+    steps: [{ mode: "normal", resources: [{ name: "a", type: "a", config: { kind: "mapping", entries: {} } }] }],
+  },
+};
 
 export interface TriageSettings {
   readonly shrinks: boolean;
@@ -46,8 +57,9 @@ export class Triage {
 
   /** Cases must come in order. */
   submit({ scenario, violations, rejection }: CaseResult, number: number): void {
-    this.rejectedInARow = rejection ? this.rejectedInARow + 1 : 0;
-    if (rejection && this.rejectedInARow % SUSPICIOUS_STREAK === 0) this.start(this.requireWorkingEngine());
+    const isRefused = rejection !== undefined || violations.some(isRefusal);
+    this.rejectedInARow = isRefused ? this.rejectedInARow + 1 : 0;
+    if (isRefused && this.rejectedInARow % SUSPICIOUS_STREAK === 0) this.start(this.requireWorkingEngine());
     for (const violation of rootViolations(violations)) {
       const symptom = `${violation.property}: ${violation.symptom}`;
       const hits = this.waiting.get(symptom) ?? [];
@@ -82,7 +94,7 @@ export class Triage {
     if (viewsOf(hit.scenario, hit.violation).some((view) => defects.recognise(view, number))) return;
     const twin = await unlessAborted(minimiser.onTwin(hit), signal);
     if (twin) return this.take({ ...twin, violation: twin.root, number }, minimiser);
-    if (isHang(hit.violation)) await this.requireWorkingEngine();
+    if (isHang(hit.violation) || isRefusal(hit.violation)) await this.requireWorkingEngine();
     const confirmed = await unlessAborted(minimiser.confirm(hit), signal);
     if (!confirmed) {
       (signal.aborted ? tally.untriaged : tally.unconfirmed).add(number);
@@ -96,17 +108,18 @@ export class Triage {
     else defects.enterUnshrunk(confirmed, number);
   }
 
-  /** Where even an empty configuration times out or is refused, the fault is the limit's or the machine's. */
+  /** Where even the plainest configurations time out or are refused, the fault is the limit's or the machine's. */
   private async requireWorkingEngine(): Promise<void> {
     const { signal } = this.settings;
-    const empty: Scenario = { schemas: {}, steps: [{ mode: "normal", resources: [] }] };
-    const judged = await unlessAborted(judgeAlone(this.target, empty, { signal, priority: 1 }), signal);
-    if (judged?.violations.some(isHang)) {
-      throw new EnvironmentError("the engine times out on an empty configuration: raise --timeout");
-    }
-    if (judged?.rejection) {
-      const cause = judged.rejection.detail.replace(/\s+/g, " ");
-      throw new EnvironmentError(`the engine refuses even an empty configuration: ${cause}`);
+    for (const [name, scenario] of Object.entries(PLAINEST)) {
+      const judged = await unlessAborted(judgeAlone(this.target, scenario, { signal, priority: 1 }), signal);
+      if (judged?.violations.some(isHang)) {
+        throw new EnvironmentError(`the engine times out on ${name}: raise --timeout`);
+      }
+      const refusal = judged?.violations.find(isRefusal);
+      if (refusal) {
+        throw new EnvironmentError(`the engine refuses even ${name}: ${String(refusal.observed).replace(/\s+/g, " ")}`);
+      }
     }
   }
 }

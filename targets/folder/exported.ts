@@ -8,7 +8,7 @@ import type { Witness } from "../../model/findings/finding.js";
 import { isBuiltIn } from "../../model/scenario/built-in.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import type { Trace } from "../../model/trace/trace.js";
-import { judge, type Verdict } from "../../properties/judge.js";
+import { judge, ofStoredScenario, type Verdict } from "../../properties/judge.js";
 import { readSchemas, writeSchemas } from "../../provider/schema-json.js";
 import { InputError } from "../../support/errors.js";
 import { readText } from "../../support/text-file.js";
@@ -45,7 +45,8 @@ export async function checkable(dir: string, folder: PreparedCase): Promise<Chec
   const prepared = prepareExported(folder, scenario);
   if (!targetKindOf(scenario).servedSchemas(scenario)) return { prepared, judge };
   if (isAsExported(dir, folder, scenario)) {
-    return { prepared, judge: (trace) => (isBuiltIn(scenario) ? judgeBuiltIn : judge)(trace, scenario) };
+    const judgeExported = isBuiltIn(scenario) ? judgeBuiltIn : judge;
+    return { prepared, judge: (trace) => ofStoredScenario(judgeExported(trace, scenario), [violation]) };
   }
   const judgeEdited = (trace: Trace): Verdict => {
     const verdict = judge(trace);

@@ -44,28 +44,21 @@ export async function moduleTarget(
   // Derived hints only guide the draw. They may be too narrow, so what a module accepts is for the engine to say.
   const hints = withDerived(type, own, constraints);
 
+  const hinted = { ...root, declared: { ...root.declared, unsettled: hints.unsettled(VARIABLES) } };
   const prepare = ({ steps }: Scenario): PreparedCase => {
     const suffix = `pf${randomBytes(4).toString("hex")}`;
     const values = steps.map(({ resources }) => resources.flatMap(({ config }) => writeVariables(config, suffix)));
     return {
       ...folder.prepared,
-      steps: values.map((lines) => withVariables(root, "generated.auto.tfvars", `${lines.join("\n")}\n`)),
+      steps: values.map((lines) => withVariables(hinted, "generated.auto.tfvars", `${lines.join("\n")}\n`)),
     };
   };
   const engine = syntheticTarget(pool);
-  const isByDesign = (resource: string | undefined, attribute: unknown): boolean =>
-    hints.unsettled(VARIABLES).some((place) => [resource, `${resource}.${attribute}`].includes(place));
   const procedure: Procedure = {
     prepare,
     judge(trace) {
-      const { rejection, violations, ...verdict } = judge(trace);
-      return {
-        ...verdict,
-        rejection: rejection && withCulprit(rejection),
-        violations: violations.filter(
-          ({ property, resource, path }) => property !== "idempotent" || !isByDesign(resource, path?.[0]),
-        ),
-      };
+      const { rejection, ...verdict } = judge(trace);
+      return { ...verdict, rejection: rejection && withCulprit(rejection) };
     },
     hasSecrets: true,
   };

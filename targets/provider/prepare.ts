@@ -3,28 +3,29 @@ import type { PreparedCase } from "../../engine/batch/prepared-case.js";
 import { isOffline, type Provider } from "../../engine/install/providers.js";
 import { BUILT_IN_SCHEMAS } from "../../engine/process/provider-schemas.js";
 import { writeProviderSettings } from "../../hcl/write/provider.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
-import type { Schema } from "../../model/values/schema.js";
-import { type Dictionary, lookup } from "../../support/records.js";
+import type { Hints } from "../../hints/load.js";
+import type { Scenario, Step } from "../../model/scenario/scenario.js";
+import { lookup } from "../../support/records.js";
 import { prepareScenario } from "../prepare-scenario.js";
+import { declaredBy } from "./declared.js";
 
 /** A real provider as it is set up for a run. */
 export interface Configured {
   readonly provider: Provider;
-  readonly schemas: Dictionary<Schema>;
-  /** The body of its `provider` block, as JSON. */
-  readonly config: Dictionary<unknown>;
+  readonly hints: Hints;
 }
 
-export function prepareForProvider(scenario: Scenario, { provider, schemas, config }: Configured): PreparedCase {
+export function prepareForProvider(scenario: Scenario, { provider, hints }: Configured): PreparedCase {
+  const { schemas, providerConfig: config } = hints;
   const used = Object.values(scenario.schemas).flatMap(({ real = "" }) => {
     const schema = lookup(schemas, real);
     return schema ? [[real, schema] as const] : [];
   });
   const settings = { "provider.tf.json": writeProviderSettings(scenario, provider.product, config) };
   const suffix = `pf${randomBytes(4).toString("hex")}`;
-  const steps = prepareScenario(scenario, suffix).steps.map((step) => ({
+  const steps = prepareScenario(scenario, suffix).steps.map((step, index) => ({
     ...step,
+    declared: declaredBy(scenario, scenario.steps[index] as Step, hints),
     files: (prefix: string) => ({ ...settings, ...step.files(prefix) }),
   }));
   return {

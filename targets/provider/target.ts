@@ -5,13 +5,11 @@ import { caseOf } from "../../generators/arbitrary.js";
 import { providerScenarios } from "../../generators/hinted/provider.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { type Hints, loadHints } from "../../hints/load.js";
-import type { Violation } from "../../model/findings/violation.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
-import { addressOf, findResource, type Resource, type Scenario, schemaOf } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import { judge } from "../../properties/judge.js";
 import { InputError } from "../../support/errors.js";
-import { type Dictionary, lookup, mapValues } from "../../support/records.js";
+import { type Dictionary, lookup } from "../../support/records.js";
 import { targetFlags } from "../flags.js";
 import type { OpenOptions, TargetOptions } from "../options.js";
 import type { Procedure } from "../run-cases.js";
@@ -36,16 +34,10 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
   const { schemas } = hints;
   const types = typesToFuzz(provider, schemas, hints, options.resources);
   const engine = syntheticTarget(pool);
-  const configured = { provider, schemas, config: hints.providerConfig };
+  const configured = { provider, hints };
   const procedure: Procedure = {
     prepare: (scenario) => prepareForProvider(scenario, configured),
-    judge(trace, scenario) {
-      const verdict = judge(trace);
-      return {
-        ...verdict,
-        violations: verdict.violations.filter((violation) => !isByDesign(violation, scenario, hints)),
-      };
-    },
+    judge: (trace) => judge(trace),
     hasSecrets: true,
   };
   return {
@@ -86,27 +78,4 @@ function typesToFuzz(
   }
   if (all.length === 0) throw new InputError(`${providerTitle(provider)} has no resource types`);
   return [named, hints.types, all].find((types) => types.length > 0) ?? all;
-}
-
-/** Whether a plan is rightly not empty: the hints say so, or what is ignored leaves a configuration outside them. */
-function isByDesign({ property, resource, path, step }: Violation, scenario: Scenario, hints: Hints): boolean {
-  if (property !== "idempotent") return false;
-  const owner = scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === resource);
-  const unsettled = owner ? hints.unsettled(schemaOf(scenario, owner.type).real ?? "") : [];
-  return unsettled.includes(String(path?.[0])) || strayFromHints(asIgnored(scenario), hints) !== undefined;
-}
-
-/** Each wholly ignored attribute keeps its first setting. Validators never see that configuration. */
-function asIgnored(scenario: Scenario): Scenario {
-  const effective = (resource: Resource): Resource => {
-    const { name, config, ignore = [] } = resource;
-    const first = findResource(scenario.steps[0], name)?.config;
-    if (ignore === "all" || config.kind !== "mapping" || first?.kind !== "mapping") return resource;
-    const isIgnored = (key: string): boolean => ignore.some((path) => path.length === 1 && path[0] === key);
-    const entries = mapValues({ ...config.entries, ...first.entries }, (_, key) =>
-      lookup(isIgnored(key) ? first.entries : config.entries, key),
-    );
-    return { ...resource, config: { ...config, entries } };
-  };
-  return { ...scenario, steps: scenario.steps.map((step) => ({ ...step, resources: step.resources.map(effective) })) };
 }

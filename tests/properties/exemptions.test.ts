@@ -68,8 +68,11 @@ describe("idempotent", () => {
 
   it("does not count a case in which it may judge nothing", async () => {
     const restless = data("a", "triggers_replace = uuid()");
-    expect(await checked(TOFU, restless)).toMatchObject({ violations: [], properties: { idempotent: 0 } });
-    expect(await checked(TOFU, restless + data("b"))).toMatchObject({ properties: { idempotent: 1 } });
+    expect(await checked(TOFU, restless + data("blank"))).toMatchObject({
+      violations: [],
+      properties: { idempotent: 0 },
+    });
+    expect(await checked(TOFU, restless + data("b", "input = 1"))).toMatchObject({ properties: { idempotent: 1 } });
   });
 });
 

@@ -58,6 +58,11 @@ describe("of several violations", () => {
     expect(rootViolations(all)).toEqual([all[0]]);
   });
 
+  it("one at the place of an earlier notice stays", () => {
+    const all = [at("ignored-drift", "tags"), at("matches-oracle", "tags", 2)];
+    expect(rootViolations(all)).toEqual(all);
+  });
+
   it("those at other places, or of another kind in a later step, stay", () => {
     const all = [at("ignored-never-diffed", "tags"), at("matches-oracle", "name"), at("idempotent", "tags", 2)];
     expect(rootViolations(all)).toEqual(all);

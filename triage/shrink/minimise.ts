@@ -3,6 +3,7 @@ import type { Signature } from "../../model/findings/finding.js";
 import { isHang, type Violation } from "../../model/findings/violation.js";
 import type { Pass } from "../../model/scenario/edit.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
+import { isRefusal } from "../../properties/accepts-valid.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import { judgeAlone, type Target } from "../../targets/target.js";
@@ -101,9 +102,11 @@ export class Minimiser {
     const panicsLikely = start.violation.property === "no-crash";
     // Every candidate that still hangs would cost a whole timeout.
     const hasty = isHang(start.violation) && !targetKindOf(start.scenario).mayBeSlow;
+    const isAstray = ({ rejection, violations }: CaseResult): boolean =>
+      rejection !== undefined || (violations.some(isRefusal) && !isRefusal(start.violation));
     const trial = async (candidates: readonly Scenario[]): Promise<(Hit | undefined)[]> => {
       const judged = await this.target.judge(candidates, { ...this.options(), panicsLikely, hasty });
-      return judged.map((one) => (one.rejection ? undefined : hitsIn(one, start.violation).find(accepts)));
+      return judged.map((one) => (isAstray(one) ? undefined : hitsIn(one, start.violation).find(accepts)));
     };
     const { objection } = this.target;
     const width = Math.min(panicsLikely ? WIDTH.panics : WIDTH.usual, Math.max(this.target.batchSize(), WIDTH.least));

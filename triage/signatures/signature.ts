@@ -3,6 +3,7 @@ import { isPlaceTrait } from "../../features/named-traits.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import type { Violation } from "../../model/findings/violation.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
+import { noticeNames } from "../../properties/all.js";
 import { targetKindOf } from "../../targets/pick.js";
 
 type Symptom = Pick<Signature, "property" | "symptom">;
@@ -69,7 +70,9 @@ export function violationOf({ signatures, witness }: Defect, violations: readonl
 export function rootOf(violation: Violation, all: readonly Violation[]): Violation {
   const follows = (cause: Violation): boolean =>
     cause.step === violation.step || violation.property === "matches-oracle" || sameSymptom(cause, violation);
-  const earlier = all.slice(0, all.indexOf(violation));
+  // A notice is reported as no finding, so nothing that is one may hide behind it.
+  const isNotice = ({ property }: Violation): boolean => noticeNames.includes(property);
+  const earlier = all.slice(0, all.indexOf(violation)).filter((other) => isNotice(violation) || !isNotice(other));
   const cause = earlier.find((other) => isSamePlace(other, violation) && follows(other));
   return cause ? rootOf(cause, all) : violation;
 }
