@@ -1,0 +1,28 @@
+import type { Violation } from "../model/findings/violation.js";
+import type { Failure } from "../model/trace/trace.js";
+import { breachBy, type Property } from "./property.js";
+
+const REFUSED = "a valid configuration is refused: ";
+
+/** A generated configuration is valid, so the engine plans it. */
+export const acceptsValid: Property = {
+  name: "accepts-valid",
+  rule:
+    "This configuration keeps to the documentation of the language, and its values fit the provider's schema. " +
+    "By the page on types and values, an unknown value can stand wherever a known one can, " +
+    "but in `count`, `for_each` and the like. So it is planned without an error.",
+  applies: (_, { scenario }) => scenario !== undefined,
+  check: ({ failures }) =>
+    failures
+      .filter(({ kind, phase }) => kind === "refusal" && phase === "plan")
+      .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
+};
+
+export function isRefusal({ property }: Violation): boolean {
+  return property === acceptsValid.name;
+}
+
+/** The engine's error behind a violation of this property. */
+export function refusalBehind({ symptom, observed, resource }: Violation): Failure {
+  return { phase: "plan", kind: "refusal", summary: symptom.slice(REFUSED.length), detail: String(observed), resource };
+}
