@@ -18,6 +18,7 @@ import type { GeneratingOptions } from "./options.js";
 import { CaseQueue } from "./scheduling/case-queue.js";
 import { Clock } from "./scheduling/clock.js";
 import { judgeSettingApart } from "./scheduling/set-apart.js";
+import { isSampled } from "./scheduling/shard.js";
 import type { Tally } from "./tally.js";
 
 const PROGRESS_MS = 500;
@@ -63,7 +64,8 @@ async function fuzz(
   const clock = new Clock(assignment.timeMs, options.signal);
   const { signal, fail } = clock;
   const shrinks = (violation: Violation): boolean => (options.shrink ?? true) && !tally.isNotice(violation);
-  const triage = new Triage(target, defects, { shrinks, signal, onError: fail });
+  const verifies = (number: number): boolean => isSampled(number, target.batchSize());
+  const triage = new Triage(target, defects, { shrinks, verifies, signal, onError: fail });
   const reporter = setInterval(() => reportProgress(pool, defects, triage, tally, options), PROGRESS_MS);
 
   const size = options.batchSize ?? target.batchSize(features);
@@ -77,6 +79,7 @@ async function fuzz(
       if (numbers.length === 0) return;
       const scenarios = numbers.map((number) => target.generate(assignment.seed, number, features));
       queue.finish(numbers, await judgeSettingApart(target, scenarios, defects.signatures(), { signal }));
+      if (clock.isClosing) await triage.untilIdle();
     }
   };
   const jobs = Array.from({ length: assignment.jobs }, work);

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { joined } from "../corpus/combine.js";
 import { statusOn, withStatus } from "../corpus/status.js";
 import { Corpus } from "../corpus/store.js";
 import { type Defect, providerOf } from "../model/findings/finding.js";
@@ -21,7 +22,7 @@ interface CorpusFlags extends ReleaseFlags {
 }
 
 export function addCorpusCommands(program: Command): void {
-  const parent = program.command("corpus").description("list, show, accept and close the defects on record");
+  const parent = program.command("corpus").description("list, show, accept, join and close the defects on record");
   const command = (name: string, description: string): Command =>
     parent.command(name).description(description).addOption(shared.corpus());
 
@@ -34,6 +35,10 @@ export function addCorpusCommands(program: Command): void {
     .addOption(shared.engine())
     .addOption(providerFlag())
     .action(accept);
+  command("join", "make duplicates one defect: the first takes the hits of the others")
+    .argument("<id>", ID_HELP, nonEmpty)
+    .argument("<duplicate...>", ID_HELP)
+    .action(join);
   command("fixed", "record the release that fixed a defect: a hit from there on is a regression")
     .argument("<id>", ID_HELP, nonEmpty)
     .addOption(shared.engine())
@@ -75,6 +80,28 @@ async function fixed(id: string, flags: CorpusFlags): Promise<void> {
     corpus,
     releases.reduce((each, release) => withStatus(each, release, "fixed"), defect),
   );
+}
+
+async function join(id: string, others: readonly string[], flags: CorpusFlags): Promise<void> {
+  const corpus = await Corpus.open(flags.corpus);
+  const defect = await current(corpus, id);
+  const named = await Promise.all(others.map((other) => current(corpus, other)));
+  const duplicates = uniqueBy([defect, ...named], (one) => one.id).slice(1);
+  if (duplicates.length === 0) throw new InputError(`these are one defect already: ${defect.id}`);
+  const isLeak = ({ property }: Defect): boolean => property === "sensitive-hidden";
+  for (const other of duplicates) {
+    const obstacle = [
+      providerOf(other) !== providerOf(defect) && "they are not in the same provider, or both in an engine",
+      isLeak(other) !== isLeak(defect) && "only one may be a security matter, whose details reports withhold",
+      other.signatures.length === 0 && "it has no signature by which its hits could be told",
+    ].find(Boolean);
+    if (obstacle) throw new InputError(`can't join ${other.id} to ${defect.id}: ${obstacle}`);
+  }
+  save(corpus, joined(defect, duplicates));
+  for (const other of duplicates) {
+    const { file } = corpus.save({ ...other, duplicateOf: defect.id });
+    print([printable(`${file}: a duplicate of ${defect.id}`)]);
+  }
 }
 
 /** Nothing records that a `fixed` defect was hit again, so `--all` can't tell a regression and leaves it alone. */

@@ -22,7 +22,25 @@ export function rebase(ours: Defect, base: Defect | undefined, current: Defect):
     ...ours,
     ...current,
     note: ours.note === base?.note ? current.note : (ours.note ?? current.note),
+    causes: causesOf(current, ours),
     signatures: uniqueBy([...current.signatures, ...ours.signatures]),
     statuses: mergeRanges([...ours.statuses.filter(isNews), ...current.statuses]),
   };
+}
+
+/** A defect that takes in the hits of its duplicates. Their statuses count only where it has none. */
+export function joined(defect: Defect, duplicates: readonly Defect[]): Defect {
+  const ranges = duplicates.flatMap(({ statuses }) => statuses);
+  const isNews = ({ product, from }: StatusRange): boolean => !statusOn(defect, { product, version: from });
+  return {
+    ...defect,
+    causes: causesOf(defect, ...duplicates),
+    signatures: uniqueBy([defect, ...duplicates].flatMap(({ signatures }) => signatures)),
+    statuses: mergeRanges([...defect.statuses, ...ranges.filter(isNews)]),
+  };
+}
+
+function causesOf(...defects: readonly Defect[]): Defect["causes"] {
+  const causes = uniqueBy(defects.flatMap(({ causes = [] }) => causes));
+  return causes.length > 0 ? causes : undefined;
 }

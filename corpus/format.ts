@@ -22,6 +22,7 @@ export const violationShape = z.strictObject({
   step: z.int().min(0),
   resource: z.string().optional(),
   path: z.array(z.union([z.string(), z.number()])).optional(),
+  circumstances: z.array(z.string()).optional(),
   expected: evidence,
   observed: evidence,
 });
@@ -32,7 +33,15 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
   summary: z.string(),
   note: z.string().optional(),
   flaky: flag,
-  signatures: z.array(z.strictObject({ property, symptom: z.string(), trigger: z.array(z.string()) })),
+  duplicateOf: idShape.optional(),
+  signatures: z.array(
+    z.strictObject({
+      property,
+      symptom: z.string(),
+      trigger: z.array(z.string()),
+      when: z.array(z.string()).optional(),
+    }),
+  ),
   causes: z.array(z.array(z.string()).min(1)).optional(),
   statuses: z.array(
     z.strictObject({
@@ -66,14 +75,27 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
 
 /** The text of a corpus file: what people read comes first, and the bulky scenario last. */
 export function formatDefect(defect: Defect): string {
-  const { id, property, summary, note, flaky, statuses, signatures, causes, origin } = defect;
+  const { id, property, summary, note, flaky, duplicateOf, statuses, signatures, causes, origin } = defect;
   const witness = defect.witness && {
     hcl: defect.witness.hcl,
     violation: defect.witness.violation,
     output: defect.witness.output,
     scenario: defect.witness.scenario,
   };
-  const file = { format: FORMAT, id, property, summary, note, flaky, statuses, signatures, causes, origin, witness };
+  const file = {
+    format: FORMAT,
+    id,
+    property,
+    summary,
+    note,
+    flaky,
+    duplicateOf,
+    statuses,
+    signatures,
+    causes,
+    origin,
+    witness,
+  };
   return `${stringify(file, { maxLength: 120 })}\n`;
 }
 

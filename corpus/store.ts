@@ -60,13 +60,20 @@ export class Corpus {
     return corpus;
   }
 
-  /** In order of id. */
+  /** In order of id, without those that have been joined to another. */
   all(): Stored[] {
-    return [...this.byId.values()].sort((a, b) => (a.defect.id < b.defect.id ? -1 : 1));
+    return [...this.byId.values()]
+      .filter((stored) => this.find(stored.defect.id) === stored)
+      .sort((a, b) => (a.defect.id < b.defect.id ? -1 : 1));
   }
 
-  find(id: string): Stored | undefined {
-    return this.byId.get(id);
+  /** The defect that an id stands for. A duplicate stands for itself where the other's file is gone. */
+  find(id: string, passed: readonly string[] = []): Stored | undefined {
+    const stored = this.byId.get(id);
+    const other = stored?.defect.duplicateOf;
+    // Two branches may each have joined one to the other.
+    if (passed.includes(id)) return this.byId.get(passed.slice(passed.indexOf(id)).sort()[0] ?? id);
+    return (other ? this.find(other, [...passed, id]) : undefined) ?? stored;
   }
 
   /** Keeps whatever others have added to the defect's file since it was read. */
@@ -76,7 +83,7 @@ export class Corpus {
       const stamp = stampOf(path);
       const current = stamp ? readStored(path).defect : undefined;
       if (current && current.id !== id) throw new Error(`it holds another defect, ${current.id}`);
-      const merged = current ? rebase(defect, this.find(id)?.defect, current) : defect;
+      const merged = current ? rebase(defect, this.byId.get(id)?.defect, current) : defect;
       writeWhole(path, formatDefect(merged));
       if (!stamp || stamp === this.made.get(id)) this.made.set(id, stampOf(path));
       return this.lay(storedAt(path, merged));
@@ -120,7 +127,7 @@ export class Corpus {
   }
 
   private lay(stored: Stored): Stored {
-    const below = this.find(stored.defect.id);
+    const below = this.byId.get(stored.defect.id);
     const laid = below ? { ...stored, defect: overlay(below.defect, stored.defect) } : stored;
     this.byId.set(stored.defect.id, laid);
     return laid;

@@ -1,5 +1,6 @@
 import type { Action, Change } from "../model/trace/trace.js";
-import { mismatches } from "../model/values/compare.js";
+import { equivalent, mismatches } from "../model/values/compare.js";
+import type { Path } from "../model/values/path.js";
 import type { Type } from "../model/values/type.js";
 import { valueAt } from "../model/values/value.js";
 import { departuresFromConfig } from "../oracle/configured.js";
@@ -9,6 +10,9 @@ import { type Breach, breachAt, type Property } from "./property.js";
 import { CONTRACT, LIFECYCLE } from "./sources.js";
 
 const SYMPTOM = "the plan is not what the configuration calls for";
+
+/** The symptom has two sides, and most defects only one. */
+const sideOf = (isLost: boolean): string[] => [isLost ? "a change is lost" : "a change is not called for"];
 
 /** The planned action and values are those that the documentation calls for. */
 export const matchesOracle: Property = {
@@ -38,9 +42,10 @@ function compare(expectation: Expectation, change: Change | undefined, type: Typ
   const isNew = (one: Action): boolean => one === "create" || one === "replace";
   // A new object and an existing one are planned from different configurations.
   if (config && change && change.after.kind !== "null" && isNew(action) === isNew(expectation.action)) {
-    const wrong = departuresFromConfig(type, config, change.after).map((path) =>
-      breachAt(expectation, path, SYMPTOM, config, change.after),
-    );
+    const wrong = departuresFromConfig(type, config, change.after).map((path) => ({
+      ...breachAt(expectation, path, SYMPTOM, config, change.after),
+      circumstances: sideOf(!isNew(action) && isUnchanged(change, path)),
+    }));
     if (wrong.length > 0) return wrong;
   }
   if (action === expectation.action) return [];
@@ -51,8 +56,14 @@ function compare(expectation: Expectation, change: Change | undefined, type: Typ
       symptom: SYMPTOM,
       resource,
       path: path?.length ? path : undefined,
+      circumstances: sideOf(action === "no-op" || (action === "update" && expectation.action === "replace")),
       expected: expectation.action,
       observed: action,
     },
   ];
+}
+
+function isUnchanged({ before, after }: Change, path: Path): boolean {
+  const [was, is] = [valueAt(before, path), valueAt(after, path)];
+  return was && is ? equivalent(was, is) : was === is;
 }

@@ -1,3 +1,4 @@
+import { dropsDependency } from "../model/scenario/scenario.js";
 import {
   type Action,
   type Apply,
@@ -52,9 +53,10 @@ export const planEqualsApply: Property = {
       kind === "contradiction" ? phase !== "replan" : kind === "refusal" && phase === "apply" && scenario,
     );
     if (errors.length > 0)
-      return (scenario ? errors : onePerResource(errors)).map((error) =>
-        breachBy(error, `the ${error.phase} succeeds`),
-      );
+      return (scenario ? errors : onePerResource(errors)).map((error) => ({
+        ...breachBy(error, `the ${error.phase} succeeds`),
+        circumstances: scenario && dropsDependency(scenario, step.index) ? ["a dependency is dropped"] : undefined,
+      }));
     const { plan, apply } = step;
     if (!plan || !apply) return [];
     const isComplete = !step.failures.some(({ phase }) => phase === "apply");

@@ -1,3 +1,4 @@
+import type { Defect } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
 import { isHang } from "../model/findings/violation.js";
 import { type Scenario, UPSTREAM_SCHEMA } from "../model/scenario/scenario.js";
@@ -7,11 +8,11 @@ import type { Dictionary } from "../support/records.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import type { CaseResult, JudgeOptions } from "../targets/run-cases.js";
 import { judgeAlone, type Target } from "../targets/target.js";
-import type { KnownDefects } from "./known/known-defects.js";
-import { type Hit, Minimiser } from "./shrink/minimise.js";
+import type { KnownDefects, Match } from "./known/known-defects.js";
+import type { CaseHit } from "./known/verifier.js";
+import { Verifier } from "./known/verifier.js";
+import { Minimiser } from "./shrink/minimise.js";
 import { rootViolations, viewsOf } from "./signatures/signature.js";
-
-type NumberedHit = Omit<Hit, "root"> & { readonly number: number };
 
 /** After this many rejections in a row, the engine is asked whether it accepts anything at all. */
 const SUSPICIOUS_STREAK = 10;
@@ -28,6 +29,8 @@ const PLAINEST: Dictionary<Scenario> = {
 export interface TriageSettings {
   /** Whether the hits of a property are shrunk and stored, or only reported. */
   shrinks(violation: Violation): boolean;
+  /** Whether the hits of this case are verified, where the corpus seems to explain them. */
+  verifies(number: number): boolean;
   /** Ends confirming and shrinking. */
   readonly signal: AbortSignal;
   /** Told of anything that goes wrong with planfuzz or the machine. */
@@ -44,19 +47,29 @@ export class Triage {
   /** The cases that the run ended too soon to confirm, or to tell from a known defect. */
   readonly untriaged: Set<number> = new Set();
   /** By symptom. The first of each is being worked on. */
-  private readonly waiting: Map<string, NumberedHit[]> = new Map();
+  private readonly waiting: Map<string, CaseHit[]> = new Map();
   private readonly workers: Set<Promise<void>> = new Set();
+  private readonly verifier: Verifier;
+  /** The hits that are being confirmed or shrunk. */
+  private readonly shrinking: Set<Promise<unknown>> = new Set();
+  private isFinishing: boolean = false;
   private rejectedInARow: number = 0;
 
   constructor(
     private readonly target: Target,
     private readonly defects: KnownDefects,
     private readonly settings: TriageSettings,
-  ) {}
+  ) {
+    this.verifier = new Verifier(target, settings.signal, settings.onError);
+  }
 
   /** How many hits are being confirmed or shrunk. */
   get busy(): number {
-    return this.workers.size;
+    return this.shrinking.size;
+  }
+
+  async untilIdle(): Promise<void> {
+    while (this.busy > 0) await Promise.allSettled(this.shrinking);
   }
 
   /** Cases must come in order. */
@@ -68,11 +81,16 @@ export class Triage {
       const symptom = `${violation.property}: ${violation.symptom}`;
       const hits = this.waiting.get(symptom) ?? [];
       this.waiting.set(symptom, hits);
-      if (hits.push({ scenario, violation, number }) === 1) this.start(this.workOff(hits));
+      const hit = { scenario, violation, number };
+      // A hit that nothing explains must not wait for a batch of verifications ahead of it to fill.
+      if (!this.askAhead(hit)) this.verifier.flush();
+      if (hits.push(hit) === 1) this.start(this.workOff(hits));
     }
   }
 
   async finish(): Promise<void> {
+    this.isFinishing = true;
+    this.verifier.flush();
     await Promise.all(this.workers);
   }
 
@@ -81,34 +99,73 @@ export class Triage {
     this.workers.add(worker);
   }
 
-  private async workOff(hits: NumberedHit[]): Promise<void> {
+  private async workOff(hits: CaseHit[]): Promise<void> {
     // Triage goes before fuzzing, and the commonest symptom before the rest: each shrunk hit explains many others.
     const options = (): JudgeOptions => ({ signal: this.settings.signal, priority: hits.length });
     const minimiser = new Minimiser(this.target, options, (signature) => this.defects.knows(signature));
     for (let [hit] = hits; hit; [hit] = hits) {
-      await this.take(hit, minimiser);
+      await this.take(hit, minimiser, hits);
       hits.shift();
     }
   }
 
-  private async take(hit: NumberedHit, minimiser: Minimiser): Promise<void> {
+  private async take(hit: CaseHit, minimiser: Minimiser, queue: readonly CaseHit[]): Promise<void> {
+    const match = this.matchOf(hit);
+    const other = match && (await this.counterexample(hit, match, queue));
+    if (other) return this.take(other, minimiser, queue);
+    if (match && this.defects.count(match.defect, hit.number)) return;
+
+    const twin = await unlessAborted(minimiser.onTwin(hit), this.settings.signal);
+    if (twin) return this.take({ ...twin, violation: twin.root, number: hit.number }, minimiser, queue);
+    const entering = this.enter(hit, minimiser, match?.defect);
+    this.shrinking.add(entering);
+    await entering.finally(() => this.shrinking.delete(entering));
+
+    // Shrinking finds one defect, and the case may hold another. Had the first been met earlier, this would have told.
+    const learnt = match ? undefined : this.matchOf(hit);
+    const beside = learnt && (await this.counterexample(hit, learnt, queue));
+    if (beside) await this.take(beside, minimiser, queue);
+  }
+
+  private matchOf({ scenario, violation }: CaseHit): Match | undefined {
+    return this.defects.match(viewsOf(scenario, violation));
+  }
+
+  private verify(hit: CaseHit, { signature, isLearnt }: Match): Promise<CaseHit | undefined> | undefined {
+    return isLearnt || this.settings.verifies(hit.number) ? this.verifier.counterexample(hit, signature) : undefined;
+  }
+
+  /** Asks for a hit's verification before its turn, so that many share a batch. Says whether any defect matches it. */
+  private askAhead(hit: CaseHit): boolean {
+    const match = this.matchOf(hit);
+    if (match) this.verify(hit, match);
+    return match !== undefined;
+  }
+
+  private async counterexample(hit: CaseHit, match: Match, queue: readonly CaseHit[]): Promise<CaseHit | undefined> {
+    const answer = this.verify(hit, match);
+    const isUrgent = this.isFinishing || hit !== queue[0] || !this.defects.expects(match.defect) || match.isLearnt;
+    if (answer && isUrgent) {
+      for (const later of queue.slice(0, this.target.batchSize())) this.askAhead(later);
+      this.verifier.flush();
+    }
+    return answer;
+  }
+
+  private async enter(hit: CaseHit, minimiser: Minimiser, named: Defect | undefined): Promise<void> {
     const { defects } = this;
     const { signal, shrinks } = this.settings;
-    const { number } = hit;
-    if (viewsOf(hit.scenario, hit.violation).some((view) => defects.recognise(view, number))) return;
-    const twin = await unlessAborted(minimiser.onTwin(hit), signal);
-    if (twin) return this.take({ ...twin, violation: twin.root, number }, minimiser);
-    if (isHang(hit.violation) || isRefusal(hit.violation)) await this.requireWorkingEngine();
+    const { number, violation } = hit;
+    if (isHang(violation) || isRefusal(violation)) await this.requireWorkingEngine();
     const confirmed = await unlessAborted(minimiser.confirm(hit), signal);
     if (!confirmed) {
       (signal.aborted ? this.untriaged : this.unconfirmed).add(number);
       return;
     }
-    const isShrunk = shrinks(hit.violation);
-    const minimum = isShrunk ? await unlessAborted(minimiser.minimise(confirmed), signal) : undefined;
-    if (minimum) return defects.enter(minimum, number);
+    const minimum = shrinks(violation) && (await unlessAborted(minimiser.minimise(confirmed, named), signal));
+    if (minimum) return defects.enter(minimum, number, named);
     // Until it is shrunk, a hit can't be told from a variant of a known defect that has its symptom.
-    if (isShrunk && defects.knowsSymptom(hit.violation)) this.untriaged.add(number);
+    if (shrinks(violation) && !named && defects.knowsSymptom(violation)) this.untriaged.add(number);
     else defects.enterUnshrunk(confirmed, number);
   }
 

@@ -2,6 +2,8 @@ import { setMaxListeners } from "node:events";
 
 /** How much longer than its time a run may take to finish the batches and the shrinking that it has begun. */
 const GRACE = 0.05;
+/** The end of a run is kept for triage: no batch begins in the first of these, and in the second only if none is due. */
+const RESERVE = { closed: { share: 0.1, mostMs: 15_000 }, triageFirst: { share: 0.5, mostMs: 60_000 } };
 
 /** Says when one engine's part of a run is over: by its time, by the user's signal, or by an error. */
 export class Clock {
@@ -28,7 +30,17 @@ export class Clock {
 
   /** Whether another batch may begin. */
   get isOpen(): boolean {
-    return !this.signal.aborted && performance.now() - this.started < (this.timeMs ?? Number.POSITIVE_INFINITY);
+    return !this.signal.aborted && !this.isWithin(RESERVE.closed);
+  }
+
+  /** Whether the hits so far must be triaged before another batch begins. */
+  get isClosing(): boolean {
+    return this.isWithin(RESERVE.triageFirst);
+  }
+
+  private isWithin({ share, mostMs }: { readonly share: number; readonly mostMs: number }): boolean {
+    const { timeMs = Number.POSITIVE_INFINITY } = this;
+    return performance.now() - this.started >= timeMs - Math.min(timeMs * share, mostMs);
   }
 
   readonly fail = (error: unknown): void => {

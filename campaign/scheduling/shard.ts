@@ -46,3 +46,11 @@ export function campaignOf(options: RunOptions): Campaign {
     failOn: asSet(failOn),
   };
 }
+
+/** Every case of the first few batches is verified, and then one in this many. */
+const SAMPLING = { batches: 5, oneIn: 4 };
+
+/** Whether a case's hits of known defects are verified. It goes by the case's number, so that shards agree with one run. */
+export function isSampled(number: number, batchSize: number): boolean {
+  return number % STRIDE < SAMPLING.batches * batchSize || number % SAMPLING.oneIn === 0;
+}

@@ -14,6 +14,8 @@ import * as variants from "./variants.js";
 export interface Shrinking {
   readonly reductions: readonly Pass[];
   readonly variants: readonly Pass[];
+  /** The passes that can take one trait away and leave the rest, the gentlest first. */
+  readonly removals: readonly Pass[];
   /** Everything that a scenario uses, sorted. */
   traits(scenario: Scenario): string[];
   flaw(scenario: Scenario): string | undefined;
@@ -71,9 +73,25 @@ const VARIANTS: readonly Pass[] = [
   variants.plainerCollections,
 ];
 
+const REMOVALS: readonly Pass[] = [
+  types.dropFlags,
+  values.dropAllMarks,
+  structure.dropOptions,
+  structure.dropSurroundings,
+  structure.dropIgnoredPaths,
+  variants.plainerIgnores,
+  variants.plainerSyntax,
+  variants.declareTypes,
+  variants.plainerCollections,
+  values.simplifyValues,
+  values.simplifyLiterals,
+  structure.dropResources,
+];
+
 export const SYNTHETIC_SHRINKING: Shrinking = {
   reductions: REDUCTIONS,
   variants: VARIANTS,
+  removals: REMOVALS,
   traits: syntheticTraits,
   flaw: (scenario) => schemaFlaw(scenario) ?? flawOf(scenario),
 };
@@ -81,6 +99,7 @@ export const SYNTHETIC_SHRINKING: Shrinking = {
 export const PROVIDER_SHRINKING: Shrinking = {
   reductions: HINTED_REDUCTIONS,
   variants: [],
+  removals: HINTED_REDUCTIONS.toReversed(),
   traits: providerTraits,
   flaw: flawOf,
 };

@@ -7,6 +7,8 @@ export interface Signature {
   readonly symptom: string;
   /** Sorted. */
   readonly trigger: readonly string[];
+  /** The circumstances that a violation must have too. */
+  readonly when?: readonly string[];
 }
 
 export const STATUSES = ["new", "known", "fixed"] as const;
@@ -53,9 +55,11 @@ export interface Defect {
   /** Why it was accepted, or a link. */
   readonly note?: string;
   readonly flaky?: true;
+  /** The id of the defect that this one was joined to, and that stands for it. */
+  readonly duplicateOf?: string;
   /** Several, where one cause shows in several ways. */
   readonly signatures: readonly Signature[];
-  /** Sets of traits. A shrunk hit that needs all of one set is this defect, whatever its symptom. */
+  /** Sets of traits. A shrunk hit that needs all of one set is this defect, if it has one of its symptoms. */
   readonly causes?: readonly (readonly string[])[];
   readonly statuses: readonly StatusRange[];
   readonly origin?: Origin;

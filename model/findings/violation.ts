@@ -14,6 +14,8 @@ export interface Violation {
   /** The address of the resource, without keys, if the fault has a place. */
   readonly resource?: string;
   readonly path?: Path;
+  /** What else holds of it, in fixed words. A signature may ask for these, and an id does not depend on them. */
+  readonly circumstances?: readonly string[];
   readonly expected: Evidence;
   readonly observed: Evidence;
 }

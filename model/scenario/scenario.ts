@@ -110,6 +110,18 @@ export function dependenciesOf({ config, replaceTriggeredBy: trigger }: Resource
   return uniqueBy([...referencesIn(config), ...(trigger ? [trigger] : [])].map(({ resource }) => resource));
 }
 
+/** Whether an object that an earlier step made dependent on another no longer is, or goes, in this step. */
+export function dropsDependency({ steps }: Scenario, index: number): boolean {
+  return steps.slice(0, index).some(({ resources }) =>
+    resources.some((was) => {
+      const is = findResource(steps[index], was.name);
+      const stays = is !== undefined && instanceKeys(was).every((key) => instanceKeys(is).includes(key));
+      const isDropped = (name: string): boolean => !stays || !dependenciesOf(is).includes(name);
+      return dependenciesOf(was).some(isDropped);
+    }),
+  );
+}
+
 export function configSites(scenario: Scenario, resource: Resource): Site[] {
   return sitesOf(schemaOf(scenario, resource.type).type, resource.config);
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { Corpus } from "../../corpus/store.js";
+import { Corpus, readDefect } from "../../corpus/store.js";
 import type { Defect } from "../../model/findings/finding.js";
 import { defectOf, tofuFrom } from "../corpus/sample.js";
 import { scratch } from "../scratch.js";
@@ -63,4 +63,38 @@ it("saves nothing when one of the ids is wrong", async () => {
   const dir = await project();
   expect((await planfuzz(dir, "corpus", "accept", "sample-one", "sample-six")).exitCode).toBe(2);
   expect(await saved(dir, "sample-one")).toEqual(defectOf());
+});
+
+it("joins duplicates, whose ids and files keep working", async () => {
+  const dir = await project();
+  const other = { property: "idempotent", symptom: "another", trigger: ["set"] };
+  const terraform = { product: "terraform", from: "1.5.7", status: "known" };
+  const duplicate = defectOf({
+    id: "sample-three",
+    signatures: [other],
+    statuses: [terraform, tofuFrom("1.12.0", "known")],
+  });
+  (await Corpus.open(join(dir, "corpus", "cases"))).save(duplicate);
+  expect((await planfuzz(dir, "corpus", "join", "sample-one", "sample-three")).exitCode).toBe(0);
+
+  const one = defectOf();
+  const both = { ...one, signatures: [...one.signatures, other], statuses: [terraform, ...one.statuses] };
+  expect([await saved(dir, "sample-one"), await saved(dir, "sample-three")]).toEqual([both, both]);
+  expect((await planfuzz(dir, "corpus", "list")).stdout).not.toContain("sample-three");
+  expect(await readDefect(join(dir, "corpus/cases/sample-three.json"))).toEqual({
+    ...duplicate,
+    duplicateOf: "sample-one",
+  });
+  expect((await planfuzz(dir, "corpus", "join", "sample-three", "sample-one")).stderr).toContain("one defect already");
+});
+
+it("does not join a provider's defect to an engine's", async () => {
+  const { exitCode, stderr } = await planfuzz(
+    await project(),
+    "corpus",
+    "join",
+    "sample-one",
+    "plan-equals-apply-69f79f30",
+  );
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("not in the same provider")]);
 });

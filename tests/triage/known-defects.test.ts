@@ -16,15 +16,20 @@ const minimum = (...trigger) => ({
   aliases: [],
 });
 
-async function ledgerOn(dir, release = tofu("1.11.5"), fresh = false) {
+async function knownOn(dir, release = tofu("1.11.5"), fresh = false) {
   const originOf = (number) => ({ seed: "s", case: number, engine: "tofu@1.11.5", features: ["all"], version: "0" });
   return new KnownDefects({ release, flags: [], corpus: await Corpus.open(dir), fresh, originOf, replayOf: () => [] });
+}
+
+function recognise(defects, view, number) {
+  const match = defects.match([view]);
+  return match !== undefined && defects.count(match.defect, number);
 }
 
 /** A corpus with one defect that needs a set. */
 async function corpusWith(...statuses) {
   const dir = scratch();
-  const defects = await ledgerOn(dir);
+  const defects = await knownOn(dir);
   defects.enter(minimum("set"), 0);
   const corpus = await Corpus.open(dir);
   const { defect } = corpus.find(defects.findings()[0].id);
@@ -35,30 +40,30 @@ async function corpusWith(...statuses) {
 describe("the list of known defects", () => {
   it("counts a hit that has all that a known defect needs, and no other", async () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"]);
-    const defects = await ledgerOn(dir, tofu("1.12.0"));
-    expect(defects.recognise(signature("block", "set"), 7)).toBe(true);
-    expect(defects.recognise(signature("block"), 8)).toBe(false);
+    const defects = await knownOn(dir, tofu("1.12.0"));
+    expect(recognise(defects, signature("block", "set"), 7)).toBe(true);
+    expect(recognise(defects, signature("block"), 8)).toBe(false);
     expect(defects.findings()).toMatchObject([{ id, status: "known", hits: 1, case: 7 }]);
   });
 
   it("calls a hit where the defect is fixed a regression, but only once it is shrunk to that defect", async () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"], ["1.12.0", "fixed"]);
-    const defects = await ledgerOn(dir, tofu("1.13.0"));
-    expect(defects.recognise(signature("block", "set"), 3)).toBe(false);
+    const defects = await knownOn(dir, tofu("1.13.0"));
+    expect(recognise(defects, signature("block", "set"), 3)).toBe(false);
     defects.enter(minimum("set"), 3);
     expect(defects.findings()).toMatchObject([{ id, status: "regression" }]);
   });
 
   it("takes what needs more than a fixed defect did for a new one", async () => {
     const { dir } = await corpusWith(["1.11.5", "known"], ["1.12.0", "fixed"]);
-    const defects = await ledgerOn(dir, tofu("1.13.0"));
+    const defects = await knownOn(dir, tofu("1.13.0"));
     defects.enter(minimum("block", "set"), 3);
     expect(defects.findings()).toMatchObject([{ status: "new" }]);
   });
 
   it("names a hit that is not shrunk by the corpus, where that can", async () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"], ["1.12.0", "fixed"]);
-    const defects = await ledgerOn(dir, tofu("1.13.0"));
+    const defects = await knownOn(dir, tofu("1.13.0"));
     const scenario = story(schema({ members: { kind: "set", element: "number" } }), { config: {} });
     defects.enterUnshrunk({ ...minimum(), scenario }, 3);
     expect(defects.findings()).toMatchObject([{ id, status: "regression", unshrunk: true }]);
@@ -66,22 +71,42 @@ describe("the list of known defects", () => {
 
   it("reports a known defect as new under --fresh, and leaves it accepted", async () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"]);
-    const defects = await ledgerOn(dir, tofu("1.11.5"), true);
+    const defects = await knownOn(dir, tofu("1.11.5"), true);
     defects.enter(minimum("set"), 3);
     expect(defects.findings()).toMatchObject([{ id, status: "new" }]);
     expect((await Corpus.open(dir)).find(id).defect.statuses).toMatchObject([{ status: "known" }]);
   });
 
+  it("gives a hit with a known trigger in other circumstances an id of its own", async () => {
+    const dir = scratch();
+    const id = idOf(signature("set"));
+    const signatures = [{ ...signature("set"), when: ["by day"] }];
+    const statuses = [{ product: "tofu", from: "1.11.5", status: "known" }];
+    (await Corpus.open(dir)).save({ id, property: "idempotent", summary: "s", signatures, statuses });
+    const defects = await knownOn(dir);
+    expect(recognise(defects, signatures[0], 1)).toBe(true);
+    defects.enter({ ...minimum(), signature: { ...signature("set"), when: ["by night"] } }, 2);
+    expect(
+      defects
+        .findings()
+        .map((one) => [one.id === id, one.status, one.case])
+        .sort(),
+    ).toEqual([
+      [false, "new", 2],
+      [true, "known", 1],
+    ]);
+  });
+
   it("has a finding on disk before progress can count it", async () => {
     const dir = scratch();
-    const defects = await ledgerOn(dir);
+    const defects = await knownOn(dir);
     defects.enter(minimum("set"), 1);
     expect(readdirSync(dir)).toEqual([`${defects.findings()[0].id}.json`]);
   });
 
   it("makes one finding of a defect whose first hit kept a needless trait", async () => {
     const dir = scratch();
-    const defects = await ledgerOn(dir);
+    const defects = await knownOn(dir);
     defects.enter(minimum("block", "set"), 1);
     defects.enter(minimum("set"), 2);
     const [finding, ...others] = defects.findings();
@@ -89,7 +114,7 @@ describe("the list of known defects", () => {
   });
 });
 
-describe("a shrunk hit with a symptom that no defect has", () => {
+describe("a shrunk hit that no signature explains", () => {
   const known = [{ product: "tofu", from: "1.11.5", status: "known" }];
   const leak = (...trigger) => ({ ...signature(...trigger), property: "sensitive-hidden" });
   const withheld = idOf(leak("count", "taint"));
@@ -98,20 +123,27 @@ describe("a shrunk hit with a symptom that no defect has", () => {
     const dir = scratch();
     const corpus = await Corpus.open(dir);
     const common = { summary: "s", signatures: [], statuses: known };
-    corpus.save({ ...common, id: "caused", property: "idempotent", causes: [["moved", "taint"]] });
+    corpus.save({
+      ...common,
+      id: "caused",
+      property: "idempotent",
+      signatures: [signature("set")],
+      causes: [["moved", "taint"]],
+    });
     corpus.save({ ...common, id: withheld, property: "sensitive-hidden" });
-    return ledgerOn(dir);
+    return knownOn(dir);
   }
 
   it.each([
     ["needs a known cause", signature("count", "moved elsewhere", "taint"), { id: "caused", status: "known" }],
     ["needs only part of one", signature("count", "taint"), { status: "new" }],
+    ["needs one, but has another symptom", { ...signature("moved", "taint"), symptom: "other" }, { status: "new" }],
     ["needs one, but is a panic", { ...signature("moved", "taint"), property: "no-crash" }, { status: "new" }],
     ["needs one, but is a leak", leak("moved", "taint"), { status: "new" }],
     ["needs all that a withheld leak does", leak("count", "map", "taint"), { id: withheld, status: "known" }],
   ])("and that %s", async (_, shrunk, finding) => {
     const one = await defects();
-    expect(one.recognise(shrunk, 0)).toBe(false);
+    expect(recognise(one, shrunk, 0)).toBe(false);
     one.enter({ ...minimum(), signature: shrunk }, 0);
     expect(one.findings()).toMatchObject([finding]);
   });

@@ -1,6 +1,6 @@
 import { releaseFor, statusOn, withStatus } from "../../corpus/status.js";
-import type { Corpus, Stored } from "../../corpus/store.js";
-import type { Defect, Origin, Signature, Witness } from "../../model/findings/finding.js";
+import type { Corpus } from "../../corpus/store.js";
+import type { Defect, Origin, Signature, Status, Witness } from "../../model/findings/finding.js";
 import type { Finding } from "../../model/findings/result.js";
 import type { Violation } from "../../model/findings/violation.js";
 import type { Versioned } from "../../model/release.js";
@@ -8,7 +8,8 @@ import { uniqueBy } from "../../support/records.js";
 import { describeScenario, targetKindOf } from "../../targets/pick.js";
 import type { Hit, Minimum } from "../shrink/minimise.js";
 import { isFormOf } from "../signatures/causes.js";
-import { bestFit, explains, idOf, sameSymptom, summaryOf, viewsOf } from "../signatures/signature.js";
+import type { Fit } from "../signatures/signature.js";
+import { allows, bestFit, explains, idOf, sameSymptom, summaryOf, viewsOf } from "../signatures/signature.js";
 import { count, type DefectRecord, findingOf, newRecord, type RunContext } from "./defect-record.js";
 
 export interface KnownDefectsSettings extends RunContext {
@@ -17,22 +18,37 @@ export interface KnownDefectsSettings extends RunContext {
   originOf(number: number): Origin;
 }
 
+export interface Match extends Fit {
+  /** Whether the signature is one that this run has learnt, and not the corpus's. */
+  readonly isLearnt: boolean;
+}
+
 /** Which defects one run on one engine knows and has met. It keeps the corpus up to date as it learns. */
 export class KnownDefects {
   private records: DefectRecord[];
+  /** Those that were known or new here when the run began, as they were then. */
+  private readonly expected: readonly Defect[];
+  /** Those, and the others in the corpus that are not fixed here. They name a hit under `--fresh` too. */
+  private readonly unfixed: readonly Defect[];
 
   constructor(private readonly settings: KnownDefectsSettings) {
     const { corpus, fresh } = settings;
     corpus.hold();
     this.records = (fresh ? [] : corpus.all()).flatMap(({ defect, file }) => {
-      const status = statusOn(defect, this.releaseOf(defect));
+      const status = this.statusOf(defect);
       return status === "new" || status === "known" ? [newRecord(defect, status, { file })] : [];
     });
+    this.expected = this.records.map(({ defect }) => defect);
+    this.unfixed = this.stored().filter((defect) => this.statusOf(defect) !== "fixed");
   }
 
   /** The defects that were found earlier and are not accepted yet. */
   pending(): Defect[] {
     return this.records.filter(({ status }) => status === "new").map(({ defect }) => defect);
+  }
+
+  expects(defect: Defect): boolean {
+    return this.expected.includes(defect);
   }
 
   stillShows({ id }: Defect): void {
@@ -43,8 +59,16 @@ export class KnownDefects {
     return this.records.flatMap(({ defect }) => defect.signatures);
   }
 
-  knows(hit: Signature): boolean {
-    return bestFit(this.records, hit) !== undefined;
+  /** What this run has learnt does not count, so that a hit shrinks in the same way in any shard. */
+  knows(view: Signature): boolean {
+    return bestFit(this.expected, view) !== undefined;
+  }
+
+  /** The defect whose symptom and trigger a hit has. The corpus goes before what this run has learnt. */
+  match(views: readonly Signature[]): Match | undefined {
+    const stored = bestFit(this.expected, ...views) ?? bestFit(this.unfixed, ...views);
+    const fit = stored ?? bestFit(this.met(), ...views);
+    return fit && { ...fit, isLearnt: !stored };
   }
 
   /** Whether an accepted defect goes wrong in this way. One that is shipped without signatures may do so in any. */
@@ -54,9 +78,9 @@ export class KnownDefects {
     return this.records.some(({ status, defect }) => status === "known" && couldBe(defect));
   }
 
-  /** Counts a hit if it is of a defect that is known here, and says whether it was. */
-  recognise(hit: Signature, number: number): boolean {
-    const record = bestFit(this.records, hit);
+  /** Counts a hit of a defect, and says whether it could: one that is not expected here needs a witness first. */
+  count({ id }: Defect, number: number): boolean {
+    const record = this.recordOf(id);
     if (record) count(record, [number]);
     return record !== undefined;
   }
@@ -65,7 +89,8 @@ export class KnownDefects {
   enterUnshrunk({ scenario, violation, output, flaky }: Omit<Hit, "root"> & { flaky?: true }, number: number): void {
     const { property, symptom } = violation;
     const signature = { property, symptom, trigger: targetKindOf(scenario).placeOf(scenario, violation) };
-    const [named] = viewsOf(scenario, violation).flatMap((view) => bestFit(this.settings.corpus.all(), view) ?? []);
+    const views = viewsOf(scenario, violation);
+    const named = this.match(views) ?? bestFit(this.stored(), ...views);
     const anonymous = { id: idOf(signature), property, summary: symptom, signatures: [signature], statuses: [] };
     const defect = {
       ...(named?.defect ?? anonymous),
@@ -76,11 +101,11 @@ export class KnownDefects {
   }
 
   /** The finding is on disk by the time that anything else can hear of it. */
-  enter(minimum: Minimum, number: number): void {
-    const known = bestFit(this.records, minimum.signature);
-    const record = known && !known.unshrunk ? known : this.open(minimum, number);
+  enter(minimum: Minimum, number: number, named?: Defect): void {
+    const known = named ?? this.identify(minimum.signature);
+    const record = (known && this.recordOf(known.id)) ?? this.open(minimum, number, known);
     count(record, [number]);
-    this.learn(record, minimum.aliases);
+    this.learn(record, [minimum.signature, ...minimum.aliases]);
 
     // An earlier hit may have been stuck with traits that this one shows to be needless.
     const isSubsumed = (other: DefectRecord): boolean =>
@@ -102,29 +127,46 @@ export class KnownDefects {
     return met.sort((a, b) => a.id.localeCompare(b.id));
   }
 
-  private open({ scenario, violation, output, signature, flaky }: Minimum, number: number): DefectRecord {
-    const { corpus, originOf } = this.settings;
+  /** The corpus names a defect whatever its status, so that its id stays. What needs more than a fixed one did is another. */
+  private identify(shrunk: Signature): Defect | undefined {
+    const isSame = ({ id, signatures }: Defect): boolean =>
+      signatures.some((one) => explains(one, shrunk) && one.trigger.length === shrunk.trigger.length) ||
+      (id === idOf(shrunk) && signatures.length === 0);
+    const met = this.records.filter(({ unshrunk }) => !unshrunk).map(({ defect }) => defect);
+    return (
+      bestFit(this.expected, shrunk)?.defect ??
+      this.stored().find(isSame) ??
+      bestFit(this.unfixed, shrunk)?.defect ??
+      this.unfixed.find((defect) => isFormOf(defect, shrunk)) ??
+      bestFit(met, shrunk)?.defect
+    );
+  }
+
+  private open(
+    { scenario, violation, output, signature: shrunk, flaky }: Minimum,
+    number: number,
+    stored: Defect | undefined,
+  ): DefectRecord {
     const witness: Witness = { scenario, violation, hcl: describeScenario(scenario), output };
-    // The corpus names a defect whatever its status, and under `--fresh` too, so that its id stays the same.
-    // What needs more than a fixed defect did is another defect.
-    const isSame = ({ defect }: Stored): boolean =>
-      [defect.id, ...defect.signatures.map(idOf)].includes(idOf(signature));
-    const unfixed = corpus.all().filter(({ defect }) => statusOn(defect, this.releaseOf(defect)) !== "fixed");
-    const stored =
-      corpus.all().find(isSame) ??
-      bestFit(unfixed, signature) ??
-      unfixed.find(({ defect }) => isFormOf(defect, signature));
-    const met = stored && this.recordOf(stored.defect.id);
-    if (met) {
-      this.learn(met, [signature]);
-      return met;
-    }
-    const signatures = uniqueBy([...(stored?.defect.signatures ?? []), signature]);
-    const found = { signatures, origin: originOf(number), witness, flaky };
-    const defect: Defect = stored
-      ? { ...stored.defect, ...found }
-      : { id: idOf(signature), property: signature.property, summary: summaryOf(signature), statuses: [], ...found };
-    return this.add(defect, { isMadeByThisRun: !stored });
+    const found = { origin: this.settings.originOf(number), witness, flaky };
+    if (stored) return this.add({ ...stored, ...found }, {});
+    // A defect with the same trigger in other circumstances has the plain id.
+    const isTaken = this.stored().some(({ id }) => id === idOf(shrunk));
+    const id = idOf(isTaken ? { ...shrunk, trigger: [...shrunk.trigger, ...(shrunk.when ?? [""])] } : shrunk);
+    const defect = { id, property: shrunk.property, summary: summaryOf(shrunk), signatures: [], statuses: [] };
+    return this.add({ ...defect, ...found }, { isMadeByThisRun: true });
+  }
+
+  private stored(): Defect[] {
+    return this.settings.corpus.all().map(({ defect }) => defect);
+  }
+
+  private met(): Defect[] {
+    return this.records.map(({ defect }) => defect);
+  }
+
+  private statusOf(defect: Defect): Status | undefined {
+    return statusOn(defect, this.releaseOf(defect));
   }
 
   private recordOf(id: string): DefectRecord | undefined {
@@ -132,7 +174,7 @@ export class KnownDefects {
   }
 
   private add(unaccepted: Defect, more: Partial<DefectRecord>): DefectRecord {
-    const isRegression = !this.settings.fresh && statusOn(unaccepted, this.releaseOf(unaccepted)) === "fixed";
+    const isRegression = !this.settings.fresh && this.statusOf(unaccepted) === "fixed";
     const record = newRecord(unaccepted, isRegression ? "regression" : "new", more);
     this.records.push(record);
     return record;
@@ -142,8 +184,11 @@ export class KnownDefects {
     return releaseFor(defect, this.settings.release, this.settings.provider);
   }
 
-  private learn(record: DefectRecord, signatures: readonly Signature[]): void {
-    record.defect = { ...record.defect, signatures: uniqueBy([...record.defect.signatures, ...signatures]) };
+  /** A signature asks for circumstances only where the defect does: one hit can't tell whether they matter. */
+  private learn(record: DefectRecord, learnt: readonly Signature[]): void {
+    const { signatures } = record.defect;
+    const fitted = learnt.map((one) => ({ ...one, when: signatures.find((other) => allows(other, one))?.when }));
+    record.defect = { ...record.defect, signatures: uniqueBy([...signatures, ...fitted]) };
   }
 
   /** A file that was there before this run gains at most a status for this engine. */

@@ -1,5 +1,5 @@
 import { focusOn } from "../../generators/shrink/focus.js";
-import type { Signature } from "../../model/findings/finding.js";
+import type { Defect, Signature } from "../../model/findings/finding.js";
 import { isHang, type Violation } from "../../model/findings/violation.js";
 import type { Pass } from "../../model/scenario/edit.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
@@ -7,7 +7,7 @@ import { isRefusal } from "../../properties/accepts-valid.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import { judgeAlone, type Target } from "../../targets/target.js";
-import { rootOf, sameSymptom, signatureOf, viewsOf } from "../signatures/signature.js";
+import { bestFit, rootOf, sameSymptom, signatureOf, viewsOf } from "../signatures/signature.js";
 import { shrink } from "./shrink.js";
 
 /** A violation in the scenario that showed it. */
@@ -20,15 +20,14 @@ export interface Hit {
   readonly output?: string;
 }
 
-export interface Minimum {
-  readonly scenario: Scenario;
-  readonly violation: Violation;
-  readonly output?: string;
+export interface Minimum extends Omit<Hit, "root"> {
   readonly signature: Signature;
   /** How it looked before its variants were tried, by which hits like it are recognised without shrinking. */
   readonly aliases: readonly Signature[];
   readonly flaky?: true;
 }
+
+type HitTest = (hit: Hit) => boolean;
 
 /** How often a failure may stay away before it counts as gone. */
 const TRIES = 4;
@@ -71,13 +70,16 @@ export class Minimiser {
 
   /**
    * Taking away never leads into a known defect. Saying the same more plainly may: the hit was then a variant of it.
+   * A hit that is `named` by a defect stays one of that defect.
    */
-  async minimise(hit: Hit & { flaky?: true }): Promise<Minimum> {
-    const isStillNew = ({ scenario, violation, root }: Hit): boolean =>
-      root === violation && !viewsOf(scenario, violation).some(this.isKnown);
+  async minimise(hit: Hit & { flaky?: true }, named?: Defect): Promise<Minimum> {
+    const keepsName = ({ scenario, violation }: Hit): boolean =>
+      !named || bestFit([named], ...viewsOf(scenario, violation)) !== undefined;
+    const isStillNew = (one: Hit): boolean =>
+      one.root === one.violation && !viewsOf(one.scenario, one.violation).some(this.isKnown) && keepsName(one);
     const focused = await this.descend(hit, [focusOn(hit.violation)], isStillNew);
     const reduced = await this.descend(focused, targetKindOf(hit.scenario).shrinking.reductions, isStillNew);
-    const plainest = await this.simplify(reduced, isStillNew);
+    const plainest = await this.simplify(reduced, isStillNew, keepsName);
     const confirmed = (await this.confirm(plainest, 2)) ?? { ...hit, flaky: true };
     return {
       scenario: confirmed.scenario,
@@ -90,15 +92,15 @@ export class Minimiser {
   }
 
   /** A variant may open the way to more reductions, and those to more variants. */
-  private async simplify(start: Hit, isStillNew: (hit: Hit) => boolean): Promise<Hit> {
+  private async simplify(start: Hit, isStillNew: HitTest, isAllowed: HitTest): Promise<Hit> {
     const { variants, reductions } = targetKindOf(start.scenario).shrinking;
-    const variant = await this.descend(start, variants, () => true);
+    const variant = await this.descend(start, variants, isAllowed);
     if (variant === start) return start;
-    const reduced = await this.descend(variant, reductions, isStillNew(variant) ? isStillNew : () => true);
-    return reduced === variant ? variant : this.simplify(reduced, isStillNew);
+    const reduced = await this.descend(variant, reductions, isStillNew(variant) ? isStillNew : isAllowed);
+    return reduced === variant ? variant : this.simplify(reduced, isStillNew, isAllowed);
   }
 
-  private async descend(start: Hit, passes: readonly Pass[], accepts: (hit: Hit) => boolean): Promise<Hit> {
+  private async descend(start: Hit, passes: readonly Pass[], accepts: HitTest): Promise<Hit> {
     const panicsLikely = start.violation.property === "no-crash";
     // Every candidate that still hangs would cost a whole timeout.
     const hasty = isHang(start.violation) && !targetKindOf(start.scenario).mayBeSlow;
@@ -114,7 +116,7 @@ export class Minimiser {
   }
 }
 
-function hitsIn({ scenario, violations, outputs }: CaseResult, like: Violation): Hit[] {
+export function hitsIn({ scenario, violations, outputs }: CaseResult, like: Violation): Hit[] {
   return violations
     .filter((violation) => sameSymptom(violation, like))
     .map((violation) => ({

@@ -1,6 +1,6 @@
 import { anywhere } from "../../features/traits.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
-import { idOf } from "./signature.js";
+import { allows, idOf } from "./signature.js";
 
 /** A shrunk hit has far fewer, and each one more doubles the work. */
 const MAX_TRAITS = 12;
@@ -16,8 +16,8 @@ export function isFormOf({ id, property, signatures, causes = [] }: Defect, shru
     const isWithheld = signatures.length === 0 && property === shrunk.property && traits.length <= MAX_TRAITS;
     return isWithheld && subsetsOf(traits).some((trigger) => idOf({ ...shrunk, trigger }) === id);
   }
-  // A panic in another function is another defect, whatever it needs.
-  return shrunk.property !== "no-crash" && causes.some((cause) => cause.every((trait) => traits.includes(trait)));
+  const hasSymptom = signatures.some((signature) => allows(signature, shrunk));
+  return hasSymptom && causes.some((cause) => cause.every((trait) => traits.includes(trait)));
 }
 
 function subsetsOf(traits: readonly string[]): string[][] {

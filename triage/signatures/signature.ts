@@ -14,15 +14,16 @@ export function signatureOf(scenario: Scenario, violation: Violation): Signature
     property: violation.property,
     symptom: violation.symptom,
     trigger: targetKindOf(scenario).viewsFrom(scenario, violation).pooled,
+    when: violation.circumstances,
   };
 }
 
 /** A hit as seen from each field that it may be in. One field must have a defect's whole trigger for it to be that. */
 export function viewsOf(scenario: Scenario, violation: Violation): Signature[] {
-  const { property, symptom } = violation;
+  const { property, symptom, circumstances: when } = violation;
   return targetKindOf(scenario)
     .viewsFrom(scenario, violation)
-    .each.map((trigger) => ({ property, symptom, trigger }));
+    .each.map((trigger) => ({ property, symptom, trigger, when }));
 }
 
 export function sameSymptom(a: Symptom, b: Symptom): boolean {
@@ -31,17 +32,28 @@ export function sameSymptom(a: Symptom, b: Symptom): boolean {
 
 /** Whether a hit goes wrong in the same way as a defect does, and has all that the defect needs. */
 export function explains(defect: Signature, hit: Signature): boolean {
-  return sameSymptom(defect, hit) && defect.trigger.every((trait) => hit.trigger.includes(trait));
+  return allows(defect, hit) && defect.trigger.every((trait) => hit.trigger.includes(trait));
 }
 
-/** Of the entries whose defect explains a hit, the one that needs the most of what the hit has. */
-export function bestFit<T extends { readonly defect: Defect }>(entries: readonly T[], hit: Signature): T | undefined {
-  const fits = entries.flatMap((entry) =>
-    entry.defect.signatures
-      .filter((one) => explains(one, hit))
-      .map(({ trigger }) => ({ entry, needs: trigger.length })),
-  );
-  return fits.sort((a, b) => b.needs - a.needs)[0]?.entry;
+/** Whether a hit has a defect's symptom, in the circumstances that the defect asks for. */
+export function allows(defect: Signature, hit: Signature): boolean {
+  return sameSymptom(defect, hit) && (defect.when ?? []).every((circumstance) => hit.when?.includes(circumstance));
+}
+
+/** A defect, and the signature by which it explains a hit. */
+export interface Fit {
+  readonly defect: Defect;
+  readonly signature: Signature;
+}
+
+/** Of the defects that explain the first view that any does, the one that needs the most of what it has. */
+export function bestFit(defects: readonly Defect[], ...views: readonly Signature[]): Fit | undefined {
+  const fits = defects.flatMap((defect) => defect.signatures.map((signature) => ({ defect, signature })));
+  const bestFor = (view: Signature): Fit | undefined =>
+    fits
+      .filter(({ signature }) => explains(signature, view))
+      .sort((a, b) => b.signature.trigger.length - a.signature.trigger.length)[0];
+  return views.flatMap((view) => bestFor(view) ?? [])[0];
 }
 
 export function idOf({ property, symptom, trigger }: Signature): string {
@@ -83,7 +95,7 @@ export function rootViolations(all: readonly Violation[]): Violation[] {
   return all.filter((violation) => rootOf(violation, all) === violation);
 }
 
-function isSamePlace(a: Violation, b: Violation): boolean {
+export function isSamePlace(a: Violation, b: Violation): boolean {
   if (!a.resource || !b.resource) return !a.resource && !b.resource && sameSymptom(a, b);
   return withoutMoves(a.resource) === withoutMoves(b.resource) && (!a.path || !b.path || a.path[0] === b.path[0]);
 }

@@ -1,0 +1,72 @@
+import { describe, expect, it } from "vitest";
+import { Corpus } from "../../corpus/store.js";
+import { run } from "../../index.js";
+import { traitsOf } from "../../targets/pick.js";
+import { syntheticTarget } from "../../targets/synthetic/target.js";
+import { KnownDefects } from "../../triage/known/known-defects.js";
+import { withoutEachTrait } from "../../triage/known/verifier.js";
+import { Triage } from "../../triage/triage.js";
+import { mapOf, schema, story } from "../builders.js";
+import { wrappedEngine } from "../engine/machine.js";
+import { TOFU, withPool } from "../engines.js";
+import { misreading } from "../properties/faulty-engine.js";
+import { scratch } from "../scratch.js";
+
+/** The shipped defect in which `tags.k` on a map ignores nothing. */
+const KNOWN = "ignored-never-diffed-7623a211";
+const respelled = story(
+  schema({ tags: mapOf("string") }),
+  ...[{}, { k: "b" }].map((tags) => ({ config: { tags }, ignore: [["tags", "k"]] })),
+);
+
+function triaged(engine, verifies) {
+  return withPool(engine, async (pool) => {
+    const target = syntheticTarget(pool);
+    const context = { release: pool.engine.release, flags: [], replayOf: () => [], originOf: () => undefined };
+    const defects = new KnownDefects({ ...context, corpus: await Corpus.open(scratch()), fresh: false });
+    const errors = [];
+    const settings = { shrinks: () => false, verifies, signal: new AbortController().signal };
+    const triage = new Triage(target, defects, { ...settings, onError: (error) => errors.push(error) });
+    triage.submit((await target.judge([respelled]))[0], 0);
+    await triage.finish();
+    expect(errors).toEqual([]);
+    return defects.findings().map(({ id, status }) => (status === "known" ? id : status));
+  });
+}
+
+describe("a hit with a known defect's trigger", () => {
+  it("is tried without each trait of that in turn", () => {
+    const violation = {
+      property: "idempotent",
+      symptom: "s",
+      step: 1,
+      resource: "planfuzz_thing.thing",
+      path: ["tags"],
+    };
+    const trigger = ["ignore", "ignore-inside", "ignore-respelled"];
+    const candidates = withoutEachTrait({ scenario: respelled, violation }, { ...violation, trigger }, () => undefined);
+    expect(candidates.map(traitsOf)).toEqual([["map"], ["ignore", "map"], ["ignore", "ignore-inside", "map"]]);
+  });
+
+  it("is that defect where it needs them all", async () => {
+    expect(await triaged(TOFU, () => true)).toEqual([KNOWN]);
+  });
+
+  it("is new where it does not, which only verifying tells", async () => {
+    const heedsKeys = await misreading("s/ignore_changes = .tags[.[].*/ignore_changes = []/");
+    expect(await triaged(heedsKeys, () => true)).toEqual(["new"]);
+    expect(await triaged(heedsKeys, () => false)).toEqual([KNOWN]);
+  });
+});
+
+it("reports a new cycle that needs all that a known one does", async () => {
+  const engine = await wrappedEngine(`[ "$1" = plan ] && for file in $(grep -l create_before_destroy ./*.tf); do
+    set -- $(sed -nE 's/^resource "(planfuzz[^"]*[^m])" "(.*)".*/\\1.\\2/p' "$file" | head -2 | paste -sd,) "$@"
+    case $1 in *,*) echo "Error: Cycle: $1" >&2; exit 1; esac; shift
+  done`);
+  const features = ["references", "create-before-destroy"];
+  const { findings } = await run({ engines: [engine], seed: "cycle", cases: 30, features, corpus: scratch(), jobs: 1 });
+  expect(findings.filter(({ status }) => status === "new").map(({ summary }) => summary)).toEqual([
+    "Cycle (needs: create-before-destroy, several-resources)",
+  ]);
+});
