@@ -40,16 +40,18 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-node@v4
+    - uses: actions/setup-node@v6
       with:
         node-version: 22
+        # Otherwise it may look for a lock file in the caller's repository, and fail without one.
+        package-manager-cache: false
 
     - name: Build planfuzz
       shell: bash
       run: cd "$GITHUB_ACTION_PATH" && npm ci --include=dev
 
     - if: inputs.phase == 'merge'
-      uses: actions/download-artifact@v4
+      uses: actions/download-artifact@v8
       with:
         pattern: ${{ inputs.name }}-part-*
         path: ${{ inputs.name }}-parts
@@ -75,7 +77,7 @@ runs:
         NAME: ${{ inputs.name }}
 
     - if: always() && inputs.phase == 'fuzz'
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.name }}-part-${{ steps.night.outputs.part }}
         path: ${{ inputs.name }}-parts
@@ -83,7 +85,7 @@ runs:
         retention-days: 7
 
     - if: always() && inputs.phase == 'merge'
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.name }}-report
         path: ${{ inputs.name }}-report

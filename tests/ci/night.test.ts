@@ -80,3 +80,20 @@ it("merges every job of the scheduled workflow's matrix", () => {
   expect(fuzz.steps.at(-1).with.shards).toBe(shard.length);
   expect(report.steps.at(-1).with).toMatchObject({ engines: engine.join(" "), shards: shard.length });
 });
+
+it("uses no action that runs on Node 20, in a workflow, the action or the docs", () => {
+  const firstOnNode24 = {
+    "actions/checkout": 5,
+    "actions/setup-node": 5,
+    "actions/upload-artifact": 6,
+    "actions/download-artifact": 7,
+    "mamba-org/setup-micromamba": 3,
+  };
+  const inside = (dir) => readdirSync(join(PACKAGE_ROOT, dir)).map((name) => join(dir, name));
+  const text = ["action.yml", ...inside(".github/workflows"), ...inside("docs")].map((file) =>
+    read(PACKAGE_ROOT, file),
+  );
+  const used = [...text.join("\n").matchAll(/uses: (\S+)@v(\d+)/g)];
+  expect(used.length).toBeGreaterThan(5);
+  expect(used.filter(([, name, major]) => !(major >= firstOnNode24[name])).map(([line]) => line)).toEqual([]);
+});
