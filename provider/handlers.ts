@@ -5,6 +5,7 @@ import type { MethodName, Request, Wrapped } from "./protocol.js";
 import { pathMessage } from "./schema-message.js";
 import { SIMULATED_FAILURE, type Simulator } from "./simulator.js";
 import { exactJson, objectFromStored } from "./stored.js";
+import { wireType } from "./wire-type.js";
 
 /** A resource type of one case. `type` is its name in the case's trace. */
 export interface Served {
@@ -15,8 +16,8 @@ export interface Served {
 
 const SEVERITY = { error: 1, warning: 2 };
 
-const unwrap = (schema: Schema, { msgpack }: Wrapped): Value => decodeValue(schema.type, msgpack);
-const wrap = (schema: Schema, value: Value): Wrapped => ({ msgpack: encodeValue(schema.type, value) });
+const unwrap = (schema: Schema, { msgpack }: Wrapped): Value => decodeValue(wireType(schema), msgpack);
+const wrap = (schema: Schema, value: Value): Wrapped => ({ msgpack: encodeValue(wireType(schema), value) });
 
 /** The methods that concern one resource type, from request message to response message. */
 export const RESOURCE_HANDLERS: Partial<Record<MethodName, (request: Request, served: Served) => object>> = {

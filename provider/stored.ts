@@ -5,6 +5,7 @@ import { childType, fieldsOf, kindOf, type Type } from "../model/values/type.js"
 import { mappingOf, nullOf, sequenceOf, stringOf, typeOf, type Value } from "../model/values/value.js";
 import { type Dictionary, lookup, mapValues } from "../support/records.js";
 import { typeFromJson, typeToJson } from "./type-json.js";
+import { wireType } from "./wire-type.js";
 
 /** JSON that keeps numbers of any size, as `BigNumber`s where they are long, and keys of any name. */
 export const exactJson: { parse(text: string): unknown; stringify(json: unknown): string } = jsonBigint({
@@ -57,10 +58,10 @@ export function schemaVersion(schema: Schema): number {
 /** Reads an object that was stored under any version of its schema. */
 export function objectFromStored(schema: Schema, version: number, json: unknown): Value {
   const { identifier, ...rest } = json as Dictionary<unknown>;
-  return valueFromStored(schema.type, version < schemaVersion(schema) ? { ...rest, id: identifier } : json);
+  return valueFromStored(wireType(schema), version < schemaVersion(schema) ? { ...rest, id: identifier } : json);
 }
 
 export function objectToStored(schema: Schema, version: number, value: Value): unknown {
-  const { id, ...rest } = valueToStored(schema.type, value) as Dictionary<unknown>;
+  const { id, ...rest } = valueToStored(wireType(schema), value) as Dictionary<unknown>;
   return version < schemaVersion(schema) ? { ...rest, identifier: id } : { ...rest, id };
 }
