@@ -16,6 +16,8 @@ stop() {
 }
 found=$(command -v "$engine") || stop "there is no $engine. Give the path of a tofu or terraform binary"
 case $found in /*) engine=$found ;; *) engine=$PWD/$found ;; esac
+# The wrapper of the actions setup-terraform and setup-opentofu changes input and output. The binary is beside it.
+if [ -x "$engine-bin" ] && grep -Eq '(TERRAFORM|TOFU)_CLI_PATH' "$engine"; then engine=$engine-bin; fi
 case \${TF_LOG_PATH:-/} in /*) ;; *) TF_LOG_PATH=$PWD/$TF_LOG_PATH ;; esac
 start=$PWD
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd) && tmp=$(mktemp -d) || exit 125

@@ -8,6 +8,7 @@ import { EnvironmentError, InputError } from "../../support/errors.js";
 import { runProcess } from "../process/process.js";
 import { Scratch } from "../process/scratch.js";
 import { ensureInstalled } from "./install.js";
+import { withoutSetupWrapper } from "./setup-wrapper.js";
 
 export interface Engine {
   /** Absolute. */
@@ -66,7 +67,7 @@ function parseSpec(spec: string): Release | string {
 
 async function findExecutable(spec: string): Promise<string> {
   const found = await which(isPath(spec) ? resolve(spec) : spec, { nothrow: true });
-  if (found) return resolve(found);
+  if (found) return withoutSetupWrapper(resolve(found));
   const problem = existsSync(spec) ? "is not an executable file" : "does not exist";
   throw new EnvironmentError(
     `the engine "${spec}" ${isPath(spec) ? problem : "is not on PATH"}. Give the path of a tofu or terraform binary, ` +
