@@ -14,6 +14,7 @@ import {
 } from "../model/values/type.js";
 import { InputError, messageOf } from "../support/errors.js";
 import { type Dictionary, isNestedDeeper, mapValues, without } from "../support/records.js";
+import { isKnownFormat, unknownFormat } from "./format-version.js";
 import { typeFromJson, typeToJson } from "./type-json.js";
 
 /** A block takes three levels, so this is about 80 blocks inside each other. */
@@ -101,7 +102,10 @@ const schema: z.ZodType<Schema> = z
 
 const types = z.record(z.string(), schema).default({});
 const provider = z.object({ provider: schema.optional(), resource_schemas: types, data_source_schemas: types });
-const wholeOutput = z.object({ provider_schemas: z.record(z.string(), z.unknown()).optional() });
+const wholeOutput = z.object({
+  format_version: z.unknown().optional(),
+  provider_schemas: z.record(z.string(), z.unknown()).optional(),
+});
 
 export interface ProviderSchema {
   /** By `Instance.type`. */
@@ -116,8 +120,9 @@ export function readProviderSchema(path: string, text: string): ProviderSchema {
   if (isNestedDeeper(json, MAX_NESTING)) {
     throw new InputError(`${path} is nested more than ${MAX_NESTING} levels deep, the limit for a schema`);
   }
-  const { provider_schemas: entries = { json } } = validate(path, wholeOutput, json);
-  const providers = without(entries, "terraform.io/builtin/terraform");
+  const { format_version: version = "1.0", provider_schemas: entries = { json } } = validate(path, wholeOutput, json);
+  if (!isKnownFormat(version)) throw new InputError(`${path} can't be read: ${unknownFormat(version)}`);
+  const providers = Object.keys(entries).length > 1 ? without(entries, "terraform.io/builtin/terraform") : entries;
   const { length } = Object.keys(providers);
   if (length !== 1) throw new InputError(`${path} holds the schemas of ${length} providers, and must hold one's`);
   const {

@@ -1,7 +1,9 @@
+import { BUILT_IN_TYPE } from "../../model/scenario/built-in.js";
 import { MODES } from "../../model/scenario/scenario.js";
 import type { Trace } from "../../model/trace/trace.js";
 import { EnvironmentError } from "../../support/errors.js";
 import { batchPrefix } from "../parse/state.js";
+import { builtInSchemaOf } from "../process/provider-schemas.js";
 import { Killed, type Workspace } from "../process/workspace.js";
 import { Commands, type Pace, type Report, SERVED } from "./commands.js";
 import type { PreparedCase } from "./prepared-case.js";
@@ -29,7 +31,8 @@ export async function runBatch(
   options: BatchOptions = {},
   isLastTry: boolean = false,
 ): Promise<Trace[]> {
-  const runningCases = cases.map((prepared, at) => new RunningCase(prepared, cases.length > 1 ? batchPrefix(at) : ""));
+  const fitted = await withBuiltInSchema(workspace, cases, options.signal);
+  const runningCases = fitted.map((prepared, at) => new RunningCase(prepared, cases.length > 1 ? batchPrefix(at) : ""));
   try {
     await thenDestroy(workspace, runningCases, () => new Batch(workspace, options).run(runningCases));
     return runningCases.map((running) => running.trace());
@@ -41,6 +44,18 @@ export async function runBatch(
     for (const part of split(cases, options)) traces.push(...(await runBatch(workspace, part, options)));
     return traces;
   }
+}
+
+/** Gives the cases that may use `terraform_data` the schema that it has on this engine. */
+async function withBuiltInSchema(
+  workspace: Workspace,
+  cases: readonly PreparedCase[],
+  signal?: AbortSignal,
+): Promise<readonly PreparedCase[]> {
+  const mayUse = ({ schemas }: PreparedCase): boolean => BUILT_IN_TYPE in schemas;
+  if (!cases.some(mayUse)) return cases;
+  const schema = await builtInSchemaOf(workspace, signal);
+  return cases.map((one) => (mayUse(one) ? { ...one, schemas: { ...one.schemas, [BUILT_IN_TYPE]: schema } } : one));
 }
 
 /** An apply in the real world went wrong for the whole batch. It can't be undone, so the cases start anew. */

@@ -1,11 +1,12 @@
 import { HANGS } from "../../model/findings/violation.js";
 import type { Mode } from "../../model/scenario/scenario.js";
 import type { Failure, Phase } from "../../model/trace/trace.js";
+import { isKnownFormat, unknownFormat } from "../../provider/format-version.js";
 import { exactJson } from "../../provider/stored.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 import { redact } from "../../support/redact.js";
-import { crashIn, operationsIn, passagesOf } from "../parse/output.js";
-import { type PlanJson, plansIn } from "../parse/plan-json.js";
+import { crashIn, operationsIn, passagesOf, saysNoChanges } from "../parse/output.js";
+import { type PlanJson, plansIn, whyIncomplete } from "../parse/plan-json.js";
 import type { Contents } from "../process/working-folder.js";
 import type { Workspace } from "../process/workspace.js";
 import { type Attribution, attributeOutput } from "./attribute-output.js";
@@ -19,6 +20,8 @@ const MODE_FLAGS: Record<Mode, string[]> = {
   "refresh-only": ["-refresh-only"],
   destroy: ["-destroy"],
 };
+
+const INCOMPLETE = "the plan is incomplete";
 
 /** From here on, Terraform is faster with its state behind a server. */
 const LARGE_GROUP = 40;
@@ -76,7 +79,8 @@ export class Commands {
       `-out=${workspace.folder.planFile}`,
       ...flags,
     ]);
-    this.hasChanges = planned.exitCode !== 0;
+    // A wrapper may have turned the exit code for changes into 0, so the text must agree.
+    this.hasChanges = planned.exitCode !== 0 || !saysNoChanges(planned.stdout);
     return planned;
   }
 
@@ -87,6 +91,13 @@ export class Commands {
       const shown = await this.run(group, phase, ["show", "-no-color", "-json", this.workspace.folder.planFile]);
       if (!shown.served) return shown;
       json = this.parse(shown.stdout);
+    }
+    // No property can be judged on a part of a plan. As after a panic, the case that causes it is found by running alone.
+    const cause = this.reading("plan", () => whyIncomplete(json));
+    if (cause) {
+      const failure: Failure = { phase, kind: "refusal", summary: INCOMPLETE, detail: `${INCOMPLETE}: ${cause}` };
+      if (group.length === 1) group[0]?.recordCommand("", [failure]);
+      return { ...SERVED, served: false };
     }
     const planOf = this.reading("plan", () => plansIn(json));
     for (const running of group) {
@@ -106,6 +117,7 @@ export class Commands {
     }
     for (const running of group) [running.applied, running.isApplying] = [running.step, true];
     const isReal = group.some(({ prepared }) => prepared.reach === "world");
+    if (isReal) for (const running of group) running.noteForgotten();
     const adopt = (): void => this.reading("state", () => adoptState(group, this.workspace.readState()));
     // Even an apply that is cut short may have made real objects.
     const applying = this.run(group, "apply", [
@@ -153,12 +165,12 @@ export class Commands {
   }
 
   private parse(text: string): PlanJson {
-    try {
-      const json = exactJson.parse(text) as PlanJson;
-      if ("format_version" in json && "planned_values" in json) return json;
-    } catch {
-      // What is not JSON is no plan either.
+    const json = objectIn(text);
+    const version = json.format_version;
+    if (version !== undefined && !isKnownFormat(version)) {
+      throw this.workspace.malfunction(`gave a plan that can't be read: ${unknownFormat(version)}`);
     }
+    if (version !== undefined && "planned_values" in json) return json;
     throw this.malfunction("show -json printed something other than a plan", text);
   }
 
@@ -175,6 +187,15 @@ export class Commands {
   private malfunction(what: string, output: string): EnvironmentError {
     const sample = redact(output, this.workspace.settings.env).slice(0, 300);
     return this.workspace.malfunction(`misbehaves: ${what}: ${JSON.stringify(sample)}`);
+  }
+}
+
+/** Empty for text that is not a JSON object. */
+function objectIn(text: string): PlanJson {
+  try {
+    return Object(exactJson.parse(text));
+  } catch {
+    return {};
   }
 }
 

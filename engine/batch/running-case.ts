@@ -1,6 +1,7 @@
 import type { Failure, Snapshot, StepTrace, Trace } from "../../model/trace/trace.js";
 import { Simulator } from "../../provider/simulator.js";
 import { EMPTY_STATE, Naming, partsOfState, type State, storedObjects, storedOutputs } from "../parse/state.js";
+import { aboutToBeForgotten, type Forgotten, withForgotten } from "./forgotten.js";
 import type { Configuration, PreparedCase, PreparedStep } from "./prepared-case.js";
 
 /** One case on its way through a batch: its state, its remote system and what has been observed of it. */
@@ -13,6 +14,7 @@ export class RunningCase {
   applied: Configuration = { files: () => ({}) };
   /** Whether the engine's state file may be ahead of `state`. */
   isApplying: boolean = false;
+  private forgotten: Forgotten[] = [];
   private written?: { readonly of: Configuration; readonly files: ReturnType<Configuration["files"]> };
   private steps: readonly StepTrace[] = [];
 
@@ -79,6 +81,16 @@ export class RunningCase {
       outputs: storedOutputs(state, naming),
       remote: simulator.objects(),
     };
+  }
+
+  /** To be called before an apply in the real world. */
+  noteForgotten(): void {
+    this.forgotten.push(...aboutToBeForgotten(this.state, this.trace(), this.naming));
+  }
+
+  /** Takes the real objects that were forgotten back into the state, so that they can be destroyed. */
+  recoverForgotten(): void {
+    this.state = withForgotten(this.state, this.forgotten.splice(0), this.trace(), this.naming);
   }
 
   /** Returns a function that undoes whatever happens after now. */

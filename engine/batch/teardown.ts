@@ -32,6 +32,7 @@ export async function thenDestroy<T>(
         workspace.readState(),
       ),
     );
+    for (const running of runningCases) running.recoverForgotten();
     const lost = wasApplying ? " An object that was being created is in no state, and may remain." : "";
     const kept = runningCases.some(owns) ? ` ${keep(workspace, runningCases)}.` : "";
     if (lost || kept) writeSync(2, `planfuzz: stopped before the end.${kept}${lost}\n`);
@@ -44,6 +45,7 @@ export async function thenDestroy<T>(
 }
 
 async function destroyOrKeep(workspace: Workspace, runningCases: readonly RunningCase[]): Promise<void> {
+  for (const running of runningCases) running.recoverForgotten();
   const problem = await destroy(workspace, runningCases).catch(messageOf);
   workspace.guard(undefined);
   if (!runningCases.some(owns)) return;
@@ -68,10 +70,13 @@ async function destroy(workspace: Workspace, runningCases: readonly RunningCase[
 /** The objects are ours, whatever the configuration says about guarding them. */
 function remains(owners: readonly RunningCase[]): Contents {
   const { files, ...rest } = contentsOf(owners, ({ prepared, applied }) => prepared.teardown ?? applied);
-  const unguarded = [...files].map(([name, content]) => {
-    const isConfig = typeof content === "string";
-    return [name, isConfig ? content.replace(/(\bprevent_destroy"?\s*[=:]\s*)true\b/g, "$1false") : content] as const;
-  });
+  const unguard = (config: string): string =>
+    config
+      .replace(/(\bprevent_destroy"?\s*[=:]\s*)true\b/g, "$1false")
+      .replace(/(\bdestroy"?\s*[=:]\s*)false\b/g, "$1true");
+  const unguarded = [...files].map(
+    ([name, content]) => [name, typeof content === "string" ? unguard(content) : content] as const,
+  );
   return { ...rest, files: new Map(unguarded), states: owners.map(created) };
 }
 

@@ -44,6 +44,11 @@ function linesByOwner(text: string): Passage[] {
     .map((lines) => ({ prefix: PREFIX.exec(lines)?.[0], text: lines, isError: false }));
 }
 
+/** Whether a plan's text says that there is nothing to do. */
+export function saysNoChanges(stdout: string): boolean {
+  return /^No changes\. /m.test(stdout) && !/^Plan: /m.test(stdout);
+}
+
 const ACTIONS = { Creation: "create", Modifications: "update", Destruction: "delete" } as const;
 const COMPLETED =
   /^(\S.*?)(?: \((?:deposed[^)]*|[0-9a-f]{8})\))?: (Creation|Modifications|Destruction) complete after/gm;

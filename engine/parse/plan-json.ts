@@ -8,6 +8,11 @@ import { byOwner, type Naming, ownEntries, type ResourceName } from "./state.js"
 
 /** What `show -json` prints for a saved plan, as far as it is read. */
 export interface PlanJson {
+  readonly format_version?: unknown;
+  /** False where another plan and apply would be needed. Only Terraform says, from 1.8 on. */
+  readonly complete?: boolean;
+  readonly errored?: boolean;
+  readonly deferred_changes?: readonly { readonly reason?: string; readonly resource_change?: ResourceChangeJson }[];
   readonly resource_changes?: readonly ResourceChangeJson[];
   readonly resource_drift?: readonly ResourceChangeJson[];
   readonly output_changes?: Dictionary<ChangeJson>;
@@ -24,7 +29,7 @@ interface ResourceChangeJson extends ResourceName {
 }
 
 interface ChangeJson {
-  readonly actions: readonly Action[];
+  readonly actions: readonly string[];
   readonly before?: unknown;
   readonly after?: unknown;
   readonly after_unknown?: unknown;
@@ -38,6 +43,28 @@ interface ModuleJson {
   readonly address?: string;
   readonly resources?: readonly (ResourceName & { readonly index?: Key; readonly values: unknown })[];
   readonly child_modules?: readonly ModuleJson[];
+}
+
+/** By a change's list of actions. The order of a pair shows in what the apply does. */
+const ACTIONS: Dictionary<Action> = {
+  "no-op": "no-op",
+  create: "create",
+  read: "read",
+  update: "update",
+  delete: "delete",
+  forget: "forget",
+  "delete,create": "replace",
+  "create,delete": "replace",
+  "forget,create": "forget-and-create",
+  "create,forget": "forget-and-create",
+};
+
+/** Why a plan is not the whole of what the configuration calls for, if it is not. */
+export function whyIncomplete({ complete, errored, deferred_changes: deferred }: PlanJson): string | undefined {
+  const changes = deferred?.map(({ reason, resource_change }) => `${resource_change?.address} (${reason})`) ?? [];
+  if (changes.length > 0) return `it defers ${changes.join(", ")}`;
+  if (errored) return "it says that planning failed";
+  return complete === false ? "it says that another plan and apply are needed" : undefined;
 }
 
 /** Gives each case's part of a plan. */
@@ -71,13 +98,19 @@ function readChange(json: ResourceChangeJson, naming: Naming): Change {
   return {
     ...instance,
     printedAddress: naming.plain(json.address),
-    action: change.actions.length > 1 ? "replace" : (change.actions[0] ?? "no-op"),
+    action: actionOf(change),
     before: readValue(type, change.before, false, change.before_sensitive),
     after: readValue(type, change.after, change.after_unknown, change.after_sensitive),
     replacePaths: change.replace_paths ?? [],
     ...(change.importing !== undefined && { isImported: true }),
     ...(json.previous_address !== undefined && { movedFrom: naming.plain(json.previous_address) }),
   };
+}
+
+function actionOf({ actions }: ChangeJson): Action {
+  const action = lookup(ACTIONS, actions.join());
+  if (!action) throw new Error(`planfuzz does not know the actions ${JSON.stringify(actions)}`);
+  return action;
 }
 
 /** A plan gives a value as three parallel trees: what is known, what is unknown and what is sensitive. */

@@ -43,10 +43,15 @@ export interface StateInstance {
 export const batchPrefix = (position: number): string => `pf${position}_`;
 export const PREFIX: RegExp = /pf\d+_/;
 
+const STATE_VERSION = 4;
+
 export const EMPTY_STATE: State = { resources: [], outputs: {} };
 
 export function parseState(text: string): State {
-  const { resources, outputs = {} } = (exactJson.parse(text) ?? {}) as Partial<State>;
+  const { version, resources, outputs = {} } = (exactJson.parse(text) ?? {}) as Partial<State> & { version?: unknown };
+  if (version !== undefined && version !== STATE_VERSION) {
+    throw new Error(`its version is ${JSON.stringify(version)}, and planfuzz reads only ${STATE_VERSION}`);
+  }
   if (!Array.isArray(resources)) throw new Error("it has no list of resources");
   return { resources, outputs };
 }
@@ -62,7 +67,7 @@ export function writeState(parts: readonly State[], release: Release): string {
     ({ name }) => name,
   );
   return exactJson.stringify({
-    version: 4,
+    version: STATE_VERSION,
     terraform_version: release.version,
     serial: 1,
     lineage: "planfuzz",

@@ -55,7 +55,8 @@ export interface Snapshot {
   readonly remote: ReadonlyMap<string, Value>;
 }
 
-export type Action = "no-op" | "create" | "read" | "update" | "replace" | "delete" | "forget";
+/** To forget an object is to drop it from the state and leave it in being. `forget-and-create` does so in place of a delete. */
+export type Action = "no-op" | "create" | "read" | "update" | "replace" | "delete" | "forget" | "forget-and-create";
 
 export interface Change extends Instance {
   /** The address as the engine prints it. */

@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { execa } from "execa";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { locateEngines } from "../../engine/install/locate.js";
+import { schema, story } from "../builders.js";
+import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
+import { exported } from "../export/exporting.js";
+import { scratch } from "../scratch.js";
+import { setUpByAction } from "./imitations.js";
+import { script, wrappedEngine } from "./machine.js";
+
+afterEach(() => vi.unstubAllEnvs());
+
+const named = (options) => story(schema({ name: "string" }, options), { config: { name: "a" } });
+const [SETTLES, NEVER_SETTLES] = [named(), named({ fault: "remote-alters-strings" })];
+
+describe.each([TOFU, TERRAFORM])("%s as its setup action leaves it", (engine) => {
+  it("is found on PATH, and its second plan is read", async () => {
+    const { dir, variable } = await setUpByAction(engine);
+    vi.stubEnv("PATH", `${dir}:${process.env.PATH}`);
+    vi.stubEnv(variable, dir);
+    expect((await judged(engine.split("@")[0], SETTLES, NEVER_SETTLES)).map(broken)).toEqual([[], ["idempotent"]]);
+  });
+
+  it("works without the action's variable", async () => {
+    const { wrapper, variable } = await setUpByAction(engine);
+    vi.stubEnv(variable, undefined);
+    expect(await locateEngines([wrapper])).toMatchObject([{ path: `${wrapper}-bin` }]);
+  });
+});
+
+it("runs an exported script on a setup action's wrapper", async () => {
+  const { dir, variable, wrapper } = await setUpByAction(TOFU);
+  const folder = await exported("ignored-never-diffed-7623a211", "--engine", TOFU);
+  const run = await execa("sh", [join(folder.dir, "reproduce.sh"), wrapper], {
+    env: { [variable]: dir },
+    reject: false,
+  });
+  expect(run.exitCode).toBe(1);
+});
+
+it("does not go around a script of the user's own", async () => {
+  const dir = scratch();
+  script("tofu-bin", "echo OpenTofu v1.9.0", dir);
+  const own = script("tofu", 'echo OpenTofu v1.9.1; : "$TOFU_CLI_PATH"', dir);
+  expect(await locateEngines([own])).toMatchObject([{ path: own, release: { version: "1.9.1" } }]);
+});
+
+describe("behind a script that always exits with 0", () => {
+  const flattening = () => wrappedEngine('"$real" "$@"; exit 0');
+
+  it("a second plan that is not empty is a finding", async () => {
+    expect((await judged(await flattening(), SETTLES, NEVER_SETTLES)).map(broken)).toEqual([[], ["idempotent"]]);
+  });
+
+  it("an error is still an error", async () => {
+    const [verdict] = await judged(await flattening(), named({ fault: "apply-alters-strings" }));
+    expect(broken(verdict)).toEqual(["plan-equals-apply"]);
+  });
+});
