@@ -1,8 +1,9 @@
 import { lookup } from "../../support/records.js";
 import type { DeclaredSecrets } from "../trace/declared.js";
 import { type Field, fieldsIn, isComputed } from "../values/type.js";
+import { addressOf } from "./address.js";
 import { type Site, sitesOf } from "./expression.js";
-import { addressOf, configSites, findResource, type Resource, type Scenario, type Step, schemaOf } from "./scenario.js";
+import { configSites, findResource, type Resource, type Scenario, type Step, schemaOf } from "./scenario.js";
 
 export function hasSensitivePart(field: Field | undefined): boolean {
   return field !== undefined && [field, ...fieldsIn(field.type)].some(({ sensitive }) => sensitive);

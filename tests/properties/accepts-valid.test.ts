@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { readDefects } from "../../corpus/store.js";
+import { flawOf } from "../../features/features.js";
 import { replayFiles, run } from "../../index.js";
-import { flawOf } from "../../model/scenario/flaws.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
 import { scratch } from "../scratch.js";
 import { failing, misreading } from "./faulty-engine.js";
