@@ -1,5 +1,4 @@
 import {
-  type Action,
   type Apply,
   type Change,
   type Failure,
@@ -28,7 +27,7 @@ const forgottenObject: Exemption<string> = {
   name: "forgotten-object",
   rule: "A `removed` block with `destroy = false` takes an object out of the state, and leaves it in the remote system.",
   covers: (id, { plan }) =>
-    (plan?.changes ?? []).some(({ action, before }) => action === "forget" && textOf(before, "id") === id),
+    (plan?.changes ?? []).some(({ action, before }) => action.startsWith("forget") && textOf(before, "id") === id),
 };
 
 const sharedAddress: Exemption<readonly Change[]> = {
@@ -72,11 +71,12 @@ function onePerResource(errors: readonly Failure[]): Failure[] {
   return uniqueBy(sorted, ({ summary, resource }) => `${summary} ${resource}`);
 }
 
-const OPERATIONS: Partial<Record<Action, string[]>> = {
+const OPERATIONS: Partial<Record<string, string[]>> = {
   create: ["create"],
   update: ["update"],
   replace: ["create", "delete"],
   delete: ["delete"],
+  "forget-and-create": ["create"],
 };
 
 function wrongOperations(plan: Plan, { operations }: Apply, isComplete: boolean, { isExempt }: Case): Breach[] {

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { check } from "../../index.js";
+import { check, run } from "../../index.js";
 import { PROPERTIES } from "../../properties/all.js";
 import { writeSchemas } from "../../provider/schema-json.js";
 import { prepareScenario } from "../../targets/prepare-scenario.js";
 import { mapOf, object, schema, sensitive, story } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
+import { scratch } from "../scratch.js";
 import { editingState, misreading } from "./faulty-engine.js";
 
 const data = (name, ...lines) => `resource "terraform_data" "${name}" {\n${lines.join("\n")}\n}\n`;
@@ -64,6 +65,19 @@ describe("idempotent", () => {
     const follower = data("b", 'input = "one"', "depends_on = [terraform_data.clock]");
     const { violations } = await checked(await fickle(), clock + follower);
     expect(violations).toMatchObject([{ property: "idempotent", resource: "terraform_data.b", path: ["input"] }]);
+  });
+
+  it("lets pass the attribute that a module's hints call unsettled, and no other", async () => {
+    const fuzzed = async (place) => {
+      const dir = folderOf({
+        "module/main.tf": `variable "v" { type = bool }\n${data("a", 'input = "one"', "triggers_replace = var.v")}`,
+        "hints.json": JSON.stringify({ format: 1, variables: { unsettled: [`terraform_data.a.${place}`] } }),
+      });
+      const target = { module: join(dir, "module"), hints: join(dir, "hints.json") };
+      return run({ ...target, engines: [await fickle()], seed: "a", cases: 1, shrink: false, corpus: scratch() });
+    };
+    expect(await fuzzed("input")).toMatchObject({ findings: [], coverage: { exemptions: { "unsettled-by-hint": 1 } } });
+    expect((await fuzzed("triggers_replace")).findings[0]).toMatchObject({ violation: { path: ["input"] } });
   });
 
   it("does not count a case in which it may judge nothing", async () => {

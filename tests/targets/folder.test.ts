@@ -209,7 +209,7 @@ it("runs a provisioner when allowed, in the copy, and tells the trace what is vo
   });
   const [step] = await run(dir, TOFU, true);
   expect(step?.printed).toContain("it ran");
-  expect(step?.volatile).toEqual(["terraform_data.a"]);
+  expect(step?.declared?.volatile).toEqual(["terraform_data.a.input"]);
   expect(existsSync(join(dir, "made"))).toBe(false);
 });
 

@@ -11,6 +11,7 @@ import { Minimiser } from "../../triage/shrink/minimise.js";
 import { planfuzz } from "../cli/planfuzz.js";
 import { broken, TERRAFORM, TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
+import { failing, misreading } from "../properties/faulty-engine.js";
 import { scratch } from "../scratch.js";
 
 const RANDOM = "random@3.9.0";
@@ -49,6 +50,35 @@ it.each([TOFU, TERRAFORM])(
     expect(judged.map(broken)).toEqual([[], ["no-crash"], [], [expect.stringMatching(/min/)], ["plan-equals-apply"]]);
   },
 );
+
+it("a mark that the engine loses is seen, since the scenario says what is sensitive", async () => {
+  const keepers = { kind: "mapping", entries: { k: { ...text("canary-12345"), sensitive: true } } };
+  const judge = (target) => target.judge([scenarioOf("random_pet", [{ keepers }])]);
+  expect((await withRandom(TOFU, judge)).map(broken)).toEqual([[]]);
+  expect((await withRandom(await misreading("s/sensitive\\(/(/"), judge)).map(broken)).toEqual([["sensitive-hidden"]]);
+});
+
+it("a secret that the provider quotes in its refusal is exempt", async () => {
+  const scenario = scenarioOf("random_pet", [{ prefix: { ...text("canary-12345"), sensitive: true } }]);
+  const engine = await failing(
+    '[ "$1" = apply ] && grep -q canary ./*.tf',
+    'Error: Bad prefix\n\n"canary-12345" is taken',
+  );
+  const [verdict] = await withRandom(engine, (target) => target.judge([scenario]));
+  expect(verdict).toMatchObject({ violations: [], exempted: ["secret-in-provider-error"] });
+});
+
+it("idempotent is waived only in the step where what is ignored leaves the hints", async () => {
+  const steps = [
+    { min: number(1), max: number(2) },
+    { min: number(5), max: number(6) },
+  ];
+  const ignoring = (...names) => scenarioOf("random_integer", steps, { ignore: names.map((name) => [name]) });
+  const first = { ...ignoring("max"), steps: ignoring("max").steps.slice(0, 1) };
+  const judged = await withRandom(TOFU, (target) => target.judge([ignoring("max"), first, ignoring("min")]));
+  expect(judged.map(({ exempted }) => exempted)).toEqual([["ignored-into-invalid"], [], []]);
+  expect(judged[0].applied).toContain("idempotent");
+});
 
 it("a hit points at the engine only if the synthetic provider shows it too", async () => {
   const keepers = { kind: "mapping", entries: { k: text("a") } };
