@@ -1,8 +1,10 @@
 import { dropsDependency } from "../model/scenario/scenario.js";
+import type { Action } from "../model/trace/trace.js";
 import {
   type Apply,
   type Change,
   type Failure,
+  forgets,
   isManaged,
   type Plan,
   type Snapshot,
@@ -28,7 +30,7 @@ const forgottenObject: Exemption<string> = {
   name: "forgotten-object",
   rule: "A `removed` block with `destroy = false` takes an object out of the state, and leaves it in the remote system.",
   covers: (id, { plan }) =>
-    (plan?.changes ?? []).some(({ action, before }) => action.startsWith("forget") && textOf(before, "id") === id),
+    (plan?.changes ?? []).some((change) => forgets(change) && textOf(change.before, "id") === id),
 };
 
 const sharedAddress: Exemption<readonly Change[]> = {
@@ -73,7 +75,7 @@ function onePerResource(errors: readonly Failure[]): Failure[] {
   return uniqueBy(sorted, ({ summary, resource }) => `${summary} ${resource}`);
 }
 
-const OPERATIONS: Partial<Record<string, string[]>> = {
+const OPERATIONS: Partial<Record<Action, string[]>> = {
   create: ["create"],
   update: ["update"],
   replace: ["create", "delete"],

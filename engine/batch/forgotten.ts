@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Change, Trace } from "../../model/trace/trace.js";
+import { forgets } from "../../model/trace/trace.js";
 import type { Naming, State, StateInstance, StateResource } from "../parse/state.js";
-import { forgets, importedIn } from "./imported.js";
+import { importedIn } from "./imported.js";
 
 // An object that planfuzz created is destroyed at the end, even if a later step told the engine to forget it.
 

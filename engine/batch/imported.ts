@@ -1,4 +1,5 @@
-import type { Change, Failure, Trace } from "../../model/trace/trace.js";
+import type { Failure, Trace } from "../../model/trace/trace.js";
+import { forgets } from "../../model/trace/trace.js";
 
 // An object that a configuration imports was there before planfuzz, and must be there after it.
 
@@ -15,10 +16,6 @@ export function importedIn(steps: Trace["steps"]): Set<string> {
     for (const change of changes) if (forgets(change) && !change.deposed) imported.delete(change.address);
   }
   return imported;
-}
-
-export function forgets({ action }: Change): boolean {
-  return action === "forget" || action === "forget-and-create";
 }
 
 /** A refusal of the last step's plan, if it would delete or replace an imported object. */

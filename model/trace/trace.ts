@@ -132,3 +132,7 @@ export function instanceAddress(resource: string, key: Key | undefined): string 
 export function currentAt<T extends Instance>(instances: readonly T[], address: string): T | undefined {
   return instances.find((instance) => instance.address === address && !instance.deposed);
 }
+
+export function forgets({ action }: Change): boolean {
+  return action === "forget" || action === "forget-and-create";
+}

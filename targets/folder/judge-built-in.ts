@@ -1,8 +1,9 @@
-import { BUILT_IN_TYPE, withBuiltInType } from "../../model/scenario/built-in.js";
+import { BUILT_IN_SCHEMA, BUILT_IN_TYPE, withBuiltInType } from "../../model/scenario/built-in.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import type { Instance, StepTrace, Trace } from "../../model/trace/trace.js";
 import { textOf, type Value } from "../../model/values/value.js";
 import { judge, type Verdict } from "../../properties/judge.js";
+import { mapValues } from "../../support/records.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import { scenarioType } from "./prepare-exported.js";
 
@@ -29,12 +30,23 @@ function forOracle({ before, plan, ...step }: StepTrace, scenario: Scenario): St
     const named = (address: string): string => address.replace(BUILT_IN_TYPE, type);
     return { ...instance, type, address: named(instance.address), resource: named(instance.resource) };
   };
-  const stored = before.objects.map(({ value }): [string, Value] => [textOf(value, "id") ?? "", value]);
+  const objects = before.objects.map((object) => retyped({ ...object, value: ownFields(object.value) }));
+  const stored = objects.map(({ value }): [string, Value] => [textOf(value, "id") ?? "", value]);
+  const changes = plan?.changes.map((one) =>
+    retyped({ ...one, before: ownFields(one.before), after: ownFields(one.after) }),
+  );
   return {
     ...step,
-    before: { ...before, objects: before.objects.map(retyped), remote: new Map(stored) },
-    plan: plan && { ...plan, changes: plan.changes.map(retyped) },
+    before: { ...before, objects, remote: new Map(stored) },
+    plan: plan && changes && { ...plan, changes },
     apply: undefined,
     replan: undefined,
   };
+}
+
+/** Without the fields that a newer engine adds to the built-in type, of which a scenario knows nothing. */
+function ownFields(value: Value): Value {
+  if (!("entries" in value)) return value;
+  const { fields } = BUILT_IN_SCHEMA.type;
+  return { ...value, entries: mapValues(value.entries, (entry, name) => (name in fields ? entry : undefined)) };
 }
