@@ -100,12 +100,11 @@ function breachIn(change: Change, whole: Case): Breach | undefined {
   const isExempt = ([name]: Path): boolean =>
     name !== undefined && whole.isExempt({ resource, attribute: String(name), change }, ...EXEMPTIONS);
   const differing = mismatches(before, after, { type });
+  const isExplained = [...differing, ...replacePaths].some(isExempt);
   // A new object may differ in anything, so only what forces its replacement must be explained.
   const causes = replacePaths.length > 0 ? replacePaths : differing;
-  const unexplained = causes.filter((path) => !isExempt(path));
-  const isExplained = unexplained.length < causes.length;
   const suspects = isExplained
-    ? unexplained.filter((path) => action !== "update" || !isProvidersAnswer(change, type, path, whole))
+    ? causes.filter((path) => !isExempt(path) && !isProvidersAnswer(change, type, path, whole))
     : differing;
   if (isExplained && suspects.length === 0) return undefined;
 

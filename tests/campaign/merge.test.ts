@@ -41,6 +41,14 @@ describe("shards", () => {
 });
 
 describe("merging", () => {
+  it("sums the exemptions, of which an older result has none", () => {
+    const exempting = (index) =>
+      shard(index, [], { coverage: { ...resultOf().coverage, exemptions: { "shared-address": 2 } } });
+    const exemptions = (...shards) => merge(shards).result.coverage.exemptions;
+    expect(exemptions(exempting(1), exempting(2))).toEqual({ "shared-address": 4 });
+    expect(exemptions(exempting(1), shard(2))).toEqual({ "shared-address": 2 });
+  });
+
   it("sums counts, and unites a finding's hits under its first case", () => {
     const [late, early] = [found(["map"], 60), found(["map"], 5)];
     const merged = merge([shard(2, [late]), shard(1, [early])]);

@@ -9,7 +9,7 @@ import { mapOf, object, schema, sensitive, story } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { scratch } from "../scratch.js";
-import { editingState, misreading } from "./faulty-engine.js";
+import { editingOutput, editingState, misreading } from "./faulty-engine.js";
 
 const data = (name, ...lines) => `resource "terraform_data" "${name}" {\n${lines.join("\n")}\n}\n`;
 
@@ -54,6 +54,11 @@ describe("idempotent", () => {
       findings: [],
       coverage: { exemptions: { "volatile-function": 1, "follows-another-change": 1 } },
     });
+  });
+
+  it("lets pass a replacement that a computed attribute forces beside a volatile one", async () => {
+    const dir = folderOf({ "main.tf": 'resource "time_static" "a" { triggers = { at = timestamp() } }' });
+    expect(await check(dir, { engines: [TOFU], providers: ["time@0.14.0"] })).toMatchObject({ findings: [] });
   });
 
   it("judges the other attributes of a volatile resource", async () => {
@@ -106,6 +111,15 @@ describe("plan-equals-apply", () => {
     const dir = folderOf({ ...planted, "step2/main.tf": `${removed}resource "planfuzz_thing" "b" {}` });
     const { findings } = await check(dir, { engines: [await editingState("s/thing-2-id/another-id/")] });
     expect(findings.map(({ violation }) => violation.observed)).toContain("thing-2-id is not");
+  });
+
+  it("does without a progress line only where two objects at one address change", async () => {
+    const events = [{ kind: "plant", as: "deposed", values: {} }];
+    const updated = (more) => story(schema({ name: "string" }), { config: {} }, { config: { name: "a" }, ...more });
+    const engine = await editingOutput("apply", "/Modifications complete/d");
+    const [shared, alone] = await judged(engine, updated({ events }), updated({}));
+    expect(shared).toMatchObject({ violations: [], exempted: ["shared-address"] });
+    expect(alone.violations).toMatchObject([{ symptom: "a planned action is not done" }]);
   });
 
   it("leaves an empty value for a real provider's null to the notice, and no other provider's", async () => {

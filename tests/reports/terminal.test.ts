@@ -61,6 +61,11 @@ it("shows a new finding in full, with what to do next", () => {
   `);
 });
 
+it("counts the exemptions", () => {
+  const coverage = { ...resultOf().coverage, exemptions: { "volatile-function": 3 } };
+  expect(render({ coverage })).toContain("exemptions  volatile-function (3)");
+});
+
 it("gives a known finding and a notice one line each, unless asked for all", () => {
   const more = { findings: [findingOf({ status: "known" })], notices: [findingOf({ id: "drift", hits: 1 })] };
   expect(render(more)).toMatch(/Known\n {2}sample-one {2}tofu@1.11.5 {2}7 hits .*\n\nNotices\n {2}drift .* 1 hit /);
