@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { dependenciesOf } from "../model/scenario/dependencies.js";
 import {
   configSites,
-  dependenciesOf,
   findResource,
+  MISTAKES,
   MODES,
   PLANTED,
   type Resource,
@@ -53,6 +54,11 @@ export const providerSource = z
   .string()
   .regex(/^[a-z0-9][\w-]*\/[a-z0-9][a-z0-9-]*$/, "expected a provider such as hashicorp/random");
 
+const names = z
+  .array(identifier)
+  .max(...limit(MAX_RESOURCES, "resources"))
+  .optional();
+
 const selector = z.union([z.string(), z.number(), z.strictObject({ key: z.string() })]);
 
 const resource: z.ZodType<Resource> = z.strictObject({
@@ -78,13 +84,22 @@ const resource: z.ZodType<Resource> = z.strictObject({
   replaceTriggeredBy: z.strictObject({ resource: identifier, attribute: identifier.optional() }).optional(),
   renamed: flag,
   replace: flag,
+  dependsOn: names,
+  preventDestroy: flag,
+  extracted: flag,
+  chosen: flag,
 });
 
 const event = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("drift"), resource: identifier, values: expressionShape }),
   z.strictObject({ kind: z.enum(["vanish", "taint"]), resource: identifier }),
   z.strictObject({ kind: z.literal("plant"), resource: identifier, as: z.enum(PLANTED), values: expressionShape }),
-  z.strictObject({ kind: z.literal("fail"), resource: identifier, partial: flag }),
+  z.strictObject({
+    kind: z.literal("fail"),
+    resource: identifier,
+    partial: flag,
+    only: z.literal("delete").optional(),
+  }),
 ]);
 
 const step: z.ZodType<Step> = z.strictObject({
@@ -98,6 +113,12 @@ const step: z.ZodType<Step> = z.strictObject({
     .array(event)
     .max(...limit(MAX_EXTRAS, "events"))
     .optional(),
+  calls: dictionary(
+    identifier,
+    z.strictObject({ repeat: z.enum(["count", "for_each"]).optional(), empty: flag, dependsOn: names }),
+  ).optional(),
+  forgotten: names,
+  mistake: z.strictObject({ kind: z.enum(MISTAKES), beside: identifier }).optional(),
 });
 
 export const scenarioShape: z.ZodType<Scenario> = z
@@ -112,6 +133,7 @@ export const scenarioShape: z.ZodType<Scenario> = z
       .max(...limit(MAX_STEPS, "steps")),
     provider: providerSource.optional(),
     module: flag,
+    twin: flag,
   })
   .superRefine(
     (scenario, context) => {
@@ -134,13 +156,20 @@ function overreach(scenario: Scenario): string | undefined {
   const { schemas, steps, provider, module } = scenario;
   if (provider && module) return "it can't be for both a provider and a module";
   if (!provider && Object.values(schemas).some(({ real }) => real)) return "a real type needs a provider";
+  const hasGraph = scenario.twin || steps.some(({ calls, forgotten, mistake }) => calls || forgotten || mistake);
+  if (hasGraph && (provider || module))
+    return "only the synthetic provider's scenarios can have calls, mistakes, twins or removed blocks";
   const hasEvents = steps.some(({ events }) => events?.length);
   return hasEvents && (provider || module) ? "only the synthetic provider's resources can have events" : undefined;
 }
 
 /** The names in a step that stand for nothing. */
 function looseEnds(scenario: Scenario, step: Step): string[] {
-  const named = [...(step.events ?? []), ...(step.outputs ?? [])].map(({ resource }) => resource);
+  const named = [
+    ...[...(step.events ?? []), ...(step.outputs ?? [])].map(({ resource }) => resource),
+    ...Object.values(step.calls ?? {}).flatMap(({ dependsOn = [] }) => dependsOn),
+    ...(step.mistake ? [step.mistake.beside] : []),
+  ];
   return [
     ...step.resources.flatMap((resource) => looseEndsOf(scenario, step, resource)),
     ...named.filter((name) => !findResource(step, name)).map((name) => `there is no resource "${name}"`),

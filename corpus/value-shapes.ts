@@ -93,6 +93,7 @@ export const expressionShape: z.ZodType<Expression> = z.lazy(() => {
       kind: z.literal("reference"),
       resource: identifier,
       attribute: identifier,
+      local: flag,
       via: z.enum(["first", "join", "element", "module"]),
       ...marks,
     }),

@@ -1,3 +1,5 @@
+import type { Product } from "../model/release.js";
+import type { Pass } from "../model/scenario/edit.js";
 import type { Marks, Site, Spelling } from "../model/scenario/expression.js";
 import type { Event, Resource, Scenario, Step } from "../model/scenario/scenario.js";
 import type { Traversal } from "../model/values/path.js";
@@ -13,13 +15,18 @@ export interface FeatureDefinition {
   readonly faulty?: true;
   /** The first engine version that has it. */
   readonly since?: string;
+  /** The one engine that has it, if only one does. */
+  readonly product?: Product;
   /** The share of scenarios that switch it on. A random subset each time brings up rare combinations. */
-  readonly share: number;
+  readonly share?: number;
+  /** The same among the scenarios that are graphs. One without a share never has it. */
+  readonly graphShare?: number;
 
   /** Its settings on a managed resource in one step. A feature of schemas or values is drawn with those. */
   draw?(chance: Chance, context: DrawContext): Partial<Resource>;
   /** What would make an engine rightly refuse its use on a resource. */
   flaw?(resource: Resource, step: Step, scenario: Scenario): string | false | undefined;
+  stepFlaw?(step: Step, index: number, scenario: Scenario): string | false | undefined;
   readonly traits?: Detectors;
 
   // Where a scenario keeps it. Shrinking takes each of these away.
@@ -29,6 +36,8 @@ export interface FeatureDefinition {
   readonly mark?: keyof Marks | keyof Spelling;
   /** Any other edit that takes it, or a part of it, from a resource. */
   lessen?(resource: Resource): Resource;
+  /** And those that take it from a step or a scenario. */
+  readonly shrink?: Pass;
 }
 
 export interface DrawContext {

@@ -6,7 +6,9 @@ import { CORE_FEATURES } from "./core.js";
 import type { FeatureDefinition } from "./definition.js";
 import { GRAPH_FEATURES } from "./graph.js";
 import { LIFECYCLE_FEATURES } from "./lifecycle.js";
+import { MODULE_TREE_FEATURES } from "./modules.js";
 import { PROVIDER_FEATURES } from "./provider.js";
+import { SAFEGUARD_FEATURES } from "./safeguards.js";
 import { STATE_FEATURES } from "./state.js";
 import { VALUE_FEATURES } from "./values.js";
 
@@ -18,6 +20,8 @@ const TABLE = {
   ...STATE_FEATURES,
   ...VALUE_FEATURES,
   ...PROVIDER_FEATURES,
+  ...MODULE_TREE_FEATURES,
+  ...SAFEGUARD_FEATURES,
 };
 
 /** A part of the language or of the provider protocol that scenarios can use. */
@@ -29,27 +33,38 @@ export const DEFINITIONS: readonly FeatureDefinition[] = Object.values(FEATURES)
 
 const ALL = Object.keys(FEATURES) as Feature[];
 
-/** The features that `names` asks for and the engine has: the core, and what is named beside it, or `all`. */
+/** The features that `names` asks for and the engine has: the core, and what is named beside it, or `all`. `graphs` stands for all that graphs can have. */
 export function selectFeatures(names: readonly string[], release: Release): Feature[] {
   const stranger = names.find((name) => !["core", "all", ...ALL].includes(name));
   if (stranger !== undefined) {
     const choices = ["core", "all", ...ALL.filter((feature) => !FEATURES[feature].core)];
     throw new InputError(`there is no feature "${stranger}". Choose from: ${choices.join(", ")}`);
   }
+  const wantsGraphs = names.some((name) => ALL.includes(name as Feature) && isOnlyInGraphs(name as Feature));
   return ALL.filter((feature) => {
-    const { core, faulty, since } = FEATURES[feature];
+    const { core, faulty, since, product = release.product, graphShare } = FEATURES[feature];
     return (
-      (core || (names.includes("all") && !faulty) || names.includes(feature)) && (!since || isAtLeast(release, since))
+      (core ||
+        (names.includes("all") && !faulty) ||
+        names.includes(feature) ||
+        (graphShare && names.includes("graphs")) ||
+        (feature === "graphs" && wantsGraphs)) &&
+      product === release.product &&
+      (!since || isAtLeast(release, since))
     );
   });
+}
+
+export function isOnlyInGraphs(feature: Feature): boolean {
+  return FEATURES[feature].share === undefined;
 }
 
 /** Why a scenario is unfit to judge an engine by, if it is. */
 export function flawOf(scenario: Scenario): string | undefined {
   const inResource = (resource: Resource, step: Step): string | undefined =>
     firstOf(DEFINITIONS, ({ flaw }) => flaw?.(resource, step, scenario));
-  return (
-    structuralFlaw(scenario) ??
-    firstOf(scenario.steps, (step) => firstOf(step.resources, (one) => inResource(one, step)))
-  );
+  const inStep = (step: Step): string | undefined =>
+    firstOf(DEFINITIONS, ({ stepFlaw }) => stepFlaw?.(step, scenario.steps.indexOf(step), scenario)) ??
+    firstOf(step.resources, (one) => inResource(one, step));
+  return structuralFlaw(scenario) ?? firstOf(scenario.steps, inStep);
 }

@@ -7,7 +7,7 @@ import type { Definitions } from "./definition.js";
 
 /** Several resources and instances, and what passes between them. */
 export const GRAPH_FEATURES = {
-  "third-step": { share: 0.3 },
+  "third-step": { share: 0.3, graphShare: 0.4 },
   references: {
     share: 0.25,
     traits: {
@@ -28,6 +28,7 @@ export const GRAPH_FEATURES = {
   },
   count: {
     share: 0.2,
+    graphShare: 0.5,
     traits: { resource: ({ repeat }) => typeof repeat === "number" && "count" },
     lessen: (resource) => (typeof resource.repeat === "number" ? single(resource) : resource),
     flaw: ({ repeat, config }) =>
@@ -37,6 +38,7 @@ export const GRAPH_FEATURES = {
   },
   "for-each": {
     share: 0.12,
+    graphShare: 0.3,
     traits: { resource: ({ repeat }) => typeof repeat === "object" && "for-each" },
     lessen: (resource) => (typeof resource.repeat === "object" ? single(resource) : resource),
   },
@@ -49,10 +51,11 @@ export const GRAPH_FEATURES = {
   "data-sources": {
     since: "0.14.0",
     share: 0.3,
+    graphShare: 0.3,
     schemaFlag: "dataSource",
     traits: { schema: ({ dataSource }) => dataSource && "data-source" },
   },
-  outputs: { since: "0.14.0", share: 0.2, traits: { step: ({ outputs }) => outputs && "output" } },
+  outputs: { since: "0.14.0", share: 0.2, graphShare: 0.15, traits: { step: ({ outputs }) => outputs && "output" } },
   modules: {
     share: 0.3,
     traits: {

@@ -1,7 +1,7 @@
-import { inSameModule } from "../model/scenario/address.js";
-import { fieldOf } from "../model/scenario/flaws.js";
+import { inSameModule, movesOf } from "../model/scenario/address.js";
+import { fieldOf, firstOf } from "../model/scenario/flaws.js";
 import type { Mode, Resource, Scenario, Step } from "../model/scenario/scenario.js";
-import { changesNothing, findResource, instanceKeys } from "../model/scenario/scenario.js";
+import { changesNothing, findResource, instanceKeys, isChoosing } from "../model/scenario/scenario.js";
 import type { Chance } from "../support/chance.js";
 import { uniqueBy } from "../support/records.js";
 import type { Definitions, Detectors, DrawContext } from "./definition.js";
@@ -11,6 +11,7 @@ import { planted } from "./state.js";
 export const LIFECYCLE_FEATURES = {
   "create-before-destroy": {
     share: 0.25,
+    graphShare: 0.45,
     option: "createBeforeDestroy",
     draw: (chance, { last, stays }) => ({ createBeforeDestroy: stays ? last?.createBeforeDestroy : chance.maybe(0.6) }),
     traits: { resource: ({ createBeforeDestroy }) => createBeforeDestroy && "create-before-destroy" },
@@ -18,6 +19,7 @@ export const LIFECYCLE_FEATURES = {
   "replace-triggered-by": {
     since: "1.2.0",
     share: 0.3,
+    graphShare: 0.25,
     option: "replaceTriggeredBy",
     draw: (chance, { last, stays, earlier }) => ({
       replaceTriggeredBy: stays ? last?.replaceTriggeredBy : drawTrigger(chance, earlier),
@@ -39,25 +41,31 @@ export const LIFECYCLE_FEATURES = {
   moved: {
     since: "1.1.0",
     share: 0.1,
+    graphShare: 0.2,
     option: "renamed",
-    draw: (chance, { last }) => ({ renamed: last && (last.renamed ?? chance.maybe(0.6)) }),
+    draw: (chance, { last }) => ({
+      renamed: last?.extracted ? last.renamed : last && (last.renamed ?? chance.maybe(0.6)),
+    }),
     traits: { resource: ({ renamed }) => renamed && "moved" },
+    stepFlaw: moveFlaw,
   },
-  import: { since: "1.5.0", share: 0.08, traits: planted("imported") },
+  import: { since: "1.5.0", share: 0.08, graphShare: 0.08, traits: planted("imported") },
   "replace-option": {
     since: "0.15.2",
     share: 0.08,
+    graphShare: 0.2,
     option: "replace",
     draw: (chance, { last }) => ({ replace: last && chance.maybe(0.5) }),
     traits: { resource: ({ replace }) => replace && "replace-option" },
-    flaw: ({ replace }, step) => replace && changesNothing(step) && "-replace in a mode that refuses it",
+    flaw: ({ replace }, step) =>
+      replace && (changesNothing(step) || isChoosing(step)) && "-replace in a mode that refuses it",
   },
   "no-refresh": { share: 1, traits: inMode("no-refresh") },
   "refresh-only": { since: "0.15.4", share: 1, traits: inMode("refresh-only") },
-  destroy: { share: 1, traits: inMode("destroy") },
+  destroy: { share: 1, graphShare: 0.2, traits: inMode("destroy") },
 } as const satisfies Definitions;
 
-function inMode(wanted: Mode): Detectors {
+export function inMode(wanted: Mode): Detectors {
   return { step: ({ mode }) => mode === wanted && mode };
 }
 
@@ -80,4 +88,28 @@ function triggerFlaw(resource: Resource, step: Step, scenario: Scenario): string
   return trigger.attribute && !fieldOf(scenario, step, source.name, trigger.attribute)
     ? "a trigger on nothing"
     : undefined;
+}
+
+/** An engine refuses a move that `-target` leaves out, and one whose two ends are both taken. */
+function moveFlaw(step: Step, index: number, { steps }: Scenario): string | undefined {
+  const formOf = ({ repeat }: Resource): string => typeof repeat;
+  const placesOf = (resource: Resource): string =>
+    movesOf(resource)
+      .map((one) => [one.module, one.renamed].join("/"))
+      .join(" ");
+  return firstOf(step.resources, (is) =>
+    firstOf(
+      steps.slice(0, index).flatMap((earlier) => findResource(earlier, is.name) ?? []),
+      (was) => {
+        if (!placesOf(is).startsWith(placesOf(was)) && movesOf(is).length + movesOf(was).length > 2)
+          return "a move that is undone";
+        if (formOf(is) !== formOf(was) && movesOf(is).length > 1) return "a moved resource with other keys";
+        return (
+          isChoosing(step) &&
+          (placesOf(is) !== placesOf(was) || formOf(is) !== formOf(was)) &&
+          "a move in a targeted plan"
+        );
+      },
+    ),
+  );
 }

@@ -7,6 +7,13 @@ import { Random } from "./random.js";
 import type { Shrinking } from "./shrink/shrinking.js";
 import { stepDownFrom } from "./shrink/shrinking.js";
 
+/** The features that a kind of scenario can have, each with the share that switches it on. */
+type Shares = ReadonlyMap<Feature, number>;
+
+export function sharesOf(features: readonly Feature[], kind: "share" | "graphShare" = "share"): Shares {
+  return new Map(features.flatMap((feature) => (FEATURES[feature][kind] ? [[feature, FEATURES[feature][kind]]] : [])));
+}
+
 /**
  * Scenarios that each have a share of the features switched on. They shrink by the structural passes: to shrink the
  * random choices behind a scenario would give another scenario, and not a smaller one.
@@ -16,14 +23,14 @@ export class ScenarioArbitrary extends fc.Arbitrary<Scenario> {
 
   /** `objection` says why a smaller scenario is not one of these, beyond the flaws of any. */
   constructor(
-    features: readonly Feature[],
+    shares: Shares,
     make: (random: Random) => Scenario,
     private readonly shrinking: Shrinking,
     private readonly objection?: (scenario: Scenario) => string | undefined,
   ) {
     super();
     this.drawn = fc.gen().map((draw) => {
-      const chosen = features.filter((feature) => new Random(draw).chance(FEATURES[feature].share));
+      const chosen = [...shares].flatMap(([feature, share]) => (new Random(draw).chance(share) ? [feature] : []));
       return make(new Random(draw, chosen));
     });
   }

@@ -3,27 +3,22 @@ import { evaluate } from "../model/scenario/evaluate.js";
 import {
   changesNothing,
   instanceKeys,
+  instancesIn,
   plantedId,
   type Resource,
   type Scenario,
   schemaOf,
   UPSTREAM,
 } from "../model/scenario/scenario.js";
-import {
-  type Action,
-  currentAt,
-  instanceAddress,
-  isManaged,
-  type StepTrace,
-  type StoredObject,
-} from "../model/trace/trace.js";
+import { type Action, isManaged, type StepTrace, type StoredObject } from "../model/trace/trace.js";
 import type { Key, Path } from "../model/values/path.js";
 import { fieldsAlong, fieldsOf, isComputed, kindOf, type Type } from "../model/values/type.js";
 import { partsOf, textOf, type Value, valueAt } from "../model/values/value.js";
 import { configuredChanges, forcesReplacement } from "./configured.js";
 import { applyIgnores } from "./ignores.js";
-import { isTriggered, resolveReference, type Situation } from "./references.js";
+import { instanceOf, isTriggered, resolveReference, type Situation } from "./references.js";
 import { changesSensitivity } from "./sensitivity.js";
+import { surelyPlanned } from "./targeting.js";
 import { type Reason, Unspecified } from "./unspecified.js";
 
 /** Which object an expectation is about. `resource` is its address after any move. */
@@ -47,12 +42,12 @@ export function expectStep(scenario: Scenario, observed: StepTrace): Expectation
   if (!plan || !step) return [];
   const stored = observed.before.objects
     .filter((one) => isManaged(one) && one.type !== typeName(scenario, UPSTREAM))
-    .map((one) => ({ ...one, resource: movedTo(scenario, step, one.resource) }));
+    .map((one) => movedTo(scenario, step, one));
   const resources = changesNothing(step) ? [] : step.resources;
   const configured = resources
     .filter((resource) => !schemaOf(scenario, resource.type).dataSource)
     .flatMap((resource) =>
-      instanceKeys(resource).map((key): Expectation => {
+      instancesIn(step, resource).map((key): Expectation => {
         const identity = { type: typeName(scenario, resource.type), key, resource: addressOf(scenario, resource) };
         const object = stored.find((one) => isSame(one, identity));
         return {
@@ -65,9 +60,15 @@ export function expectStep(scenario: Scenario, observed: StepTrace): Expectation
     .filter((object) => !configured.some((identity) => isSame(object, identity)))
     .map(({ type, key, deposed, resource, value }): Expectation => {
       const goes = mode !== "refresh-only" && refreshed(observed, value) !== undefined;
-      return { type, key, deposed, resource, action: goes ? "delete" : "no-op" };
+      const isForgotten = observed.declared?.structure?.forgotten.includes(resource);
+      if (isForgotten && !goes)
+        return { type, key, deposed, resource, action: "unspecified", reason: "forgotten object is gone" };
+      return { type, key, deposed, resource, action: goes ? (isForgotten ? "forget" : "delete") : "no-op" };
     });
-  return [...configured, ...leftOver];
+  const isPlanned = surelyPlanned(observed.declared);
+  return [...configured, ...leftOver].map((one) =>
+    isPlanned(one.resource) ? one : { ...one, action: "unspecified", reason: "outside the targets" },
+  );
 }
 
 export function isSame(a: Identity, b: Identity): boolean {
@@ -109,7 +110,7 @@ function expectInstance(situation: Situation, resource: Resource, key: Key | und
   if (changes.length > 0) return { action: "update", config: effective };
 
   if (unsetsComputedObject(type, effective, prior)) throw new Unspecified("computed nested attribute is unset");
-  const before = currentAt(plan.changes, instanceAddress(addressOf(scenario, resource), key))?.before ?? prior;
+  const before = instanceOf(plan.changes, addressOf(scenario, resource), key)?.before ?? prior;
   return { action: changesSensitivity(situation, resource, config, before) ? "update" : "no-op", config: effective };
 }
 

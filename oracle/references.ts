@@ -2,7 +2,7 @@ import { addressOf } from "../model/scenario/address.js";
 import { NO_INSTANCE, type Reference } from "../model/scenario/expression.js";
 import { findResource, instanceKeys, type Resource, type Scenario, schemaOf } from "../model/scenario/scenario.js";
 import { hasSensitivePart, maybeSensitive } from "../model/scenario/sensitivity.js";
-import { currentAt, instanceAddress, type Plan, type StepTrace } from "../model/trace/trace.js";
+import type { Instance, Plan, StepTrace } from "../model/trace/trace.js";
 import { equivalent } from "../model/values/compare.js";
 import type { Key } from "../model/values/path.js";
 import { childType, typesIn } from "../model/values/type.js";
@@ -25,9 +25,9 @@ export function resolveReference(situation: Situation, reference: Reference, key
   const { scenario, plan } = situation;
   const source = named(situation, reference.resource);
   const texts = instanceKeys(source).map((sourceKey) => {
-    const address = instanceAddress(addressOf(scenario, source), sourceKey);
+    const address = addressOf(scenario, source);
     return textOf(
-      currentAt(plan.changes, address)?.after ?? currentAt(plan.reads, address)?.value,
+      instanceOf(plan.changes, address, sourceKey)?.after ?? instanceOf(plan.reads, address, sourceKey)?.value,
       reference.attribute,
     );
   });
@@ -69,6 +69,15 @@ export function isTriggered(situation: Situation, { replaceTriggeredBy: trigger 
     maybeSensitive(scenario, source, attribute ?? "");
   if (changed.length > 0 && isMarkedByCall) throw new Unspecified("sensitivity may change");
   return false;
+}
+
+/** A generated module has one instance at most, so a resource and a key name an instance. */
+export function instanceOf<T extends Instance>(
+  instances: readonly T[],
+  resource: string,
+  key: Key | undefined,
+): T | undefined {
+  return instances.find((one) => one.resource === resource && one.key === key && !one.deposed);
 }
 
 function named({ scenario, observed }: Situation, name: string): Resource {

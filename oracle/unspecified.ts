@@ -10,6 +10,8 @@ export type Reason =
   | "computed nested attribute is unset"
   | "unknown object shows no attributes"
   | "null element forces replacement"
+  | "forgotten object is gone"
+  | "outside the targets"
   | "sensitivity may change";
 
 /** Thrown by any part of the oracle, to end its reasoning about one instance. */

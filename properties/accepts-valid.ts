@@ -1,20 +1,32 @@
 import type { Violation } from "../model/findings/violation.js";
 import type { Failure } from "../model/trace/trace.js";
+import type { Exemption } from "./property.js";
 import { breachBy, type Property } from "./property.js";
 
 const REFUSED = "a valid configuration is refused: ";
 
-/** A generated configuration is valid, so the engine plans it. */
+const protectedObject: Exemption<Failure> = {
+  name: "protected-object",
+  rule: "With `prevent_destroy`, a plan that would destroy one of the resource's objects is refused.",
+  covers: ({ detail, resource = "" }, { declared }) =>
+    detail.includes("prevent_destroy") &&
+    declared?.expect === undefined &&
+    (declared?.structure?.protected ?? []).includes(resource),
+};
+
+/** A generated configuration is valid, as is one whose `step.json` says so, so the engine plans it. */
 export const acceptsValid: Property = {
   name: "accepts-valid",
   rule:
     "This configuration keeps to the documentation of the language, and its values fit the provider's schema. " +
     "By the page on types and values, an unknown value can stand wherever a known one can, " +
     "but in `count`, `for_each` and the like. So it is planned without an error.",
-  applies: (_, { scenario }) => scenario !== undefined,
-  check: ({ failures }) =>
+  exemptions: [protectedObject],
+  applies: ({ declared }, { scenario }) => scenario !== undefined || declared?.expect === "accepted",
+  check: ({ failures }, { isExempt }) =>
     failures
       .filter(({ kind, phase }) => kind === "refusal" && phase === "plan")
+      .filter((error) => !isExempt(error, protectedObject))
       .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
 };
 

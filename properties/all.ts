@@ -1,13 +1,18 @@
 import { acceptsValid } from "./accepts-valid.js";
 import { emptyForNull } from "./empty-for-null.js";
+import { equivalentsAgree } from "./equivalents-agree.js";
 import { idempotent } from "./idempotent.js";
 import { ignoredDrift } from "./ignored-drift.js";
 import { ignoredHiddenFromProvider } from "./ignored-hidden-from-provider.js";
 import { ignoredNeverDiffed } from "./ignored-never-diffed.js";
 import { matchesOracle } from "./matches-oracle.js";
 import { noCrash } from "./no-crash.js";
+import { objectsTracked } from "./objects-tracked.js";
+import { operationsOrdered } from "./operations-ordered.js";
 import { planEqualsApply } from "./plan-equals-apply.js";
 import type { Property } from "./property.js";
+import { rejectsInvalid } from "./rejects-invalid.js";
+import { safeguardsHold } from "./safeguards-hold.js";
 import { sensitiveHidden } from "./sensitive-hidden.js";
 
 /** Most telling first: where several properties fail at one place, the first names the finding. */
@@ -16,10 +21,15 @@ export const PROPERTIES: readonly Property[] = [
   sensitiveHidden,
   acceptsValid,
   ignoredNeverDiffed,
+  rejectsInvalid,
+  safeguardsHold,
+  objectsTracked,
   planEqualsApply,
+  operationsOrdered,
   idempotent,
   ignoredHiddenFromProvider,
   matchesOracle,
+  equivalentsAgree,
   ignoredDrift,
   emptyForNull,
 ];

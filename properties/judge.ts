@@ -22,13 +22,14 @@ export interface Verdict {
 }
 
 /** Holds a trace against every property. `scenario` is absent but for the synthetic provider. */
-export function judge(trace: Trace, scenario?: Scenario): Verdict {
+export function judge(trace: Trace, scenario?: Scenario, twin?: Trace): Verdict {
   const expectations = scenario ? trace.steps.map((step) => expectStep(scenario, step)) : [];
   const exempted = new Set<string>();
   const checks = trace.steps.flatMap((step) => {
     const whole: Case = {
       trace,
       scenario,
+      twin,
       expectations,
       isExempt(subject, ...exemptions) {
         const exemption = exemptions.find(({ covers }) => covers(subject, step, whole));
@@ -36,7 +37,9 @@ export function judge(trace: Trace, scenario?: Scenario): Verdict {
         return exemption !== undefined;
       },
     };
-    return PROPERTIES.filter((property) => property.applies(step, whole)).map((property) => ({
+    return PROPERTIES.filter(
+      (property) => (property.judgesInvalid || step.declared?.expect !== "refused") && property.applies(step, whole),
+    ).map((property) => ({
       step,
       property,
       whole,
@@ -45,7 +48,10 @@ export function judge(trace: Trace, scenario?: Scenario): Verdict {
   const violations = checks.flatMap(({ step, property, whole }) =>
     property.check(step, whole).map((breach) => ({ property: property.name, step: step.index, ...breach })),
   );
-  const failures = trace.steps.flatMap((step) => step.failures);
+  // Where a step says what its plan must do, a refusal is for the properties to judge.
+  const failures = trace.steps.flatMap(({ failures, declared }) =>
+    failures.filter(({ phase }) => phase !== "plan" || !declared?.expect),
+  );
   return {
     violations: uniqueBy(violations, ({ expected: _, observed: __, ...place }) => JSON.stringify(place)),
     rejection: scenario ? undefined : failures.find(({ kind, phase }) => kind === "refusal" && phase !== "replan"),

@@ -4,6 +4,7 @@ import { breachBy, type Property } from "./property.js";
 export const noCrash: Property = {
   name: "no-crash",
   rule: "Neither planning nor applying panics or hangs. The crash banner itself says that a panic is always a bug.",
+  judgesInvalid: true,
   applies: () => true,
   check: ({ failures }) =>
     failures

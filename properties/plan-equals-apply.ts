@@ -1,4 +1,4 @@
-import { dropsDependency } from "../model/scenario/scenario.js";
+import { dropsDependency } from "../model/scenario/dependencies.js";
 import type { Action } from "../model/trace/trace.js";
 import {
   type Apply,

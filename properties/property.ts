@@ -10,6 +10,8 @@ export interface Case {
   readonly trace: Trace;
   /** Absent for hand-written HCL. */
   readonly scenario?: Scenario;
+  /** What was observed of the scenario's twin, if it has one. */
+  readonly twin?: Trace;
   /** The oracle's, by step. None for hand-written HCL. */
   readonly expectations: readonly (readonly Expectation[])[];
   /** Whether one of the property's exemptions keeps it from judging `subject` in this step. Each yes is counted. */
@@ -34,6 +36,8 @@ export interface Property {
   readonly rule: string;
   /** Engines or the legacy SDK break it by design. It is listed, and counts as a finding only on request. */
   readonly isNotice?: true;
+  /** It has its say in a step that must be refused, too. */
+  readonly judgesInvalid?: true;
   readonly exemptions?: readonly Exemption<never>[];
   /** Whether the step gives the rule anything to check that is not exempt. */
   applies(step: StepTrace, whole: Case): boolean;

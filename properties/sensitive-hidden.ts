@@ -48,6 +48,7 @@ export const sensitiveHidden: Property = {
     "A value that the schema or `sensitive()` marks is not shown in plan or apply output, " +
     "as the documentation of both says.",
   exemptions: [...EXEMPTIONS, quotedByProvider],
+  judgesInvalid: true,
   applies: (step, whole) => searchedFor(step, whole).length > 0,
   check: (step, whole) =>
     searchedFor(step, whole).flatMap((text) => {

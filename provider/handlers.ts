@@ -27,9 +27,11 @@ export const RESOURCE_HANDLERS: Partial<Record<MethodName, (request: Request, se
     value: wrap(schema, objectFromStored(schema, version, exactJson.parse(raw.json.toString()))),
   }),
 
-  ReadResource: ({ value }, { simulator, type, schema }) => ({
-    value: wrap(schema, simulator.read(type, unwrap(schema, value))),
-  }),
+  ReadResource: ({ value, privateData }, { simulator, type, schema }) => {
+    const current = unwrap(schema, value);
+    simulator.privateData.expect(type, "read", current, privateData);
+    return { value: wrap(schema, simulator.read(type, current)), privateData };
+  },
 
   ReadDataSource: ({ value }, { simulator, type, schema }) => ({
     value: wrap(schema, simulator.readData(type, unwrap(schema, value))),
@@ -42,18 +44,24 @@ export const RESOURCE_HANDLERS: Partial<Record<MethodName, (request: Request, se
   PlanResourceChange: (request, { simulator, type, schema }) => {
     const config = unwrap(schema, request.config);
     const [prior, proposed] = [unwrap(schema, request.prior), unwrap(schema, request.proposed)];
+    simulator.privateData.expect(type, "plan", prior, request.privateData);
     const { value, replacePaths } = simulator.plan(type, { prior, proposed, config });
     return {
       value: wrap(schema, value),
+      privateData: request.privateData,
       replacePaths: replacePaths.map((path) => pathMessage(schema.type, path)),
       diagnostics: schema.fault === "prints-config" ? [configWarning(config)] : [],
       legacy: schema.legacySdk,
     };
   },
 
-  ApplyResourceChange: ({ typeName, prior, planned }, { simulator, type, schema }) => {
-    const { value, failed } = simulator.apply(type, unwrap(schema, prior), unwrap(schema, planned));
+  ApplyResourceChange: (request, { simulator, type, schema }) => {
+    const { typeName, planned } = request;
+    const prior = unwrap(schema, request.prior);
+    simulator.privateData.expect(type, "apply", prior, request.privateData);
+    const { value, failed } = simulator.apply(type, prior, unwrap(schema, planned));
     return {
+      privateData: simulator.privateData.leave(value, value === prior),
       value: wrap(schema, value),
       // The engine adds no address to the error of an object that is no longer configured.
       diagnostics: failed ? [{ severity: SEVERITY.error, summary: SIMULATED_FAILURE, detail: typeName }] : [],

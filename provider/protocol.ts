@@ -28,12 +28,15 @@ message RawState { bytes json = 1; }
 message UpgradeRequest { string typeName = 1; int32 version = 2; RawState raw = 3; }
 message ReadRequest { string typeName = 1; Wrapped value = 2; }
 message ValueResponse { Wrapped value = 1; }
-message PlanRequest { string typeName = 1; Wrapped prior = 2; Wrapped proposed = 3; Wrapped config = 4; }
+message RefreshRequest { string typeName = 1; Wrapped value = 2; bytes privateData = 3; }
+message RefreshResponse { Wrapped value = 1; bytes privateData = 3; }
+message PlanRequest { string typeName = 1; Wrapped prior = 2; Wrapped proposed = 3; Wrapped config = 4; bytes privateData = 5; }
 message PlanResponse {
-  Wrapped value = 1; repeated AttributePath replacePaths = 2; repeated Diagnostic diagnostics = 4; bool legacy = 5;
+  Wrapped value = 1; repeated AttributePath replacePaths = 2; bytes privateData = 3; repeated Diagnostic diagnostics = 4;
+  bool legacy = 5;
 }
-message ApplyRequest { string typeName = 1; Wrapped prior = 2; Wrapped planned = 3; }
-message ApplyResponse { Wrapped value = 1; repeated Diagnostic diagnostics = 3; bool legacy = 4; }
+message ApplyRequest { string typeName = 1; Wrapped prior = 2; Wrapped planned = 3; bytes privateData = 5; }
+message ApplyResponse { Wrapped value = 1; bytes privateData = 2; repeated Diagnostic diagnostics = 3; bool legacy = 4; }
 message ValidateRequest { string typeName = 1; }
 message ImportRequest { string typeName = 1; string id = 2; }
 message Imported { string typeName = 1; Wrapped value = 2; }
@@ -57,7 +60,7 @@ export const METHODS = {
   ValidateDataResourceConfig: { request: "Empty", response: "Empty", formerly: "ValidateDataSourceConfig" },
   ConfigureProvider: { request: "Empty", response: "Empty", formerly: "Configure" },
   UpgradeResourceState: { request: "UpgradeRequest", response: "ValueResponse" },
-  ReadResource: { request: "ReadRequest", response: "ValueResponse" },
+  ReadResource: { request: "RefreshRequest", response: "RefreshResponse" },
   PlanResourceChange: { request: "PlanRequest", response: "PlanResponse" },
   ApplyResourceChange: { request: "ApplyRequest", response: "ApplyResponse" },
   ImportResourceState: { request: "ImportRequest", response: "ImportResponse" },
@@ -73,6 +76,7 @@ export interface Wrapped {
 
 /** The fields of all requests together: each method reads only those of its own message. */
 export interface Request {
+  readonly privateData: Uint8Array;
   readonly typeName: string;
   readonly id: string;
   readonly version: number;

@@ -1,4 +1,5 @@
 import { promisify } from "node:util";
+import { crc32 } from "node:zlib";
 import { type handleUnaryCall, Server, ServerCredentials, status } from "@grpc/grpc-js";
 import { SHARED, UPSTREAM_SCHEMA, UPSTREAM_TYPE } from "../model/scenario/scenario.js";
 import { type Schema, schemaKey } from "../model/values/schema.js";
@@ -14,13 +15,19 @@ export interface ServedCase {
   readonly simulator: Simulator;
   readonly prefix: string;
   readonly sharesUpstream?: boolean;
+  /** Whether its changes are to take a while, so that one which should wait for another can be seen not to. */
+  readonly isPaced?: boolean;
 }
+
+/** Each type's changes take a time of their own within these bounds. In a larger batch, they wait for each other anyway. */
+const PACE = { leastMs: 10, mostMs: 50, mostCases: 30 };
 
 /** The synthetic provider on a Unix socket, speaking plugin protocols 5 and 6 for the cases of one batch. */
 export class ProviderServer {
   private grpc: Server | undefined;
   private served: Map<string, Served> = new Map();
   private callers: Simulator[] = [];
+  private paced: Set<Simulator> = new Set();
   private defect: unknown;
 
   private constructor(
@@ -56,6 +63,8 @@ export class ProviderServer {
   /** Serves these cases and no others, until the next call. */
   serve(cases: readonly ServedCase[]): void {
     this.callers = [];
+    const paced = cases.length <= PACE.mostCases ? cases.filter(({ isPaced }) => isPaced) : [];
+    this.paced = new Set(paced.map(({ simulator }) => simulator));
     const simulator = new Simulator({ [UPSTREAM_TYPE]: UPSTREAM_SCHEMA });
     const shared: ServedCase[] = cases.some((one) => one.sharesUpstream) ? [{ simulator, prefix: SHARED }] : [];
     this.served = new Map(
@@ -85,12 +94,22 @@ export class ProviderServer {
     return (call, reply) => {
       if (grpc !== this.grpc) return;
       try {
-        reply(null, name === "GetProviderSchema" ? this.schemas(version) : this.answer(name, call.request));
+        const answer = name === "GetProviderSchema" ? this.schemas(version) : this.answer(name, call.request);
+        const delay = name === "ApplyResourceChange" ? this.delayFor(call.request) : 0;
+        if (delay > 0) setTimeout(reply, delay, null, answer);
+        else reply(null, answer);
       } catch (error) {
         this.defect ??= error;
         reply({ code: status.INTERNAL, details: messageOf(error) });
       }
     };
+  }
+
+  private delayFor({ typeName }: Request): number {
+    const served = this.served.get(typeName);
+    return served && this.paced.has(served.simulator)
+      ? PACE.leastMs + (crc32(served.type) % (PACE.mostMs - PACE.leastMs))
+      : 0;
   }
 
   private answer(name: MethodName, request: Request): object {

@@ -18,6 +18,7 @@ import {
 } from "../model/values/value.js";
 import { type Dictionary, lookup } from "../support/records.js";
 import { type PlanInput, type Planned, planChange } from "./plan.js";
+import { PrivateData } from "./private-data.js";
 
 /** The heading of the error that a scenario's `fail` event causes. */
 export const SIMULATED_FAILURE = "Simulated failure";
@@ -33,7 +34,8 @@ interface RemoteObject {
  */
 export class Simulator {
   /** The types whose changes fail, and whether a failed create leaves its object behind. */
-  failing: ReadonlyMap<string, { readonly partial?: true }> = new Map();
+  failing: ReadonlyMap<string, { readonly partial?: true; readonly only?: "delete" }> = new Map();
+  readonly privateData: PrivateData = new PrivateData();
   private remote: Map<string, RemoteObject> = new Map();
   private applied: Map<string, number> = new Map();
   private calls: PlanningCall[] = [];
@@ -66,7 +68,8 @@ export class Simulator {
   }
 
   apply(type: string, prior: Value, planned: Value): { readonly value: Value; readonly failed: boolean } {
-    const failure = this.failing.get(type);
+    const asked = this.failing.get(type);
+    const failure = asked?.only && planned.kind !== "null" ? undefined : asked;
     if (failure && !(failure.partial && prior.kind === "null")) return { value: prior, failed: true };
     if (planned.kind === "null") {
       this.remove(textOf(prior, "id"));
@@ -105,7 +108,9 @@ export class Simulator {
   /** Returns a function that undoes whatever happens after now. */
   checkpoint(): () => void {
     const [remote, applied, calls] = [new Map(this.remote), new Map(this.applied), [...this.calls]];
+    const restorePrivateData = this.privateData.checkpoint();
     return () => {
+      restorePrivateData();
       [this.remote, this.applied, this.calls] = [new Map(remote), new Map(applied), [...calls]];
     };
   }

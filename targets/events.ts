@@ -1,14 +1,15 @@
 import type { World } from "../engine/batch/prepared-case.js";
 import type { State, StateInstance, StateResource } from "../engine/parse/state.js";
-import type { Address } from "../model/scenario/address.js";
-import { labelOf, locate, moduleAddress, typeName } from "../model/scenario/address.js";
+import { locate, moduleAddress, movesOf, typeName, withKeys } from "../model/scenario/address.js";
 import { evaluateStored } from "../model/scenario/evaluate.js";
 import { childExpressions } from "../model/scenario/expression.js";
+import type { Step } from "../model/scenario/scenario.js";
 import {
   type Event,
   eventToken,
   findResource,
   instanceKeys,
+  instancesIn,
   plantedId,
   type Resource,
   type Scenario,
@@ -23,7 +24,8 @@ export function enactEvents(scenario: Scenario, index: number, world: World): St
   world.simulator.failing = new Map();
   return (step?.events ?? []).reduce((state, event) => {
     const resource = findResource(step, event.resource);
-    if (!resource || schemaOf(scenario, resource.type).dataSource || instanceKeys(resource).length === 0) return state;
+    if (!resource || schemaOf(scenario, resource.type).dataSource || instancesIn(step as Step, resource).length === 0)
+      return state;
     return enact(scenario, index, resource, event, { state, simulator: world.simulator, prefix: world.prefix });
   }, world.state);
 }
@@ -32,7 +34,7 @@ function enact(scenario: Scenario, index: number, resource: Resource, event: Eve
   const { state, simulator } = world;
   const schema = schemaOf(scenario, resource.type);
   const type = typeName(scenario, resource.type);
-  const stored = storedResource(locate(scenario, resource, world.prefix), resource, state);
+  const stored = storedResource(scenario, index, resource, world);
   const [key] = instanceKeys(resource);
   const current = stored.instances.find((instance) => instance.index_key === key && !instance.deposed);
   const id = current && textOf(objectFromStored(schema, current.schema_version, current.attributes), "id");
@@ -77,14 +79,23 @@ function enact(scenario: Scenario, index: number, resource: Resource, event: Eve
   }
 }
 
-/** A resource's entry in the state, under whichever label it has there, or else an empty one. */
-function storedResource({ type, ...address }: Address, resource: Resource, state: State): StateResource {
-  const { name, repeat } = resource;
-  const module = moduleAddress(address.module) || undefined;
+/** A resource's entry in the state, at whichever of its addresses it has there, or else an empty one at the oldest. */
+function storedResource(
+  scenario: Scenario,
+  index: number,
+  resource: Resource,
+  { state, prefix }: World,
+): StateResource {
+  const { repeat } = resource;
   const each = repeat === undefined ? undefined : typeof repeat === "number" ? "list" : "map";
-  const labels = [name, labelOf({ name, renamed: true })];
-  const stored = state.resources.find((one) => one.module === module && one.type === type && labels.includes(one.name));
-  return stored ?? { module, mode: "managed", type, name, each, instances: [] };
+  const places = movesOf(resource).map((place): StateResource => {
+    const { type, name, module: calls } = locate(scenario, place, prefix);
+    const module = moduleAddress(withKeys(scenario.steps[index] as Step, place.module ?? [], calls)) || undefined;
+    return { module, mode: "managed", type, name, each, instances: [] };
+  });
+  const isAt = (a: StateResource, b: StateResource): boolean =>
+    a.module === b.module && a.type === b.type && a.name === b.name;
+  return state.resources.find((one) => places.some((place) => isAt(one, place))) ?? (places[0] as StateResource);
 }
 
 function taint(instance: StateInstance): StateInstance {

@@ -1,7 +1,8 @@
 import type { PreparedCase, PreparedStep } from "../engine/batch/prepared-case.js";
-import { childFiles, replaceFlags, textOfLines, writeStep, writeUpstreams } from "../hcl/write/step.js";
+import { addressFlags, childFiles, textOfLines, writeStep, writeUpstreams } from "../hcl/write/step.js";
 import { addressOf, typeName } from "../model/scenario/address.js";
 import { type Scenario, SHARED, schemaOf, sharesUpstream, UPSTREAM } from "../model/scenario/scenario.js";
+import { declaredIn } from "../model/scenario/structure.js";
 import { schemaKey } from "../model/values/schema.js";
 import type { Dictionary } from "../support/records.js";
 import { memoized } from "../support/records.js";
@@ -21,6 +22,7 @@ export function prepareScenario(scenario: Scenario, suffix: string = ""): Prepar
     );
     return {
       mode: step.mode,
+      declared: declaredIn(scenario, index),
       ignores: Object.fromEntries(ignores),
       modules: (prefix) =>
         written(prefix)
@@ -31,7 +33,7 @@ export function prepareScenario(scenario: Scenario, suffix: string = ""): Prepar
         ...(prefix && shares ? sharedFiles(scenario, index) : {}),
         ...childFiles(written(prefix)),
       }),
-      flags: (prefix) => replaceFlags(scenario, step, prefix),
+      flags: (prefix) => addressFlags(scenario, index, prefix),
       prepare: (world) => enactEvents(scenario, index, world),
     };
   });

@@ -2,6 +2,7 @@ import { type BatchOptions, runBatch } from "../engine/batch/batch.js";
 import type { PreparedCase } from "../engine/batch/prepared-case.js";
 import type { Workspace } from "../engine/process/workspace.js";
 import type { Scenario } from "../model/scenario/scenario.js";
+import { twinOf } from "../model/scenario/structure.js";
 import type { Trace } from "../model/trace/trace.js";
 import type { Verdict } from "../properties/judge.js";
 import type { Reportable } from "./reportable.js";
@@ -20,7 +21,7 @@ export interface CaseResult extends Reportable {
 /** How a target gets from a scenario to a verdict. */
 export interface Procedure {
   prepare(scenario: Scenario): PreparedCase;
-  judge(trace: Trace, scenario: Scenario): Verdict;
+  judge(trace: Trace, scenario: Scenario, twin?: Trace): Verdict;
   /** Whether a sensitive value may be a real secret. */
   readonly hasSecrets: boolean;
 }
@@ -33,10 +34,12 @@ export async function runCases(
   options?: BatchOptions,
 ): Promise<CaseResult[]> {
   const cases = scenarios.map((scenario) => prepare(scenario));
-  const traces = await runBatch(workspace, cases, options);
+  const twinned = scenarios.filter(({ twin }) => twin);
+  const traces = await runBatch(workspace, [...cases, ...twinned.map((one) => prepare(twinOf(one)))], options);
+  const twins = new Map(twinned.map((scenario, at) => [scenario, traces[cases.length + at]]));
   return scenarios.map((scenario, index) => {
     const trace = traces[index] as Trace;
     const secrets = { ...workspace.settings.env, ...cases[index]?.secrets };
-    return { scenario, ...reportable(judge(trace, scenario), trace, secrets, hasSecrets) };
+    return { scenario, ...reportable(judge(trace, scenario, twins.get(scenario)), trace, secrets, hasSecrets) };
   });
 }

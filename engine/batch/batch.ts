@@ -98,7 +98,7 @@ class Batch {
     for (const mode of MODES) {
       const group = active.filter(({ step }) => step.mode === mode);
       await this.settle(group, planAndApply);
-      if (mode === "refresh-only" || mode === "destroy") continue;
+      if (mode !== "normal" && mode !== "no-refresh") continue;
       await this.settle(
         group.filter(({ observed }) => observed.failures.length === 0),
         planning("replan"),

@@ -1,11 +1,12 @@
 import { HANGS } from "../../model/findings/violation.js";
-import type { Mode } from "../../model/scenario/scenario.js";
+import { MODE_FLAGS } from "../../model/scenario/scenario.js";
+import { isPartial } from "../../model/trace/declared.js";
 import type { Failure, Phase } from "../../model/trace/trace.js";
 import { isKnownFormat, unknownFormat } from "../../provider/format-version.js";
 import { exactJson } from "../../provider/stored.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 import { redact } from "../../support/redact.js";
-import { crashIn, operationsIn, passagesOf, saysNoChanges } from "../parse/output.js";
+import { crashIn, passagesOf, progressIn, saysNoChanges } from "../parse/output.js";
 import { type PlanJson, plansIn, whyIncomplete } from "../parse/plan-json.js";
 import type { Contents } from "../process/working-folder.js";
 import type { Workspace } from "../process/workspace.js";
@@ -13,13 +14,6 @@ import { type Attribution, attributeOutput } from "./attribute-output.js";
 import { harmToImported } from "./imported.js";
 import type { Configuration } from "./prepared-case.js";
 import { adoptState, type RunningCase } from "./running-case.js";
-
-const MODE_FLAGS: Record<Mode, string[]> = {
-  normal: [],
-  "no-refresh": ["-refresh=false"],
-  "refresh-only": ["-refresh-only"],
-  destroy: ["-destroy"],
-};
 
 const INCOMPLETE = "the plan is incomplete";
 
@@ -93,7 +87,12 @@ export class Commands {
       json = this.parse(shown.stdout);
     }
     // No property can be judged on a part of a plan. As after a panic, the case that causes it is found by running alone.
-    const cause = this.reading("plan", () => whyIncomplete(json));
+    const cause = this.reading("plan", () =>
+      whyIncomplete(
+        json,
+        group.some(({ step }) => isPartial(step.declared)),
+      ),
+    );
     if (cause) {
       const failure: Failure = { phase, kind: "refusal", summary: INCOMPLETE, detail: `${INCOMPLETE}: ${cause}` };
       if (group.length === 1) group[0]?.recordCommand("", [failure]);
@@ -104,7 +103,11 @@ export class Commands {
       const plan = this.reading("plan", () => planOf(running.naming));
       running.record(phase === "plan" ? { plan } : { replan: plan.changes.filter(({ action }) => action !== "no-op") });
     }
-    return SERVED;
+    // A plan that should have been refused is never applied.
+    const unwanted = group.filter(({ step }) => step.declared?.expect === "refused");
+    const summary = "planfuzz does not apply a plan that was to be refused";
+    for (const running of unwanted) running.recordCommand("", [{ phase, kind: "refusal", summary, detail: summary }]);
+    return { ...SERVED, served: unwanted.length === 0 };
   }
 
   /** Applies the plan that was just made for the same group. */
@@ -131,7 +134,7 @@ export class Commands {
     if (!isReal) adopt();
     for (const running of group) {
       const after = this.reading("state", () => running.snapshot());
-      running.record({ apply: { operations: operationsIn(printed.get(running) ?? ""), after } });
+      running.record({ apply: { ...progressIn(printed.get(running) ?? ""), after } });
     }
     // An error in one resource leaves the others to complete, but one in building the graph stops them all.
     const hasBegun = group.some(({ observed }) => observed.apply?.operations.length);

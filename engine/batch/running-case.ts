@@ -31,7 +31,7 @@ export class RunningCase {
   advance(): boolean {
     const index = this.steps.length;
     const step = this.prepared.steps[index];
-    if (!step || (index > 0 && this.hasFailed())) return false;
+    if (!step || (index > 0 && this.hasFailed() && !this.isRightlyRefused())) return false;
     this.state = step.prepare?.(this) ?? this.state;
     const { mode, ignores, declared } = step;
     const begun = { index, mode, ignores, declared, before: this.snapshot(), calls: [], failures: [], printed: "" };
@@ -66,12 +66,24 @@ export class RunningCase {
       printed: observed.printed + printed,
       failures: [...observed.failures, ...failures],
       calls: [...observed.calls, ...this.simulator.takeCalls()],
+      lostPrivateData: [...(observed.lostPrivateData ?? []), ...this.simulator.privateData.takeLosses()],
     });
   }
 
   /** Whether the current step met a failure that nobody asked for. */
   hasFailed(): boolean {
     return this.observed.failures.some(({ kind }) => kind !== "simulated");
+  }
+
+  private isRightlyRefused(): boolean {
+    const { declared, plan, failures } = this.observed;
+    return declared?.expect === "refused" && !plan && failures.every(({ kind }) => kind !== "crash" && kind !== "hang");
+  }
+
+  /** Whether the provider holds its answers back for this case, so that a missing dependency shows. */
+  get isPaced(): boolean {
+    const structure = this.steps.length > 0 ? this.step.declared?.structure : undefined;
+    return Object.values(structure?.dependencies ?? {}).some((names) => names.length > 0);
   }
 
   snapshot(): Snapshot {

@@ -1,8 +1,10 @@
 import { PROVIDER_DIES } from "../../model/findings/violation.js";
-import type { Failure, Operation, Phase } from "../../model/trace/trace.js";
+import type { Apply, Failure, Milestone, Phase } from "../../model/trace/trace.js";
+import { withoutKeys } from "../../model/trace/trace.js";
 import { SIMULATED_FAILURE } from "../../provider/simulator.js";
+import type { Dictionary } from "../../support/records.js";
 import { lookup } from "../../support/records.js";
-import { type Naming, PREFIX, withoutKeys } from "./state.js";
+import { type Naming, PREFIX } from "./state.js";
 
 // Reads what the engine prints for people. Its `-json` streams would be easier, but they bypass the plan renderer,
 // which is under test too, and old releases lack them.
@@ -49,15 +51,29 @@ export function saysNoChanges(stdout: string): boolean {
   return /^No changes\. /m.test(stdout) && !/^Plan: /m.test(stdout);
 }
 
-const ACTIONS = { Creation: "create", Modifications: "update", Destruction: "delete" } as const;
-const COMPLETED =
-  /^(\S.*?)(?: \((?:deposed[^)]*|[0-9a-f]{8})\))?: (Creation|Modifications|Destruction) complete after/gm;
+const MILESTONES: Dictionary<Omit<Milestone, "printedAddress">> = {
+  "Creating...": { action: "create", is: "begun" },
+  "Modifying...": { action: "update", is: "begun" },
+  "Destroying...": { action: "delete", is: "begun" },
+  "Reading...": { action: "read", is: "begun" },
+  "Creation complete": { action: "create", is: "complete" },
+  "Modifications complete": { action: "update", is: "complete" },
+  "Destruction complete": { action: "delete", is: "complete" },
+  "Read complete": { action: "read", is: "complete" },
+};
+const PROGRESS =
+  /^(\S.*?)(?: \((?:deposed[^)]*|[0-9a-f]{8})\))?: (?:([A-Z][a-z]+\.\.\.)(?: \[|$)|([A-Z][a-z]+ complete) after)/gm;
 
-export function operationsIn(text: string): Operation[] {
-  return [...text.matchAll(COMPLETED)].map(([, printedAddress = "", what]) => ({
-    printedAddress,
-    action: ACTIONS[what as keyof typeof ACTIONS],
-  }));
+/** What an apply says that it did. */
+export function progressIn(text: string): Pick<Apply, "operations" | "progress"> {
+  const progress = [...text.matchAll(PROGRESS)].flatMap(([, printedAddress = "", begun, complete]) => {
+    const milestone = lookup(MILESTONES, begun ?? complete ?? "");
+    return milestone ? [{ printedAddress, ...milestone }] : [];
+  });
+  const operations = progress.flatMap(({ printedAddress, action, is }) =>
+    is === "complete" && action !== "read" ? [{ printedAddress, action }] : [],
+  );
+  return { operations, progress };
 }
 
 /** Each engine puts its own host before a provider's address, though nothing comes from there. */

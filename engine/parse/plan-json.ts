@@ -61,11 +61,14 @@ const ACTIONS: Dictionary<Action> = {
 };
 
 /** Why a plan is not the whole of what the configuration calls for, if it is not. */
-export function whyIncomplete({ complete, errored, deferred_changes: deferred }: PlanJson): string | undefined {
+export function whyIncomplete(
+  { complete, errored, deferred_changes: deferred }: PlanJson,
+  isTargeted: boolean = false,
+): string | undefined {
   const changes = deferred?.map(({ reason, resource_change }) => `${resource_change?.address} (${reason})`) ?? [];
   if (changes.length > 0) return `it defers ${changes.join(", ")}`;
   if (errored) return "it says that planning failed";
-  return complete === false ? "it says that another plan and apply are needed" : undefined;
+  return complete === false && !isTargeted ? "it says that another plan and apply are needed" : undefined;
 }
 
 /** Gives each case's part of a plan. */

@@ -1,6 +1,6 @@
 import { isAtLeast, type Release } from "../../model/release.js";
 import { SHARED } from "../../model/scenario/scenario.js";
-import { type Instance, instanceAddress, type StoredObject } from "../../model/trace/trace.js";
+import { type Instance, instanceAddress, type StoredObject, withoutKeys } from "../../model/trace/trace.js";
 import type { Key } from "../../model/values/path.js";
 import { type Schema, schemaKey } from "../../model/values/schema.js";
 import type { Value } from "../../model/values/value.js";
@@ -125,10 +125,6 @@ export class Naming {
     if (!schema) throw new Error(`the engine names the type ${type}, whose schema is not known`);
     return schema;
   }
-}
-
-export function withoutKeys(address: string): string {
-  return address.replace(/\[(\d+|"(\\.|[^"\\])*")\]/g, "");
 }
 
 export function storedObjects({ resources }: State, naming: Naming): StoredObject[] {

@@ -7,7 +7,7 @@ import type { Expression } from "../../model/scenario/expression.js";
 import { type Scenario, type Step, VARIABLES } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import { type Dictionary, mapValues } from "../../support/records.js";
-import { ScenarioArbitrary } from "../arbitrary.js";
+import { ScenarioArbitrary, sharesOf } from "../arbitrary.js";
 import type { Random } from "../random.js";
 import { MODULE_SHRINKING } from "../shrink/shrinking.js";
 import { drawUpdate } from "./update.js";
@@ -36,7 +36,9 @@ export function moduleScenarios(
     );
     return { module: true, schemas: { [VARIABLES]: variables }, steps };
   };
-  return new ScenarioArbitrary(features, make, MODULE_SHRINKING, (scenario) => strayFromHints(scenario, hints));
+  return new ScenarioArbitrary(sharesOf(features), make, MODULE_SHRINKING, (scenario) =>
+    strayFromHints(scenario, hints),
+  );
 }
 
 function expressionOf(json: unknown): Expression {

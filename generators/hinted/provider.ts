@@ -17,7 +17,7 @@ import type { Schema } from "../../model/values/schema.js";
 import type { ObjectType } from "../../model/values/type.js";
 import { InputError } from "../../support/errors.js";
 import { type Dictionary, lookup, mapValues } from "../../support/records.js";
-import { ScenarioArbitrary } from "../arbitrary.js";
+import { ScenarioArbitrary, sharesOf } from "../arbitrary.js";
 import { drawIgnore } from "../ignore.js";
 import { Draft } from "../mutation.js";
 import type { Random } from "../random.js";
@@ -58,7 +58,9 @@ export function providerScenarios(
     const steps = versions.map((version) => ({ mode: "normal" as const, resources: [...fixed, version] }));
     return { provider, schemas: Object.fromEntries(declared), steps };
   };
-  return new ScenarioArbitrary(features, make, PROVIDER_SHRINKING, (scenario) => strayFromHints(scenario, hints));
+  return new ScenarioArbitrary(sharesOf(features), make, PROVIDER_SHRINKING, (scenario) =>
+    strayFromHints(scenario, hints),
+  );
 }
 
 /** The fuzzed resource in each step. */

@@ -69,6 +69,8 @@ export const dropOptions = (scenario: Scenario, features: readonly FeatureDefini
     ...features.flatMap(({ lessen }) => (lessen ? editResource(name, lessen) : [])),
   ]);
 
+export const dropFeatures: Pass = (scenario) => DEFINITIONS.flatMap(({ shrink }) => shrink?.(scenario) ?? []);
+
 export const dropIgnoredPaths: Pass = (scenario) =>
   resourcesOf(scenario).flatMap(({ name }) => {
     const sets = uniqueBy(versionsOf(scenario, name).flatMap(({ ignore }) => (ignore ? [ignore] : [])));

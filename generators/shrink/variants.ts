@@ -3,13 +3,15 @@ import {
   type Edit,
   editIgnores,
   editResource,
+  editSchema,
+  editSteps,
   editValues,
   inTurn,
   type Pass,
   resourcesOf,
   versionsOf,
 } from "../../model/scenario/edit.js";
-import { unlessEmpty } from "../../model/scenario/edits.js";
+import { unlessBlank, unlessEmpty } from "../../model/scenario/edits.js";
 import {
   childExpressions,
   type Expression,
@@ -18,8 +20,16 @@ import {
   rewrite,
 } from "../../model/scenario/expression.js";
 import { keysIn, type Place, placesOf, reshape } from "../../model/scenario/places.js";
-import { findResource, type Resource, type Scenario, type Step, schemaOf } from "../../model/scenario/scenario.js";
+import {
+  callNamed,
+  findResource,
+  type Resource,
+  type Scenario,
+  type Step,
+  schemaOf,
+} from "../../model/scenario/scenario.js";
 import { isIdentifier, type Key, keyOf, type Selector, sameKey } from "../../model/values/path.js";
+import type { Schema } from "../../model/values/schema.js";
 import {
   bareType,
   childType,
@@ -30,7 +40,7 @@ import {
   objectOf,
   type Type,
 } from "../../model/values/type.js";
-import { mapValues } from "../../support/records.js";
+import { mapValues, uniqueBy } from "../../support/records.js";
 
 // Passes that say the same thing in a plainer way, so that the variants of one defect end in one scenario.
 
@@ -162,6 +172,45 @@ export const plainerGraph: Pass = (scenario) =>
       return [madeUnknown, inTurn(madeUnknown, withoutReferences(name))];
     }),
   ]);
+
+const LINK = "link";
+
+/** Says by a reference what `depends_on` says, and on each resource what a call says. */
+export const plainerDependencies: Pass = (scenario) => {
+  const referring = ({ config, dependsOn = [], ...resource }: Resource): Resource => {
+    const [source] = dependsOn;
+    if (source === undefined || config.kind !== "mapping") return { ...resource, config };
+    const link: Expression = { kind: "reference", resource: source, attribute: "id", via: "first" };
+    return {
+      ...resource,
+      dependsOn: unlessEmpty(dependsOn.slice(1)),
+      config: { ...config, entries: { ...config.entries, [LINK]: link } },
+    };
+  };
+  const withLink = (schema: Schema): Schema => ({
+    ...schema,
+    type: { ...schema.type, fields: { ...schema.type.fields, [LINK]: { type: "string" } } },
+  });
+  const onResources = (step: Step): Step => ({
+    ...step,
+    resources: step.resources.map((one) => ({
+      ...one,
+      dependsOn: unlessEmpty(
+        uniqueBy([
+          ...(one.dependsOn ?? []),
+          ...(one.module ?? []).flatMap((call) => callNamed(step, call).dependsOn ?? []),
+        ]),
+      ),
+    })),
+    calls: unlessBlank(mapValues(step.calls ?? {}, (call) => ({ ...call, dependsOn: undefined }))),
+  });
+  const dependents = uniqueBy(
+    scenario.steps.flatMap(({ resources }) => resources.filter(({ dependsOn }) => dependsOn)),
+    ({ name }) => name,
+  );
+  const edits = dependents.map(({ name, type }) => inTurn(editSchema(type, withLink), editResource(name, referring)));
+  return [editSteps(onResources), inTurn(...edits), ...edits];
+};
 
 function withoutReferences(name: string, unknown?: "typed", step?: number): Edit {
   const literal = (part: Expression): Expression =>

@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import type { Feature } from "../../features/features.js";
+import { FEATURES } from "../../features/features.js";
 import { unlessEmpty, withoutResource } from "../../model/scenario/edits.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import type { Mode, Output, Resource, Scenario, Step } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { Field } from "../../model/values/type.js";
-import { caseOf, ScenarioArbitrary, sampleOnce } from "../arbitrary.js";
+import { caseOf, ScenarioArbitrary, sampleOnce, sharesOf } from "../arbitrary.js";
 import { Random } from "../random.js";
 import { SYNTHETIC_SHRINKING } from "../shrink/shrinking.js";
+import { graphScenarios } from "./graph.js";
 import { drawHistory, type History } from "./history.js";
 import { drawAttachments, drawSchema } from "./schema.js";
 
@@ -15,10 +17,16 @@ const NAMES = ["alpha", "beta", "gamma"];
 
 /** Plan options hold for a whole engine process, so this many cases in a row have the same. */
 const RUN_OF_MODES = 100;
+/** Graphs have more steps and more modes, so they too come in runs. */
+const RUNS_TO_A_RUN_OF_GRAPHS = 4;
 
 /** Case `number` of a seed. It depends on nothing but the arguments. */
 export function generateScenario(seed: string, number: number, features: readonly Feature[]): Scenario {
-  const modes = sampleOnce(planModes(features), `${seed}/modes/${Math.floor(number / RUN_OF_MODES)}`);
+  const run = Math.floor(number / RUN_OF_MODES);
+  const areAllGraphs = features.every((feature) => FEATURES[feature].core || FEATURES[feature].graphShare);
+  if (features.includes("graphs") && (areAllGraphs || run % RUNS_TO_A_RUN_OF_GRAPHS === 1))
+    return caseOf(graphScenarios(features), seed, number);
+  const modes = sampleOnce(planModes(features), `${seed}/modes/${run}`);
   return caseOf(syntheticScenarios(features, modes), seed, number);
 }
 
@@ -29,7 +37,7 @@ export function planModes(features: readonly Feature[]): fc.Arbitrary<Mode[]> {
 
 /** Random schemas, and configurations for them. */
 export function syntheticScenarios(features: readonly Feature[], modes: readonly Mode[]): fc.Arbitrary<Scenario> {
-  return new ScenarioArbitrary(features, (random) => drawScenario(random, modes), SYNTHETIC_SHRINKING);
+  return new ScenarioArbitrary(sharesOf(features), (random) => drawScenario(random, modes), SYNTHETIC_SHRINKING);
 }
 
 function drawModes(random: Random): Mode[] {

@@ -18,12 +18,12 @@ export interface WrittenStep {
 
 export function writeFolder(scenario: Scenario): WrittenStep[] {
   const builtIn = isBuiltIn(scenario);
-  return scenario.steps.map((step, index) => {
+  return scenario.steps.map((_, index) => {
     const modules = describeStep(scenario, index).map((one) =>
       builtIn ? { ...one, lines: asBuiltIn(one.lines) } : one,
     );
     const hcl = modules[0]?.lines ?? [];
-    const flags = planFlags(scenario, step);
+    const flags = planFlags(scenario, index);
     return {
       directory: `step${index + 1}`,
       hcl,

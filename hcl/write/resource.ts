@@ -1,5 +1,5 @@
 import { locate } from "../../model/scenario/address.js";
-import type { Reference } from "../../model/scenario/expression.js";
+import type { Reference, Spelling } from "../../model/scenario/expression.js";
 import { NO_INSTANCE, rootSite } from "../../model/scenario/expression.js";
 import { UPSTREAM_ID } from "../../model/scenario/module-tree.js";
 import type { Resource } from "../../model/scenario/scenario.js";
@@ -26,16 +26,17 @@ export function writeResource(scope: Scope, resource: Resource, suffix: string):
   const body = writeBody(rootSite(schemaOf(scenario, resource.type).type, config), around, repetition);
   return writeBlock(
     `${mode === "data" ? "data" : "resource"} "${type}" "${name}"`,
-    paragraphs([body, writeLifecycle(scope, resource)]),
+    paragraphs([body, writeArguments(scope.dependsOn(resource.dependsOn)), writeLifecycle(scope, resource)]),
   );
 }
 
 function writeLifecycle(
   scope: Scope,
-  { ignore, createBeforeDestroy, replaceTriggeredBy: trigger }: Resource,
+  { ignore, createBeforeDestroy, preventDestroy, replaceTriggeredBy: trigger }: Resource,
 ): string[] {
   const settings: [string, string][] = [];
   if (createBeforeDestroy) settings.push(["create_before_destroy", "true"]);
+  if (preventDestroy) settings.push(["prevent_destroy", "true"]);
   if (ignore) settings.push(["ignore_changes", ignore === "all" ? "all" : writeList(ignore.map(writeTraversal))]);
   if (trigger) {
     const source = scope.named(trigger.resource);
@@ -45,14 +46,15 @@ function writeLifecycle(
   return settings.length === 0 ? [] : writeBlock("lifecycle", writeArguments(settings));
 }
 
-function writeReference(scope: Scope, reference: Reference, from: Resource): string {
+function writeReference(scope: Scope, reference: Reference & Spelling, from: Resource): string {
   const source = scope.named(reference.resource);
-  const all = scope.all(reference);
+  const local = reference.local && `local.${scope.own(wireName(reference))}`;
+  const all = local ? (source.repeat === undefined ? `[${local}]` : local) : scope.all(reference);
   const position = typeof from.repeat === "number" ? "count.index" : "0";
   switch (reference.via) {
     case "first":
-      if (source.repeat === undefined) return scope.value(reference);
-      return `(length(${scope.declares(source) ? scope.address(source) : all}) > 0 ? (${all})[0] : ${quote(NO_INSTANCE)})`;
+      if (source.repeat === undefined) return local ?? scope.value(reference);
+      return `(length(${scope.declares(source) && !local ? scope.address(source) : all}) > 0 ? (${all})[0] : ${quote(NO_INSTANCE)})`;
     case "join":
       return `join(",", ${all})`;
     case "element":

@@ -1,11 +1,12 @@
 import { addressOf, typeName } from "../../model/scenario/address.js";
+import { resourcesOf } from "../../model/scenario/edit.js";
 import { evaluateStored } from "../../model/scenario/evaluate.js";
 import { childExpressions, type Expression } from "../../model/scenario/expression.js";
 import {
   type Event,
   eventToken,
   findResource,
-  type Mode,
+  MODE_FLAGS,
   type Planted,
   type Scenario,
   type Step,
@@ -16,15 +17,8 @@ import { type Field, isBlock, isComputed, type Type } from "../../model/values/t
 import { childrenOf } from "../../model/values/value.js";
 import { paragraphs, writeList, writeObject } from "../syntax.js";
 import type { WrittenModule } from "./step.js";
-import { RELAY, replaceFlags, writeStep } from "./step.js";
+import { addressFlags, RELAY, writeStep } from "./step.js";
 import { writeValue } from "./value.js";
-
-const MODE_FLAGS: Readonly<Record<Mode, readonly string[]>> = {
-  normal: [],
-  "no-refresh": ["-refresh=false"],
-  "refresh-only": ["-refresh-only"],
-  destroy: ["-destroy"],
-};
 
 const PLANTINGS: Readonly<Record<Planted, string>> = {
   current: "is already in the state",
@@ -52,10 +46,12 @@ export function writeScenario(scenario: Scenario): string[][] {
 export function describeStep(scenario: Scenario, index: number): [WrittenModule, ...WrittenModule[]] {
   const step = scenario.steps[index] as Step;
   const schemas = index === 0 ? Object.keys(scenario.schemas).filter((type) => !schemaOf(scenario, type).real) : [];
-  const flags = planFlags(scenario, step);
+  const flags = planFlags(scenario, index);
   const comments = [
     ...schemas.flatMap((type) => describeSchema(typeName(scenario, type), schemaOf(scenario, type))),
     ...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)),
+    ...(index === 0 && scenario.twin ? ["compared with the same configuration inside one more module"] : []),
+    ...(step.mistake ? [`the plan must be refused: ${step.mistake.kind}`] : []),
     ...(flags.length > 0 ? [`planned with ${flags.join(" ")}`] : []),
   ];
   const [root, ...children] = writeStep(scenario, index);
@@ -67,8 +63,8 @@ export function describeStep(scenario: Scenario, index: number): [WrittenModule,
 }
 
 /** The flags of a step's first plan. */
-export function planFlags(scenario: Scenario, step: Step): string[] {
-  return [...MODE_FLAGS[step.mode], ...replaceFlags(scenario, step)];
+export function planFlags(scenario: Scenario, index: number): string[] {
+  return [...MODE_FLAGS[(scenario.steps[index] as Step).mode], ...addressFlags(scenario, index)];
 }
 
 function describeSchema(type: string, schema: Schema): string[] {
@@ -136,8 +132,13 @@ export function describeEvent(scenario: Scenario, step: Step, event: Event): str
       return [`before this step, ${subject} is tainted`];
     case "plant":
       return [`before this step, ${subject} ${PLANTINGS[event.as]}: ${describeValues(type, event.values, token)}`];
-    case "fail":
-      return [`the provider fails to apply ${subject}${event.partial ? ", and a create leaves an object behind" : ""}`];
+    case "fail": {
+      const isShared = resourcesOf(scenario).filter(({ type }) => type === resource.type).length > 1;
+      const failing = isShared ? `any ${typeName(scenario, resource.type)}` : subject;
+      return [
+        `the provider fails to ${event.only ?? "apply"} ${failing}${event.partial ? ", and a create leaves an object behind" : ""}`,
+      ];
+    }
   }
 }
 

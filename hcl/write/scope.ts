@@ -1,8 +1,10 @@
-import { addressOf, locate, writeAddress } from "../../model/scenario/address.js";
+import { addressOf, locate, withKeys, writeAddress } from "../../model/scenario/address.js";
+import { callToward } from "../../model/scenario/dependencies.js";
 import type { Module, Wire } from "../../model/scenario/module-tree.js";
 import type { Resource, Scenario, Step } from "../../model/scenario/scenario.js";
 import { findResource, instanceKeys, SHARED, sharesUpstream, UPSTREAM } from "../../model/scenario/scenario.js";
-import { writeSelector } from "../syntax.js";
+import { uniqueBy } from "../../support/records.js";
+import { writeList, writeSelector } from "../syntax.js";
 
 /** How one module of a step names the things of its scenario. */
 export class Scope {
@@ -35,7 +37,20 @@ export class Scope {
   /** Of a resource in this module or below it. */
   address(resource: Resource): string {
     const address = locate(this.scenario, resource, this.prefix);
-    return writeAddress({ ...address, module: address.module.slice(this.module.path.length) });
+    const module = withKeys(this.step, resource.module ?? [], address.module);
+    return writeAddress({ ...address, module: module.slice(this.module.path.length) });
+  }
+
+  /** How `depends_on` names a resource from here. */
+  dependency(name: string): string {
+    const source = this.named(name);
+    const call = callToward(this.module.path, source);
+    if (call !== undefined) return `module.${this.own(call)}`;
+    return this.declares(source) ? this.address(source) : this.value({ resource: name, attribute: "id" });
+  }
+
+  dependsOn(names: readonly string[] = []): [string, string][] {
+    return names.length > 0 ? [["depends_on", writeList(uniqueBy(names.map((name) => this.dependency(name))))]] : [];
   }
 
   declares(resource: Resource): boolean {
@@ -49,7 +64,8 @@ export class Scope {
     if (wire.resource === UPSTREAM)
       return `${addressOf(this.scenario, upstreamOf(this.index), this.upstreamPrefix)}.id`;
     const child = this.module.calls.find(({ outputs }) => isIn(outputs));
-    if (child) return `module.${this.own(child.path.at(-1) ?? "")}.${wireName(wire)}`;
+    const [call = ""] = child?.path.slice(-1) ?? [];
+    if (child) return `module.${withKeys(this.step, [call], [this.own(call)])}.${wireName(wire)}`;
     const source = this.named(wire.resource);
     return source.repeat === undefined ? `${this.address(source)}.${wire.attribute}` : this.all(wire);
   }

@@ -1,14 +1,16 @@
-import { addressOf, callNames, locate } from "../../model/scenario/address.js";
+import { CALL_KEY, callNames, locate } from "../../model/scenario/address.js";
 import type { Reference } from "../../model/scenario/expression.js";
 import { holdsUnknown, referencesIn } from "../../model/scenario/expression.js";
 import type { Module, Wire } from "../../model/scenario/module-tree.js";
 import { moduleTree } from "../../model/scenario/module-tree.js";
-import type { Resource, Scenario, Step } from "../../model/scenario/scenario.js";
-import { instanceKeys, plantedId, SHARED } from "../../model/scenario/scenario.js";
+import type { Scenario, Step } from "../../model/scenario/scenario.js";
+import { callNamed, instancesIn, SHARED } from "../../model/scenario/scenario.js";
 import { maybeSensitive } from "../../model/scenario/sensitivity.js";
 import type { Dictionary } from "../../support/records.js";
-import { uniqueBy } from "../../support/records.js";
-import { paragraphs, quote, writeArguments, writeBlock } from "../syntax.js";
+import { lookup, uniqueBy } from "../../support/records.js";
+import { paragraphs, quote, writeArguments, writeBlock, writeList } from "../syntax.js";
+import { writeMistake } from "./mistake.js";
+import { extractedFrom, writeImports, writeMoves, writeRemovals } from "./refactoring.js";
 import { writeResource } from "./resource.js";
 import { firstKey, Scope, upstreamOf, wireName } from "./scope.js";
 
@@ -81,9 +83,15 @@ export function writeUpstreams(scenario: Scenario, index: number, prefix: string
 }
 
 /** The flags of a step's `plan` command that name resources. */
-export function replaceFlags(scenario: Scenario, step: Step, prefix: string = ""): string[] {
-  const replaced = step.resources.filter((resource) => resource.replace && instanceKeys(resource).length > 0);
-  return replaced.map((resource) => `-replace=${addressOf(scenario, resource, prefix)}${firstKey(resource)}`);
+export function addressFlags(scenario: Scenario, index: number, prefix: string = ""): string[] {
+  const step = scenario.steps[index] as Step;
+  const scope = new Scope(scenario, index, moduleTree(step), prefix);
+  const replaced = step.resources.filter((resource) => resource.replace && instancesIn(step, resource).length > 0);
+  const flag = lookup({ targeted: "-target", excluding: "-exclude" }, step.mode);
+  return [
+    ...replaced.map((resource) => `-replace=${scope.address(resource)}${firstKey(resource)}`),
+    ...step.resources.filter(({ chosen }) => flag && chosen).map((resource) => `${flag}=${scope.address(resource)}`),
+  ];
 }
 
 function writeModule(scope: Scope, suffix: string): string[] {
@@ -91,21 +99,17 @@ function writeModule(scope: Scope, suffix: string): string[] {
   return paragraphs([
     isRoot && scope.upstreamPrefix !== SHARED ? Object.values(writeUpstreams(scenario, index, prefix)).flat() : [],
     module.variables.flatMap((wire) => writeBlock(`variable "${wireName(wire)}"`, [])),
-    ...module.resources.flatMap((resource) => [writeResource(scope, resource, suffix), writeMoved(scope, resource)]),
-    ...(isRoot ? writeImports(scope) : []),
+    writeLocals(scope),
+    ...module.resources.flatMap((resource) => [writeResource(scope, resource, suffix), ...writeMoves(scope, resource)]),
+    ...extractedFrom(module).flatMap((resource) => writeMoves(scope, resource)),
+    ...(isRoot ? [...writeImports(scope), ...writeRemovals(scope)] : []),
+    ...writeMistake(scope),
     ...relayedIn(module).map((reference) =>
       writeCall(scope.own(wireName(reference)), relaySource(module), [
         ["joined", `join(",", ${scope.all(reference)})`],
       ]),
     ),
-    ...module.calls.map(({ path, variables }) => {
-      const name = scope.own(path.at(-1) ?? "");
-      return writeCall(
-        name,
-        `./${name}`,
-        variables.map((wire) => [wireName(wire), scope.value(wire)]),
-      );
-    }),
+    ...module.calls.map((child) => writeChildCall(scope, child)),
     ...module.outputs.map((wire) => writeOutput(scope, wire)),
   ]);
 }
@@ -126,22 +130,24 @@ function writeCall(name: string, source: string, inputs: readonly [string, strin
   return writeBlock(`module "${name}"`, writeArguments([["source", quote(source)], ...inputs]));
 }
 
-function writeMoved(scope: Scope, resource: Resource): string[] {
-  if (!resource.renamed) return [];
-  const settings = writeArguments([
-    ["from", scope.address({ ...resource, renamed: undefined })],
-    ["to", scope.address(resource)],
+function writeChildCall(scope: Scope, { path, variables }: Module): string[] {
+  const [call = ""] = path.slice(-1);
+  const { repeat, empty, dependsOn } = callNamed(scope.step, call);
+  const instances = { count: empty ? "0" : "1", for_each: `toset(${writeList(empty ? [] : [quote(CALL_KEY)])})` };
+  return writeCall(scope.own(call), `./${scope.own(call)}`, [
+    ...(repeat ? [[repeat, instances[repeat]] as [string, string]] : []),
+    ...variables.map((wire): [string, string] => [wireName(wire), scope.value(wire)]),
+    ...scope.dependsOn(dependsOn),
   ]);
-  return writeBlock("moved", settings);
 }
 
-function writeImports(scope: Scope): string[][] {
-  return (scope.step.events ?? []).flatMap((event) => {
-    const resource = scope.named(event.resource);
-    if (event.kind !== "plant" || event.as !== "imported" || instanceKeys(resource).length === 0) return [];
-    const id = quote(plantedId(scope.index, event));
-    return [writeBlock("import", [`to = ${scope.address(resource)}${firstKey(resource)}`, `id = ${id}`])];
-  });
+function writeLocals(scope: Scope): string[] {
+  const references = scope.module.resources.flatMap(({ config }) => referencesIn(config)).filter(({ local }) => local);
+  const locals = uniqueBy(references, wireName).map((wire): [string, string] => [
+    scope.own(wireName(wire)),
+    scope.value(wire),
+  ]);
+  return locals.length > 0 ? writeBlock("locals", writeArguments(locals)) : [];
 }
 
 /** Only the root module must say which of its outputs are sensitive. */

@@ -1,6 +1,7 @@
+import type { Instance } from "../trace/trace.js";
 import { schemaKey } from "../values/schema.js";
 import type { Resource, Scenario, Step } from "./scenario.js";
-import { schemaOf } from "./scenario.js";
+import { callNamed, schemaOf } from "./scenario.js";
 
 /** Where a resource is declared. With a key, as `instanceAddress` adds one, it names an instance. */
 export interface Address {
@@ -12,6 +13,8 @@ export interface Address {
 }
 
 const MOVED = "_moved";
+/** The key of a call with `for_each`. */
+export const CALL_KEY = "k";
 
 export function labelOf({ name, renamed }: Pick<Resource, "name" | "renamed">): string {
   return renamed ? name + MOVED : name;
@@ -44,6 +47,15 @@ export function moduleAddress(module: readonly string[]): string {
   return module.map((name) => `module.${name}`).join(".");
 }
 
+/** The names of the calls in `path`, each with the key of its one instance if it has `count` or `for_each`. */
+export function withKeys(step: Step, path: readonly string[], names: readonly string[] = path): string[] {
+  const keys = { count: "[0]", for_each: `["${CALL_KEY}"]` };
+  return path.map((call, depth) => {
+    const { repeat } = callNamed(step, call);
+    return `${names[depth]}${repeat ? keys[repeat] : ""}`;
+  });
+}
+
 export function writeAddress({ module, mode, type, name }: Address): string {
   return `${module.length > 0 ? `${moduleAddress(module)}.` : ""}${schemaKey(type, mode === "data")}.${name}`;
 }
@@ -57,15 +69,27 @@ export function resourceAt(scenario: Scenario, step: number, address: string | u
   return scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === address);
 }
 
-/** Where a step's `moved` blocks take what the state has at an address. */
-export function movedTo(scenario: Scenario, step: Step, address: string): string {
-  const moved = step.resources.find((one) => addressOf(scenario, { ...one, renamed: undefined }) === address);
-  return moved ? addressOf(scenario, moved) : address;
+/** The places that a resource's `moved` blocks lead through, the oldest first, and last its own. */
+export function movesOf(resource: Resource): Resource[] {
+  const inCaller = resource.extracted ? [{ ...resource, module: resource.module?.slice(0, -1) }, resource] : [resource];
+  return resource.renamed ? [{ ...(inCaller[0] ?? resource), renamed: undefined }, ...inCaller] : inCaller;
+}
+
+/** Where a step's moves take an object of the state: those in `moved` blocks, and the one that `count` implies. */
+export function movedTo<T extends Pick<Instance, "resource" | "key">>(scenario: Scenario, step: Step, object: T): T {
+  const moved = step.resources.find((one) =>
+    movesOf(one).some((place) => addressOf(scenario, place) === object.resource),
+  );
+  if (!moved) return object;
+  const gainsIndex = object.key === undefined && typeof moved.repeat === "number";
+  const losesIndex = object.key === 0 && moved.repeat === undefined;
+  return { ...object, resource: addressOf(scenario, moved), key: gainsIndex ? 0 : losesIndex ? undefined : object.key };
 }
 
 /** The same for all the addresses that one generated resource has through its steps. */
 export function withoutMoves(address: string): string {
-  return /\bplanfuzz5?_/.test(address) && address.endsWith(MOVED) ? address.slice(0, -MOVED.length) : address;
+  const own = /(?:data\.)?\bplanfuzz5?_.*/.exec(address)?.[0];
+  return own?.endsWith(MOVED) ? own.slice(0, -MOVED.length) : (own ?? address);
 }
 
 export function inSameModule(a: Resource, b: Resource): boolean {

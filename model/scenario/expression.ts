@@ -21,6 +21,8 @@ export interface Marks {
 export interface Spelling {
   /** Nested blocks that are written as `dynamic` blocks. */
   readonly generated?: true;
+  /** A reference that goes through a local value. */
+  readonly local?: true;
 }
 
 export type Literal =
@@ -68,7 +70,7 @@ export function partsOfExpression(expression: Expression): Expression[] {
   return [expression, ...childExpressions(expression).flatMap(([, child]) => partsOfExpression(child))];
 }
 
-export function referencesIn(expression: Expression): Reference[] {
+export function referencesIn(expression: Expression): (Reference & Spelling)[] {
   return partsOfExpression(expression).filter((part) => part.kind === "reference");
 }
 
@@ -78,7 +80,7 @@ export function holdsUnknown(expression: Expression): boolean {
 
 /** The same value, written in the plainest way. */
 export function plainlySpelled(expression: Expression): Expression {
-  return rewrite(expression, ({ generated: _, ...part }) => part);
+  return rewrite(expression, ({ generated: _, local: __, ...part }) => part);
 }
 
 /** Maps each child, leaving out those for which `change` gives `undefined`. */

@@ -36,14 +36,23 @@ export function moduleTree(step: Step, path: readonly string[] = []): Module {
   const children = uniqueBy(inside.flatMap(({ module = [] }) => module[path.length] ?? []));
   return {
     path,
-    variables: uniqueBy(inside.flatMap(wiresInto).filter((wire) => !comesFromInside(wire))),
-    outputs: uniqueBy([...outside.flatMap(wiresInto), ...shown].filter(comesFromInside)),
+    variables: uniqueBy(inside.flatMap((one) => wiresInto(step, one)).filter((wire) => !comesFromInside(wire))),
+    outputs: uniqueBy([...outside.flatMap((one) => wiresInto(step, one)), ...shown].filter(comesFromInside)),
     resources: inside.filter(({ module = [] }) => module.length === path.length),
     calls: children.map((name) => moduleTree(step, [...path, name])),
   };
 }
 
-function wiresInto({ config }: Resource): Wire[] {
-  const references = referencesIn(config).map(({ resource, attribute }) => ({ resource, attribute }));
+function wiresInto(step: Step, { config, module = [], dependsOn = [] }: Resource): Wire[] {
+  const outside = dependsOn.filter((name) => !isWithin(findResource(step, name)?.module ?? [], module));
+  const references = [
+    ...referencesIn(config).map(({ resource, attribute }) => ({ resource, attribute })),
+    ...outside.map((resource) => ({ resource, attribute: "id" })),
+  ];
   return holdsUnknown(config) ? [...references, UPSTREAM_ID] : references;
+}
+
+/** A module and all that it calls, at any depth. */
+export function modulesIn(module: Module): Module[] {
+  return [module, ...module.calls.flatMap(modulesIn)];
 }

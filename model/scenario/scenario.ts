@@ -1,7 +1,7 @@
-import { type Dictionary, lookup, uniqueBy } from "../../support/records.js";
+import { type Dictionary, lookup } from "../../support/records.js";
 import type { Ignore, Key } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
-import { type Expression, referencesIn, type Site, sitesOf } from "./expression.js";
+import { type Expression, type Site, sitesOf } from "./expression.js";
 
 /** One test case, as plain data: it is what is generated, shrunk and stored. */
 export interface Scenario {
@@ -11,12 +11,24 @@ export interface Scenario {
   readonly provider?: string;
   /** It holds values for a module's variables: each step has one resource, named `VARIABLES`, whose fields they are. */
   readonly module?: true;
+  /** It also runs inside one more module, plainly spelled, and the two must agree. */
+  readonly twin?: true;
 }
 
 export const VARIABLES = "var";
 
-export const MODES = ["normal", "no-refresh", "refresh-only", "destroy"] as const;
+export const MODES = ["normal", "no-refresh", "refresh-only", "destroy", "targeted", "excluding"] as const;
 export type Mode = (typeof MODES)[number];
+
+/** The flags that every plan in a mode has. In the last two, each case adds those that name its resources. */
+export const MODE_FLAGS: Readonly<Record<Mode, readonly string[]>> = {
+  normal: [],
+  "no-refresh": ["-refresh=false"],
+  "refresh-only": ["-refresh-only"],
+  destroy: ["-destroy"],
+  targeted: [],
+  excluding: [],
+};
 
 /** A configuration that is planned, applied and planned again, on the state that the step before it left. */
 export interface Step {
@@ -26,7 +38,49 @@ export interface Step {
   readonly outputs?: readonly Output[];
   /** What happens outside the engine before this step is planned. */
   readonly events?: readonly Event[];
+  /** The settings of the module calls that have any, by name. No two calls of a step have the same name. */
+  readonly calls?: Dictionary<Call>;
+  /** The resources of the step before that a `removed` block takes out of the state and leaves in being. */
+  readonly forgotten?: readonly string[];
+  /** Makes the configuration invalid. */
+  readonly mistake?: Mistake;
 }
+
+export interface Call {
+  /** It has one instance, or none if it is `empty`. */
+  readonly repeat?: "count" | "for_each";
+  readonly empty?: true;
+  /** Resources in the calling module or below it. One below stands for the whole call that leads to it. */
+  readonly dependsOn?: readonly string[];
+}
+
+export interface Mistake {
+  readonly kind: MistakeKind;
+  /** It is written in this resource's module. */
+  readonly beside: string;
+}
+
+export const MISTAKES = [
+  "undeclared-resource",
+  "undeclared-dependency",
+  "undeclared-argument",
+  "duplicate-resource",
+  "cycle",
+  "count-and-for-each",
+  "negative-count",
+  "unknown-count",
+  "unknown-for-each",
+  "sensitive-for-each",
+  "ignored-undeclared-attribute",
+  "triggered-by-local",
+  "failed-precondition",
+  "failed-postcondition",
+  "moved-from-declared",
+  "moved-in-a-circle",
+  "imported-to-undeclared-resource",
+  "imported-to-undeclared-module",
+] as const;
+export type MistakeKind = (typeof MISTAKES)[number];
 
 export interface Resource {
   /** Tells it from the others through all steps, wherever it is declared. */
@@ -45,6 +99,13 @@ export interface Resource {
   readonly renamed?: true;
   /** Its first instance is named in `-replace`. */
   readonly replace?: true;
+  /** As for a `Call`, or else outside its module, and then named through a variable. */
+  readonly dependsOn?: readonly string[];
+  readonly preventDestroy?: true;
+  /** It was declared in its module's caller, and a `moved` block says so. */
+  readonly extracted?: true;
+  /** Named in `-target` or `-exclude`, whichever the step's mode has. */
+  readonly chosen?: true;
 }
 
 /** An output whose value is a top-level field of a resource's instances. */
@@ -59,8 +120,8 @@ export type Event = { readonly resource: string } & (
   | { readonly kind: "vanish" | "taint" }
   /** An object that no apply made, in the remote system and, unless it is to be imported, in the state. */
   | { readonly kind: "plant"; readonly as: Planted; readonly values: Expression }
-  /** The provider fails this step's changes. A `partial` create leaves an object behind. */
-  | { readonly kind: "fail"; readonly partial?: true }
+  /** The provider fails this step's changes to its type. A `partial` create leaves an object behind. */
+  | { readonly kind: "fail"; readonly partial?: true; readonly only?: "delete" }
 );
 
 export const PLANTED = ["current", "outdated", "deposed", "imported"] as const;
@@ -73,11 +134,14 @@ export const UPSTREAM_TYPE = "planfuzz_upstream";
 /** The prefix of the upstream resources in a batch. They are the same for every scenario, so most share one set. */
 export const SHARED = "pf00_";
 
-/** A destroy that fails holds back the upstream resource, and with it every scenario that waits for that. */
+/**
+ * A destroy that fails holds back the upstream resource, and with it every scenario that waits for that. A mistake is
+ * written on the upstream type, and its error must name its own case.
+ */
 export function sharesUpstream(scenario: Scenario): boolean {
   return (
     !schemaOf(scenario, UPSTREAM).real &&
-    !scenario.steps.some(({ events }) => events?.some(({ kind }) => kind === "fail"))
+    !scenario.steps.some(({ events, mistake }) => mistake || events?.some(({ kind }) => kind === "fail"))
   );
 }
 
@@ -105,21 +169,9 @@ export function changesNothing({ mode }: Step): boolean {
   return mode === "refresh-only" || mode === "destroy";
 }
 
-/** The names of the resources that a resource depends on directly. */
-export function dependenciesOf({ config, replaceTriggeredBy: trigger }: Resource): string[] {
-  return uniqueBy([...referencesIn(config), ...(trigger ? [trigger] : [])].map(({ resource }) => resource));
-}
-
-/** Whether an object that an earlier step made dependent on another no longer is, or goes, in this step. */
-export function dropsDependency({ steps }: Scenario, index: number): boolean {
-  return steps.slice(0, index).some(({ resources }) =>
-    resources.some((was) => {
-      const is = findResource(steps[index], was.name);
-      const stays = is !== undefined && instanceKeys(was).every((key) => instanceKeys(is).includes(key));
-      const isDropped = (name: string): boolean => !stays || !dependenciesOf(is).includes(name);
-      return dependenciesOf(was).some(isDropped);
-    }),
-  );
+/** Whether a step plans only a part of its configuration. */
+export function isChoosing({ mode }: Step): boolean {
+  return mode === "targeted" || mode === "excluding";
 }
 
 export function configSites(scenario: Scenario, resource: Resource): Site[] {
@@ -130,6 +182,15 @@ export function configSites(scenario: Scenario, resource: Resource): Site[] {
 export function instanceKeys({ repeat }: Resource): (Key | undefined)[] {
   if (repeat === undefined) return [undefined];
   return typeof repeat === "number" ? [...Array(repeat).keys()] : [...repeat].sort();
+}
+
+export function callNamed({ calls = {} }: Step, name: string): Call {
+  return lookup(calls, name) ?? {};
+}
+
+/** The same, but none where a module that it is in has no instance. */
+export function instancesIn(step: Step, resource: Resource): (Key | undefined)[] {
+  return resource.module?.some((name) => callNamed(step, name).empty) ? [] : instanceKeys(resource);
 }
 
 /** What the computed values that an event leaves out are made from. */

@@ -1,5 +1,7 @@
+import type { Edges } from "../../support/graph.js";
+
 /**
- * What the configuration of a step and its hints say, where no oracle speaks. None of it comes from the engine.
+ * What the configuration of a step, its plan options and its hints say. None of it comes from the engine.
  * A place is an `Instance.resource`, that with a top-level attribute after a dot, or `output.NAME`.
  */
 export interface Declared {
@@ -10,6 +12,32 @@ export interface Declared {
   /** The resources whose configuration, once ignored values are kept, is one that the hints rule out. */
   readonly unvalidated?: readonly string[];
   readonly sensitive?: DeclaredSecrets;
+  readonly structure?: Structure;
+  /** The addresses that are given to `-target`, and to `-exclude`. */
+  readonly targets?: readonly string[];
+  readonly excludes?: readonly string[];
+  /** What the first plan must do, where that is known. */
+  readonly expect?: "accepted" | "refused";
+  /** Why it must be refused, in fixed words. */
+  readonly mistake?: string;
+}
+
+/** How a configuration's resources and data sources stand to each other. Each is named by its `Instance.resource`. */
+export interface Structure {
+  /** What each is sure to depend on with all its instances, directly or through locals, variables, outputs and calls. */
+  readonly dependencies: Edges;
+  /** Those, and what it may depend on besides. */
+  readonly possibleDependencies: Edges;
+  /** For a data source, the managed resources that its own block names. */
+  readonly readsAfter: Edges;
+  /** Those with `create_before_destroy`, with `prevent_destroy`, and in a `removed` block with `destroy = false`. */
+  readonly createdFirst: readonly string[];
+  readonly protected: readonly string[];
+  readonly forgotten: readonly string[];
+}
+
+export function isPartial(declared: Declared | undefined): boolean {
+  return Boolean(declared?.targets?.length || declared?.excludes?.length);
 }
 
 export interface DeclaredSecrets {

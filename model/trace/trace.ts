@@ -25,6 +25,7 @@ export interface StepTrace {
   /** What the second plan, after a successful apply, would still change. */
   readonly replan?: readonly Change[];
   readonly calls: readonly PlanningCall[];
+  readonly lostPrivateData?: readonly LostPrivateData[];
   readonly failures: readonly Failure[];
   /** What the engine printed for people, without the source lines that diagnostics quote. */
   readonly printed: string;
@@ -85,12 +86,27 @@ export interface Plan {
 export interface Apply {
   /** What the engine reported as completed. */
   readonly operations: readonly Operation[];
+  /** When it said that each began and ended, reads too, in order. */
+  readonly progress: readonly Milestone[];
   readonly after: Snapshot;
 }
 
 export interface Operation {
   readonly printedAddress: string;
   readonly action: "create" | "update" | "delete";
+}
+
+export interface Milestone {
+  readonly printedAddress: string;
+  readonly action: Operation["action"] | "read";
+  readonly is: "begun" | "complete";
+}
+
+/** A call to the synthetic provider that did not bring back the private data which it had left with an object. */
+export interface LostPrivateData {
+  readonly type: string;
+  readonly id: string;
+  readonly call: "read" | "plan" | "apply";
 }
 
 /** A call to the synthetic provider to plan an existing object. */
@@ -135,4 +151,8 @@ export function currentAt<T extends Instance>(instances: readonly T[], address: 
 
 export function forgets({ action }: Change): boolean {
   return action === "forget" || action === "forget-and-create";
+}
+
+export function withoutKeys(address: string): string {
+  return address.replace(/\[(\d+|"(\\.|[^"\\])*")\]/g, "");
 }

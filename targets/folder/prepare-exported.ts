@@ -1,9 +1,11 @@
 import type { PreparedCase, PreparedStep, World } from "../../engine/batch/prepared-case.js";
 import type { State } from "../../engine/parse/state.js";
-import { replaceFlags } from "../../hcl/write/step.js";
+import { addressFlags } from "../../hcl/write/step.js";
 import { labelOf, typeName } from "../../model/scenario/address.js";
 import { BUILT_IN_TYPE, isBuiltIn, withBuiltInType } from "../../model/scenario/built-in.js";
 import { findResource, type Scenario, schemaOf, UPSTREAM } from "../../model/scenario/scenario.js";
+import { declaredIn } from "../../model/scenario/structure.js";
+import type { Declared } from "../../model/trace/declared.js";
 import { sameType } from "../../model/values/type.js";
 import { Simulator } from "../../provider/simulator.js";
 import { InputError } from "../../support/errors.js";
@@ -16,13 +18,17 @@ const BUILT_IN_PROVIDER = 'provider["terraform.io/builtin/terraform"]';
 export function prepareExported(folder: PreparedCase, scenario: Scenario): PreparedCase {
   const builtIn = isBuiltIn(scenario);
   if (!builtIn) refuseUnfitEvents(folder.schemas, scenario);
+  const named = (text: string): string => (builtIn ? withBuiltInType(text) : text);
   const steps = folder.steps.map((written, index): PreparedStep => {
     const step = scenario.steps[index];
     if (!step) return { ...written, prepare: (world) => enactEvents(scenario, index, world) };
-    const flags = replaceFlags(scenario, step).map((flag) => (builtIn ? withBuiltInType(flag) : flag));
+    const flags = addressFlags(scenario, index).map(named);
+    const declared: Declared = JSON.parse(named(JSON.stringify(declaredIn(scenario, index))));
     return {
       ...written,
       mode: step.mode,
+      // What the files say goes first, since they may have been edited.
+      declared: { ...declared, ...written.declared },
       flags: (prefix) => [...(written.flags?.(prefix) ?? []), ...flags],
       prepare: (world) => (builtIn ? enactOnBuiltIn : enactEvents)(scenario, index, world),
     };

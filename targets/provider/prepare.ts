@@ -25,7 +25,7 @@ export function prepareForProvider(scenario: Scenario, { provider, hints }: Conf
   const suffix = `pf${randomBytes(4).toString("hex")}`;
   const steps = prepareScenario(scenario, suffix).steps.map((step, index) => ({
     ...step,
-    declared: declaredBy(scenario, scenario.steps[index] as Step, hints),
+    declared: { ...step.declared, ...declaredBy(scenario, scenario.steps[index] as Step, hints) },
     files: (prefix: string) => ({ ...settings, ...step.files(prefix) }),
   }));
   return {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { crashIn, operationsIn, passagesOf } from "../../engine/parse/output.js";
+import { crashIn, passagesOf, progressIn } from "../../engine/parse/output.js";
 
 const PACKAGE = "github.com/opentofu/opentofu/internal/somewhere";
 
@@ -30,7 +30,7 @@ describe("what the engine prints", () => {
   it("tells the completed operations, of deposed objects and odd keys too", () => {
     const printed =
       'a_b.c["x: y"]: Creation complete after 0s\na_b.c (deposed object 0a): Destruction complete after 1s\n';
-    expect(operationsIn(printed)).toEqual([
+    expect(progressIn(printed).operations).toEqual([
       { printedAddress: 'a_b.c["x: y"]', action: "create" },
       { printedAddress: "a_b.c", action: "delete" },
     ]);

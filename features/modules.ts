@@ -1,0 +1,137 @@
+import { possibleDependencies } from "../model/scenario/dependencies.js";
+import type { Edit } from "../model/scenario/edit.js";
+import { editSteps, resourcesOf, versionsOf } from "../model/scenario/edit.js";
+import { unlessBlank, unlessEmpty } from "../model/scenario/edits.js";
+import { firstOf } from "../model/scenario/flaws.js";
+import { modulesIn, moduleTree } from "../model/scenario/module-tree.js";
+import type { Call, Scenario, Step } from "../model/scenario/scenario.js";
+import { callNamed, findResource } from "../model/scenario/scenario.js";
+import { isWithin } from "../model/values/path.js";
+import { mapValues, uniqueBy, without } from "../support/records.js";
+import type { Definitions } from "./definition.js";
+
+/** Graphs of many plain resources in trees of modules, and the edges that only they have. */
+export const MODULE_TREE_FEATURES = {
+  graphs: {
+    since: "0.14.0",
+    graphShare: 1,
+    stepFlaw: (step) =>
+      step.resources.some((one, at) =>
+        possibleDependencies(step, one).some(
+          (name) => !step.resources.slice(0, at).some((earlier) => earlier.name === name),
+        ),
+      ) && "a dependency on a later resource",
+  },
+  "child-modules": {
+    graphShare: 0.55,
+    option: "module",
+    traits: { resource: ({ module }) => module && ["child-module", module.length > 1 && "nested-module"] },
+    shrink: (scenario) => callsOf(scenario).map((call) => editSteps((step) => withoutCall(step, call))),
+    stepFlaw: ({ resources }) => {
+      const paths = uniqueBy(
+        resources.flatMap(({ module = [] }) => module.map((_, depth) => module.slice(0, depth + 1))),
+      );
+      return uniqueBy(paths, (path) => path.at(-1) ?? "").length < paths.length && "two calls with one name";
+    },
+  },
+  "repeated-modules": {
+    graphShare: 0.5,
+    traits: {
+      step: (step) =>
+        settingsOf(step).flatMap(({ repeat, empty }) => [
+          repeat && (repeat === "count" ? "module-count" : "module-for-each"),
+          empty && "empty-module",
+        ]),
+    },
+    shrink: (scenario) => [
+      ...editCalls(scenario, ({ dependsOn }) => ({ dependsOn })),
+      ...editCalls(scenario, (call) => ({ ...call, empty: undefined })),
+      ...editCalls(scenario, (call) => ({ ...call, repeat: call.repeat && "count" })),
+    ],
+    stepFlaw: repetitionFlaw,
+  },
+  "depends-on": {
+    graphShare: 0.6,
+    option: "dependsOn",
+    traits: { resource: ({ dependsOn }) => dependsOn && "depends-on" },
+    lessen: (resource) => ({ ...resource, dependsOn: unlessEmpty(resource.dependsOn?.slice(1)) }),
+  },
+  "module-depends-on": {
+    graphShare: 0.5,
+    traits: { step: (step) => settingsOf(step).some(({ dependsOn }) => dependsOn) && "module-depends-on" },
+    shrink: (scenario) => editCalls(scenario, (call) => ({ ...call, dependsOn: undefined })),
+    flaw: ({ module = [] }, step) =>
+      module.some((call, depth) =>
+        callNamed(step, call).dependsOn?.some(
+          (name) => !isWithin(findResource(step, name)?.module ?? [], module.slice(0, depth)),
+        ),
+      ) && "a call that depends on what its caller can't name",
+  },
+  locals: { graphShare: 0.3, mark: "local", traits: { site: ({ expression }) => expression.local && "local" } },
+  "changing-repeats": {
+    since: "1.1.0",
+    graphShare: 0.25,
+    traits: {
+      scenario: (scenario) =>
+        resourcesOf(scenario).some(
+          ({ name }) => uniqueBy(versionsOf(scenario, name), ({ repeat }) => typeof repeat).length > 1,
+        ) && "repeat-changing",
+    },
+  },
+  "moved-to-module": {
+    since: "1.1.0",
+    graphShare: 0.15,
+    traits: { resource: ({ extracted }) => extracted && "moved-to-module" },
+    lessen: (resource) =>
+      resource.extracted
+        ? { ...resource, extracted: undefined, module: unlessEmpty(resource.module?.slice(0, -1)) }
+        : resource,
+    flaw: ({ extracted, module }) => extracted && !module && "a move into no module",
+  },
+  twins: {
+    graphShare: 0.05,
+    traits: { scenario: ({ twin }) => twin && "twin" },
+    shrink: () => [(scenario) => ({ ...scenario, twin: undefined })],
+  },
+} as const satisfies Definitions;
+
+function settingsOf({ calls = {} }: Step): Call[] {
+  return Object.values(calls);
+}
+
+function callsOf({ steps }: Scenario): string[] {
+  return uniqueBy(steps.flatMap(({ resources }) => resources.flatMap(({ module = [] }) => module)));
+}
+
+/** An edit for each call. */
+function editCalls(scenario: Scenario, change: (call: Call) => Call): Edit[] {
+  return callsOf(scenario).map((name) =>
+    editSteps((step) => ({
+      ...step,
+      calls: unlessBlank(mapValues(step.calls ?? {}, (call, key) => (key === name ? change(call) : call))),
+    })),
+  );
+}
+
+/** What a call holds goes to its caller. */
+function withoutCall(step: Step, call: string): Step {
+  const resources = step.resources.map(({ module, extracted, ...resource }) => ({
+    ...resource,
+    module: unlessEmpty(module?.filter((name) => name !== call)),
+    extracted: module?.at(-1) === call ? undefined : extracted,
+  }));
+  return { ...step, resources, calls: unlessBlank(without(step.calls ?? {}, call)) };
+}
+
+function repetitionFlaw(step: Step, _: number, { steps }: Scenario): string | undefined {
+  const modules = modulesIn(moduleTree(step));
+  const unused = Object.keys(step.calls ?? {}).some((name) => !modules.some(({ path }) => path.at(-1) === name));
+  if (unused) return "settings for no call";
+  return firstOf(modules.slice(1), ({ path, outputs }) => {
+    const name = path.at(-1) ?? "";
+    const { repeat, empty } = callNamed(step, name);
+    const calling = steps.filter(({ resources }) => resources.some(({ module }) => module?.includes(name)));
+    if (calling.some((other) => callNamed(other, name).repeat !== repeat)) return "a call with other keys";
+    return empty && (!repeat || outputs.length > 0) && "an empty module that is used";
+  });
+}

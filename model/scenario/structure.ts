@@ -1,0 +1,62 @@
+import type { Edges } from "../../support/graph.js";
+import type { Declared } from "../trace/declared.js";
+import { addressOf, inSameModule } from "./address.js";
+import { possibleDependencies, sureDependencies } from "./dependencies.js";
+import { plainlySpelled, referencesIn } from "./expression.js";
+import type { Resource, Scenario, Step } from "./scenario.js";
+import { findResource, schemaOf } from "./scenario.js";
+
+/** What a generated step says of its graph and its plan, in the terms of a trace. */
+export function declaredIn(scenario: Scenario, index: number): Declared {
+  const step = scenario.steps[index] as Step;
+  const addresses = new Map(step.resources.map((one) => [one.name, addressOf(scenario, one)]));
+  const at = (names: readonly string[]): string[] => names.flatMap((name) => addresses.get(name) ?? []);
+  const edges = (of: (resource: Resource) => readonly string[]): Edges =>
+    Object.fromEntries(step.resources.map((one) => [addressOf(scenario, one), at(of(one))]));
+  const those = (has: (resource: Resource) => unknown): string[] =>
+    at(step.resources.filter(has).map(({ name }) => name));
+  const isData = ({ type }: Resource): boolean => schemaOf(scenario, type).dataSource === true;
+  const readsAfter = (resource: Resource): string[] => {
+    const direct = referencesIn(resource.config).filter(({ via, local }) => via !== "module" && !local);
+    const named = [...direct.map((reference) => reference.resource), ...(resource.dependsOn ?? [])];
+    return step.resources
+      .filter((one) => named.includes(one.name) && inSameModule(one, resource) && !isData(one))
+      .map(({ name }) => name);
+  };
+  return {
+    structure: {
+      dependencies: edges((one) => sureDependencies(step, one)),
+      possibleDependencies: edges((one) => possibleDependencies(step, one)),
+      readsAfter: edges((one) => (isData(one) ? readsAfter(one) : [])),
+      createdFirst: those(({ createBeforeDestroy }) => createBeforeDestroy),
+      protected: those(({ preventDestroy }) => preventDestroy),
+      forgotten: forgottenIn(scenario, index).map((one) => addressOf(scenario, one)),
+    },
+    targets: step.mode === "targeted" ? those(({ chosen }) => chosen) : undefined,
+    excludes: step.mode === "excluding" ? those(({ chosen }) => chosen) : undefined,
+    expect: step.mistake ? "refused" : undefined,
+    mistake: step.mistake?.kind,
+  };
+}
+
+/** The resources that a step forgets, as the step before declared them. */
+export function forgottenIn({ steps }: Scenario, index: number): Resource[] {
+  return (steps[index]?.forgotten ?? []).flatMap((name) => findResource(steps[index - 1], name) ?? []);
+}
+
+const OUTER = "outer";
+
+/** The same configuration inside one more module, and plainly spelled. */
+export function twinOf({ twin: _, steps, ...scenario }: Scenario): Scenario {
+  const moved = (one: Resource): Resource => ({
+    ...one,
+    module: [OUTER, ...(one.module ?? [])],
+    config: plainlySpelled(one.config),
+  });
+  return { ...scenario, steps: steps.map((step) => ({ ...step, resources: step.resources.map(moved) })) };
+}
+
+/** The address that an object of the twin has in the scenario itself. */
+export function outsideTwin(address: string): string {
+  return address.replace(`module.${OUTER}.`, "");
+}

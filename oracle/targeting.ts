@@ -1,0 +1,42 @@
+import type { Declared } from "../model/trace/declared.js";
+import type { Change } from "../model/trace/trace.js";
+import { withoutKeys } from "../model/trace/trace.js";
+import { reachable, reversed } from "../support/graph.js";
+import { lookup } from "../support/records.js";
+
+// The page on the `plan` command: `-target` plans what it names and all that that depends on. `-exclude` plans all but
+// what it names and all that depends on that.
+
+/** Whether an address that is given to a flag names this instance, its resource or a module that it is in. */
+export function names(given: string, address: string): boolean {
+  return address === given || [".", "["].some((mark) => address.startsWith(given + mark));
+}
+
+/** Tells the resources that a plan must take in whole. It serves for flags that name whole resources. */
+export function surelyPlanned({ targets, excludes, structure }: Declared = {}): (resource: string) => boolean {
+  if (!structure) return () => true;
+  if (targets) return among([...targets, ...reachable(structure.dependencies, ...targets)]);
+  if (!excludes) return () => true;
+  const isLeftOut = among([...excludes, ...reachable(reversed(structure.possibleDependencies), ...excludes)]);
+  // What is no longer declared depends on what the state says.
+  return (resource) => !isLeftOut(resource) && lookup(structure.dependencies, resource) !== undefined;
+}
+
+/** Tells the instances that a plan must leave alone. */
+export function surelyLeftOut({ targets, excludes, structure }: Declared): (instance: Change) => boolean {
+  const declared = Object.keys(structure?.dependencies ?? {});
+  const isNamed = (given: readonly string[], { printedAddress, resource }: Change): boolean =>
+    given.some((one) => names(one, printedAddress) || names(one, resource));
+  if (targets?.length) {
+    const named = declared.filter((resource) => targets.some((one) => names(withoutKeys(one), resource)));
+    const needed = reachable(structure?.possibleDependencies ?? {}, ...named);
+    return (change) => !isNamed(targets, change) && !needed.has(change.resource);
+  }
+  const wholly = declared.filter((resource) => excludes?.some((one) => names(one, resource)));
+  const dependent = reachable(reversed(structure?.dependencies ?? {}), ...wholly);
+  return (change) => isNamed(excludes ?? [], change) || dependent.has(change.resource);
+}
+
+function among(resources: readonly string[]): (resource: string) => boolean {
+  return (resource) => resources.includes(resource);
+}

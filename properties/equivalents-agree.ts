@@ -1,0 +1,48 @@
+import { outsideTwin } from "../model/scenario/structure.js";
+import type { Action, Plan, StepTrace } from "../model/trace/trace.js";
+import { withoutKeys } from "../model/trace/trace.js";
+import { uniqueBy } from "../support/records.js";
+import type { Property } from "./property.js";
+
+/** A configuration is planned in the same way in a child module as in the root, however it is spelled. */
+export const equivalentsAgree: Property = {
+  name: "equivalents-agree",
+  rule:
+    "By the pages on modules and on local values, a child module's resources behave as the root module's do, and a local " +
+    "value stands for its expression. So the same configuration inside one more module is planned with the same actions.",
+  applies: ({ index }, { twin }) => twin?.steps[index] !== undefined,
+  check(step, { twin }) {
+    const other = twin?.steps[step.index] as StepTrace;
+    const [here, there] = [step, other].map(outcomeOf);
+    if (here !== there)
+      return [
+        {
+          symptom: "equivalent configurations end differently",
+          expected: `${here}, as in the root`,
+          observed: `${there}, in a module`,
+        },
+      ];
+    const [own, twins] = [step, other].map(({ plan }) => actionsIn(plan)) as [Actions, Actions];
+    return uniqueBy([...own.keys(), ...twins.keys()])
+      .filter((address) => own.get(address) !== twins.get(address))
+      .slice(0, 1)
+      .map((address) => ({
+        symptom: "equivalent configurations are planned differently",
+        resource: withoutKeys(address),
+        expected: `${own.get(address) ?? "no-op"}, as in the root`,
+        observed: `${twins.get(address) ?? "no-op"}, in a module`,
+      }));
+  },
+};
+
+type Actions = ReadonlyMap<string, Action>;
+
+function actionsIn(plan: Plan | undefined): Actions {
+  const changes = (plan?.changes ?? []).filter(({ action, deposed }) => action !== "no-op" && !deposed);
+  return new Map(changes.map(({ address, action }) => [outsideTwin(address), action]));
+}
+
+function outcomeOf({ failures }: StepTrace): string {
+  const failure = failures.find(({ kind }) => kind !== "simulated");
+  return failure ? `the ${failure.phase} fails` : "the step succeeds";
+}

@@ -1,0 +1,81 @@
+import type { Apply, Milestone, StepTrace, StoredObject } from "../model/trace/trace.js";
+import { currentAt, isManaged } from "../model/trace/trace.js";
+import { textOf } from "../model/values/value.js";
+import type { Breach, Property } from "./property.js";
+import { CONTRACT } from "./sources.js";
+
+/** After any apply, a failed one too, the state has the objects that exist, as the provider left them. */
+export const objectsTracked: Property = {
+  name: "objects-tracked",
+  rule:
+    "The state binds each remote object to a resource instance until that object is destroyed or forgotten. By " +
+    `${CONTRACT}, an object whose creation fails half way is kept as tainted, and a provider's private data is stored ` +
+    "with its object and given back in every call about it.",
+  applies: ({ apply, lostPrivateData }) => apply !== undefined || Boolean(lostPrivateData?.length),
+  check: (step) => [
+    ...(step.apply
+      ? [...droppedObjects(step, step.apply), ...ghosts(step, step.apply), ...untainted(step, step.apply)]
+      : []),
+    ...(step.lostPrivateData ?? []).map(({ id, call }) => ({
+      symptom: `a provider's private data is not given back for a${call === "apply" ? "n" : ""} ${call}`,
+      resource: [...step.before.objects, ...(step.apply?.after.objects ?? [])].find((object) => idOf(object) === id)
+        ?.resource,
+      expected: `the private data that was left with ${id}`,
+      observed: "other data, or none",
+    })),
+  ],
+};
+
+const idOf = ({ value }: StoredObject): string | undefined => textOf(value, "id");
+
+/** An object that is planned to stay, and is in no place of the new state. A real provider may change an id. */
+function droppedObjects({ plan }: StepTrace, { after }: Apply): Breach[] {
+  const staying = (plan?.changes ?? []).filter(
+    (change) =>
+      isManaged(change) && (change.action === "update" || change.action === "no-op") && change.after.kind !== "null",
+  );
+  return staying
+    .filter(({ address, deposed }) => !deposed && !currentAt(after.objects, address))
+    .map(({ resource, address }) => ({
+      symptom: "an object that stays is dropped from the state",
+      resource,
+      expected: `${address} is in the state`,
+      observed: "it is not",
+    }));
+}
+
+function ghosts({ before }: StepTrace, { after }: Apply): Breach[] {
+  const isDestroyed = (id: string | undefined = ""): boolean => before.remote.has(id) && !after.remote.has(id);
+  return after.objects
+    .filter((object) => isManaged(object) && isDestroyed(idOf(object)))
+    .map(({ resource, address }) => ({
+      symptom: "a destroyed object stays in the state",
+      resource,
+      expected: `${address} is gone`,
+      observed: "it is in the state",
+    }));
+}
+
+/** A new object whose creation the provider was told to fail, and which the engine never called complete. */
+function untainted({ before, failures }: StepTrace, { after, progress }: Apply): Breach[] {
+  if (!failures.some(({ kind }) => kind === "simulated")) return [];
+  const reached = (address: string, is: Milestone["is"]): boolean =>
+    progress.some((one) => one.printedAddress === address && one.action === "create" && one.is === is);
+  const isAlone = ({ address }: StoredObject): boolean =>
+    !before.objects.some((one) => one.address === address && one.deposed);
+  return after.objects
+    .filter(
+      (object) =>
+        !object.tainted &&
+        isAlone(object) &&
+        after.remote.has(idOf(object) ?? "") &&
+        !before.remote.has(idOf(object) ?? ""),
+    )
+    .filter(({ address }) => reached(address, "begun") && !reached(address, "complete"))
+    .map(({ resource }) => ({
+      symptom: "a half-made object is not tainted",
+      resource,
+      expected: "tainted",
+      observed: "not tainted",
+    }));
+}

@@ -1,0 +1,154 @@
+import { withoutMoves } from "../model/scenario/address.js";
+import type { Structure } from "../model/trace/declared.js";
+import type { Change, StepTrace, Trace } from "../model/trace/trace.js";
+import { currentAt, withoutKeys } from "../model/trace/trace.js";
+import { reachable } from "../support/graph.js";
+import { lookup, memoized } from "../support/records.js";
+import type { Breach, Exemption, Property } from "./property.js";
+import { LIFECYCLE } from "./sources.js";
+import type { Timed } from "./timeline.js";
+import { inSameInstances, overtakes, timeline } from "./timeline.js";
+
+const deposedObject: Exemption<Change> = {
+  name: "deposed-object",
+  rule: "Progress lines don't tell a deposed object from the current one, and go missing when both change at once.",
+  covers: ({ address }, { plan }) =>
+    (plan?.changes ?? []).some((change) => change.address === address && change.deposed),
+};
+
+/** `earlier` must be complete before `later` begins, where this holds of the two. */
+interface Order {
+  readonly symptom: string;
+  holds(earlier: Timed, later: Timed): boolean;
+}
+
+/** An object is made after all that it depends on, and destroyed before. `create_before_destroy` puts a destroy last. */
+export const operationsOrdered: Property = {
+  name: "operations-ordered",
+  rule:
+    "By the page on `depends_on`, all actions on a dependency are complete before those on what depends on it begin, and " +
+    "by `docs/destroying.md` in the engine's repository, objects are destroyed in the reverse order. By " +
+    `${LIFECYCLE}, \`create_before_destroy\` makes the new object first, and holds for all that the resource depends on. ` +
+    "By the page on data sources, one that depends on a resource with a planned change is read during the apply.",
+  exemptions: [deposedObject],
+  applies: ({ apply, declared }) => declared?.structure !== undefined && (apply?.progress.length ?? 0) > 2,
+  check(step, whole) {
+    const changes = (step.plan?.changes ?? []).filter(
+      (change) => change.action !== "no-op" && !whole.isExempt(change, deposedObject),
+    );
+    const operations = timeline(changes, step.apply?.progress ?? []);
+    const hasFailed = step.failures.some(({ phase }) => phase === "apply");
+    const orders = ordersIn(step, whole.trace);
+    const overtaken = operations.flatMap((later) =>
+      operations
+        .filter(
+          (earlier) =>
+            earlier !== later && overtakes(later, earlier, hasFailed) && inSameInstances(earlier.change, later.change),
+        )
+        .flatMap((earlier) =>
+          orders.filter(({ holds }) => holds(earlier, later)).map(({ symptom }) => breachOf(symptom, earlier, later)),
+        ),
+    );
+    return [...overtaken, ...earlyReads(step)];
+  },
+};
+
+function ordersIn(step: StepTrace, { steps }: Trace): Order[] {
+  const now = step.declared?.structure as Structure;
+  // Destroys go by the state, which has the configuration that was last applied in full.
+  const last = steps[step.index - 1];
+  const before =
+    last?.mode === "normal" && last.apply && last.failures.length === 0 ? last.declared?.structure : undefined;
+  const formerly = ({ movedFrom, resource }: Change): string => withoutKeys(movedFrom ?? resource);
+  const wasApplied = ({ movedFrom, address }: Change): boolean =>
+    currentAt(last?.apply?.after.objects ?? [], movedFrom ?? address) !== undefined;
+  const [needs, needed] = [closureOf(now), closureOf(before)];
+  const depends = (a: Timed, b: Timed): boolean => needs(a.change.resource).has(b.change.resource);
+  const depended = (a: Timed, b: Timed): boolean =>
+    wasApplied(a.change) && wasApplied(b.change) && needed(formerly(a.change)).has(formerly(b.change));
+  const [createdFirst, remembered] = [surelyCreatedFirst(now), surelyCreatedFirst(before)];
+  const goesLast = ({ change }: Timed): boolean =>
+    change.action === "replace"
+      ? createdFirst.has(change.resource)
+      : !lookup(now.dependencies, change.resource) && remembered.has(formerly(change));
+  const mayGoLast = new Set(
+    steps
+      .slice(0, step.index + 1)
+      .flatMap(({ declared }) => possiblyCreatedFirst(declared?.structure))
+      .map(withoutMoves),
+  );
+  const isDestroy = ({ action }: Timed): boolean => action === "delete";
+  return [
+    {
+      symptom: "an object is changed before what it depends on",
+      holds: (earlier, later) => !isDestroy(earlier) && !isDestroy(later) && depends(later, earlier),
+    },
+    {
+      symptom: "an object is destroyed before what depends on it",
+      holds: (earlier, later) => isDestroy(earlier) && isDestroy(later) && depended(earlier, later),
+    },
+    {
+      symptom: "an object is destroyed before its replacement is made, despite create_before_destroy",
+      holds: (earlier, later) => earlier.change === later.change && isDestroy(later) && goesLast(later),
+    },
+    {
+      symptom: "a replacement is made before the old object is destroyed, without create_before_destroy",
+      holds: (earlier, later) =>
+        earlier.change === later.change &&
+        isDestroy(earlier) &&
+        !earlier.change.movedFrom &&
+        !mayGoLast.has(withoutMoves(earlier.change.resource)),
+    },
+    {
+      symptom: "an object is destroyed before what depends on it is updated, despite create_before_destroy",
+      holds: (earlier, later) =>
+        earlier.action === "update" && isDestroy(later) && goesLast(later) && depended(earlier, later),
+    },
+  ];
+}
+
+function closureOf({ dependencies = {} }: Partial<Structure> = {}): (resource: string) => ReadonlySet<string> {
+  return memoized((resource) => reachable(dependencies, resource));
+}
+
+function surelyCreatedFirst({ createdFirst = [], dependencies = {} }: Partial<Structure> = {}): Set<string> {
+  return new Set([...createdFirst, ...reachable(dependencies, ...createdFirst)]);
+}
+
+function possiblyCreatedFirst({ createdFirst = [], possibleDependencies = {} }: Partial<Structure> = {}): string[] {
+  return [...createdFirst, ...reachable(possibleDependencies, ...createdFirst)];
+}
+
+function breachOf(symptom: string, earlier: Timed, later: Timed): Breach {
+  const [first, second] = [earlier, later].map(({ action, change }) => `the ${action} of ${change.printedAddress}`);
+  return {
+    symptom,
+    resource: later.change.resource,
+    expected: `${second} waits for ${first}`,
+    observed:
+      earlier.complete === undefined
+        ? "it begins, and the other is never complete"
+        : "it begins before that is complete",
+  };
+}
+
+function earlyReads({ plan, mode, declared }: StepTrace): Breach[] {
+  const { changes = [], reads = [] } = mode === "normal" ? (plan ?? {}) : {};
+  return reads.flatMap((read) => {
+    const awaited = lookup(declared?.structure?.readsAfter ?? {}, read.resource) ?? [];
+    const pending = changes.find(
+      ({ resource, action, deposed }) =>
+        awaited.includes(resource) && !deposed && ["create", "update", "replace"].includes(action),
+    );
+    if (!pending || currentAt(changes, read.address) || !inSameInstances(read, pending)) return [];
+    const symptom = "a data source is read before a change that it depends on";
+    return [
+      {
+        symptom,
+        resource: read.resource,
+        expected: `it waits for the ${pending.action} of ${pending.printedAddress}`,
+        observed: "it is read while planning",
+      },
+    ];
+  });
+}

@@ -1,0 +1,13 @@
+import type { Property } from "./property.js";
+
+/** A configuration with a documented mistake is refused by the plan: not later, and not never. */
+export const rejectsInvalid: Property = {
+  name: "rejects-invalid",
+  rule: "The documentation of the block or meta-argument that this configuration misuses says that planning then fails.",
+  judgesInvalid: true,
+  applies: ({ declared }) => declared?.expect === "refused",
+  check: ({ plan, declared }) => {
+    const symptom = ["an invalid configuration is planned", declared?.mistake].filter(Boolean).join(": ");
+    return plan ? [{ symptom, expected: "the plan is refused", observed: "the plan succeeds" }] : [];
+  },
+};

@@ -1,0 +1,75 @@
+import { isPartial } from "../model/trace/declared.js";
+import type { Change, StepTrace } from "../model/trace/trace.js";
+import { currentAt, isManaged } from "../model/trace/trace.js";
+import { partsOf, textOf } from "../model/values/value.js";
+import { names, surelyLeftOut } from "../oracle/targeting.js";
+import type { Breach, Property } from "./property.js";
+import { LIFECYCLE } from "./sources.js";
+
+/** `prevent_destroy`, `removed`, `-target` and `-exclude` stop what their pages say that they stop. */
+export const safeguardsHold: Property = {
+  name: "safeguards-hold",
+  rule:
+    `By ${LIFECYCLE}, a plan that would destroy an object with \`prevent_destroy\` is refused. A \`removed\` block with ` +
+    "`destroy = false` leaves its objects in being. By the page on the `plan` command, `-target` plans only what it " +
+    "names and what that depends on, and `-exclude` neither what it names nor what depends on that.",
+  applies: ({ plan, declared, failures }) =>
+    (plan !== undefined || failures.some(({ detail }) => detail.includes("prevent_destroy"))) &&
+    (isPartial(declared) || Boolean(declared?.structure?.protected.length || declared?.structure?.forgotten.length)),
+  check(step) {
+    const { plan, mode, declared = {} } = step;
+    const changes = (plan?.changes ?? []).filter((change) => isManaged(change) && change.action !== "no-op");
+    const destroyed = changes.filter(
+      ({ action, deposed }) => !deposed && (action === "delete" || action === "replace"),
+    );
+    const isIn =
+      (resources: readonly string[] = []) =>
+      ({ resource }: Change): boolean =>
+        resources.some((one) => names(one, resource));
+    // A targeted destroy goes the other way, by the dependencies in the state.
+    const isLimited = isPartial(declared) && mode !== "destroy";
+    return [
+      ...breaches(
+        destroyed.filter(isIn(declared.structure?.protected)),
+        "a protected object is planned to be destroyed",
+      ),
+      ...breaches(
+        destroyed.filter(isIn(declared.structure?.forgotten)),
+        "an object that is to be forgotten is planned to be destroyed",
+      ),
+      ...breaches(
+        isLimited ? changes.filter(surelyLeftOut(declared)) : [],
+        declared.targets?.length
+          ? "a change is planned outside the targets"
+          : "a change is planned to what is excluded",
+      ),
+      ...breaches(
+        isLimited ? destroyed.filter((change) => isTakenFromOthers(change, step)) : [],
+        "a targeted plan destroys an object that an untargeted one still uses",
+      ),
+    ];
+  },
+};
+
+function breaches(changes: readonly Change[], symptom: string): Breach[] {
+  return changes.map(({ resource, action, printedAddress }) => ({
+    symptom,
+    resource,
+    expected: "no such change",
+    observed: `${action} ${printedAddress}`,
+  }));
+}
+
+/** Where only single instances are targeted, nothing that they need is served by destroying an object for good. */
+function isTakenFromOthers({ action, before, resource, printedAddress }: Change, step: StepTrace): boolean {
+  const { targets = [] } = step.declared ?? {};
+  const id = textOf(before, "id");
+  if (action !== "delete" || id === undefined || targets.length === 0) return false;
+  if (targets.some((target) => !target.endsWith("]") || names(target, printedAddress))) return false;
+  return step.before.objects.some(
+    ({ address, dependencies, value }) =>
+      (currentAt(step.plan?.changes ?? [], address)?.action ?? "no-op") === "no-op" &&
+      dependencies.includes(resource) &&
+      partsOf(value).some((part) => part.value.kind === "string" && part.value.value === id),
+  );
+}

@@ -1,0 +1,20 @@
+import type { Dictionary } from "./records.js";
+import { groupBy, lookup } from "./records.js";
+
+/** For each node, those that it points to. */
+export type Edges = Dictionary<readonly string[]>;
+
+/** The nodes at the end of any path of one edge or more from `starts`. */
+export function reachable(edges: Edges, ...starts: readonly string[]): Set<string> {
+  const reached = new Set(starts.flatMap((start) => lookup(edges, start) ?? []));
+  // Iterating over a set also visits what is added on the way.
+  for (const node of reached) for (const next of lookup(edges, node) ?? []) reached.add(next);
+  return reached;
+}
+
+export function reversed(edges: Edges): Edges {
+  const pairs = Object.entries(edges).flatMap(([from, ends]) => ends.map((to) => ({ from, to })));
+  return Object.fromEntries(
+    [...groupBy(pairs, ({ to }) => to)].map(([to, group]) => [to, group.map(({ from }) => from)]),
+  );
+}
