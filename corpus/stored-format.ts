@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError, messageOf } from "../support/errors.js";
 import { isNestedDeeper } from "../support/records.js";
+import { refuseRepeatedKeys } from "../support/repeated-keys.js";
 
 /** Far beyond any generated scenario, and far below what would overflow the stack of a recursive walk. */
 const MAX_NESTING = 100;
@@ -18,6 +19,7 @@ interface StoredFormat<T> {
 /** `file` is for the message of the `InputError` that anything but well-formed data gives. */
 export function parseStored<T>(text: string, file: string, { noun, format: newest, shape }: StoredFormat<T>): T {
   const json = parseJson(text, file);
+  refuseRepeatedKeys(text, file);
   if (isNestedDeeper(json, MAX_NESTING)) {
     throw new InputError(`${file} is nested more than ${MAX_NESTING} levels deep, the limit for a ${noun}`);
   }

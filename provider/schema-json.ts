@@ -14,6 +14,7 @@ import {
 } from "../model/values/type.js";
 import { InputError, messageOf } from "../support/errors.js";
 import { type Dictionary, isNestedDeeper, mapValues, without } from "../support/records.js";
+import { refuseRepeatedKeys } from "../support/repeated-keys.js";
 import { typeFromJson, typeToJson } from "./type-json.js";
 
 /** A block takes three levels, so this is about 80 blocks inside each other. */
@@ -192,11 +193,14 @@ function nest(mode: (typeof NESTINGS)[number] | "group", body: ObjectType): Type
 }
 
 function parseJson(path: string, text: string): unknown {
+  let json: unknown;
   try {
-    return JSON.parse(text);
+    json = JSON.parse(text);
   } catch (error) {
     throw new InputError(`${path}: invalid JSON: ${messageOf(error)}`);
   }
+  refuseRepeatedKeys(text, path);
+  return json;
 }
 
 function validate<T>(path: string, shape: z.ZodType<T>, json: unknown): T {
