@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import { isOffline, type Provider } from "../../engine/install/providers.js";
@@ -11,9 +11,10 @@ import { readSchemas } from "../../provider/schema-json.js";
 import { InputError } from "../../support/errors.js";
 import { type Dictionary, lookup, uniqueBy } from "../../support/records.js";
 import { readText } from "../../support/text-file.js";
-import { configNames, FOLDER_FILE } from "./copy.js";
+import { FOLDER_FILE } from "./copy.js";
 import { FolderProviders } from "./providers.js";
 import { type FolderStep, readStep } from "./step.js";
+import { stepDirectories } from "./step-folders.js";
 import { readVarFiles, secretsIn } from "./var-files.js";
 
 export interface Folder {
@@ -98,24 +99,6 @@ function effectsOf(steps: readonly FolderStep[], providers: ReadonlyMap<Provider
     ),
     ...steps.flatMap(({ effects, imports }) => (remote.length > 0 ? [...effects, ...imports] : effects)),
   ]);
-}
-
-function stepDirectories(dir: string): string[] {
-  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError(`${dir} is not a directory. Give a module, or a folder that holds step1/, step2/, …`);
-  }
-  const numberOf = (name: string): number => Number(name.slice("step".length));
-  const names = readdirSync(dir)
-    .filter((name) => /^step\d+$/.test(name) && statSync(join(dir, name)).isDirectory())
-    .sort((a, b) => numberOf(a) - numberOf(b));
-  if (names.length === 0) return [dir];
-  const [stray] = configNames(dir);
-  if (stray)
-    throw new InputError(`${dir} has both ${names[0]}/ and ${stray}. Move ${stray} into the steps that need it`);
-  const at = names.findIndex((name, index) => numberOf(name) !== index + 1);
-  if (at >= 0)
-    throw new InputError(`${dir} has ${names[at]}/ where step${at + 1}/ should come. Number the steps 1, 2, …`);
-  return names.map((name) => join(dir, name));
 }
 
 /** A module that doesn't use the synthetic provider may have a `schema.json` for its own purposes. */
