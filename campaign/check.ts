@@ -14,20 +14,21 @@ import { blameInModule } from "../targets/folder/blame.js";
 import { checkable } from "../targets/folder/exported.js";
 import { reportable } from "../targets/reportable.js";
 import { idOf } from "../triage/signatures/signature.js";
+import { tallyFor } from "./check-options.js";
 import { enginesFor, providersFor } from "./engines.js";
 import type { CheckOptions } from "./options.js";
 import { orPartial } from "./or-partial.js";
-import { Tally } from "./tally.js";
+import type { Tally } from "./tally.js";
 
 const ON_A_COPY =
   'planfuzz works on a copy. A file outside the module is in it only if one string names it, such as "../files/a.txt".';
 
 /** Holds hand-written steps, or one plain module, against every property that needs no oracle. */
 export async function check(dir: string, options: CheckOptions = {}): Promise<Result> {
-  const tally = new Tally(options.failOn);
+  const tally = tallyFor(options);
   const engines = await enginesFor(options, tally);
   const providers = await providersFor(options.providers, options, tally);
-  const result = (): Result => tally.result(null);
+  const result = (): Result => ({ ...tally.result(null), failsOn: "any" });
   return orPartial(options, result, async () => {
     for (const engine of engines) {
       const checking = WorkspacePool.with(engine, options, (pool) =>

@@ -8,11 +8,12 @@ import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
 import { VERSION } from "../support/package.js";
 import { unlessAborted } from "../support/unless-aborted.js";
-import { openTarget, traitsOf } from "../targets/pick.js";
+import { openTarget } from "../targets/pick.js";
 import { judgeAlone, type Target } from "../targets/target.js";
 import { KnownDefects } from "../triage/known/known-defects.js";
 import { violationOf } from "../triage/signatures/signature.js";
 import { Triage } from "../triage/triage.js";
+import { EngineAccount } from "./engine-account.js";
 import { providersFor } from "./engines.js";
 import type { GeneratingOptions } from "./options.js";
 import { CaseQueue } from "./scheduling/case-queue.js";
@@ -33,6 +34,10 @@ export interface Assignment {
   readonly corpus: Corpus;
   /** Whether findings that are not accepted yet are replayed, so that they fail this run too. */
   readonly replaysPending: boolean;
+  /** Set for a run, which should reach all of its target, as opposed to the replay of a case. */
+  readonly isRun?: true;
+  /** How many cases the run should reach, where `--cases` says. */
+  readonly asked?: number;
 }
 
 /** Generates, runs and triages cases on each engine in turn, and adds what it finds to the tally. */
@@ -60,6 +65,8 @@ async function fuzz(
 ): Promise<void> {
   const features = selectFeatures(options.features ?? ["all"], pool.engine.release);
   const defects = knownDefectsFor(pool, target, assignment, options);
+  const account = new EngineAccount(tally, target, pool.engine.release, replayerOf(pool, target, assignment, options));
+  account.noteFeatures(options.features ?? [], features);
   const clock = new Clock(assignment.timeMs, options.signal);
   const { signal, fail } = clock;
   const shrinks = (violation: Violation): boolean => (options.shrink ?? true) && !tally.isNotice(violation);
@@ -68,7 +75,7 @@ async function fuzz(
 
   const size = options.batchSize ?? target.batchSize(features);
   const queue = new CaseQueue(assignment, size, (judged, number) => {
-    tally.count(judged, traitsOf(judged.scenario));
+    account.count(judged, number);
     triage.submit(judged, number);
   });
   const work = async (): Promise<void> => {
@@ -87,18 +94,22 @@ async function fuzz(
 
   clock.end();
   clearInterval(reporter);
-  for (const kind of ["unconfirmed", "untriaged"] as const) for (const number of triage[kind]) tally[kind].add(number);
+  account.close(triage);
   tally.findings.push(...defects.findings());
   if (clock.errors.length > 0) throw clock.errors[0];
+  if (assignment.isRun && !options.signal?.aborted) account.noteUnreached(queue.unfinished, assignment.asked);
 }
 
 function knownDefectsFor(
-  { engine: { release, spec } }: WorkspacePool,
-  { provider, flags }: Target,
-  { seed, corpus }: Assignment,
+  pool: WorkspacePool,
+  target: Target,
+  assignment: Assignment,
   options: GeneratingOptions,
 ): KnownDefects {
-  const { features = ["all"], fresh = false, failOn = [] } = options;
+  const { release, spec } = pool.engine;
+  const { provider, flags } = target;
+  const { seed, corpus } = assignment;
+  const { features = ["all"], fresh = false } = options;
   const engine = releaseName(release);
   return new KnownDefects({
     release,
@@ -114,23 +125,23 @@ function knownDefectsFor(
       features,
       version: VERSION,
     }),
-    replayOf: (number) => [
-      ...[
-        "replay",
-        "--seed",
-        seed,
-        "--case",
-        String(number),
-        "--engine",
-        spec,
-        ...flags,
-        "--features",
-        features.join(","),
-      ],
-      ...(options.corpus ? ["--corpus", options.corpus] : []),
-      ...failOn.flatMap((notice) => ["--fail-on", notice]),
-    ],
+    replayOf: replayerOf(pool, target, assignment, options),
   });
+}
+
+/** Gives the arguments that run a case again. */
+function replayerOf(
+  { engine }: WorkspacePool,
+  { flags }: Target,
+  { seed }: Assignment,
+  { features = ["all"], corpus, failOn = [] }: GeneratingOptions,
+): (number: number) => string[] {
+  return (number) => [
+    ...["replay", "--seed", seed, "--case", String(number), "--engine", engine.spec, ...flags],
+    ...["--features", features.join(",")],
+    ...(corpus ? ["--corpus", corpus] : []),
+    ...failOn.flatMap((notice) => ["--fail-on", notice]),
+  ];
 }
 
 async function replayPending(target: Target, defects: KnownDefects, signal: AbortSignal): Promise<void> {

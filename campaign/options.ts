@@ -1,9 +1,5 @@
-import { z } from "zod";
-import { shardShape } from "../corpus/result-format.js";
 import type { Progress, Result, Shard } from "../model/findings/result.js";
 import type { PropertyName } from "../model/findings/violation.js";
-import { noticeNames } from "../properties/all.js";
-import { InputError } from "../support/errors.js";
 import type { RealOptions, TargetOptions } from "../targets/options.js";
 
 export interface CommonOptions {
@@ -55,28 +51,3 @@ export interface ReplayCaseOptions extends GeneratingOptions {
 }
 
 export interface CheckOptions extends CommonOptions, RealOptions {}
-
-const count = z.int().positive().optional();
-/** The longest that a timer can wait. */
-const milliseconds = z
-  .number()
-  .positive()
-  .max(2 ** 31 - 1)
-  .optional();
-
-const LIMITS = z.object({
-  cases: count,
-  jobs: count,
-  batchSize: count,
-  case: z.int().nonnegative().optional(),
-  shard: shardShape.optional(),
-  timeMs: milliseconds,
-  timeoutMs: milliseconds,
-  failOn: z.array(z.enum(noticeNames)).optional(),
-});
-
-/** Refuses what the types allow and makes no sense. */
-export function checkOptions(options: CommonOptions): void {
-  const [issue] = LIMITS.safeParse(options).error?.issues ?? [];
-  if (issue) throw new InputError(`the option ${issue.path.join(".")} is wrong: ${issue.message}`);
-}

@@ -1,12 +1,13 @@
+import { statSync } from "node:fs";
 import { predatesRecord, releaseFor, statusOn } from "../corpus/status.js";
-import { Corpus, readDefects, type Stored } from "../corpus/store.js";
+import { Corpus, readDefects, requireCorpus, requireWritableCorpus, type Stored } from "../corpus/store.js";
 import { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import type { Engine } from "../engine/install/locate.js";
 import { type Provider, providerTitle } from "../engine/install/providers.js";
-import type { Status } from "../model/findings/finding.js";
+import type { Defect, Status } from "../model/findings/finding.js";
 import type { Replayed, Result } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
-import { releaseName } from "../model/release.js";
+import { releaseName, type Versioned } from "../model/release.js";
 import { ofStoredScenario } from "../properties/judge.js";
 import { InputError } from "../support/errors.js";
 import { unlessAborted } from "../support/unless-aborted.js";
@@ -15,31 +16,38 @@ import { checkTarget } from "../targets/flags.js";
 import { blameOf, describeScenario, targetKindOf, traitsOf } from "../targets/pick.js";
 import { judgeAlone, type Target } from "../targets/target.js";
 import { violationOf } from "../triage/signatures/signature.js";
+import { tallyFor } from "./check-options.js";
 import { enginesFor, providersFor } from "./engines.js";
 import { fuzzEach } from "./fuzz.js";
 import type { CorpusOptions, ReplayCaseOptions } from "./options.js";
 import { orPartial } from "./or-partial.js";
-import { Tally } from "./tally.js";
+import { shortfallsOfFile } from "./shortfalls.js";
+import type { Tally } from "./tally.js";
 
 /** How often a scenario runs before it counts as holding. One that is expected to fail may be flaky unnoticed. */
 export const TRIES: { readonly flaky: number; readonly expected: number } = { flaky: 8, expected: 3 };
 
 /** Generates one case of a seed, and treats it as a run would. */
 export async function replayCase(options: ReplayCaseOptions): Promise<Result> {
+  const tally = tallyFor(options);
   const { seed, case: from } = options;
+  if (seed === undefined || from === undefined) throw new InputError("the options seed and case are both needed");
   checkTarget(options);
-  const tally = new Tally(options.failOn);
+  requireCorpus(options.corpus);
   const corpus = await Corpus.open(options.corpus);
+  if (options.shrink !== false) requireWritableCorpus(options.corpus);
   const assignment = { seed, from, to: from + 1, jobs: 1, corpus, replaysPending: false };
   const engines = await enginesFor(options, tally);
-  const result = (): Result => tally.result(seed);
+  const result = (): Result => ({ ...tally.result(seed), failsOn: "any" });
   return orPartial(options, result, () => fuzzEach(engines, assignment, options, tally));
 }
 
 /** Runs the scenario of a corpus file, of each one in a folder, or of the whole corpus. Nothing is written. */
 export async function replayFiles(fileOrDir: string | undefined, options: CorpusOptions = {}): Promise<Result> {
-  const tally = new Tally(options.failOn);
+  const tally = tallyFor(options);
+  requireCorpus(options.corpus);
   const named = fileOrDir === undefined ? undefined : await readDefects(fileOrDir);
+  const isOneFile = fileOrDir !== undefined && !statSync(fileOrDir).isDirectory();
   const corpus = await Corpus.open(options.corpus);
   const engines = await enginesFor(options, tally);
   const providers = await providersFor(options.providers, options, tally);
@@ -63,13 +71,21 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
           ? { outcome: "no-target", reason: target }
           : await replayOne({ engine, target, tally, signal: options.signal }, stored, status);
       const recorded = predatesRecord(defect, release) ? undefined : status;
-      replayed.push({ ...place, provider: provider && providerTitle(provider), ...fate, recorded });
+      const entry = { ...place, provider: provider && providerTitle(provider), ...fate, recorded };
+      replayed.push(entry);
+      tally.shortfalls.push(...shortfallsOfFile(entry, isOneFile || isUnaccepted(defect, release)));
     }
   };
-  const result = (): Result => ({ ...tally.result(null), replayed });
+  const result = (): Result => ({ ...tally.result(null), replayed, failsOn: isOneFile ? "violated" : undefined });
   return orPartial(options, result, async () => {
     for (const engine of engines) await unlessAborted(WorkspacePool.with(engine, options, replayAll), options.signal);
   });
+}
+
+/** A file that can't run may have no release to go by. It then counts if it is new on any. */
+function isUnaccepted(defect: Defect, release: Versioned): boolean {
+  const status = statusOn(defect, release);
+  return status === undefined ? defect.statuses.some((range) => range.status === "new") : status === "new";
 }
 
 type Fate = Pick<Replayed, "outcome" | "reason">;

@@ -1,9 +1,10 @@
-import type { Finding, Result } from "../model/findings/result.js";
+import { concluded, type Shortfall } from "../model/findings/decision.js";
+import type { Finding, OpenCase, Rejection, Result } from "../model/findings/result.js";
 import type { PropertyName } from "../model/findings/violation.js";
 import { noticeNames, propertyNames } from "../properties/all.js";
 import type { Verdict } from "../properties/judge.js";
 import { VERSION } from "../support/package.js";
-import type { Dictionary } from "../support/records.js";
+import { type Dictionary, groupBy } from "../support/records.js";
 
 export class Counter {
   private readonly counts: Map<string, number>;
@@ -21,6 +22,16 @@ export class Counter {
   }
 }
 
+/** One entry for each engine, reason and subject, with its first case. The commonest comes first. */
+export function uniteRejections(rejections: readonly Rejection[]): Rejection[] {
+  // The lines of generated HCL differ from case to case, so the line can't tell reasons apart.
+  const keyOf = ({ engine, reason, subject }: Rejection): string => JSON.stringify([engine, reason, subject]);
+  const inOrder = rejections.toSorted((a, b) => a.case - b.case);
+  return [...groupBy(inOrder, keyOf).values()]
+    .map((same) => ({ ...(same[0] as Rejection), count: same.reduce((sum, { count }) => sum + count, 0) }))
+    .sort((a, b) => b.count - a.count);
+}
+
 /** Counts what a command checked, on all its engines together. */
 export class Tally {
   checked: number = 0;
@@ -29,6 +40,9 @@ export class Tally {
   readonly findings: Finding[] = [];
   readonly unconfirmed: Set<number> = new Set();
   readonly untriaged: Set<number> = new Set();
+  readonly openCases: OpenCase[] = [];
+  readonly shortfalls: Shortfall[] = [];
+  private examples: Rejection[] = [];
   private readonly started: number = performance.now();
   private readonly rejections: Counter = new Counter();
   private readonly features: Counter = new Counter();
@@ -63,8 +77,12 @@ export class Tally {
     this.reasons.add(unspecified.flat());
   }
 
+  addRejection(rejection: Rejection): void {
+    this.examples = uniteRejections([...this.examples, rejection]);
+  }
+
   result(seed: string | null): Result {
-    return {
+    const result: Result = {
       version: VERSION,
       seed,
       engines: this.engines,
@@ -72,6 +90,8 @@ export class Tally {
       cases: { checked: this.checked, rejected: this.rejected, reasons: this.rejections.commonestFirst() },
       unconfirmed: [...this.unconfirmed].sort((a, b) => a - b),
       untriaged: [...this.untriaged].sort((a, b) => a - b),
+      openCases: this.openCases.length > 0 ? this.openCases : undefined,
+      rejections: this.examples.length > 0 ? this.examples : undefined,
       findings: this.findings.filter((finding) => !this.isNotice(finding)),
       notices: this.findings.filter((finding) => this.isNotice(finding)),
       coverage: {
@@ -81,5 +101,6 @@ export class Tally {
         oracle: { steps: this.oracleSteps, unspecified: this.unspecifiedSteps, reasons: this.reasons.commonestFirst() },
       },
     };
+    return concluded(result, this.shortfalls);
   }
 }

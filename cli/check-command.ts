@@ -16,5 +16,5 @@ export function addCheckCommand(program: Command): void {
 
 async function action(dir: string, flags: CampaignFlags): Promise<void> {
   const { check } = await import("../campaign/check.js");
-  await perform(flags, { failsOn: "any", full: true, rerun: process.argv.slice(2) }, (options) => check(dir, options));
+  await perform(flags, { full: true, rerun: process.argv.slice(2) }, (options) => check(dir, options));
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import parseDuration from "parse-duration";
 import { MAX_SHARDS } from "../corpus/result-format.js";
+import { requireCorpus } from "../corpus/store.js";
 import type { Shard } from "../model/findings/result.js";
 import type { PropertyName } from "../model/findings/violation.js";
 import { noticeNames } from "../properties/all.js";
@@ -26,7 +27,9 @@ export const shared = {
       "--timeout <duration>",
       "the limit for one engine command (default: 2m, or 1h with --allow-real)",
     ).argParser(milliseconds),
-  corpus: (): Option =>
+  corpus: (): Option => shared.corpusToStart().argParser(existingCorpus),
+  /** For `run`, which makes the folder if it is not there. */
+  corpusToStart: (): Option =>
     new Option("--corpus <dir>", "the folder that keeps findings (default: corpus/cases)").argParser(nonEmpty),
   out: (): Option =>
     new Option("--out <dir>", "write reports, new corpus files and issue drafts there").argParser(nonEmpty),
@@ -36,9 +39,9 @@ export const shared = {
 };
 
 /** The flags of the commands that generate cases. */
-export function generating(): Option[] {
-  const { engine, features, failOn, noShrink, fresh, timeout, corpus } = shared;
-  return [engine(), ...targetFlags(), features(), failOn(), noShrink(), fresh(), timeout(), corpus(), ...reporting()];
+export function generating(corpus: Option): Option[] {
+  const { engine, features, failOn, noShrink, fresh, timeout } = shared;
+  return [engine(), ...targetFlags(), features(), failOn(), noShrink(), fresh(), timeout(), corpus, ...reporting()];
 }
 
 /** The flags of the commands that give a result. */
@@ -53,6 +56,11 @@ export const oneEngine = (purpose: string): Option =>
 
 export function nonEmpty(text: string): string {
   if (text === "") throw new InvalidArgumentError("It can't be empty.");
+  return text;
+}
+
+function existingCorpus(text: string): string {
+  requireCorpus(nonEmpty(text));
   return text;
 }
 

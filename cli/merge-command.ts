@@ -4,18 +4,16 @@ import type { Command } from "commander";
 import type { Part } from "../campaign/merge/checks.js";
 import { readResult } from "../corpus/result-format.js";
 import { readDefect } from "../corpus/store.js";
+import { concluded, type Shortfall } from "../model/findings/decision.js";
 import type { Finding } from "../model/findings/result.js";
 import { copyOf, RESULT } from "../reports/layout.js";
-import { renderResult } from "../reports/terminal.js";
-import { printable, renderJson } from "../reports/text.js";
 import { withhold } from "../reports/withhold.js";
 import { InputError } from "../support/errors.js";
 import { uniqueBy } from "../support/records.js";
-import { exitCodeOf } from "./exit-code.js";
 import { shared } from "./flags.js";
 import { OutFolder, realPath } from "./out-folder.js";
-import { colors, print } from "./output.js";
 import type { ReportFlags } from "./perform.js";
+import { publish } from "./publish.js";
 
 export function addMergeCommand(program: Command): void {
   program
@@ -33,22 +31,22 @@ async function action(dirs: readonly string[], flags: ReportFlags & { readonly o
   const { merge } = await import("../campaign/merge/merge.js");
   const { parts, absent } = await readParts(dirs, out);
   const { result: united, defects } = merge(parts);
-  const gaps = [...(united.gaps ?? []), ...absent.map((dir) => `${dir} is missing: it has no ${RESULT}.`)];
   const findings = united.findings.map((finding) => movedTo(out, finding));
-  const whole = { ...united, findings, gaps: gaps.length > 0 ? gaps : undefined };
-  const result = includeSensitive ? whole : withhold(whole);
-
-  await (await OutFolder.open(out, { corpus: result.corpus })).write(result, defects);
-  print(json ? renderJson(result) : renderResult(result, { colors, out }));
-  for (const gap of json ? gaps : []) process.stderr.write(`planfuzz: ${printable(gap)}\n`);
-  process.exitCode = exitCodeOf(result, "new");
+  const missing = absent.map(
+    (dir): Shortfall => ({ level: "error", sentence: `${dir} is missing: it has no ${RESULT}.` }),
+  );
+  const whole = concluded({ ...united, findings }, missing);
+  const folder = await OutFolder.open(out, { corpus: whole.corpus });
+  await publish(includeSensitive ? whole : withhold(whole), { json, folder, defects });
 }
 
 /** A job that died left no result, which must not cost the others their report. */
 async function readParts(dirs: readonly string[], out: string): Promise<{ parts: Part[]; absent: string[] }> {
   const paths = dirs.map(realPath);
-  const twice = dirs.find((_, index) => paths.indexOf(paths[index] as string) < index);
-  if (twice !== undefined) throw new InputError(`duplicate folder: ${twice} is given twice`);
+  for (const [index, path] of paths.entries()) {
+    const first = paths.indexOf(path);
+    if (first < index) throw new InputError(`duplicate folder: ${dirs[index]} is given twice, first as ${dirs[first]}`);
+  }
   if (paths.includes(realPath(out))) throw new InputError(`--out ${out} is among the folders to merge: name another`);
   const file = dirs.find((dir) => basename(dir) === RESULT);
   if (file) throw new InputError(`give the folder that holds ${file}, not the file`);

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { mkdir, mkdtemp, rm, rmdir } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { formatDefect } from "../corpus/format.js";
 import { formatResult, readResult } from "../corpus/result-format.js";
@@ -11,7 +11,7 @@ import { renderIssueDraft } from "../reports/issue-draft.js";
 import { COPIES, copyOf, DRAFTS, draftOf, JUNIT, PAGE, RESULT, SUMMARY } from "../reports/layout.js";
 import { renderMarkdown } from "../reports/markdown.js";
 import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
-import { writeWhole } from "../support/shared-folder.js";
+import { probeForWriting, writeWhole } from "../support/shared-folder.js";
 
 /** What a command needs besides, and so must not lie where the folder is cleared and written. */
 interface Neighbours {
@@ -21,7 +21,7 @@ interface Neighbours {
 
 /** The folder of `--out`. */
 export class OutFolder {
-  private constructor(private readonly dir: string) {}
+  private constructor(readonly dir: string) {}
 
   /** Takes away an earlier result's files, and makes sure of being able to write before any work is spent. */
   static async open(dir: string, { corpus = DEFAULT_DIR, reads }: Neighbours = {}): Promise<OutFolder> {
@@ -34,8 +34,8 @@ export class OutFolder {
     }
     const earlier = await earlierFiles(dir);
     try {
+      for (const folder of [dir, join(dir, COPIES), join(dir, DRAFTS)]) probeForWriting(folder);
       await mkdir(dir, { recursive: true });
-      await rmdir(await mkdtemp(join(dir, ".probe-")));
       for (const name of earlier) await rm(join(dir, name), { force: true });
     } catch (error) {
       throw unwritable(dir, error);

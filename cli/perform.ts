@@ -2,13 +2,11 @@ import { constants } from "node:os";
 import type { RunOptions } from "../campaign/options.js";
 import type { Progress, Result } from "../model/findings/result.js";
 import { liveProgress, plainProgress } from "../reports/progress.js";
-import { renderResult } from "../reports/terminal.js";
-import { renderJson } from "../reports/text.js";
 import { withhold } from "../reports/withhold.js";
 import { messageOf } from "../support/errors.js";
-import { EXIT, exitCodeOf, type FailsOn } from "./exit-code.js";
 import { OutFolder } from "./out-folder.js";
-import { colors, complain, print } from "./output.js";
+import { complain } from "./output.js";
+import { publish } from "./publish.js";
 import { type TargetFlags, targetOptions } from "./target-flags.js";
 
 export interface ReportFlags {
@@ -27,7 +25,6 @@ export interface CampaignFlags
 }
 
 interface Reporting {
-  readonly failsOn: FailsOn;
   /** Shows known findings and notices in full too. */
   readonly full: boolean;
   /** A line to print before the first progress. */
@@ -44,17 +41,15 @@ const ECHO_MS = 1000;
 /** Does a command's work with a progress line, prints and writes its reports and sets the exit code. */
 export async function perform(
   flags: CampaignFlags,
-  { failsOn, full, opening, rerun, reads }: Reporting,
+  { full, opening, rerun, reads }: Reporting,
   work: (options: RunOptions) => Promise<Result>,
 ): Promise<void> {
   const { engine, timeout, json, failOn, corpus, fresh, features, shrink } = flags;
   const folder = flags.out === undefined ? undefined : await OutFolder.open(flags.out, { corpus, reads });
   const isPublic = (folder !== undefined || Boolean(process.env.CI)) && !flags.includeSensitive;
-  const report = async (found: Result, gap?: string): Promise<void> => {
-    const whole = { ...found, corpus, fresh, gaps: gap ? [gap] : undefined };
-    const result = isPublic ? withhold(whole, rerun) : whole;
-    print(json ? renderJson(result) : renderResult(result, { colors, full, out: flags.out }));
-    await folder?.write(result);
+  const report = (found: Result): Promise<void> => {
+    const whole = { ...found, corpus, fresh };
+    return publish(isPublic ? withhold(whole, rerun) : whole, { json, full, folder });
   };
 
   const isLive = process.stderr.isTTY && !process.env.CI && process.env.TERM !== "dumb";
@@ -89,16 +84,11 @@ export async function perform(
     .finally(progress.stop)
     .catch(async (error: unknown) => {
       // A full disk may fail the report too, which must not hide the first error.
-      if (partial)
-        await report(partial, "The run failed before its end. Its log says why.").catch((also: unknown) =>
-          complain(messageOf(also)),
-        );
+      if (partial) await report(partial).catch((also: unknown) => complain(messageOf(also)));
       throw error;
     });
 
-  await report(result, signal.aborted ? "The run was interrupted." : undefined);
-  process.exitCode = exitCodeOf(result, failsOn);
-  if (json && process.exitCode === EXIT.broken) process.stderr.write("planfuzz: nothing was checked\n");
+  await report(result);
 }
 
 /** The first signal ends the work early, with a report. A later one ends the process. */

@@ -1,8 +1,7 @@
-import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { InputError } from "../support/errors.js";
 import { EXIT, isInconclusive } from "./exit-code.js";
-import { generating, nonEmpty, wholeNumberFrom } from "./flags.js";
+import { generating, nonEmpty, shared, wholeNumberFrom } from "./flags.js";
 import { type CampaignFlags, perform } from "./perform.js";
 import { pathOrId } from "./pick.js";
 
@@ -21,7 +20,7 @@ export function addReplayCommand(program: Command): void {
     .option("--case <number>", "the number of the case, counted from 0", wholeNumberFrom(0))
     .option("--git-bisect", "exit as `git bisect run` expects: 0 good, 1 bad, 125 can't tell")
     .action(action);
-  for (const option of generating()) command.addOption(option);
+  for (const option of generating(shared.corpus())) command.addOption(option);
 }
 
 async function action(name: string | undefined, flags: ReplayFlags): Promise<void> {
@@ -32,21 +31,14 @@ async function action(name: string | undefined, flags: ReplayFlags): Promise<voi
   if (path !== undefined && seed !== undefined) throw new InputError("give a path, or --seed and --case, but not both");
   const { replayCase, replayFiles } = await import("../campaign/replay.js");
   if (seed !== undefined && index !== undefined) {
-    await perform(flags, { failsOn: "any", full: true, rerun }, (options) =>
-      replayCase({ ...options, seed, case: index }),
-    );
+    await perform(flags, { full: true, rerun }, (options) => replayCase({ ...options, seed, case: index }));
   } else {
-    const failsOn = path === undefined || isFolder(path) ? "new" : "violated";
     let cantTell = false;
-    await perform(flags, { failsOn, full: true, reads: path, rerun }, async (options) => {
+    await perform(flags, { full: true, reads: path, rerun }, async (options) => {
       const result = await replayFiles(path, options);
-      cantTell = isInconclusive(result) || options.signal?.aborted === true;
+      cantTell = isInconclusive(result);
       return result;
     });
     if (flags.gitBisect && cantTell && process.exitCode === EXIT.clean) process.exitCode = EXIT.untestable;
   }
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { freshSeed } from "../campaign/scheduling/shard.js";
 import type { Shard } from "../model/findings/result.js";
 import { printable } from "../reports/text.js";
-import { generating, milliseconds, nonEmpty, shardOf, wholeNumberFrom } from "./flags.js";
+import { generating, milliseconds, nonEmpty, shardOf, shared, wholeNumberFrom } from "./flags.js";
 import { type CampaignFlags, perform } from "./perform.js";
 
 interface RunFlags extends CampaignFlags {
@@ -29,7 +29,7 @@ export function addRunCommand(program: Command): void {
       wholeNumberFrom(1),
     )
     .action(action);
-  for (const option of generating()) command.addOption(option);
+  for (const option of generating(shared.corpusToStart())) command.addOption(option);
 }
 
 async function action(flags: RunFlags): Promise<void> {
@@ -40,5 +40,5 @@ async function action(flags: RunFlags): Promise<void> {
   const given = { seed: shard ? flags.seed : seed, cases, timeMs, shard, jobs, batchSize };
   // The seed comes first, so that a run that is killed can be repeated.
   const opening = printable(`seed ${seed}${shard ? `, shard ${shard.index}/${shard.count}` : ""}`);
-  await perform(flags, { failsOn: "new", full: false, opening, rerun }, (options) => run({ ...options, ...given }));
+  await perform(flags, { full: false, opening, rerun }, (options) => run({ ...options, ...given }));
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { STATUSES } from "../model/findings/finding.js";
-import type { Finding, Result } from "../model/findings/result.js";
+import type { Finding, OpenCase, Rejection, Result } from "../model/findings/result.js";
 import { propertyNames } from "../properties/all.js";
 import { type FileKind, readText } from "../support/text-file.js";
 import { idShape, violationShape } from "./format.js";
@@ -48,6 +48,27 @@ const finding: z.ZodType<Finding> = z.looseObject({
   reproduce: texts,
 });
 
+const openCase: z.ZodType<OpenCase> = z.looseObject({
+  why: z.enum(["untriaged", "unconfirmed", "cut-off"]),
+  engine: z.string(),
+  case: count,
+  reproduce: texts,
+});
+
+const rejection: z.ZodType<Rejection> = z.looseObject({
+  reason: z.string(),
+  engine: z.string(),
+  count,
+  subject: z.string().optional(),
+  file: z.string().optional(),
+  line: count.optional(),
+  message: z.string(),
+  case: count,
+  step: count.optional(),
+  hcl: texts.optional(),
+  reproduce: texts,
+});
+
 const shape: z.ZodType<StoredResult> = z.looseObject({
   version: z.string(),
   seed: z.string().nullable(),
@@ -66,6 +87,9 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
     .optional(),
   merged: count.optional(),
   gaps: texts.optional(),
+  warnings: texts.optional(),
+  outcome: z.enum(["passed", "failed", "incomplete"]).optional(),
+  failsOn: z.enum(["any", "violated"]).optional(),
   corpus: z.string().optional(),
   fresh: z.boolean().optional(),
   engines: texts,
@@ -73,6 +97,8 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
   cases: z.looseObject({ checked: count, rejected: count, reasons: counts }),
   unconfirmed: z.array(count).optional(),
   untriaged: z.array(count).optional(),
+  openCases: z.array(openCase).optional(),
+  rejections: z.array(rejection).optional(),
   findings: z.array(finding),
   notices: z.array(finding),
   coverage: z.looseObject({

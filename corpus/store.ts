@@ -1,9 +1,9 @@
-import { existsSync, lstatSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { Defect } from "../model/findings/finding.js";
 import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
 import { PACKAGE_ROOT } from "../support/package.js";
-import { exclusively, writeWhole } from "../support/shared-folder.js";
+import { exclusively, probeForWriting, writeWhole } from "../support/shared-folder.js";
 import { type FileKind, reading, readText } from "../support/text-file.js";
 import { overlay, rebase } from "./combine.js";
 import { formatDefect, parseDefect } from "./format.js";
@@ -38,6 +38,30 @@ export async function readDefects(fileOrDir: string): Promise<Stored[]> {
 
 export async function readDefect(file: string): Promise<Defect> {
   return readStored(resolve(file)).defect;
+}
+
+/** Whether `--corpus` names a folder that is not there. The default one is only made by the first finding. */
+export function isMissingCorpus(dir: string | undefined): dir is string {
+  return dir !== undefined && resolve(dir) !== resolve(DEFAULT_DIR) && !existsSync(dir);
+}
+
+/** Only `run` starts a corpus. To any other command, a name that leads nowhere is a mistake. */
+export function requireCorpus(dir: string | undefined): void {
+  if (isMissingCorpus(dir)) {
+    throw new InputError(
+      `the corpus ${dir} does not exist. Correct --corpus, or make the folder to start an empty one`,
+    );
+  }
+}
+
+/** Fails before any work is spent if a finding could not be stored. */
+export function requireWritableCorpus(dir: string = DEFAULT_DIR): void {
+  writing(dir, () => probeForWriting(dir));
+}
+
+/** Makes the folder, so that the commands in a run's report find it even if the run stored nothing. */
+export function startCorpus(dir: string): void {
+  writing(dir, () => mkdirSync(dir, { recursive: true }));
 }
 
 /** The user's folder, which takes all writes, over the read-only one that the package carries. Runs can share it. */
@@ -112,11 +136,7 @@ export class Corpus {
 
   private changing<T>(id: string, change: (path: string) => T): T {
     const path = join(this.dir, `${id}.json`);
-    try {
-      return exclusively(this.dir, () => change(path));
-    } catch (error) {
-      throw new EnvironmentError(`can't write ${shown(path)}: ${messageOf(error)}. --corpus names another folder`);
-    }
+    return writing(shown(path), () => exclusively(this.dir, () => change(path)));
   }
 
   private lay(stored: Stored): Stored {
@@ -124,6 +144,14 @@ export class Corpus {
     const laid = below ? { ...stored, defect: overlay(below.defect, stored.defect) } : stored;
     this.byId.set(stored.defect.id, laid);
     return laid;
+  }
+}
+
+function writing<T>(path: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw new EnvironmentError(`can't write ${path}: ${messageOf(error)}. --corpus names another folder`);
   }
 }
 

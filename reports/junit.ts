@@ -1,9 +1,11 @@
 import picocolors from "picocolors";
 import { create } from "xmlbuilder2";
-import { type Finding, isFailing, type Result } from "../model/findings/result.js";
+import { decide } from "../model/findings/decision.js";
+import type { Finding, Result } from "../model/findings/result.js";
 import { renderFinding } from "./finding.js";
 import { explainOutcome } from "./matrix.js";
 import { printable } from "./text.js";
+import { describeOpenCase, renderRejection, replayLine } from "./unchecked.js";
 import { labelOf } from "./verdict.js";
 
 interface TestCase {
@@ -15,7 +17,7 @@ interface TestCase {
   readonly lines?: readonly string[];
 }
 
-/** What is new fails, what is known is skipped, and a property with nothing new passes. A gap is an error. */
+/** It has a failure or an error exactly where the result does not pass. Whatever else needs a look is skipped. */
 export function renderJUnit(result: Result): string {
   const cases = casesOf(result);
   const having = (wanted: TestCase["outcome"]): number => cases.filter(({ outcome }) => outcome === wanted).length;
@@ -49,20 +51,30 @@ function literal(text: string): string {
   return printable(text).replaceAll("&", "&amp;");
 }
 
-function casesOf({ findings, notices, replayed = [], gaps = [], coverage, cases, version }: Result): TestCase[] {
-  const caseOf = (finding: Finding, label: string, outcome: TestCase["outcome"]): TestCase => ({
+function casesOf(result: Result): TestCase[] {
+  const { findings, notices, replayed = [], openCases = [], rejections = [], coverage, version } = result;
+  const { failing, errors, warnings } = decide(result);
+  const caseOf = (finding: Finding, label: string): TestCase => ({
     classname: [finding.engine, finding.provider].filter(Boolean).join(" "),
     name: finding.id,
-    outcome,
+    outcome: failing.includes(finding) ? "failure" : "skipped",
     message: `${label}: ${finding.summary}`,
     lines: renderFinding(finding, label, version, picocolors.createColors(false)),
   });
-  const failing = findings.filter(isFailing);
-  const errors = findings.length === 0 && cases.checked === 0 ? [...gaps, "Nothing was checked."] : gaps;
   return [
     ...errors.map((gap): TestCase => ({ classname: "incomplete", name: gap, outcome: "error", message: gap })),
-    ...findings.map((finding) => caseOf(finding, labelOf(finding), isFailing(finding) ? "failure" : "skipped")),
-    ...notices.map((notice) => caseOf(notice, "notice", "skipped")),
+    ...warnings.map((name): TestCase => ({ classname: "warning", name, outcome: "skipped", message: name })),
+    ...openCases.map((open): TestCase => {
+      const [message, lines] = [describeOpenCase(open), [replayLine(open, version)]];
+      return { classname: open.engine, name: `${open.why} case ${open.case}`, outcome: "skipped", message, lines };
+    }),
+    ...rejections.map((rejection): TestCase => {
+      const { engine: classname, reason: message } = rejection;
+      const lines = renderRejection(rejection, version);
+      return { classname, name: `rejected case ${rejection.case}`, outcome: "skipped", message, lines };
+    }),
+    ...findings.map((finding) => caseOf(finding, labelOf(finding))),
+    ...notices.map((notice) => caseOf(notice, "notice")),
     ...replayed
       .filter(({ outcome }) => outcome !== "violated")
       .map((each): TestCase => {

@@ -1,4 +1,5 @@
 import { paragraphs } from "../hcl/syntax.js";
+import { decide } from "../model/findings/decision.js";
 import { type Finding, isFailing, type Result } from "../model/findings/result.js";
 import { uniqueBy } from "../support/records.js";
 import { commandToReproduce, factsOf, targetOf, violationRows } from "./finding.js";
@@ -7,25 +8,30 @@ import { code, fenced, plain } from "./markdown-text.js";
 import { commandToRecordFix, isFixed, UNDECIDED, undecided } from "./matrix.js";
 import { renderSummary } from "./summary.js";
 import { counted, labelled } from "./text.js";
+import { OPEN_CASES, REJECTIONS, renderOpenCases, renderRejections } from "./unchecked.js";
 import { ACCEPTING, commandsToAccept, labelOf, verdict } from "./verdict.js";
 import { privacyAdvice } from "./withhold.js";
 
 /** GitHub drops a job summary of more than 1 MiB. This leaves room for the line that says what is left out. */
 const MAX_BYTES = 1_000_000;
+const MOST_LISTED = 50;
 
 /** For a job summary: what is new in full, and the rest folded away. */
 export function renderMarkdown(result: Result): string {
-  const { findings, notices, gaps = [], replayed = [], corpus } = result;
+  const { findings, notices, replayed = [], corpus } = result;
+  const { errors, warnings } = decide(result);
   const failing = findings.filter(isFailing);
   const fixes = uniqueBy(replayed.filter(isFixed).map((each) => commandToRecordFix(each, corpus)));
   const sections = [
     [`## planfuzz: ${verdict(result)}`],
-    gaps.map((gap) => `> - ${plain(gap)}`),
+    [...errors, ...warnings].map((sentence) => `> - ${plain(sentence)}`),
     tableOf(failing),
     ...failing.map((finding) => inFull(finding, result)),
     commands(ACCEPTING, commandsToAccept(failing, result)),
     commands("These no longer show. Record each fix, so that a return counts as a regression:", fixes),
     listed(UNDECIDED, undecided(replayed)),
+    folded(OPEN_CASES, asText(renderOpenCases(result, MOST_LISTED))),
+    folded(REJECTIONS, asText(renderRejections(result, MOST_LISTED))),
     folded("Known findings", tableOf(findings.filter((finding) => !isFailing(finding)))),
     folded("Notices", tableOf(notices, "notice")),
     folded(`${counted(result.cases.checked, "case")} checked`, fenced("text", renderSummary(result).join("\n"))),
@@ -77,6 +83,10 @@ function inFull(finding: Finding, { version }: Result): string[] {
 
 function commands(lead: string, lines: readonly string[]): string[] {
   return lines.length === 0 ? [] : paragraphs([[lead], fenced("shell", lines.join("\n"))]);
+}
+
+function asText(lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : fenced("text", lines.join("\n"));
 }
 
 function listed(lead: string, items: readonly string[]): string[] {

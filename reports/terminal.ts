@@ -1,18 +1,23 @@
 import type { Colors } from "picocolors/types.js";
 import { paragraphs } from "../hcl/syntax.js";
+import { decide } from "../model/findings/decision.js";
 import { type Finding, isFailing, type Result } from "../model/findings/result.js";
 import { renderFinding, targetOf } from "./finding.js";
 import { PAGE } from "./layout.js";
 import { renderMatrix } from "./matrix.js";
 import { renderSummary } from "./summary.js";
 import { counted, indent, printable, table } from "./text.js";
+import { OPEN_CASES, REJECTIONS, renderOpenCases, renderRejections } from "./unchecked.js";
 import { ACCEPTING, commandsToAccept, labelOf, verdict } from "./verdict.js";
+
+const MOST_REASONS = 5;
+const MOST_OPEN_CASES = 20;
 
 export interface TerminalOptions {
   readonly colors: Colors;
   /** Shows known findings and notices in full too. */
   readonly full?: boolean;
-  /** As given to `--out`. */
+  /** The folder that the reports have been written to. */
   readonly out?: string;
 }
 
@@ -25,17 +30,21 @@ export function renderResult(result: Result, { colors, full, out }: TerminalOpti
   const quiet = full
     ? [...known.map((finding) => inFull(finding, "known")), ...result.notices.map((notice) => inFull(notice, "notice"))]
     : [section("Known", table(known.map(inBrief))), section("Notices", table(result.notices.map(inBrief)))];
-  const last = verdict(result, full);
+  const { outcome, errors, warnings } = decide(result);
+  const last = verdict(result);
   const commands = commandsToAccept(failing, result);
   const advice = commands.length > 0 ? [ACCEPTING, ...indent(commands)] : [];
   return paragraphs([
     ...failing.map((finding) => inFull(finding, labelOf(finding))),
     ...quiet,
     section("Replayed", renderMatrix(result.replayed ?? [], result.corpus)),
+    section(REJECTIONS, renderRejections(result, MOST_REASONS)),
+    section(OPEN_CASES, renderOpenCases(result, MOST_OPEN_CASES)),
     section("Summary", renderSummary(result)),
-    section("Incomplete", (result.gaps ?? []).map(printable)),
+    section("Warnings", warnings.map(printable)),
+    section("Incomplete", errors.map(printable)),
     out === undefined ? [] : [printable(`Reports are in ${out}: open ${PAGE} there.`)],
-    [colors.bold(failing.length > 0 ? colors.red(last) : last), ...advice],
+    [colors.bold(outcome === "passed" ? last : colors.red(last)), ...advice],
   ]);
 }
 

@@ -25,6 +25,21 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+const MOST_LISTED = 20;
+
+/** With commas between, and without the tail of a long list. */
+export function someOf(items: readonly string[]): string {
+  const others = items.length - MOST_LISTED;
+  return `${items.slice(0, MOST_LISTED).join(", ")}${others > 0 ? " and more" : ""}`;
+}
+
+/** Case numbers in order, as `3, 10 to 24`. */
+export function caseList(numbers: readonly number[]): string {
+  const firsts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
+  const lasts = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
+  return someOf(firsts.map((first, index) => (first === lasts[index] ? `${first}` : `${first} to ${lasts[index]}`)));
+}
+
 /** A first word that is a name, such as `ignore_changes`, stays as it is. */
 export function capitalised(text: string): string {
   return text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());

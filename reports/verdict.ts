@@ -1,3 +1,4 @@
+import { decide, NOTHING_CHECKED } from "../model/findings/decision.js";
 import { type Finding, isFailing, type Result } from "../model/findings/result.js";
 import { uniqueBy } from "../support/records.js";
 import { commandLine, counted } from "./text.js";
@@ -9,8 +10,10 @@ export function labelOf({ status, file, case: first, withheld }: Finding): strin
   return status === "new" && file === null && first === null && !withheld ? "fails" : status;
 }
 
-/** A result in one sentence. `full` is for commands that known findings may fail too. */
-export function verdict({ findings, notices, cases, gaps = [], replayed = [] }: Result, full?: boolean): string {
+/** A result in one sentence. */
+export function verdict(result: Result): string {
+  const { findings, notices, untriaged = [], replayed = [] } = result;
+  const { outcome, errors, warnings } = decide(result);
   const having = (label: string): number => countOf(findings.filter((finding) => labelOf(finding) === label));
   const counts: [number, string][] = [
     [having("fails"), "finding"],
@@ -20,12 +23,14 @@ export function verdict({ findings, notices, cases, gaps = [], replayed = [] }: 
     [countOf(notices), "notice"],
     [countOf(replayed.filter(({ outcome }) => outcome === "fails-differently")), "other failure"],
     [countOf(replayed.filter(({ outcome }) => outcome === "no-target")), "skipped file"],
+    [untriaged.length, "untriaged case"],
+    [warnings.length, "warning"],
   ];
   const found = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
-  if (findings.length === 0 && cases.checked === 0) return "Nothing was checked.";
-  if (gaps.length > 0) return `Incomplete: ${found.join(", ") || "no findings"}.`;
+  if (errors.includes(NOTHING_CHECKED)) return NOTHING_CHECKED;
+  if (errors.length > 0) return `Incomplete: ${found.join(", ") || "no findings"}.`;
   if (found.length === 0) return "No findings.";
-  return `${!full && !findings.some(isFailing) ? "Nothing new: " : ""}${found.join(", ")}.`;
+  return `${outcome === "passed" ? "Nothing new: " : ""}${found.join(", ")}.`;
 }
 
 /** A defect counts once, however many engines show it. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 
 // Writing where other processes read and write too. It is synchronous, so nothing is reported before it is on disk.
 
@@ -18,6 +18,13 @@ export function writeWhole(path: string, text: string): void {
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** Throws the system's own reason if nothing can be written into the folder, or if it can't be made. Makes nothing. */
+export function probeForWriting(dir: string): void {
+  // A recursive `mkdir` reports a read-only file system as ENOENT.
+  if (!existsSync(dir)) probeForWriting(dirname(resolve(dir)));
+  else rmdirSync(mkdtempSync(join(dir, ".planfuzz-")));
 }
 
 /** Does `work` while no other process does any in this folder, which is made if need be. */

@@ -18,6 +18,10 @@ export interface Target {
   readonly provider?: Provider;
   /** The arguments that choose it again. */
   readonly flags: readonly string[];
+  /** The features that its cases can have. */
+  readonly features: readonly Feature[];
+  /** Where each case is about one of several resource types: all of those, and the one of a case. */
+  readonly resourceTypes?: { readonly all: readonly string[]; of(scenario: Scenario): string };
   /** The most cases that suit one batch, of those that are drawn with these features. */
   batchSize(features?: readonly Feature[]): number;
   generate(seed: string, number: number, features: readonly Feature[]): Scenario;

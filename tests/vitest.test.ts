@@ -8,6 +8,7 @@ import { PACKAGE_ROOT } from "../support/package.js";
 import { tofuFrom } from "./corpus/sample.js";
 import { script } from "./engine/machine.js";
 import { TOFU } from "./engines.js";
+import { pickyModule } from "./picky-module.js";
 import { scratch } from "./scratch.js";
 
 const shipped = (id) => readDefect(join(PACKAGE_ROOT, "corpus", "cases", `${id}.json`));
@@ -57,6 +58,8 @@ it("gives each corpus file and campaign the verdict that its status calls for", 
     await testCorpus({ engines, corpus: "strict", whenFixed: "fail" });
     await testCorpus({ engines: refusing, corpus: "refused" });
     testCampaign({ engines, cases: 2, features: ["core"], jobs: 1 });
+    testCampaign({ engines, seed: "picky", module: ${JSON.stringify(pickyModule())}, cases: 6, jobs: 1 });
+    testCampaign({ engine: engines[0], seed: "typo" });
     testCampaign({ engines: refusing, seed: "idle", cases: 1, jobs: 1 });`,
   );
   const failed = (text) => expect.stringMatching(new RegExp(`^failed .*${text}`, "s"));
@@ -72,6 +75,8 @@ it("gives each corpus file and campaign the verdict that its status calls for", 
     "recorded on tofu@1.10.0": failed("refused by the engine"),
     "unrecorded on tofu@1.10.0": "skipped",
     "planfuzz: seed vitest finds nothing new": "passed",
+    "planfuzz: seed picky finds nothing new": failed("rejected as invalid input"),
+    "planfuzz: seed typo finds nothing new": failed('Did you mean "engines"'),
     "planfuzz: seed idle finds nothing new": failed("Nothing was checked"),
   });
   expect(stderr).toContain(`npx --no-install planfuzz corpus fixed gone --engine ${TOFU} --corpus lenient`);

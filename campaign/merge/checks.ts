@@ -1,7 +1,10 @@
+import { concluded, decide, INTERRUPTED, type Shortfall } from "../../model/findings/decision.js";
 import type { Defect } from "../../model/findings/finding.js";
 import type { Result, Shard } from "../../model/findings/result.js";
+import { someOf } from "../../reports/text.js";
 import { InputError } from "../../support/errors.js";
-import { uniqueBy } from "../../support/records.js";
+import { groupBy, uniqueBy } from "../../support/records.js";
+import { shortfallsOfCases, shortfallsOfFile } from "../shortfalls.js";
 
 /** One result to merge. */
 export interface Part {
@@ -18,20 +21,25 @@ const WHOLE: Shard = { index: 1, count: 1 };
 export function requireOneRun(parts: readonly Part[]): void {
   const merged = parts.find(({ result }) => result.merged);
   if (merged) throw new InputError(`${merged.dir} is a merged result: give the folders that it was merged from`);
-  requireSame(parts, "versions of planfuzz", ({ version }) => version);
   const runs = runsAmong(parts);
-  requireSame(runs, "seeds", ({ seed }) => seed);
-  requireSame(runs, "--features", ({ campaign }) => campaign?.features);
-  requireSame(runs, "--cases", ({ campaign }) => campaign?.cases);
-  requireSame(runs, "--provider", ({ campaign }) => campaign?.providers);
-  requireSame(runs, "--resource", ({ campaign }) => campaign?.resources);
-  requireSame(runs, "--module", ({ campaign }) => campaign?.module);
-  requireSame(runs, "--hints", ({ campaign }) => campaign?.hints);
-  requireSame(runs, "--var-file", ({ campaign }) => campaign?.varFiles);
-  requireSame(runs, "--fail-on", ({ campaign }) => campaign?.failOn);
-  requireSame(runs, "--fresh", ({ fresh = false }) => fresh);
+  const conflicts = [
+    ...conflictIn(parts, "versions of planfuzz", ({ version }) => version),
+    ...conflictIn(runs, "seeds", ({ seed }) => seed),
+    ...conflictIn(runs, "--features", ({ campaign }) => campaign?.features),
+    ...conflictIn(runs, "--cases", ({ campaign }) => campaign?.cases),
+    ...conflictIn(runs, "--provider", ({ campaign }) => campaign?.providers),
+    ...conflictIn(runs, "--resource", ({ campaign }) => campaign?.resources),
+    ...conflictIn(runs, "--module", ({ campaign }) => campaign?.module),
+    ...conflictIn(runs, "--hints", ({ campaign }) => campaign?.hints),
+    ...conflictIn(runs, "--var-file", ({ campaign }) => campaign?.varFiles),
+    ...conflictIn(runs, "--fail-on", ({ campaign }) => campaign?.failOn),
+    ...conflictIn(runs, "--fresh", ({ fresh = false }) => fresh),
+    ...byEngine(runs).flatMap(([engine, own]) =>
+      conflictIn(own, `numbers of shards on ${engine}`, ({ shard = WHOLE }) => shard.count),
+    ),
+  ];
+  if (conflicts.length > 0) throw new InputError(`can't merge results of ${conflicts.join("; and of ")}`);
   for (const [engine, own] of byEngine(runs)) {
-    requireSame(own, `numbers of shards on ${engine}`, ({ shard = WHOLE }) => shard.count);
     const seen = new Map<number, string>();
     for (const { dir, result } of own) {
       const { index, count } = result.shard ?? WHOLE;
@@ -42,8 +50,8 @@ export function requireOneRun(parts: readonly Part[]): void {
   }
 }
 
-/** The shards that are missing and the results that are incomplete, a sentence each. */
-export function gapsIn(parts: readonly Part[]): string[] {
+/** The shards that are missing, and what each result fell short of. */
+export function shortfallsIn(parts: readonly Part[]): Shortfall[] {
   const missing = byEngine(runsAmong(parts)).flatMap(([engine, own]) => {
     const shards = own.map(({ result }) => result.shard ?? WHOLE);
     const { count } = shards[0] ?? WHOLE;
@@ -54,11 +62,29 @@ export function gapsIn(parts: readonly Part[]): string[] {
       ? []
       : [`${absent.length > 1 ? `Shards ${names} are` : `Shard ${names} is`} missing on ${engine}.`];
   });
-  const incomplete = parts.flatMap(({ dir, result: { gaps = [], cases, findings, campaign } }) => {
-    const isIdle = campaign && cases.checked === 0 && findings.length === 0;
-    return [...gaps, ...(isIdle ? ["Nothing was checked."] : [])].map((gap) => `${dir}: ${gap}`);
-  });
-  return [...missing, ...incomplete];
+  const own = parts.flatMap(({ dir, result }) =>
+    shortfallsOf(result).map(({ level, sentence }) => ({ level, sentence: `${dir}: ${sentence}` })),
+  );
+  return [...missing.map((sentence): Shortfall => ({ level: "error", sentence })), ...own];
+}
+
+function shortfallsOf(stored: Result): Shortfall[] {
+  const result = stored.outcome ? stored : concluded(stored, unstated(stored));
+  const { errors, warnings } = decide(result);
+  // Whoever stops a run knows that it is short. Whoever reads a night's report does not.
+  const levelOf = (sentence: string): Shortfall["level"] =>
+    errors.includes(sentence) || sentence === INTERRUPTED
+      ? "error"
+      : result.gaps?.includes(sentence)
+        ? "tolerated"
+        : "warning";
+  return [...errors, ...warnings].map((sentence) => ({ level: levelOf(sentence), sentence }));
+}
+
+/** A result file without an `outcome` has the counts, but drew no conclusion from them. */
+function unstated(result: Result): Shortfall[] {
+  if (result.campaign) return shortfallsOfCases(result.engines.join(", "), result);
+  return (result.replayed ?? []).flatMap((each) => shortfallsOfFile(each, each.recorded === "new"));
 }
 
 export function runsAmong(parts: readonly Part[]): Part[] {
@@ -72,9 +98,11 @@ function byEngine(parts: readonly Part[]): [string, Part[]][] {
   ]);
 }
 
-function requireSame(parts: readonly Part[], what: string, pick: (result: Result) => unknown): void {
-  const kinds = uniqueBy(parts, ({ result }) => JSON.stringify(pick(result)));
-  if (kinds.length < 2) return;
-  const each = kinds.map(({ dir, result }) => `${dir} has ${JSON.stringify(pick(result))}`);
-  throw new InputError(`can't merge results of different ${what}: ${each.join(", ")}`);
+/** Names each value that the parts have, with the folders that have it, unless there is only one. */
+function conflictIn(parts: readonly Part[], what: string, pick: (result: Result) => unknown): string[] {
+  const sides = [...groupBy(parts, ({ result }) => JSON.stringify(pick(result)).replace(/^(null|\[\])$/, "none"))];
+  const each = sides.map(
+    ([value, same]) => `${someOf(same.map(({ dir }) => dir))} ${same.length > 1 ? "have" : "has"} ${value}`,
+  );
+  return sides.length > 1 ? [`different ${what}: ${each.join(", ")}`] : [];
 }

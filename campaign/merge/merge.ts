@@ -1,11 +1,12 @@
 import { mergeRanges } from "../../corpus/status.js";
+import { concluded } from "../../model/findings/decision.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import type { Finding, Result } from "../../model/findings/result.js";
 import { VERSION } from "../../support/package.js";
 import { type Dictionary, uniqueBy } from "../../support/records.js";
 import { explains, idOf } from "../../triage/signatures/signature.js";
-import { Counter } from "../tally.js";
-import { gapsIn, type Part, requireOneRun, runsAmong } from "./checks.js";
+import { Counter, uniteRejections } from "../tally.js";
+import { type Part, requireOneRun, runsAmong, shortfallsIn } from "./checks.js";
 
 export interface Merged {
   readonly result: Result;
@@ -37,13 +38,13 @@ export function merge(parts: readonly Part[]): Merged {
   );
   const entries = absorbVariants(unite(found), seed);
   const replayed = results.flatMap((each) => each.replayed ?? []);
-  const gaps = gapsIn(parts);
+  const openCases = results.flatMap((each) => each.openCases ?? []);
+  const rejections = uniteRejections(results.flatMap((each) => each.rejections ?? []));
   const result: Result = {
     version,
     seed,
     campaign,
     merged: parts.length,
-    gaps: gaps.length > 0 ? gaps : undefined,
     corpus,
     fresh,
     engines: uniqueBy(results.flatMap(({ engines }) => engines)),
@@ -56,6 +57,8 @@ export function merge(parts: readonly Part[]): Merged {
     },
     unconfirmed: numbers(({ unconfirmed }) => unconfirmed),
     untriaged: numbers(({ untriaged }) => untriaged),
+    openCases: openCases.length > 0 ? openCases : undefined,
+    rejections: rejections.length > 0 ? rejections : undefined,
     findings: inOrder(entries),
     notices: inOrder(unite(results.flatMap(({ notices }) => notices.map((finding) => ({ finding }))))),
     coverage: {
@@ -70,7 +73,7 @@ export function merge(parts: readonly Part[]): Merged {
     },
     replayed: replayed.length > 0 ? replayed : undefined,
   };
-  return { result, defects: defectsOf(entries) };
+  return { result: concluded(result, shortfallsIn(parts)), defects: defectsOf(entries) };
 }
 
 /** One entry for each id, engine and provider, in the order of their first cases. */

@@ -7,6 +7,7 @@ const OPENING = [10, 25, 50, 100];
 export class CaseQueue {
   private next: number;
   private passed: number;
+  private readonly running: Set<number> = new Set();
   private readonly waiting: Map<number, CaseResult> = new Map();
 
   constructor(
@@ -22,10 +23,18 @@ export class CaseQueue {
     const { from, to, timeMs } = this.cases;
     const opening = timeMs === undefined ? undefined : OPENING.find((end) => this.next - from < end);
     const end = Math.min(this.next + this.size, to, from + (opening ?? Number.POSITIVE_INFINITY));
-    return Array.from({ length: end - this.next }, () => this.next++);
+    const numbers = Array.from({ length: end - this.next }, () => this.next++);
+    for (const number of numbers) this.running.add(number);
+    return numbers;
+  }
+
+  /** The cases that were handed out and have no result, in order. */
+  get unfinished(): number[] {
+    return [...this.running];
   }
 
   finish(numbers: readonly number[], results: readonly CaseResult[]): void {
+    for (const number of numbers) this.running.delete(number);
     for (const [index, judged] of results.entries()) this.waiting.set(numbers[index] as number, judged);
     while (this.waiting.has(this.passed)) this.release(this.passed++);
   }

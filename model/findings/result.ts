@@ -65,6 +65,38 @@ export interface Campaign {
   readonly failOn: readonly string[];
 }
 
+/** `failed`: a finding fails the command. `incomplete`: none does, but too little was checked for it to pass. */
+export type Outcome = "passed" | "failed" | "incomplete";
+
+/** The generated cases that one engine rejected for one reason, with the first of them in full. */
+export interface Rejection {
+  /** The heading of the error, as in `cases.reasons`. */
+  readonly reason: string;
+  readonly engine: string;
+  readonly count: number;
+  /** The variables or the resource that the error is about. */
+  readonly subject?: string;
+  /** Where the engine places the error. */
+  readonly file?: string;
+  readonly line?: number;
+  readonly message: string;
+  readonly case: number;
+  /** The step that was refused, from 0, and its lines of HCL. */
+  readonly step?: number;
+  readonly hcl?: readonly string[];
+  /** The arguments to `planfuzz` that run that case again. */
+  readonly reproduce: readonly string[];
+}
+
+/** A generated case that gave no answer. Of the cases that were cut off, the first of each range stands for it. */
+export interface OpenCase {
+  readonly why: "untriaged" | "unconfirmed" | "cut-off";
+  readonly engine: string;
+  readonly case: number;
+  /** The arguments to `planfuzz` that run it again. */
+  readonly reproduce: readonly string[];
+}
+
 /** What `run`, `replay` and `check` give, and what `--json` prints. */
 export interface Result {
   /** planfuzz's own version. */
@@ -78,6 +110,12 @@ export interface Result {
   readonly merged?: number;
   /** Why this is less than was asked for, such as an interruption or a missing shard. A sentence each. */
   readonly gaps?: readonly string[];
+  /** What must be said, and does not keep the result from passing. A gap that is not among them does. */
+  readonly warnings?: readonly string[];
+  /** What the exit code says. Only result files of the first release lack it. */
+  readonly outcome?: Outcome;
+  /** What fails the command besides new findings: `any` finding, or the replayed file's being `violated`. */
+  readonly failsOn?: "any" | "violated";
   /** As given to `--corpus`. */
   readonly corpus?: string;
   /** Whether no defect was treated as known, in which case a new finding may well be an accepted one. */
@@ -90,6 +128,9 @@ export interface Result {
   readonly unconfirmed?: readonly number[];
   /** Cases that broke a property, but that the run ended too soon to confirm, or to tell from a known defect. */
   readonly untriaged?: readonly number[];
+  readonly openCases?: readonly OpenCase[];
+  /** The commonest first. */
+  readonly rejections?: readonly Rejection[];
   readonly findings: readonly Finding[];
   readonly notices: readonly Finding[];
   readonly coverage: Coverage;

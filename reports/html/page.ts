@@ -1,8 +1,10 @@
+import { decide } from "../../model/findings/decision.js";
 import type { Finding, Result } from "../../model/findings/result.js";
 import { uniqueBy } from "../../support/records.js";
 import { commandToRecordFix, isFixed, UNDECIDED, undecided } from "../matrix.js";
 import { runRows } from "../summary.js";
 import { duration } from "../text.js";
+import { OPEN_CASES, REJECTIONS, renderOpenCases, renderRejections } from "../unchecked.js";
 import { labelOf, verdict } from "../verdict.js";
 import { anchorOf, badge, command, type Group, headline, renderCard } from "./card.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -33,6 +35,8 @@ ${header(result, failing)}
 ${section("What is new", cards(failing, true))}
 ${section("No longer showing", fixes(result))}
 ${section("Undecided", undecidedFiles(result))}
+${section(OPEN_CASES, asText(renderOpenCases(result)))}
+${section(REJECTIONS, asText(renderRejections(result)))}
 ${section("Findings by engine", renderByEngine([...failing, ...known], result))}
 ${section("What the run exercised", renderCoverage(result))}
 ${section("Known findings", cards(known, false))}
@@ -53,8 +57,9 @@ function groupsOf(findings: readonly Finding[], label: (finding: Finding) => str
 }
 
 function header(result: Result, failing: readonly Group[]): Markup {
-  const { version, seed, shard, engines, cases, seconds, gaps = [] } = result;
-  const mood = failing.length > 0 ? "new" : gaps.length > 0 || cases.checked === 0 ? "known" : "fixed";
+  const { version, seed, shard, engines, cases, seconds } = result;
+  const { outcome, errors, warnings } = decide(result);
+  const mood = outcome !== "passed" ? "new" : warnings.length > 0 ? "known" : "fixed";
   const figure = (title: string, text: Content): Content => text && html`<div><dt>${title}</dt><dd>${text}</dd></div>`;
   const index = failing.map(
     (group) =>
@@ -70,7 +75,7 @@ ${figure(engines.length > 1 ? "Engines" : "Engine", engines.join(", "))}
 ${figure("Seed", seed)}
 ${figure("Shard", shard && `${shard.index}/${shard.count}`)}
 </dl>
-${gaps.map((gap) => html`<p class="callout">${gap}</p>`)}
+${[...errors, ...warnings].map((sentence) => html`<p class="callout">${sentence}</p>`)}
 ${index.length > 1 && html`<nav aria-label="What is new"><ul>${index}</ul></nav>`}
 </div></header>`;
 }
@@ -84,6 +89,10 @@ function fixes({ replayed = [], corpus }: Result): Content {
 function undecidedFiles({ replayed = [] }: Result): Content {
   const items = undecided(replayed).map((line) => html`<p>${line}</p>`);
   return items.length > 0 && html`<div class="panel fixes"><p>${UNDECIDED}</p>${items}</div>`;
+}
+
+function asText(lines: readonly string[]): Content {
+  return lines.length > 0 && html`<pre class="panel" tabindex="0"><code>${lines.join("\n")}</code></pre>`;
 }
 
 function section(title: string, content: Content): Content {

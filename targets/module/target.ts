@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Provider } from "../../engine/install/providers.js";
+import type { Feature } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
 import { moduleScenarios } from "../../generators/hinted/module.js";
 import { readVariables } from "../../hcl/read/variables.js";
@@ -13,15 +14,17 @@ import { type Scenario, VARIABLES } from "../../model/scenario/scenario.js";
 import type { Failure } from "../../model/trace/trace.js";
 import { judge } from "../../properties/judge.js";
 import { InputError } from "../../support/errors.js";
-import { uniqueBy } from "../../support/records.js";
 import { targetFlags } from "../flags.js";
 import { prepareFolder, withVariables } from "../folder/prepare.js";
 import type { OpenOptions } from "../options.js";
 import type { Procedure } from "../run-cases.js";
 import { runCases } from "../run-cases.js";
+import { subjectOf } from "../subject.js";
 import { syntheticTarget } from "../synthetic/target.js";
 import type { Target } from "../target.js";
 import { moduleVariables } from "./variables.js";
+
+export const MODULE_FEATURES: readonly Feature[] = ["third-step", "null-elements", "odd-strings"];
 
 /** A user's module as the root module, with generated values for the variables that no `--var-file` sets. */
 export async function moduleTarget(
@@ -64,6 +67,7 @@ export async function moduleTarget(
   };
   return {
     flags: targetFlags(options, providers),
+    features: MODULE_FEATURES,
     batchSize: () => 1,
     generate: (seed, number, features) =>
       caseOf(moduleScenarios(features, { variables, defaults, hints }), seed, number),
@@ -80,10 +84,8 @@ export async function moduleTarget(
   };
 }
 
-/** Rejections are counted by summary, so it should say where a hint is wanted. A provider names only its resource. */
+/** Rejections are counted by summary, so it should say where a hint is wanted. */
 export function withCulprit(failure: Failure): Failure {
-  const mentions = failure.detail.matchAll(/(?<![\w.])(?:var\.|variable ")([\p{ID_Continue}-]+)/gu);
-  const names = uniqueBy([...mentions].map(([, name]) => `var.${name}`));
-  const culprit = names.join(", ") || failure.resource;
+  const culprit = subjectOf(failure);
   return culprit ? { ...failure, summary: `${failure.summary}: ${culprit}` } : failure;
 }

@@ -1,11 +1,14 @@
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import { isOffline, type Provider, providerTitle } from "../../engine/install/providers.js";
 import { schemasOf } from "../../engine/process/provider-schemas.js";
+import type { Feature } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
 import { providerScenarios } from "../../generators/hinted/provider.js";
 import { strayFromHints } from "../../hints/fit.js";
+import { FUZZED } from "../../hints/hint.js";
 import { type Hints, loadHints } from "../../hints/load.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
+import { schemaOf } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import { judge } from "../../properties/judge.js";
 import { InputError } from "../../support/errors.js";
@@ -21,6 +24,23 @@ import { prepareForProvider } from "./prepare.js";
 
 /** A remote system takes seconds for each object, and has quotas. */
 const REMOTE_BATCH_SIZE = 20;
+
+export const PROVIDER_FEATURES: readonly Feature[] = [
+  "ignore",
+  "unknowns",
+  "third-step",
+  "create-before-destroy",
+  "changing-ignores",
+  "replace-option",
+  "path-spellings",
+  "sensitive-values",
+  "untyped-unknowns",
+  "refined-unknowns",
+  "null-elements",
+  "dynamic-blocks",
+  "write-only",
+  "odd-strings",
+];
 
 /** A real provider's own resource types, with values from its hints. */
 export async function providerTarget(pool: WorkspacePool, provider: Provider, options: OpenOptions): Promise<Target> {
@@ -43,6 +63,8 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
   return {
     provider,
     flags: targetFlags(options, [provider]),
+    features: PROVIDER_FEATURES,
+    resourceTypes: { all: types, of: (scenario) => schemaOf(scenario, FUZZED).real ?? "" },
     batchSize: () => (isOffline(provider.product) ? USUAL_BATCH_SIZE : REMOTE_BATCH_SIZE),
     generate: (seed, number, features) =>
       caseOf(providerScenarios(features, { provider: provider.product, schemas, types, hints }), seed, number),

@@ -1,5 +1,5 @@
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
-import { FEATURES } from "../../features/features.js";
+import { FEATURES, type Feature } from "../../features/features.js";
 import { generateScenario } from "../../generators/synthetic/scenario.js";
 import { judge } from "../../properties/judge.js";
 import { prepareScenario } from "../prepare-scenario.js";
@@ -19,6 +19,7 @@ export function syntheticTarget(pool: WorkspacePool): Target {
   const workers = new WorkerPool(pool);
   return {
     flags: [],
+    features: Object.keys(FEATURES) as Feature[],
     batchSize: (features) => (features?.every((name) => FEATURES[name].core) ? CORE_BATCH_SIZE : USUAL_BATCH_SIZE),
     generate: generateScenario,
     objection: ({ provider, module }) =>

@@ -87,6 +87,35 @@ describe("merging", () => {
     ]);
   });
 
+  it("keeps each shard's open cases, and fails where one shard left many", () => {
+    const open = (number) => ({ why: "untriaged", engine: "tofu@1.11.5", case: number, reproduce: ["replay"] });
+    const leaving = (index, untriaged) => shard(index, [], { untriaged, openCases: untriaged.map(open) });
+    expect(merge([leaving(1, [7]), shard(2)]).result).toMatchObject({
+      outcome: "passed",
+      gaps: [expect.stringMatching(/^out1: 1 of 396 checked cases .* case 7\.$/)],
+      openCases: [open(7)],
+    });
+    expect(merge([leaving(1, [1, 2, 3, 4, 5, 6, 7, 8, 9]), shard(2)]).result.outcome).toBe("incomplete");
+  });
+
+  it("does not pass with a shard that was interrupted, though that shard did", () => {
+    const stopped = { outcome: "passed", gaps: ["The run was interrupted."], warnings: ["The run was interrupted."] };
+    expect(merge([shard(1, [], stopped), shard(2)]).result.outcome).toBe("incomplete");
+  });
+
+  it("unites rejections under their first case", () => {
+    const rejection = { reason: "No", engine: "tofu@1.11.5", count: 2, message: "No.", reproduce: [] };
+    const parts = [60, 5].map((first, at) => shard(at + 1, [], { rejections: [{ ...rejection, case: first }] }));
+    expect(merge(parts).result.rejections).toEqual([{ ...rejection, count: 4, case: 5 }]);
+  });
+
+  it("names every conflict, and every folder on each side", () => {
+    const odd = shard(3, [], { seed: "t", campaign: campaignOf({ hints: "h.json" }) });
+    expect(() => merge([shard(1), shard(2), odd])).toThrow(
+      'different seeds: out1, out2 have "s", out3 has "t"; and of different --hints: out1, out2 have none, out3 has "h.json"',
+    );
+  });
+
   it.each([
     [{ seed: "t" }, 'different seeds: out1 has "s", out2 has "t"'],
     [{ version: "0.2.0" }, "different versions of planfuzz"],

@@ -1,19 +1,34 @@
 import { expect, it } from "vitest";
 import { exitCodeOf } from "../../cli/exit-code.js";
 import type { Replayed, Result } from "../../model/findings/result.js";
+import { renderPage } from "../../reports/html/page.js";
+import { renderJUnit } from "../../reports/junit.js";
+import { verdict } from "../../reports/verdict.js";
 import { findingOf, resultOf } from "../reports/sample.js";
 
 const known = [findingOf({ status: "known" })];
 const none = { checked: 0, rejected: 5, reasons: {} };
 const replayed = (outcome: Replayed["outcome"]): Replayed[] => [{ id: "a", file: "a", engine: "tofu@1.11.5", outcome }];
 
-it.each<[string, Partial<Result>, number[]]>([
-  ["only a notice", { notices: [findingOf()] }, [0, 0, 0]],
-  ["a known finding", { findings: known }, [0, 1, 0]],
-  ["a regression", { findings: [findingOf({ status: "regression" })] }, [1, 1, 0]],
-  ["a known file that still fails", { findings: known, replayed: replayed("violated") }, [0, 1, 1]],
-  ["another violation than the file's", { findings: [findingOf()], replayed: replayed("held") }, [1, 1, 0]],
-  ["nothing checked", { cases: none }, [3, 3, 3]],
-])("%s", (_, more, codes) => {
-  expect((["new", "any", "violated"] as const).map((failsOn) => exitCodeOf(resultOf(more), failsOn))).toEqual(codes);
+const file = (outcome: Replayed["outcome"]) => ({ replayed: replayed(outcome), failsOn: "violated" }) as const;
+
+it.each<[string, Partial<Result>, number, string]>([
+  ["nothing", {}, 0, "No findings."],
+  ["only a notice", { notices: [findingOf()] }, 0, "Nothing new: 1 notice."],
+  ["a known finding", { findings: known }, 0, "Nothing new: 1 known finding."],
+  ["a known finding in a replayed case", { findings: known, failsOn: "any" }, 1, "1 known finding."],
+  ["a regression", { findings: [findingOf({ status: "regression" })] }, 1, "1 regression."],
+  ["a known file that still fails", { findings: known, ...file("violated") }, 1, "1 known finding."],
+  ["a notice's file that still shows it", { notices: known, ...file("violated") }, 1, "1 notice."],
+  ["a file that holds", file("held"), 0, "No findings."],
+  ["a gap", { gaps: ["Short."] }, 3, "Incomplete: no findings."],
+  ["a gap that is tolerated", { gaps: ["Short."], warnings: ["Short."] }, 0, "Nothing new: 1 warning."],
+  ["a gap and a finding", { gaps: ["Short."], findings: [findingOf()] }, 1, "Incomplete: 1 new finding."],
+  ["nothing checked", { cases: none }, 3, "Nothing was checked."],
+])("gives %s one answer in the exit code, the verdict, JUnit and the page", (_, more, code, sentence) => {
+  const result = resultOf(more);
+  const xml = renderJUnit(result);
+  expect([exitCodeOf(result), verdict(result)]).toEqual([code, sentence]);
+  expect(xml.includes("<failure") ? 1 : xml.includes("<error") ? 3 : 0).toBe(code);
+  expect(renderPage(result).includes('<header class="new">')).toBe(code !== 0);
 });

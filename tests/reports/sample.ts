@@ -52,6 +52,17 @@ export function oddResult(): Result {
     seed: ODD,
     engines: [ODD],
     gaps: [ODD],
+    warnings: [`${ODD}!`],
+    openCases: [{ why: "untriaged", engine: ODD, case: 1, reproduce: [ODD] }],
+    rejections: [
+      {
+        ...{ reason: ODD, engine: ODD, subject: ODD, file: ODD, message: ODD },
+        count: 1,
+        case: 2,
+        hcl: [ODD],
+        reproduce: [ODD],
+      },
+    ],
     corpus: ODD,
     findings: [finding, { ...finding, id: "other", status: "known" }],
     notices: [finding],

@@ -1,0 +1,102 @@
+import { FEATURES, type Feature } from "../features/features.js";
+import type { OpenCase } from "../model/findings/result.js";
+import { type Release, releaseName } from "../model/release.js";
+import { caseList, counted, someOf } from "../reports/text.js";
+import { traitsOf } from "../targets/pick.js";
+import { describeRejection } from "../targets/rejection.js";
+import type { CaseResult } from "../targets/run-cases.js";
+import type { Target } from "../targets/target.js";
+import { shortfallsOfCases } from "./shortfalls.js";
+import type { Tally } from "./tally.js";
+
+/**
+ * Tells the tally what became of the generated cases on one engine, and where that is less than was asked for. Each
+ * engine is judged by itself, so that a healthy one can't make up for another.
+ */
+export class EngineAccount {
+  private checked: number = 0;
+  private rejected: number = 0;
+  private readonly checkedTypes: Set<string> = new Set();
+  private readonly engine: string;
+
+  /** `replayOf` gives the arguments that run a case again. */
+  constructor(
+    private readonly tally: Tally,
+    private readonly target: Target,
+    release: Release,
+    private readonly replayOf: (number: number) => string[],
+  ) {
+    this.engine = releaseName(release);
+  }
+
+  /** `named` is as given to `--features`, and `selected` is what the engine has of that. */
+  noteFeatures(named: readonly string[], selected: readonly Feature[]): void {
+    for (const name of named.filter((each): each is Feature => Object.hasOwn(FEATURES, each))) {
+      if (!this.target.features.includes(name)) {
+        this.warn(
+          `No case has the feature ${name}: this target can't draw it. It draws ${this.target.features.join(", ")}.`,
+        );
+      } else if (!selected.includes(name)) {
+        this.warn(`No case on ${this.engine} has the feature ${name}, which needs ${FEATURES[name].since} or later.`);
+      }
+    }
+  }
+
+  count(judged: CaseResult, number: number): void {
+    const { tally, engine } = this;
+    tally.count(judged, traitsOf(judged.scenario));
+    const rejection = describeRejection(judged);
+    if (rejection) {
+      this.rejected++;
+      tally.addRejection({ ...rejection, engine, count: 1, case: number, reproduce: this.replayOf(number) });
+    } else {
+      this.checked++;
+      if (this.target.resourceTypes) this.checkedTypes.add(this.target.resourceTypes.of(judged.scenario));
+    }
+  }
+
+  /** Takes the hits that triage left open. */
+  close(open: Readonly<Record<"untriaged" | "unconfirmed", Iterable<number>>>): void {
+    const sorted = (numbers: Iterable<number>): number[] => [...numbers].sort((a, b) => a - b);
+    const hits = { untriaged: sorted(open.untriaged), unconfirmed: sorted(open.unconfirmed) };
+    for (const why of ["untriaged", "unconfirmed"] as const) {
+      for (const number of hits[why]) this.tally[why].add(number);
+      this.leaveOpen(why, hits[why]);
+    }
+    const cases = { checked: this.checked, rejected: this.rejected };
+    this.tally.shortfalls.push(...shortfallsOfCases(this.engine, { cases, ...hits }));
+  }
+
+  /** For a run that came to its own end. `cutOff` are the cases that began and did not end, of `asked` in all. */
+  noteUnreached(cutOff: readonly number[], asked: number | undefined): void {
+    const { engine, target } = this;
+    const ended = this.checked + this.rejected;
+    if (ended === 0) {
+      this.tally.shortfalls.push({ level: "error", sentence: `No case on ${engine} ended in time: raise --time.` });
+    } else if (asked !== undefined && ended < asked) {
+      this.warn(`The time limit ended the run on ${engine} after ${ended} of ${counted(asked, "case")}.`);
+    }
+    if (cutOff.length > 0) {
+      this.warn(`The time limit cut off ${counted(cutOff.length, "case")} on ${engine}: case ${caseList(cutOff)}.`);
+      // Whole batches are cut off, so the first of each range stands for it.
+      this.leaveOpen(
+        "cut-off",
+        cutOff.filter((number, index) => cutOff[index - 1] !== number - 1),
+      );
+    }
+    const missed = target.resourceTypes?.all.filter((type) => !this.checkedTypes.has(type)) ?? [];
+    if (missed.length > 0) {
+      this.warn(`${counted(missed.length, "resource type")} got no checked case on ${engine}: ${someOf(missed)}.`);
+    }
+  }
+
+  private leaveOpen(why: OpenCase["why"], numbers: readonly number[]): void {
+    for (const number of numbers) {
+      this.tally.openCases.push({ why, engine: this.engine, case: number, reproduce: this.replayOf(number) });
+    }
+  }
+
+  private warn(sentence: string): void {
+    this.tally.shortfalls.push({ level: "warning", sentence });
+  }
+}
