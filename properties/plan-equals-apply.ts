@@ -1,8 +1,10 @@
+import { dropsDependency } from "../model/scenario/scenario.js";
+import type { Action } from "../model/trace/trace.js";
 import {
-  type Action,
   type Apply,
   type Change,
   type Failure,
+  forgets,
   isManaged,
   type Plan,
   type Snapshot,
@@ -28,7 +30,7 @@ const forgottenObject: Exemption<string> = {
   name: "forgotten-object",
   rule: "A `removed` block with `destroy = false` takes an object out of the state, and leaves it in the remote system.",
   covers: (id, { plan }) =>
-    (plan?.changes ?? []).some(({ action, before }) => action === "forget" && textOf(before, "id") === id),
+    (plan?.changes ?? []).some((change) => forgets(change) && textOf(change.before, "id") === id),
 };
 
 const sharedAddress: Exemption<readonly Change[]> = {
@@ -52,9 +54,10 @@ export const planEqualsApply: Property = {
       kind === "contradiction" ? phase !== "replan" : kind === "refusal" && phase === "apply" && scenario,
     );
     if (errors.length > 0)
-      return (scenario ? errors : onePerResource(errors)).map((error) =>
-        breachBy(error, `the ${error.phase} succeeds`),
-      );
+      return (scenario ? errors : onePerResource(errors)).map((error) => ({
+        ...breachBy(error, `the ${error.phase} succeeds`),
+        circumstances: scenario && dropsDependency(scenario, step.index) ? ["a dependency is dropped"] : undefined,
+      }));
     const { plan, apply } = step;
     if (!plan || !apply) return [];
     const isComplete = !step.failures.some(({ phase }) => phase === "apply");
@@ -77,6 +80,7 @@ const OPERATIONS: Partial<Record<Action, string[]>> = {
   update: ["update"],
   replace: ["create", "delete"],
   delete: ["delete"],
+  "forget-and-create": ["create"],
 };
 
 function wrongOperations(plan: Plan, { operations }: Apply, isComplete: boolean, { isExempt }: Case): Breach[] {
