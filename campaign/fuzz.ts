@@ -150,8 +150,9 @@ function replayerOf(
 async function replayPending(target: Target, defects: KnownDefects, signal: AbortSignal): Promise<void> {
   for (const defect of defects.pending()) {
     if (defect.witness && target.objection(defect.witness.scenario)) continue;
-    // One run of a flaky defect's scenario can't show that it is gone.
-    const judged = defect.witness && !defect.flaky && (await judgeAlone(target, defect.witness.scenario, { signal }));
+    // One run of a flaky defect's scenario can't show that it is gone, and nor can a run that is cut off.
+    const scenario = defect.flaky ? undefined : defect.witness?.scenario;
+    const judged = scenario && (await unlessAborted(judgeAlone(target, scenario, { signal }), signal));
     if (!judged || violationOf(defect, judged.violations)) defects.stillShows(defect);
   }
 }

@@ -77,7 +77,7 @@ it("gives each corpus file and campaign the verdict that its status calls for", 
     "planfuzz: seed vitest finds nothing new": "passed",
     "planfuzz: seed picky finds nothing new": failed("rejected as invalid input"),
     "planfuzz: seed typo finds nothing new": failed('Did you mean "engines"'),
-    "planfuzz: seed idle finds nothing new": failed("Nothing was checked"),
+    "planfuzz: seed idle finds nothing new": failed("refuses even an empty configuration"),
   });
   expect(stderr).toContain(`npx --no-install planfuzz corpus fixed gone --engine ${TOFU} --corpus lenient`);
 });

@@ -48,6 +48,11 @@ describe("a run", () => {
     expect(read(dir, "summary.md")).toContain("replay --seed s --case 0 --engine");
   });
 
+  it("fails on a finding that is not accepted, though its time cut off the replay", async () => {
+    const dir = await wrap(folderOf({ "corpus/cases/a.json": fileOf("a", SHOWS, "new") }), "exec sleep 60");
+    expect((await run(dir, "run --engine ./tofu --time 1s --jobs 1")).exitCode).toBe(1);
+  });
+
   it("does not pass when most cases were rejected, and shows one in full", async () => {
     const dir = scratch();
     const { exitCode, stdout } = await run(
