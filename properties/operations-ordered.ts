@@ -115,8 +115,9 @@ function surelyCreatedFirst({ createdFirst = [], dependencies = {} }: Partial<St
   return new Set([...createdFirst, ...reachable(dependencies, ...createdFirst)]);
 }
 
-function possiblyCreatedFirst({ createdFirst = [], possibleDependencies = {} }: Partial<Structure> = {}): string[] {
-  return [...createdFirst, ...reachable(possibleDependencies, ...createdFirst)];
+function possiblyCreatedFirst(structure: Partial<Structure> = {}): string[] {
+  const own = [...(structure.createdFirst ?? []), ...(structure.possiblyCreatedFirst ?? [])];
+  return [...own, ...reachable(structure.possibleDependencies ?? {}, ...own)];
 }
 
 function breachOf(symptom: string, earlier: Timed, later: Timed): Breach {
