@@ -1,12 +1,15 @@
 import type { Ignore } from "../../model/values/path.js";
 import type { Dictionary } from "../../support/records.js";
-import { type Block, type Body, blocksIn } from "./blocks.js";
+import { type Block, type Body, blocksIn, isBody } from "./blocks.js";
 import { readIgnores } from "./ignores.js";
 
 /** What one directory declares, with its override files merged in. */
 export interface Module {
   /** Resources and data sources. */
   readonly resources: readonly Resource[];
+  /** Ephemeral resources, actions and checks: they refer to other things, and are in no state. */
+  readonly transients: readonly { readonly address: string; readonly body: Body }[];
+  readonly removals: readonly Block[];
   readonly calls: readonly Block[];
   readonly outputs: readonly Block[];
   readonly variables: readonly Block[];
@@ -23,6 +26,9 @@ export interface Resource {
   /** Within its module. */
   readonly address: string;
   readonly body: Body;
+  /** The bodies of its block and of those that override it. */
+  readonly versions: readonly Body[];
+  readonly isInCheck: boolean;
   readonly lifecycle: Body;
   readonly ignore?: Ignore;
 }
@@ -42,12 +48,22 @@ export async function readModule(files: readonly Block[]): Promise<Module> {
   const isOverride = ({ path }: Block): number => Number(OVERRIDE_FILE.test(path));
   const ordered = files.toSorted((a, b) => isOverride(a) - isOverride(b));
   const all = (type: string, labelCount: number): Block[] => inside(ordered, type, labelCount);
-  const dataSources = [...all("data", 2), ...inside(all("check", 1), "data", 2)];
+  const inChecks = inside(all("check", 1), "data", 2);
+  const addressed = (type: string, labelCount: number): Module["transients"] =>
+    all(type, labelCount).map(({ labels, body }) => ({ address: [type, ...labels].join("."), body }));
   return {
     resources: await Promise.all([
       ...withOverrides(all("resource", 2)).map((blocks) => readResource(blocks, "")),
-      ...withOverrides(dataSources).map((blocks) => readResource(blocks, "data.")),
+      ...withOverrides([...all("data", 2), ...inChecks]).map((blocks) =>
+        readResource(
+          blocks,
+          "data.",
+          blocks.some((block) => inChecks.includes(block)),
+        ),
+      ),
     ]),
+    transients: [...addressed("ephemeral", 2), ...addressed("action", 2), ...addressed("check", 1)],
+    removals: all("removed", 0),
     calls: withOverrides(all("module", 1)).map(merged),
     outputs: withOverrides(all("output", 1)).map(merged),
     variables: withOverrides(all("variable", 1)).map(merged),
@@ -83,13 +99,36 @@ function withOverrides(blocks: readonly Block[]): Versions[] {
   return [...groups.values()];
 }
 
-async function readResource(versions: Versions, mode: "" | "data."): Promise<Resource> {
-  const { path, labels, body } = merged(versions);
+async function readResource(versions: Versions, mode: "" | "data.", isInCheck: boolean = false): Promise<Resource> {
+  const [{ path, labels }] = versions;
+  const bodies = versions.map(({ body }) => body);
   const address = mode + labels.join(".");
   const lifecycles = inside(versions, "lifecycle", 0);
   const ignoring = lifecycles.findLast((block) => "ignore_changes" in block.body);
   const ignore = ignoring && (await readIgnores(ignoring.body.ignore_changes, `${ignoring.path}: ${address}`));
-  return { path, type: mode + labels[0], address, body, lifecycle: mergedBody(lifecycles), ignore };
+  return {
+    path,
+    type: mode + labels[0],
+    address,
+    body: bodies.reduce(overridden),
+    versions: bodies,
+    isInCheck,
+    lifecycle: mergedBody(lifecycles),
+    ignore,
+  };
+}
+
+/** Nested blocks replace all those of their type, whether either is written out or `dynamic`. */
+function overridden(base: Body, override: Body): Body {
+  const generated = ({ dynamic }: Body): [string, unknown][] => [dynamic].flat().filter(isBody).flatMap(Object.entries);
+  const replaced = [...Object.keys(override), ...generated(override).map(([type]) => type)];
+  const isKept = ([name]: [string, unknown]): boolean => !replaced.includes(name);
+  const dynamic = [...generated(base).filter(isKept), ...generated(override)];
+  return {
+    ...Object.fromEntries(Object.entries(base).filter(isKept)),
+    ...override,
+    dynamic: dynamic.map(([type, blocks]) => ({ [type]: blocks })),
+  };
 }
 
 function inside(parents: readonly Block[], type: string, labelCount: number): Block[] {

@@ -13,6 +13,9 @@ export interface Named {
   readonly sources: readonly string[];
 }
 
+/** An address, and some of those that it waits for. */
+export type Link = readonly [address: string, sources: readonly string[]];
+
 /** `partOf` gives the part of a resource whose references count. */
 export function namedIn({ module, prefix, children }: ModuleTree, partOf: (resource: Resource) => unknown): Named[] {
   const named = (address: string, json: unknown, more: readonly string[] = []): Named => ({
@@ -45,5 +48,6 @@ export function sourcesOf(json: unknown, prefix: string): string[] {
 function referent(reference: string): string {
   const names = reference.split(".");
   if (names[0] === "module") return `module.${names[1]}.output.${names[2] ?? "*"}`;
-  return names.slice(0, names[0] === "data" ? 3 : 2).join(".");
+  if (names[0] === "resource") return names.slice(1, 3).join(".");
+  return names.slice(0, ["data", "ephemeral", "action"].includes(names[0] ?? "") ? 3 : 2).join(".");
 }

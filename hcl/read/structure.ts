@@ -1,0 +1,70 @@
+import type { Release } from "../../model/release.js";
+import type { Structure } from "../../model/trace/declared.js";
+import { withoutKeys } from "../../model/trace/trace.js";
+import { overlap } from "../../model/values/path.js";
+import { type Edges, reachable } from "../../support/graph.js";
+import { groupBy } from "../../support/records.js";
+import { blocksIn, unwrapped } from "./blocks.js";
+import { type ModuleTree, type Resource, treesIn } from "./module.js";
+import { possibleLinks } from "./possible-sources.js";
+import type { Link } from "./references.js";
+import { sureLinks, sureSourcesOf } from "./sure-sources.js";
+
+/** How the resources and data sources of a hand-written configuration stand to each other. */
+export function structureOf(root: ModuleTree, product: Release["product"]): Structure {
+  const trees = treesIn(root);
+  const declared = trees.flatMap(({ module, prefix }) =>
+    module.resources.map((resource) => ({ resource, prefix, address: prefix + resource.address })),
+  );
+  const those = (has: (resource: Resource) => boolean): string[] =>
+    declared.filter(({ resource }) => has(resource)).map(({ address }) => address);
+  const isData = ({ type }: Resource): boolean => type.startsWith("data.");
+  const [all, managed] = [new Set(those(() => true)), new Set(those((one) => !isData(one)))];
+  const sure = trees.flatMap(sureLinks);
+  const readsAfter = declared.map(({ resource, prefix, address }) => {
+    const named = isData(resource) && !resource.isInCheck ? sureSourcesOf(resource, prefix) : [];
+    return [address, [...new Set(named)].filter((source) => managed.has(source))];
+  });
+  return {
+    dependencies: between(all, sure),
+    possibleDependencies: between(all, trees.flatMap(possibleLinks)),
+    readsAfter: Object.fromEntries(readsAfter),
+    createdFirst: those(({ lifecycle }) => truthOf(lifecycle.create_before_destroy) === true),
+    possiblyCreatedFirst: those(({ lifecycle }) => truthOf(lifecycle.create_before_destroy ?? false) === undefined),
+    protected: those(({ lifecycle }) => truthOf(lifecycle.prevent_destroy) === true),
+    forgotten: forgottenIn(trees, product),
+  };
+}
+
+/** The edges from resource to resource, through whatever else lies between them. */
+function between(resources: ReadonlySet<string>, links: readonly Link[]): Edges {
+  const sources = new Map(
+    [...groupBy(links, ([address]) => address)].map(([address, own]) => [address, own.flatMap(([, some]) => some)]),
+  );
+  const passing = Object.fromEntries([...sources].filter(([address]) => !resources.has(address)));
+  const edges = [...resources].map((address) => {
+    const direct = [...new Set(sources.get(address))];
+    const reached = new Set([...direct, ...reachable(passing, ...direct)]);
+    return [address, [...reached].filter((source) => source !== address && resources.has(source))];
+  });
+  return Object.fromEntries(edges);
+}
+
+/** Without a `lifecycle` block, OpenTofu forgets and Terraform destroys. Where two blocks disagree, nothing is sure. */
+function forgottenIn(trees: readonly ModuleTree[], product: Release["product"]): string[] {
+  const removals = trees.flatMap(({ module, prefix }) =>
+    module.removals.map((block) => ({
+      address: prefix + withoutKeys(unwrapped(String(block.body.from))),
+      forgets: truthOf(blocksIn(block, "lifecycle", 0)[0]?.body.destroy ?? product !== "tofu") === false,
+    })),
+  );
+  const others = removals.filter(({ forgets }) => !forgets).map(({ address }) => address.split("."));
+  return removals
+    .map(({ address }) => address)
+    .filter((address) => !others.some((other) => overlap(address.split("."), other)));
+}
+
+/** `undefined` for what is not a literal. */
+function truthOf(json: unknown): boolean | undefined {
+  return json === true || json === "true" ? true : json === false || json === "false" ? false : undefined;
+}
