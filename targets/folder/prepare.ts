@@ -14,6 +14,7 @@ import { readText } from "../../support/text-file.js";
 import { FOLDER_FILE } from "./copy.js";
 import { FolderProviders } from "./providers.js";
 import { type FolderStep, readStep } from "./step.js";
+import { refuseStrayStepFiles, withStepFile } from "./step-file.js";
 import { stepDirectories } from "./step-folders.js";
 import { readVarFiles, secretsIn } from "./var-files.js";
 
@@ -58,6 +59,8 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   const read: FolderStep[] = [];
   for (const directory of directories) read.push(await readStep(directory, workspace.engine.release, finder));
   finder.requireAll();
+  const stepFolders = directories.filter((directory) => directory !== dir);
+  refuseStrayStepFiles([dir, ...read.flatMap(({ folders }) => folders)], stepFolders);
   const effects = effectsOf(read, finder.used);
   if (effects.length > 0 && !options.allowReal) {
     throw new InputError(
@@ -67,7 +70,12 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
 
   const declared = read.flatMap(({ variables }) => variables.map(({ labels }) => labels[0] ?? ""));
   const varFiles = await readVarFiles(options.varFiles ?? [], declared);
-  const steps = read.map(({ step }) =>
+  const planned = await Promise.all(
+    read.map(({ step }, at) =>
+      stepFolders[at] ? withStepFile(step, stepFolders[at], workspace.engine.release) : step,
+    ),
+  );
+  const steps = planned.map((step) =>
     varFiles.reduce((sofar, { name, text }) => withVariables(sofar, name, text), step),
   );
   const pinned = [

@@ -7,6 +7,7 @@ import { requirementsOf } from "../../hcl/read/requirements.js";
 import { declaredSecrets } from "../../hcl/read/secrets.js";
 import { withoutSettings } from "../../hcl/read/settings.js";
 import { steeringVariables } from "../../hcl/read/steering.js";
+import { structureOf } from "../../hcl/read/structure.js";
 import { volatilePlaces } from "../../hcl/read/volatile.js";
 import { paragraphs } from "../../hcl/syntax.js";
 import { type Release, releaseName } from "../../model/release.js";
@@ -33,6 +34,8 @@ export interface FolderStep {
   /** What would really happen, whatever the providers are, and what if any is not offline. */
   readonly effects: readonly string[];
   readonly imports: readonly string[];
+  /** Those of its modules. */
+  readonly folders: readonly string[];
   /** The root module as it is written. */
   readonly hcl: readonly string[];
 }
@@ -74,7 +77,11 @@ class StepReader {
       step: {
         mode: "normal",
         ignores: ignoresIn(tree),
-        declared: { volatile: volatilePlaces(tree, templates), sensitive: declaredSecrets(tree, templates) },
+        declared: {
+          volatile: volatilePlaces(tree, templates),
+          sensitive: declaredSecrets(tree, templates),
+          structure: structureOf(tree, this.release.product),
+        },
         directory: root.copy,
         listsFiles: loaded.some(({ sources }) => sources.some(({ text }) => /\bfileset\s*\(/.test(text))),
         modules: () => records,
@@ -86,6 +93,7 @@ class StepReader {
       steering: steeringVariables(tree, actsOutside),
       effects: loaded.flatMap(({ module, files }) => realEffects(module, files)),
       imports: loaded.flatMap(({ files }) => imports(files)),
+      folders: loaded.map(({ place }) => place.path),
       hcl: displayed((await this.load(root)).sources),
     };
   }
