@@ -1,24 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { readFile } from "../../hcl/read/blocks.js";
-import { ignoresIn, type ModuleTree, readModule } from "../../hcl/read/module.js";
+import { ignoresIn } from "../../hcl/read/module.js";
 import { declaredSecrets } from "../../hcl/read/secrets.js";
 import { volatilePlaces } from "../../hcl/read/volatile.js";
-
-/** A module's files, and those of the modules that it calls, by the name of the call. */
-async function tree(
-  files: Record<string, string>,
-  called: Record<string, string> = {},
-  prefix: string = "",
-): Promise<ModuleTree> {
-  const module = await readModule(
-    await Promise.all(Object.entries(files).map(([path, text]) => readFile({ path, text }))),
-  );
-  const children = module.calls.map(async (call) => {
-    const name = String(call.labels[0]);
-    return { call, tree: await tree({ "main.tf": called[name] ?? "" }, called, `${prefix}module.${name}.`) };
-  });
-  return { module, prefix, children: await Promise.all(children) };
-}
+import { tree } from "./tree.js";
 
 const resource = (name: string, ...lines: string[]): string => `resource "t" "${name}" {\n${lines.join("\n")}\n}\n`;
 const ignoring = (paths: string): string => `lifecycle {\nignore_changes = ${paths}\n}`;
