@@ -49,10 +49,11 @@ async function checkIn(
   // Loading the HCL parser takes a while, and no other command needs it.
   const { prepareFolder } = await import("../targets/folder/prepare.js");
   const { prepared: written, hcl } = await prepareFolder(dir, workspace, { ...options, providers });
-  const { prepared, judge } = await checkable(dir, written);
+  const { prepared, twin, judge } = await checkable(dir, written);
   const [trace] = (await runBatch(workspace, [prepared], { signal: options.signal })) as [Trace];
+  const [other] = twin ? await runBatch(workspace, [twin], { signal: options.signal }) : [];
   const hasSecrets = written.reach !== undefined || options.varFiles !== undefined;
-  const verdict = reportable(judge(trace), trace, { ...workspace.settings.env, ...written.secrets }, hasSecrets);
+  const verdict = reportable(judge(trace, other), trace, { ...workspace.settings.env, ...written.secrets }, hasSecrets);
   const engine = releaseName(workspace.engine.release);
   if (verdict.rejection && verdict.violations.length === 0) {
     const { detail } = verdict.rejection;

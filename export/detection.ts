@@ -1,24 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { quote, writeSelector } from "../hcl/syntax.js";
+import { quote } from "../hcl/syntax.js";
 import { writeValue } from "../hcl/write/value.js";
 import type { Evidence, Violation } from "../model/findings/violation.js";
 import type { Change, Failure, Phase, StepTrace } from "../model/trace/trace.js";
 import { isWhollyKnown, mapChildren, nullOf, type Value, valueAt } from "../model/values/value.js";
 import { mapValues } from "../support/records.js";
-
-/** What tells, in a step's bare output, that a violation happens. The step is run as far as `phase`. */
-export type Detection = { readonly phase: Phase } /** The last command prints each of `texts`. */ & (
-  | { readonly kind: "printed"; readonly texts: readonly string[] }
-  /** Any command of the step prints `secret`, other than in a quoted source line. */
-  | { readonly kind: "leaked"; readonly secret: string }
-  | { readonly kind: "hang" }
-  /** `condition` holds of the plan and the new state as JSON. It and `locals` are HCL, for the engine to evaluate. */
-  | { readonly kind: "json"; readonly locals: readonly Local[]; readonly condition: string }
-  /** The engine's output does not tell: the provider or the remote system must be asked. */
-  | { readonly kind: "none" }
-);
-
-type Local = readonly [name: string, expression: string];
+import { GRAPH_DETECTIONS } from "./graph-detection.js";
+import { type Detection, type Detectors, jsonSign } from "./sign.js";
 
 /** `step` is the one in which the violation was seen. */
 export function detectionOf(violation: Violation, step: StepTrace): Detection {
@@ -40,9 +28,9 @@ function failureDetection({ kind, phase, summary, detail, stack }: Failure): Det
   return { kind: "printed", phase, texts: providerGone ? [providerGone] : ["goroutine ", ...place] };
 }
 
-const PROPERTY_DETECTIONS: Partial<
-  Record<Violation["property"], (violation: Violation, step: StepTrace) => Detection | undefined>
-> = {
+const PROPERTY_DETECTIONS: Detectors = {
+  ...GRAPH_DETECTIONS,
+
   "sensitive-hidden": ({ expected }, step) => {
     const secret = /"(.+)"/.exec(String(expected))?.[1];
     return secret ? { kind: "leaked", phase: lastPhase(step), secret } : undefined;
@@ -117,23 +105,4 @@ function knownPart(value: Value): Value {
   const inner =
     "entries" in value ? { ...value, entries: mapValues(value.entries, known) } : mapChildren(value, knownPart);
   return { ...inner, sensitive: undefined };
-}
-
-/** Only the locals that the condition needs are kept. */
-function jsonSign(phase: Phase, change: Change, { path = [] }: Violation, condition: string): Detection {
-  const at = path.map(writeSelector).join("");
-  const isIt = (deposedKey: string): string =>
-    `r.address == ${quote(change.printedAddress)} && try(r.${deposedKey}, "") == ${quote(change.deposed ?? "")}`;
-  const json = (file: string): string => `jsondecode(file("${file}.json"))`;
-  const stored = `[for r in ${json("state")}.values.root_module.resources : r.values if ${isIt("deposed_key")}][0]`;
-  const locals: Local[] = [
-    ["change", `try([for r in ${json("plan")}.resource_changes : r.change if ${isIt("deposed")}][0], null)`],
-    ["action", 'try(length(local.change.actions) > 1 ? "replace" : local.change.actions[0], "no-op")'],
-    ["before", `try(jsonencode(local.change.before${at}), "absent")`],
-    ["after", `try(jsonencode(local.change.after${at}), "absent")`],
-    ["unknown", `can(regex("\\\\btrue\\\\b", jsonencode(local.change.after_unknown${at})))`],
-    ["stored", `try(jsonencode(${stored}${at}), "absent")`],
-  ];
-  const needed = locals.filter(([name]) => name === "change" || condition.includes(`local.${name}`));
-  return { kind: "json", phase, locals: needed, condition };
 }

@@ -37,6 +37,9 @@ step() {
   rm -f ./*.tf
   cp -R "$here/step$1/." . || stop
   cat ./*.tf
+  (cd "$here/step$1" && find . -path './*/*.tf') | sort | while IFS= read -r file; do
+    printf '\\n# in %s\\n' "\${file#./}" && cat "$file"
+  done
   : >"$tmp/step"
   serve "$1"
 }
@@ -75,6 +78,21 @@ launch() {
 }
 
 printed() { grep -qF -e "$1" "$tmp/last"; }
+
+# Whether a line starts with $1, and none before it with $2.
+overtakes() {
+  while IFS= read -r line; do
+    case $line in "$1"*) return 0 ;; "$2"*) return 1 ;; esac
+  done <"$tmp/last"
+  return 1
+}
+
+# An engine without the defect refuses the plan, with $1 in its error.
+refused() {
+  printed "$1" || stop
+  printf '\\nThe plan is refused. The defect does not show.\\n'
+  exit 0
+}
 
 # Has the engine's console evaluate the locals on standard input, so that no JSON tool is needed.
 holds() {

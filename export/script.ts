@@ -7,9 +7,9 @@ import type { Scenario, Step } from "../model/scenario/scenario.js";
 import type { Phase } from "../model/trace/trace.js";
 import { violationRows } from "../reports/finding.js";
 import { indent, labelled, printable } from "../reports/text.js";
-import type { Detection } from "./detection.js";
 import { type Form, HELPERS, OVERRIDING, PLANFUZZ, SERVING, SET_UP, STATE_FILE, VERDICT } from "./script-parts.js";
 import { shellWords } from "./shell.js";
+import type { Detection } from "./sign.js";
 
 /** A violation that was seen in an exported folder. */
 export interface Reproduction {
@@ -79,7 +79,7 @@ export function plainCommands(reproduction: Reproduction): string[] {
       command
         .replace(/^step (\d+)$/, `cp -R ../step$1/. .${afterCopying[form]}`)
         .replace(/^save (\S+) (.*?)( \|\| \w+)?$/, "run $2 > $1")
-        .replace(/^run (.*?)( \|\| \w+)?$/, `${release.product} $1`)
+        .replace(/^run (.*?)( \|\| .+)?$/, `${release.product} $1`)
         .replace(" -no-color", ""),
     ),
   );
@@ -95,12 +95,15 @@ function stepCommands(reproduction: Reproduction): string[][] {
     .map((written, index) => commandsOf(reproduction, written, index));
 }
 
-/** The command that shows the defect may fail. So may an apply that the provider is told to fail. */
+/** The command that shows the defect may fail. So may an apply that the provider is told to fail, and the plan of a step with a mistake. */
 function commandsOf(reproduction: Reproduction, { flags, callsModules }: WrittenStep, index: number): string[] {
   const { scenario, violation, detection, form, editedStates, patienceSeconds } = reproduction;
-  const { mode, events = [] } = scenario.steps[index] as Step;
+  const { mode, mistake, events = [] } = scenario.steps[index] as Step;
   const isLast = index === violation.step;
-  const mayFail = events.some(({ kind }) => kind === "fail");
+  const mayFail = events.some(({ kind }) => kind === "fail") || (isLast && violation.property === "objects-tracked");
+  const rightRefusal = isLast ? detection.rightRefusal : undefined;
+  const orElse = rightRefusal ? `refused ${shellWords([rightRefusal])}` : "stop";
+  const isRefused = mistake !== undefined && !isLast;
   const plan = (own: readonly string[]): string => `run ${shellWords(["plan", "-no-color", `-out=${PLAN}`, ...own])}`;
   const showPlan = `save plan.json show -no-color -json ${PLAN}`;
   const phases: [Phase, string[]][] = [
@@ -108,11 +111,13 @@ function commandsOf(reproduction: Reproduction, { flags, callsModules }: Written
     ["apply", [`run apply -no-color ${PLAN}`]],
     ["replan", [plan(mode === "no-refresh" ? ["-refresh=false"] : [])]],
   ];
-  const reached = phases.slice(0, isLast ? phases.findIndex(([phase]) => phase === detection.phase) + 1 : 2);
+  const last = isLast ? detection.phase : isRefused ? "plan" : "apply";
+  const reached = phases.slice(0, phases.findIndex(([phase]) => phase === last) + 1);
   const commands = reached.flatMap(([phase, [command = ""]]) => {
     const decides = isLast && phase === detection.phase;
-    const own = phase === "apply" && mayFail ? `${command} || true` : `${command} || stop`;
-    if (!decides) return [own];
+    const own = `${command} || ${(phase === "apply" ? mayFail : isRefused) ? "true" : orElse}`;
+    if (!decides || detection.kind === "planned") return [own];
+    if (detection.kind === "overtaken") return [mayFail ? `${command} || status=0` : command];
     if (detection.kind === "json") {
       return [
         own,
@@ -128,7 +133,7 @@ function commandsOf(reproduction: Reproduction, { flags, callsModules }: Written
   return [
     `step ${index + 1}`,
     ...(form === "built-in" && editedStates.includes(index) ? [`cp ${STATE_FILE} terraform.tfstate`] : []),
-    ...(callsModules ? ["run get -no-color || stop"] : []),
+    ...(callsModules ? [`run get -no-color || ${mistake ? "true" : "stop"}`] : []),
     ...commands,
   ];
 }
@@ -143,6 +148,10 @@ function shows({ detection, violation }: Reproduction): string[] {
       ]);
     case "hang":
       return shellFunction("shows", ['[ -e "$tmp/hung" ]']);
+    case "planned":
+      return shellFunction("shows", ['[ "$status" -eq 0 ]']);
+    case "overtaken":
+      return shellFunction("shows", [`overtakes ${shellWords([detection.begun, detection.complete])}`]);
     case "json": {
       const locals = writeBlock("locals", writeArguments([...detection.locals, ["shows", detection.condition]]));
       return ["shows() {", "  holds <<'EOF'", ...locals, "EOF", "}"];
@@ -163,6 +172,10 @@ function lookAt(detection: Detection): string {
       return printable(`the output of the last step, which has "${detection.secret}" in it`);
     case "hang":
       return `${command}, which does not end`;
+    case "planned":
+      return `${command}, which succeeds`;
+    case "overtaken":
+      return printable(`${command}, which prints "${detection.begun}" without "${detection.complete}" before it`);
     case "json":
       return detection.phase === "apply" ? "the last plan, beside the state that applying it leaves" : command;
     case "none":

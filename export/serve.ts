@@ -60,7 +60,7 @@ export class Serving {
     // The workspace is wanted for its provider and its decoy. It runs no command.
     const workspace = await Workspace.open({ path: release.product, spec: release.product, release }, { timeoutMs: 0 });
     const simulator = new Simulator(schemas);
-    workspace.provider.serve([{ simulator, prefix: "" }]);
+    workspace.provider.serve([{ simulator, prefix: "", isPaced: true }]);
     return new Serving(workspace, simulator, scenario, stateFile);
   }
 

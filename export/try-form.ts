@@ -7,18 +7,21 @@ import { type State, writeState } from "../engine/parse/state.js";
 import { writeFiles } from "../engine/process/scratch.js";
 import type { Workspace } from "../engine/process/workspace.js";
 import { quote, writeArguments, writeBlock } from "../hcl/syntax.js";
-import { writeFolder } from "../hcl/write/folder.js";
 import type { Defect, Witness } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
 import { DEVELOPMENT } from "../model/release.js";
 import { isBuiltIn } from "../model/scenario/built-in.js";
+import { twinOf } from "../model/scenario/structure.js";
 import type { Trace } from "../model/trace/trace.js";
 import { writeSchemas } from "../provider/schema-json.js";
 import type { Dictionary } from "../support/records.js";
-import { checkable, FINDING_FILE, SCHEMA_FILE } from "../targets/folder/exported.js";
+import { checkable, FINDING_FILE, SCHEMA_FILE, stepFolders } from "../targets/folder/exported.js";
 import { type FolderOptions, prepareFolder } from "../targets/folder/prepare.js";
 import { prepareScenario } from "../targets/prepare-scenario.js";
 import { STATE_FILE } from "./script-parts.js";
+
+/** Holds the steps of a scenario's twin, for people to run. */
+const TWIN_FOLDER = "twin";
 
 export type Witnessed = Defect & { readonly witness: Witness };
 
@@ -32,9 +35,12 @@ export interface Trial {
 /** Writes all that `check` reads of an exported folder. */
 export function writeSteps(dir: string, defect: Witnessed, provider: Provider | undefined): void {
   const { scenario, violation } = defect.witness;
-  const steps = writeFolder(scenario);
+  const steps = stepFolders(scenario);
   const pin: Dictionary<string> = provider ? { "versions.tf": `${writePin(provider).join("\n")}\n` } : {};
   for (const { directory, files } of steps) writeTexts(join(dir, directory), { ...files, ...pin });
+  for (const { directory, files } of scenario.twin ? stepFolders(twinOf(scenario)) : []) {
+    writeTexts(join(dir, TWIN_FOLDER, directory), { ...files, ...pin });
+  }
   const witness = { scenario, violation, hcl: steps.map(({ hcl }) => hcl) };
   writeTexts(dir, {
     [FINDING_FILE]: formatDefect({ ...defect, witness }),
@@ -50,7 +56,7 @@ export function writePin({ name, product, version }: Provider): string[] {
 
 /** Runs a folder as `check` does, and saves in it each state that events changed. */
 export async function tryFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Trial> {
-  const { prepared, judge } = await checkable(dir, (await prepareFolder(dir, workspace, options)).prepared);
+  const { prepared, twin, judge } = await checkable(dir, (await prepareFolder(dir, workspace, options)).prepared);
   const edited = new Map<number, State>();
   const steps = prepared.steps.map(
     (step, index): PreparedStep => ({
@@ -66,7 +72,8 @@ export async function tryFolder(dir: string, workspace: Workspace, options: Fold
   for (const [index, state] of edited) {
     writeTexts(join(dir, `step${index + 1}`), { [STATE_FILE]: `${writeState([state], workspace.engine.release)}\n` });
   }
-  return { trace, violations: judge(trace).violations, editedStates: [...edited.keys()] };
+  const [other] = twin ? await runBatch(workspace, [twin], { signal: options.signal }) : [];
+  return { trace, violations: judge(trace, other).violations, editedStates: [...edited.keys()] };
 }
 
 export function writeTexts(dir: string, files: Dictionary<string>): void {

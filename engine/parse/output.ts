@@ -64,6 +64,12 @@ const MILESTONES: Dictionary<Omit<Milestone, "printedAddress">> = {
 const PROGRESS =
   /^(\S.*?)(?: \((?:deposed[^)]*|[0-9a-f]{8})\))?: (?:([A-Z][a-z]+\.\.\.)(?: \[|$)|([A-Z][a-z]+ complete) after)/gm;
 
+/** How the line starts that tells of a current object's milestone. */
+export function progressLine({ printedAddress, action, is }: Milestone): string {
+  const [words] = Object.entries(MILESTONES).find(([, one]) => one.action === action && one.is === is) ?? [];
+  return `${printedAddress}: ${words}`;
+}
+
 /** What an apply says that it did. */
 export function progressIn(text: string): Pick<Apply, "operations" | "progress"> {
   const progress = [...text.matchAll(PROGRESS)].flatMap(([, printedAddress = "", begun, complete]) => {

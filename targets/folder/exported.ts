@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { readDefects } from "../../corpus/store.js";
 import type { PreparedCase } from "../../engine/batch/prepared-case.js";
-import { writeFolder } from "../../hcl/write/folder.js";
+import { type WrittenStep, writeFolder } from "../../hcl/write/folder.js";
 import type { Witness } from "../../model/findings/finding.js";
+import type { PropertyName } from "../../model/findings/violation.js";
 import { isBuiltIn } from "../../model/scenario/built-in.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
+import { declaredIn, twinOf } from "../../model/scenario/structure.js";
 import type { Trace } from "../../model/trace/trace.js";
 import { judge, ofStoredScenario, type Verdict } from "../../properties/judge.js";
 import { readSchemas, writeSchemas } from "../../provider/schema-json.js";
@@ -17,15 +19,28 @@ import { prepareScenario } from "../prepare-scenario.js";
 import { configNames, FOLDER_FILE } from "./copy.js";
 import { judgeBuiltIn } from "./judge-built-in.js";
 import { prepareExported } from "./prepare-exported.js";
+import { STEP_FILE, type StepFile } from "./step-file.js";
 
 /** The corpus file that lies beside the steps of an exported folder. */
 export const FINDING_FILE = "planfuzz-finding.json";
 export const SCHEMA_FILE = "schema.json";
 
+/** A scenario's step folders, with a `step.json` in each that has something to say. */
+export function stepFolders(scenario: Scenario): WrittenStep[] {
+  return writeFolder(scenario).map((written, index) => {
+    const plan = written.flags.length > 0 ? [...written.flags] : undefined;
+    const settings: StepFile = { plan, expect: declaredIn(scenario, index).expect };
+    if (!plan && !settings.expect) return written;
+    return { ...written, files: { ...written.files, [STEP_FILE]: `${JSON.stringify(settings, null, 2)}\n` } };
+  });
+}
+
 /** How to run a folder, and how to judge what is seen. */
 export interface Checkable {
   readonly prepared: PreparedCase;
-  judge(trace: Trace): Verdict;
+  /** The same configuration in another form, where the folder has one to compare it with. */
+  readonly twin?: PreparedCase;
+  judge(trace: Trace, twin?: Trace): Verdict;
 }
 
 /** What a folder was exported from, if it was. */
@@ -40,23 +55,36 @@ export async function readWitness(dir: string): Promise<Witness | undefined> {
 /** `folder` is what the step folders say. The oracle speaks only while they are still what the scenario writes. */
 export async function checkable(dir: string, folder: PreparedCase): Promise<Checkable> {
   const witness = await readWitness(dir);
-  if (!witness) return { prepared: folder, judge };
+  if (!witness) return { prepared: folder, judge: judgeAlone };
   const { scenario, violation } = witness;
-  const prepared = prepareExported(folder, scenario);
-  if (!targetKindOf(scenario).servedSchemas(scenario)) return { prepared, judge };
-  if (isAsExported(dir, folder, scenario)) {
-    const judgeExported = isBuiltIn(scenario) ? judgeBuiltIn : judge;
-    return { prepared, judge: (trace) => ofStoredScenario(judgeExported(trace, scenario), [violation]) };
+  const isServed = targetKindOf(scenario).servedSchemas(scenario) !== undefined;
+  const isEdited = !isServed || !isAsExported(dir, folder, scenario);
+  const prepared = prepareExported(folder, scenario, isEdited);
+  if (!isServed) return { prepared, judge: judgeAlone };
+  if (!isEdited) {
+    const judgeExported: typeof judge = isBuiltIn(scenario) ? (trace) => judgeBuiltIn(trace, scenario) : judge;
+    return {
+      prepared,
+      twin: scenario.twin && prepareScenario(twinOf(scenario)),
+      judge: (trace, twin) => ofStoredScenario(judgeExported(trace, scenario, twin), [violation]),
+    };
   }
   const judgeEdited = (trace: Trace): Verdict => {
     const verdict = judge(trace);
-    if (violation.property !== "matches-oracle" || verdict.violations.length > 0 || verdict.rejection) return verdict;
+    if (!NEED_SCENARIO.includes(violation.property) || verdict.violations.length > 0 || verdict.rejection)
+      return verdict;
     throw new InputError(
-      `${dir} has been edited, so matches-oracle can't tell whether its finding still shows. ` +
+      `${dir} has been edited, so ${violation.property} can't tell whether its finding still shows. ` +
         "Every other property holds. Run its script, or undo the edit",
     );
   };
   return { prepared, judge: judgeEdited };
+}
+
+const NEED_SCENARIO: readonly PropertyName[] = ["matches-oracle", "equivalents-agree"];
+
+function judgeAlone(trace: Trace): Verdict {
+  return judge(trace);
 }
 
 /** Comments, indentation and line ends make no difference. */
@@ -65,9 +93,13 @@ function isAsExported(dir: string, folder: PreparedCase, scenario: Scenario): bo
     text.split("\n").flatMap((line) => (/^\s*(#|$)/.test(line) ? [] : line.trim()));
   const has = (path: string, text: string): boolean =>
     existsSync(path) && isDeepStrictEqual(meaning(readText(path, FOLDER_FILE)), meaning(text));
-  const steps = writeFolder(scenario);
+  // Without a `step.json`, a step is planned as the scenario says.
+  const steps = writeFolder(scenario).map((written, index) =>
+    folder.steps[index]?.flags ? (stepFolders(scenario)[index] as WrittenStep) : written,
+  );
   const hasSteps = steps.every(
-    ({ directory, files }) =>
+    ({ directory, files }, index) =>
+      STEP_FILE in files === (folder.steps[index]?.flags !== undefined) &&
       Object.entries(files).every(([name, text]) => has(join(dir, directory, name), text)) &&
       configNames(join(dir, directory)).length === 1,
   );

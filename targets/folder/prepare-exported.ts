@@ -14,8 +14,11 @@ import { enactEvents } from "../events.js";
 
 const BUILT_IN_PROVIDER = 'provider["terraform.io/builtin/terraform"]';
 
-/** Step folders, with what only their scenario can say: plan options, and what happens before each step. */
-export function prepareExported(folder: PreparedCase, scenario: Scenario): PreparedCase {
+/**
+ * Step folders, with what only their scenario can say: what happens before each step, and the plan options of one
+ * without a `step.json`. Until they are edited, the scenario also knows more of their structure than reading them tells.
+ */
+export function prepareExported(folder: PreparedCase, scenario: Scenario, isEdited: boolean): PreparedCase {
   const builtIn = isBuiltIn(scenario);
   if (!builtIn) refuseUnfitEvents(folder.schemas, scenario);
   const named = (text: string): string => (builtIn ? withBuiltInType(text) : text);
@@ -26,10 +29,8 @@ export function prepareExported(folder: PreparedCase, scenario: Scenario): Prepa
     const declared: Declared = JSON.parse(named(JSON.stringify(declaredIn(scenario, index))));
     return {
       ...written,
-      mode: step.mode,
-      // What the files say goes first, since they may have been edited.
-      declared: { ...declared, ...written.declared },
-      flags: (prefix) => [...(written.flags?.(prefix) ?? []), ...flags],
+      ...(!written.flags && { mode: step.mode, flags: () => flags }),
+      declared: isEdited ? { ...declared, ...written.declared } : { ...written.declared, ...declared },
       prepare: (world) => (builtIn ? enactOnBuiltIn : enactEvents)(scenario, index, world),
     };
   });
