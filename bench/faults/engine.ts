@@ -1,0 +1,28 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import bigJson from "json-bigint";
+import { FAULTS, type StoredInstance } from "./catalogue.js";
+
+// A real engine with one fault: `engine.js FAULT ENGINE ARGUMENT...`. It needs the state to be in its usual file.
+
+const JSONbig = bigJson({ protoAction: "preserve", constructorAction: "preserve" });
+const STATE = "terraform.tfstate";
+
+const [name = "", real = "", ...args] = process.argv.slice(2);
+const { config, heeds = () => true, object } = FAULTS[name] ?? {};
+
+// A saved plan holds its configuration, so only `plan` needs to misread it.
+const files = config && args[0] === "plan" ? readdirSync(".", { recursive: true, encoding: "utf8" }) : [];
+const originals = files
+  .filter((file) => file.endsWith(".tf"))
+  .map((file) => ({ file, text: readFileSync(file, "utf8") }));
+for (const { file, text } of originals) writeFileSync(file, config?.(text) ?? text);
+const { status } = spawnSync(real, args.filter(heeds), { stdio: "inherit" });
+for (const { file, text } of originals) writeFileSync(file, text);
+
+if (object && args[0] === "apply" && existsSync(STATE)) {
+  const state: { resources: { instances: StoredInstance[] }[] } = JSONbig.parse(readFileSync(STATE, "utf8"));
+  for (const resource of state.resources) resource.instances = resource.instances.flatMap((one) => object(one) ?? []);
+  writeFileSync(STATE, JSONbig.stringify(state));
+}
+process.exitCode = status ?? 1;
