@@ -1,5 +1,5 @@
 import { withoutMoves } from "../model/scenario/address.js";
-import type { Structure } from "../model/trace/declared.js";
+import { isPartial, type Structure } from "../model/trace/declared.js";
 import type { Change, StepTrace, Trace } from "../model/trace/trace.js";
 import { currentAt, withoutKeys } from "../model/trace/trace.js";
 import { reachable } from "../support/graph.js";
@@ -66,7 +66,11 @@ function ordersIn(step: StepTrace, { steps }: Trace): Order[] {
   const depends = (a: Timed, b: Timed): boolean => needs(a.change.resource).has(b.change.resource);
   const depended = (a: Timed, b: Timed): boolean =>
     wasApplied(a.change) && wasApplied(b.change) && needed(formerly(a.change)).has(formerly(b.change));
-  const [createdFirst, remembered] = [surelyCreatedFirst(now), surelyCreatedFirst(before)];
+  // A resource that `-target` or `-exclude` leaves out of the plan passes nothing on.
+  const isPlanned = (resource: string): boolean =>
+    !isPartial(step.declared) || (step.plan?.changes ?? []).some((change) => change.resource === resource);
+  const createdFirst = surelyCreatedFirst({ ...now, createdFirst: now.createdFirst.filter(isPlanned) });
+  const remembered = surelyCreatedFirst(before);
   const goesLast = ({ change }: Timed): boolean =>
     change.action === "replace"
       ? createdFirst.has(change.resource)
