@@ -3,8 +3,14 @@ import type { Change, StepTrace } from "../model/trace/trace.js";
 import { currentAt, isManaged } from "../model/trace/trace.js";
 import { partsOf, textOf } from "../model/values/value.js";
 import { names, surelyLeftOut } from "../oracle/targeting.js";
-import type { Breach, Property } from "./property.js";
+import type { Breach, Exemption, Property } from "./property.js";
 import { LIFECYCLE } from "./sources.js";
+
+const destroyMode: Exemption<Change> = {
+  name: "removed-in-destroy-mode",
+  rule: "`-destroy` plans to destroy every object in the state, and no page says that a `removed` block holds against that.",
+  covers: (_, { mode }) => mode === "destroy",
+};
 
 /** `prevent_destroy`, `removed`, `-target` and `-exclude` stop what their pages say that they stop. */
 export const safeguardsHold: Property = {
@@ -13,10 +19,11 @@ export const safeguardsHold: Property = {
     `By ${LIFECYCLE}, a plan that would destroy an object with \`prevent_destroy\` is refused. A \`removed\` block with ` +
     "`destroy = false` leaves its objects in being. By the page on the `plan` command, `-target` plans only what it " +
     "names and what that depends on, and `-exclude` neither what it names nor what depends on that.",
+  exemptions: [destroyMode],
   applies: ({ plan, declared, failures }) =>
     (plan !== undefined || failures.some(({ detail }) => detail.includes("prevent_destroy"))) &&
     (isPartial(declared) || Boolean(declared?.structure?.protected.length || declared?.structure?.forgotten.length)),
-  check(step) {
+  check(step, { isExempt }) {
     const { plan, mode, declared = {} } = step;
     const changes = (plan?.changes ?? []).filter((change) => isManaged(change) && change.action !== "no-op");
     const destroyed = changes.filter(
@@ -34,7 +41,7 @@ export const safeguardsHold: Property = {
         "a protected object is planned to be destroyed",
       ),
       ...breaches(
-        destroyed.filter(isIn(declared.structure?.forgotten)),
+        destroyed.filter(isIn(declared.structure?.forgotten)).filter((change) => !isExempt(change, destroyMode)),
         "an object that is to be forgotten is planned to be destroyed",
       ),
       ...breaches(
