@@ -19,8 +19,6 @@ export const synthetic: TargetKind = {
     return provider ? { provider: providerTitle(provider), blame: providerOf(defect) ? "provider" : "engine" } : {};
   },
   isValidation: () => false,
-  exportObstacle: ({ twin }, id) =>
-    twin &&
-    `${id} is a disagreement of two configurations, and a folder holds one. Run \`planfuzz replay\` on the file with --out: the draft that it writes has both results`,
+  exportObstacle: () => undefined,
   servedSchemas: (scenario) => prepareScenario(scenario).schemas,
 };
