@@ -20,6 +20,9 @@ export const objectsTracked: Property = {
       symptom: `a provider's private data is not given back for a${call === "apply" ? "n" : ""} ${call}`,
       resource: [...step.before.objects, ...(step.apply?.after.objects ?? [])].find((object) => idOf(object) === id)
         ?.resource,
+      circumstances: step.before.objects.some((object) => idOf(object) === id && object.tainted)
+        ? ["the object is tainted"]
+        : undefined,
       expected: `the private data that was left with ${id}`,
       observed: "other data, or none",
     })),

@@ -2,6 +2,7 @@ import { withoutMoves } from "../model/scenario/address.js";
 import type { Structure } from "../model/trace/declared.js";
 import type { Change, StepTrace, Trace } from "../model/trace/trace.js";
 import { currentAt, withoutKeys } from "../model/trace/trace.js";
+import { surelyPlanned } from "../oracle/targeting.js";
 import { reachable } from "../support/graph.js";
 import { lookup, memoized } from "../support/records.js";
 import type { Breach, Exemption, Property } from "./property.js";
@@ -66,7 +67,11 @@ function ordersIn(step: StepTrace, { steps }: Trace): Order[] {
   const depends = (a: Timed, b: Timed): boolean => needs(a.change.resource).has(b.change.resource);
   const depended = (a: Timed, b: Timed): boolean =>
     wasApplied(a.change) && wasApplied(b.change) && needed(formerly(a.change)).has(formerly(b.change));
-  const [createdFirst, remembered] = [surelyCreatedFirst(now), surelyCreatedFirst(before)];
+  // What a targeted plan leaves out passes nothing on.
+  const [createdFirst, remembered] = [
+    surelyCreatedFirst({ ...now, createdFirst: now.createdFirst.filter(surelyPlanned(step.declared)) }),
+    surelyCreatedFirst(before),
+  ];
   const goesLast = ({ change }: Timed): boolean =>
     change.action === "replace"
       ? createdFirst.has(change.resource)
@@ -124,6 +129,10 @@ function breachOf(symptom: string, earlier: Timed, later: Timed): Breach {
   return {
     symptom,
     resource: later.change.resource,
+    circumstances:
+      withoutKeys(later.change.movedFrom ?? later.change.address) === later.change.resource
+        ? undefined
+        : ["the object moves"],
     expected: `${second} waits for ${first}`,
     observed:
       earlier.complete === undefined

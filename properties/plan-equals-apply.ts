@@ -13,6 +13,7 @@ import {
 import { equivalent, mismatches, type Pair } from "../model/values/compare.js";
 import type { Path } from "../model/values/path.js";
 import { isWhollyKnown, nullOf, textOf, type Value } from "../model/values/value.js";
+import { names } from "../oracle/targeting.js";
 import { lookup, uniqueBy } from "../support/records.js";
 import { appliedValue, isEmptyForNull, isReal, swapsIn } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
@@ -62,7 +63,7 @@ export const planEqualsApply: Property = {
     if (!plan || !apply) return [];
     const isComplete = !step.failures.some(({ phase }) => phase === "apply");
     return [
-      ...wrongOperations(plan, apply, isComplete, whole),
+      ...wrongOperations(step, plan, apply, isComplete, whole),
       ...(isComplete ? [...wrongObjects(step, plan, apply, whole), ...wrongOutputs(plan, apply, whole)] : []),
       ...lostObjects(step, apply, whole),
     ];
@@ -83,7 +84,13 @@ const OPERATIONS: Partial<Record<Action, string[]>> = {
   "forget-and-create": ["create"],
 };
 
-function wrongOperations(plan: Plan, { operations }: Apply, isComplete: boolean, { isExempt }: Case): Breach[] {
+function wrongOperations(
+  { declared }: StepTrace,
+  plan: Plan,
+  { operations }: Apply,
+  isComplete: boolean,
+  { isExempt }: Case,
+): Breach[] {
   const addresses = uniqueBy([...plan.changes, ...operations].map(({ printedAddress }) => printedAddress));
   return addresses.flatMap((address) => {
     const changes = plan.changes.filter(({ printedAddress }) => printedAddress === address);
@@ -96,7 +103,11 @@ function wrongOperations(plan: Plan, { operations }: Apply, isComplete: boolean,
     const symptom = includesAll(planned, done)
       ? "a planned action is not done"
       : "an action is done that was not planned";
-    return [{ symptom, resource: changes[0]?.resource, expected: list(planned), observed: list(done) }];
+    const isUntargeted = declared?.targets?.every(
+      (target) => !names(target, address) && target !== changes[0]?.resource,
+    );
+    const circumstances = isUntargeted ? ["it is not itself a target"] : undefined;
+    return [{ symptom, resource: changes[0]?.resource, circumstances, expected: list(planned), observed: list(done) }];
   });
 }
 

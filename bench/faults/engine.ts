@@ -22,7 +22,8 @@ for (const { file, text } of originals) writeFileSync(file, text);
 
 if (object && args[0] === "apply" && existsSync(STATE)) {
   const state: { resources: { instances: StoredInstance[] }[] } = JSONbig.parse(readFileSync(STATE, "utf8"));
-  for (const resource of state.resources) resource.instances = resource.instances.flatMap((one) => object(one) ?? []);
+  for (const resource of state.resources)
+    resource.instances = resource.instances.map(object).filter((one) => one !== undefined);
   writeFileSync(STATE, JSONbig.stringify(state));
 }
 process.exitCode = status ?? 1;
