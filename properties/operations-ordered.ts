@@ -129,6 +129,10 @@ function breachOf(symptom: string, earlier: Timed, later: Timed): Breach {
   return {
     symptom,
     resource: later.change.resource,
+    circumstances:
+      withoutKeys(later.change.movedFrom ?? later.change.address) === later.change.resource
+        ? undefined
+        : ["the object moves"],
     expected: `${second} waits for ${first}`,
     observed:
       earlier.complete === undefined
