@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { selectFeatures } from "../../features/features.js";
 import { generateScenario } from "../../generators/synthetic/scenario.js";
-import { writeStep } from "../../hcl/write/step.js";
+import { textOfLines, writeStep } from "../../hcl/write/step.js";
 import { parseRelease } from "../../model/release.js";
 import { readSchemas, writeSchemas } from "../../provider/schema-json.js";
 import { prepareScenario } from "../../targets/prepare-scenario.js";
@@ -22,7 +22,7 @@ describe("serve", () => {
       { config: { name: "a" }, events: [{ kind: "drift", values: { name: "drifted" } }, { kind: "fail" }] },
     );
     const cwd = scratch();
-    writeFileSync(join(cwd, "main.tf"), writeStep(scenario, 0));
+    writeFileSync(join(cwd, "main.tf"), textOfLines(writeStep(scenario, 0)[0].lines));
     const server = execa(process.execPath, [BIN, "serve", fileOf(scenario, "idempotent", "")], { cwd });
     onTestFinished(() => void server.kill());
     const lines = server[Symbol.asyncIterator]();
