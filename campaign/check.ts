@@ -30,6 +30,13 @@ export async function check(dir: string, options: CheckOptions = {}): Promise<Re
   const providers = await providersFor(options.providers, options, tally);
   const result = (): Result => ({ ...tally.result(null), failsOn: "any" });
   return orPartial(options, result, async () => {
+    const { strayFolders } = await import("../targets/folder/step-folders.js");
+    for (const name of strayFolders(dir)) {
+      tally.shortfalls.push({
+        level: "warning",
+        sentence: `${name}/ holds configuration, but is no step and no step calls it.`,
+      });
+    }
     for (const engine of engines) {
       const checking = WorkspacePool.with(engine, options, (pool) =>
         pool.use((workspace) => checkIn(workspace, dir, providers, options, tally)),

@@ -3,26 +3,29 @@ import { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import type { Engine } from "../engine/install/locate.js";
 import { providerTitle } from "../engine/install/providers.js";
 import { selectFeatures } from "../features/features.js";
+import type { Shortfall } from "../model/findings/decision.js";
 import { isFailing } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
 import { VERSION } from "../support/package.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import { openTarget } from "../targets/pick.js";
-import { judgeAlone, type Target } from "../targets/target.js";
+import type { Target } from "../targets/target.js";
 import { KnownDefects } from "../triage/known/known-defects.js";
-import { violationOf } from "../triage/signatures/signature.js";
+import { isSampled } from "../triage/known/verifier.js";
 import { Triage } from "../triage/triage.js";
-import { EngineAccount } from "./engine-account.js";
+import { EngineTally } from "./engine-tally.js";
 import { providersFor } from "./engines.js";
 import type { GeneratingOptions } from "./options.js";
+import { runStored, TRIES } from "./run-stored.js";
 import { CaseQueue } from "./scheduling/case-queue.js";
 import { Clock } from "./scheduling/clock.js";
 import { judgeSettingApart } from "./scheduling/set-apart.js";
-import { isSampled } from "./scheduling/shard.js";
 import type { Tally } from "./tally.js";
 
 const PROGRESS_MS = 500;
+/** A batch costs its commands however few cases it has, so a smaller one is not begun for lack of time. */
+const SMALLEST_BATCH = 10;
 
 /** What one engine is to do. */
 export interface Assignment {
@@ -54,6 +57,16 @@ export async function fuzzEach(
       fuzz(pool, await openTarget(pool, providers, options), assignment, options, tally),
     );
     await unlessAborted(fuzzing, options.signal);
+    const unreached = options.signal?.aborted ? engines.slice(engines.indexOf(engine) + 1) : [];
+    tally.shortfalls.push(
+      ...unreached.map(
+        ({ release }): Shortfall => ({
+          level: "error",
+          sentence: `The run ended before it came to ${releaseName(release)}.`,
+        }),
+      ),
+    );
+    if (unreached.length > 0) return;
   }
 }
 
@@ -66,41 +79,51 @@ async function fuzz(
 ): Promise<void> {
   const features = selectFeatures(options.features ?? ["all"], pool.engine.release);
   const defects = knownDefectsFor(pool, target, assignment, options);
-  const account = new EngineAccount(tally, target, pool.engine.release, replayerOf(pool, target, assignment, options));
-  account.noteFeatures(options.features ?? [], features);
+  const counts = new EngineTally(tally, target, pool.engine.release, replayerOf(pool, target, assignment, options));
+  counts.noteFeatures(options.features ?? [], features);
   const clock = new Clock(assignment.timeMs, options.signal);
   const { signal, fail } = clock;
   const shrinks = (violation: Violation): boolean => (options.shrink ?? true) && !tally.isNotice(violation);
-  const verifies = (number: number): boolean => isSampled(number, target.batchSize());
-  const triage = new Triage(target, defects, { shrinks, verifies, signal, onError: fail });
+  const size = options.batchSize ?? target.batchSize(features);
+  const verifies = (number: number): boolean => !assignment.isRun || isSampled(number, target.batchSize());
+  const triage = new Triage(target, defects, { shrinks, verifies, batchSize: size, signal, onError: fail });
   const reporter = setInterval(() => reportProgress(pool, defects, triage, tally, options), PROGRESS_MS);
 
-  const size = options.batchSize ?? target.batchSize(features);
   const queue = new CaseQueue(assignment, size, (judged, number) => {
-    account.count(judged, number);
+    counts.count(judged, number);
     triage.submit(judged, number);
   });
   const work = async (): Promise<void> => {
-    while (clock.isOpen) {
-      const numbers = queue.take();
+    // A batch that is cut off is lost, so each is only as large as the time allows at the pace of the last.
+    for (let msPerCase = 1; clock.fuzzingMs / msPerCase >= Math.min(size, SMALLEST_BATCH); ) {
+      const numbers = queue.take(Math.floor(clock.fuzzingMs / msPerCase));
       if (numbers.length === 0) return;
+      const started = performance.now();
       const scenarios = numbers.map((number) => target.generate(assignment.seed, number, features));
-      queue.finish(numbers, await judgeSettingApart(target, scenarios, defects.signatures(), { signal }));
-      if (clock.isClosing) await triage.untilIdle();
+      // A run must check something, so its first batch may go on into the reserve.
+      const own = numbers[0] === assignment.from ? signal : clock.fuzzingSignal;
+      const results = await unlessAborted(
+        judgeSettingApart(target, scenarios, defects.signatures(), { signal: own }),
+        own,
+      );
+      if (!results) return;
+      msPerCase = (performance.now() - started) / numbers.length;
+      queue.finish(numbers, results);
+      if (clock.isClosing) await triage.finish();
     }
   };
   const jobs = Array.from({ length: assignment.jobs }, work);
   if (assignment.replaysPending) jobs.push(replayPending(target, defects, signal));
-  await Promise.all(jobs.map((job) => unlessAborted(job, signal).catch(fail)));
+  await Promise.all(jobs.map((job) => job.catch(fail)));
   queue.flush();
   await triage.finish();
 
   clock.end();
   clearInterval(reporter);
-  account.close(triage);
+  counts.close(triage);
   tally.findings.push(...defects.findings());
   if (clock.errors.length > 0) throw clock.errors[0];
-  if (assignment.isRun && !options.signal?.aborted) account.noteUnreached(queue.unfinished, assignment.asked);
+  if (assignment.isRun && !options.signal?.aborted) counts.noteUnreached(queue.unfinished, assignment.asked);
 }
 
 function knownDefectsFor(
@@ -150,10 +173,10 @@ function replayerOf(
 async function replayPending(target: Target, defects: KnownDefects, signal: AbortSignal): Promise<void> {
   for (const defect of defects.pending()) {
     if (defect.witness && target.objection(defect.witness.scenario)) continue;
-    // One run of a flaky defect's scenario can't show that it is gone, and nor can a run that is cut off.
-    const scenario = defect.flaky ? undefined : defect.witness?.scenario;
-    const judged = scenario && (await unlessAborted(judgeAlone(target, scenario, { signal }), signal));
-    if (!judged || violationOf(defect, judged.violations)) defects.stillShows(defect);
+    // No run of a flaky defect's scenario can show that it is gone, and nor can one that is cut off.
+    const isGone =
+      !defect.flaky && (await unlessAborted(runStored(target, defect, TRIES.expected, signal), signal))?.holds;
+    if (!isGone) defects.stillShows(defect);
   }
 }
 

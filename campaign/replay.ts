@@ -8,24 +8,21 @@ import type { Defect, Status } from "../model/findings/finding.js";
 import type { Replayed, Result } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName, type Versioned } from "../model/release.js";
-import { ofStoredScenario } from "../properties/judge.js";
 import { InputError } from "../support/errors.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import { FileTargets } from "../targets/file-targets.js";
 import { checkTarget } from "../targets/flags.js";
-import { blameOf, describeScenario, targetKindOf, traitsOf } from "../targets/pick.js";
-import { judgeAlone, type Target } from "../targets/target.js";
-import { violationOf } from "../triage/signatures/signature.js";
+import { blameOf, describeScenario, traitsOf } from "../targets/pick.js";
+import type { Target } from "../targets/target.js";
+import { bestFit, viewsOf } from "../triage/signatures/signature.js";
 import { tallyFor } from "./check-options.js";
 import { enginesFor, providersFor } from "./engines.js";
 import { fuzzEach } from "./fuzz.js";
 import type { CorpusOptions, ReplayCaseOptions } from "./options.js";
 import { orPartial } from "./or-partial.js";
+import { runStored, TRIES } from "./run-stored.js";
 import { shortfallsOfFile } from "./shortfalls.js";
 import type { Tally } from "./tally.js";
-
-/** How often a scenario runs before it counts as holding. One that is expected to fail may be flaky unnoticed. */
-export const TRIES: { readonly flaky: number; readonly expected: number } = { flaky: 8, expected: 3 };
 
 /** Generates one case of a seed, and treats it as a run would. */
 export async function replayCase(options: ReplayCaseOptions): Promise<Result> {
@@ -56,7 +53,7 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
     const { engine } = pool;
     const install = (spec: string): Promise<Provider[]> => providersFor([spec], options, tally);
     const targets = new FileTargets(pool, options, providers, install, named?.length !== 1);
-    for (const stored of named ?? corpus.all()) {
+    for (const stored of named ?? corpus.files()) {
       const { id, witness } = stored.defect;
       const place = { id, file: stored.file, engine: releaseName(engine.release) };
       const target = witness && (await targets.find(stored.defect, witness.scenario));
@@ -66,14 +63,15 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
       const provider = typeof target === "object" ? target.provider : undefined;
       const release = releaseFor(defect, engine.release, provider);
       const status = options.fresh ? undefined : statusOn(defect, release);
-      const fate: Fate =
+      const { isUnexplained, ...ending }: Ending =
         typeof target === "string"
           ? { outcome: "no-target", reason: target }
-          : await replayOne({ engine, target, tally, signal: options.signal }, stored, status);
+          : await replayOne({ engine, target, tally, corpus, signal: options.signal }, stored, status);
       const recorded = predatesRecord(defect, release) ? undefined : status;
-      const entry = { ...place, provider: provider && providerTitle(provider), ...fate, recorded };
+      const entry = { ...place, provider: provider && providerTitle(provider), ...ending, recorded };
       replayed.push(entry);
-      tally.shortfalls.push(...shortfallsOfFile(entry, isOneFile || isUnaccepted(defect, release)));
+      const hasRelapsed = isUnexplained === true && statusOn(defect, release) === "fixed";
+      tally.shortfalls.push(...shortfallsOfFile(entry, isOneFile || hasRelapsed || isUnaccepted(defect, release)));
     }
   };
   const result = (): Result => ({ ...tally.result(null), replayed, failsOn: isOneFile ? "violated" : undefined });
@@ -88,38 +86,45 @@ function isUnaccepted(defect: Defect, release: Versioned): boolean {
   return status === undefined ? defect.statuses.some((range) => range.status === "new") : status === "new";
 }
 
-type Fate = Pick<Replayed, "outcome" | "reason">;
+interface Ending extends Pick<Replayed, "outcome" | "reason"> {
+  /** It failed in a way that no known defect explains. */
+  readonly isUnexplained?: boolean;
+}
 
-interface Stage {
+interface Replaying {
   readonly engine: Engine;
   /** A file with no scenario has none. */
   readonly target: Target | undefined;
   readonly tally: Tally;
+  readonly corpus: Corpus;
   readonly signal?: AbortSignal;
 }
 
 async function replayOne(
-  { engine, target, tally, signal }: Stage,
+  { engine, target, tally, corpus, signal }: Replaying,
   { defect, file }: Stored,
   recorded: Status | undefined,
-): Promise<Fate> {
-  const { id, property, summary, note, flaky, witness } = defect;
-  if (!witness || !target) return { outcome: "no-scenario" };
-  const { scenario } = witness;
-  let judged = await judgeAlone(target, scenario, { signal });
+): Promise<Ending> {
+  const { id, property, summary, note, flaky } = defect;
   const most = flaky ? TRIES.flaky : recorded === "known" || recorded === "new" ? TRIES.expected : 1;
-  for (let tries = 1; tries < most && !violationOf(defect, judged.violations); tries++) {
-    judged = await judgeAlone(target, scenario, { signal });
-  }
-  if (judged.rejection?.phase === "plan" && targetKindOf(scenario).isValidation(judged.rejection)) {
-    judged = { ...judged, rejection: undefined };
-  }
-  judged = ofStoredScenario(judged, [witness.violation, ...defect.signatures]);
+  const judged = target && (await runStored(target, defect, most, signal));
+  if (!target || !judged) return { outcome: "no-scenario" };
+  const { scenario, violation } = judged;
   tally.count(judged, traitsOf(scenario));
-  const violation = violationOf(defect, judged.violations);
   if (!violation) {
     const other = judged.violations.find((one) => !tally.isNotice(one));
-    if (other) return { outcome: "fails-differently", reason: inBrief(other) };
+    const isKnown = (one: Defect): boolean =>
+      statusOn(one, releaseFor(one, engine.release, target.provider)) === "known";
+    const known = corpus
+      .all()
+      .map((stored) => stored.defect)
+      .filter(isKnown);
+    if (other)
+      return {
+        outcome: "fails-differently",
+        reason: inBrief(other),
+        isUnexplained: !bestFit(known, ...viewsOf(scenario, other)),
+      };
     return judged.rejection ? { outcome: "rejected", reason: judged.rejection.summary } : { outcome: "held" };
   }
 

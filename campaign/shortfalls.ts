@@ -45,8 +45,9 @@ export function shortfallsOfCases(engine: string, { cases, untriaged = [], uncon
 }
 
 /**
- * A replayed file that showed neither its defect nor a fix. `needsAnswer` holds for one that was named by itself, and
- * for a finding that nobody has accepted. The reports list the others, which may be for another machine or release.
+ * A replayed file that showed neither its defect nor a fix. `needsAnswer` holds for one that was named by itself,
+ * for a finding that nobody has accepted, and for a fixed one that fails in a new way. The reports list the others,
+ * which may be for another machine or release.
  */
 export function shortfallsOfFile(replayed: Replayed, needsAnswer: boolean): Shortfall[] {
   const { id, engine, outcome } = replayed;

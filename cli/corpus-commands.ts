@@ -93,6 +93,9 @@ async function join(id: string, others: readonly string[], flags: CorpusFlags): 
     const obstacle = [
       providerOf(other) !== providerOf(defect) && "they are not in the same provider, or both in an engine",
       isLeak(other) !== isLeak(defect) && "only one may be a security matter, whose details reports withhold",
+      other.statuses.some(
+        ({ product, from, status }) => status !== "fixed" && statusOn(defect, { product, version: from }) === "fixed",
+      ) && "it shows on a release on which that is fixed",
       other.signatures.length === 0 && "it has no signature by which its hits could be told",
     ].find(Boolean);
     if (obstacle) throw new InputError(`can't join ${other.id} to ${defect.id}: ${obstacle}`);

@@ -36,6 +36,7 @@ const finding: z.ZodType<Finding> = z.looseObject({
   blame: z.enum(["engine", "provider", "module"]).optional(),
   summary: z.string(),
   hits: count,
+  verified: count.optional(),
   case: count.nullable(),
   file: z.string().nullable(),
   flaky: flag,

@@ -84,11 +84,14 @@ export class Corpus {
     return corpus;
   }
 
-  /** In order of id, without those that have been joined to another. */
+  /** In order of id. */
+  files(): Stored[] {
+    return [...this.byId.values()].sort((a, b) => (a.defect.id < b.defect.id ? -1 : 1));
+  }
+
+  /** Without those that have been joined to another. */
   all(): Stored[] {
-    return [...this.byId.values()]
-      .filter((stored) => this.find(stored.defect.id) === stored)
-      .sort((a, b) => (a.defect.id < b.defect.id ? -1 : 1));
+    return this.files().filter((stored) => this.find(stored.defect.id) === stored);
   }
 
   /** The defect that an id stands for. A duplicate stands for itself where the other's file is gone. */

@@ -1,6 +1,6 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { TRIES } from "../campaign/replay.js";
+import { TRIES } from "../campaign/run-stored.js";
 import { type Provider, providerTitle } from "../engine/install/providers.js";
 import type { Workspace } from "../engine/process/workspace.js";
 import { paragraphs } from "../hcl/syntax.js";

@@ -27,7 +27,10 @@ export function probeForWriting(dir: string): void {
   else rmdirSync(mkdtempSync(join(dir, ".planfuzz-")));
 }
 
-/** Does `work` while no other process does any in this folder, which is made if need be. */
+/**
+ * Does `work` while no other process does any in this folder, which is made if need be. The lock is a plain file, as
+ * released versions make it: proper-lockfile can neither clear a stale one of those nor wait in a synchronous call.
+ */
 export function exclusively<T>(dir: string, work: () => T): T {
   const lock = join(dir, LOCK);
   mkdirSync(dir, { recursive: true });

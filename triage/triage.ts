@@ -3,13 +3,14 @@ import type { Violation } from "../model/findings/violation.js";
 import { isHang } from "../model/findings/violation.js";
 import { type Scenario, UPSTREAM_SCHEMA } from "../model/scenario/scenario.js";
 import { isRefusal } from "../properties/accepts-valid.js";
+import { noticeNames } from "../properties/all.js";
 import { EnvironmentError } from "../support/errors.js";
 import type { Dictionary } from "../support/records.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import type { CaseResult, JudgeOptions } from "../targets/run-cases.js";
 import { judgeAlone, type Target } from "../targets/target.js";
 import type { KnownDefects, Match } from "./known/known-defects.js";
-import type { CaseHit } from "./known/verifier.js";
+import type { CaseHit, Verification, VerifierSettings } from "./known/verifier.js";
 import { Verifier } from "./known/verifier.js";
 import { Minimiser } from "./shrink/minimise.js";
 import { rootViolations, viewsOf } from "./signatures/signature.js";
@@ -26,15 +27,11 @@ const PLAINEST: Dictionary<Scenario> = {
   },
 };
 
-export interface TriageSettings {
+export interface TriageSettings extends VerifierSettings {
   /** Whether the hits of a property are shrunk and stored, or only reported. */
   shrinks(violation: Violation): boolean;
   /** Whether the hits of this case are verified, where the corpus seems to explain them. */
   verifies(number: number): boolean;
-  /** Ends confirming and shrinking. */
-  readonly signal: AbortSignal;
-  /** Told of anything that goes wrong with planfuzz or the machine. */
-  onError(error: unknown): void;
 }
 
 /**
@@ -46,13 +43,15 @@ export class Triage {
   readonly unconfirmed: Set<number> = new Set();
   /** The cases that the run ended too soon to confirm, or to tell from a known defect. */
   readonly untriaged: Set<number> = new Set();
+  /** Of those, the ones with a symptom that no known defect has. */
+  readonly unheardOf: Set<number> = new Set();
   /** By symptom. The first of each is being worked on. */
   private readonly waiting: Map<string, CaseHit[]> = new Map();
   private readonly workers: Set<Promise<void>> = new Set();
   private readonly verifier: Verifier;
-  /** The hits that are being confirmed or shrunk. */
-  private readonly shrinking: Set<Promise<unknown>> = new Set();
-  private isFinishing: boolean = false;
+  private shrinking: number = 0;
+  /** Whether verifications no longer wait to fill a batch. */
+  private isHurried: boolean = false;
   private rejectedInARow: number = 0;
 
   constructor(
@@ -60,16 +59,12 @@ export class Triage {
     private readonly defects: KnownDefects,
     private readonly settings: TriageSettings,
   ) {
-    this.verifier = new Verifier(target, settings.signal, settings.onError);
+    this.verifier = new Verifier(target, settings);
   }
 
   /** How many hits are being confirmed or shrunk. */
   get busy(): number {
-    return this.shrinking.size;
-  }
-
-  async untilIdle(): Promise<void> {
-    while (this.busy > 0) await Promise.allSettled(this.shrinking);
+    return this.shrinking;
   }
 
   /** Cases must come in order. */
@@ -88,10 +83,11 @@ export class Triage {
     }
   }
 
+  /** Waits until every hit so far is triaged. More cases may follow. */
   async finish(): Promise<void> {
-    this.isFinishing = true;
+    this.isHurried = true;
     this.verifier.flush();
-    await Promise.all(this.workers);
+    while (this.workers.size > 0) await Promise.all(this.workers);
   }
 
   private start(work: Promise<void>): void {
@@ -111,28 +107,30 @@ export class Triage {
 
   private async take(hit: CaseHit, minimiser: Minimiser, queue: readonly CaseHit[]): Promise<void> {
     const match = this.matchOf(hit);
-    const other = match && (await this.counterexample(hit, match, queue));
-    if (other) return this.take(other, minimiser, queue);
-    if (match && this.defects.count(match.defect, hit.number)) return;
+    const answer = match && (await this.verification(hit, match, queue));
+    if (typeof answer === "object") return this.take(answer, minimiser, queue);
+    // A defect that is new fails the run whatever this hit is.
+    if (answer === "cut-off" && match && this.defects.isAccepted(match.defect))
+      return void this.untriaged.add(hit.number);
+    if (match && this.defects.count(match.defect, hit.number, answer === "verified")) return;
 
     const twin = await unlessAborted(minimiser.onTwin(hit), this.settings.signal);
     if (twin) return this.take({ ...twin, violation: twin.root, number: hit.number }, minimiser, queue);
-    const entering = this.enter(hit, minimiser, match?.defect);
-    this.shrinking.add(entering);
-    await entering.finally(() => this.shrinking.delete(entering));
+    this.shrinking++;
+    await this.enter(hit, minimiser, match?.defect).finally(() => this.shrinking--);
 
     // Shrinking finds one defect, and the case may hold another. Had the first been met earlier, this would have told.
     const learnt = match ? undefined : this.matchOf(hit);
-    const beside = learnt && (await this.counterexample(hit, learnt, queue));
-    if (beside) await this.take(beside, minimiser, queue);
+    const beside = learnt && (await this.verification(hit, learnt, queue));
+    if (typeof beside === "object") await this.take(beside, minimiser, queue);
   }
 
   private matchOf({ scenario, violation }: CaseHit): Match | undefined {
     return this.defects.match(viewsOf(scenario, violation));
   }
 
-  private verify(hit: CaseHit, { signature, isLearnt }: Match): Promise<CaseHit | undefined> | undefined {
-    return isLearnt || this.settings.verifies(hit.number) ? this.verifier.counterexample(hit, signature) : undefined;
+  private verify(hit: CaseHit, { signature, isLearnt }: Match): Promise<Verification> | undefined {
+    return isLearnt || this.settings.verifies(hit.number) ? this.verifier.verify(hit, signature) : undefined;
   }
 
   /** Asks for a hit's verification before its turn, so that many share a batch. Says whether any defect matches it. */
@@ -142,12 +140,13 @@ export class Triage {
     return match !== undefined;
   }
 
-  private async counterexample(hit: CaseHit, match: Match, queue: readonly CaseHit[]): Promise<CaseHit | undefined> {
+  private async verification(hit: CaseHit, match: Match, queue: readonly CaseHit[]): Promise<Verification | undefined> {
     const answer = this.verify(hit, match);
-    const isUrgent = this.isFinishing || hit !== queue[0] || !this.defects.expects(match.defect) || match.isLearnt;
+    const isUrgent = this.isHurried || hit !== queue[0] || !this.defects.expects(match.defect) || match.isLearnt;
     if (answer && isUrgent) {
-      for (const later of queue.slice(0, this.target.batchSize())) this.askAhead(later);
-      this.verifier.flush();
+      for (const later of queue.slice(0, this.settings.batchSize)) this.askAhead(later);
+      // The other cases of the same batch are still to be submitted.
+      setImmediate(() => this.verifier.flush());
     }
     return answer;
   }
@@ -160,6 +159,8 @@ export class Triage {
     const confirmed = await unlessAborted(minimiser.confirm(hit), signal);
     if (!confirmed) {
       (signal.aborted ? this.untriaged : this.unconfirmed).add(number);
+      if (signal.aborted && !defects.knowsSymptom(violation) && !noticeNames.includes(violation.property))
+        this.unheardOf.add(number);
       return;
     }
     const minimum = shrinks(violation) && (await unlessAborted(minimiser.minimise(confirmed, named), signal));

@@ -94,8 +94,8 @@ function weight({ finding, defect }: Entry): number {
 }
 
 /**
- * Does what the list of known defects of a single run does as it meets cases in order: an earlier defect takes the hits that it
- * explains, and a more general one takes over what this run found before it.
+ * Does what a single run does as it meets cases in order: an earlier defect takes the hits that it explains, and a
+ * more general one takes over what this run found before it.
  */
 function absorbVariants(entries: readonly Entry[], seed: string | null): Entry[] {
   const isOwn = ({ defect }: Entry): boolean =>
@@ -125,7 +125,12 @@ function signaturesOf({ defect }: Entry, most?: number): readonly Signature[] {
 function takeIn(host: Entry, guest: Entry): Entry {
   const first = firstCase(guest) < firstCase(host) ? guest : host;
   return {
-    finding: { ...host.finding, hits: host.finding.hits + guest.finding.hits, case: first.finding.case },
+    finding: {
+      ...host.finding,
+      hits: host.finding.hits + guest.finding.hits,
+      verified: (host.finding.verified ?? 0) + (guest.finding.verified ?? 0) || undefined,
+      case: first.finding.case,
+    },
     defect: host.defect && { ...host.defect, signatures: uniqueBy([...signaturesOf(host), ...signaturesOf(guest)]) },
   };
 }

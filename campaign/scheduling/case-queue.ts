@@ -19,10 +19,11 @@ export class CaseQueue {
     this.passed = cases.from;
   }
 
-  take(): number[] {
+  /** The next cases, and no more than `most`. */
+  take(most: number): number[] {
     const { from, to, timeMs } = this.cases;
     const opening = timeMs === undefined ? undefined : OPENING.find((end) => this.next - from < end);
-    const end = Math.min(this.next + this.size, to, from + (opening ?? Number.POSITIVE_INFINITY));
+    const end = Math.min(this.next + Math.min(this.size, most), to, from + (opening ?? Number.POSITIVE_INFINITY));
     const numbers = Array.from({ length: end - this.next }, () => this.next++);
     for (const number of numbers) this.running.add(number);
     return numbers;

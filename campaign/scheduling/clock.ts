@@ -1,46 +1,49 @@
 import { setMaxListeners } from "node:events";
 
-/** How much longer than its time a run may take to finish the batches and the shrinking that it has begun. */
+/** How much longer than its time a run may take to finish the triage that it has begun. */
 const GRACE = 0.05;
-/** The end of a run is kept for triage: no batch begins in the first of these, and in the second only if none is due. */
-const RESERVE = { closed: { share: 0.1, mostMs: 15_000 }, triageFirst: { share: 0.5, mostMs: 60_000 } };
+
+/** The end of a run is kept for triage: the first of these wholly, and the second as far as triage needs it. */
+const RESERVE = { whole: { share: 0.15, mostMs: 15_000 }, first: { share: 0.5, mostMs: 60_000 } };
 
 /** Says when one engine's part of a run is over: by its time, by the user's signal, or by an error. */
 export class Clock {
   /** What went wrong with planfuzz or the machine. */
   readonly errors: unknown[] = [];
-  private readonly controller: AbortController = new AbortController();
+  private readonly all: AbortController = new AbortController();
+  private readonly fuzzing: AbortController = new AbortController();
   private readonly started: number = performance.now();
-  private readonly timer: NodeJS.Timeout | undefined;
+  private readonly timers: NodeJS.Timeout[] = [];
 
   constructor(
-    private readonly timeMs: number | undefined,
-    private readonly interruption: AbortSignal | undefined,
+    private readonly timeMs: number = Number.POSITIVE_INFINITY,
+    private readonly interruption?: AbortSignal,
   ) {
-    setMaxListeners(0, this.signal);
-    this.timer = timeMs === undefined ? undefined : setTimeout(this.end, Math.min(timeMs * (1 + GRACE), 2 ** 31 - 1));
+    setMaxListeners(0, this.signal, this.fuzzingSignal);
+    this.after(timeMs * (1 + GRACE), this.end);
+    this.after(this.fuzzingMs, () => this.fuzzing.abort());
     interruption?.addEventListener("abort", this.end);
     if (interruption?.aborted) this.end();
   }
 
   /** Ends all work. */
   get signal(): AbortSignal {
-    return this.controller.signal;
+    return this.all.signal;
   }
 
-  /** Whether another batch may begin. */
-  get isOpen(): boolean {
-    return !this.signal.aborted && !this.isWithin(RESERVE.closed);
+  /** Ends the batches of new cases. */
+  get fuzzingSignal(): AbortSignal {
+    return this.fuzzing.signal;
+  }
+
+  /** How long batches of new cases may still run. */
+  get fuzzingMs(): number {
+    return this.signal.aborted ? 0 : this.until(RESERVE.whole);
   }
 
   /** Whether the hits so far must be triaged before another batch begins. */
   get isClosing(): boolean {
-    return this.isWithin(RESERVE.triageFirst);
-  }
-
-  private isWithin({ share, mostMs }: { readonly share: number; readonly mostMs: number }): boolean {
-    const { timeMs = Number.POSITIVE_INFINITY } = this;
-    return performance.now() - this.started >= timeMs - Math.min(timeMs * share, mostMs);
+    return this.until(RESERVE.first) <= 0;
   }
 
   readonly fail = (error: unknown): void => {
@@ -49,8 +52,17 @@ export class Clock {
   };
 
   readonly end = (): void => {
-    clearTimeout(this.timer);
+    for (const timer of this.timers) clearTimeout(timer);
     this.interruption?.removeEventListener("abort", this.end);
-    this.controller.abort();
+    this.fuzzing.abort();
+    this.all.abort();
   };
+
+  private until({ share, mostMs }: { readonly share: number; readonly mostMs: number }): number {
+    return this.timeMs - Math.min(this.timeMs * share, mostMs) - (performance.now() - this.started);
+  }
+
+  private after(ms: number, then: () => void): void {
+    if (Number.isFinite(ms)) this.timers.push(setTimeout(then, Math.min(ms, 2 ** 31 - 1)));
+  }
 }

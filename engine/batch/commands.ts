@@ -160,8 +160,8 @@ export class Commands {
     if (!hasErrors && exitCode !== 0 && !(exitCode === 2 && args[0] === "plan")) {
       throw this.malfunction(`${args[0]} exited with ${exitCode} and no error message`, stderr || stdout);
     }
-    const charged = attributeOutput(group, passages, phase, stderr);
-    return { ...charged, served: !hasErrors, suspects: charged.victims, hasErrors, exitCode, stdout };
+    const attributed = attributeOutput(group, passages, phase, stderr);
+    return { ...attributed, served: !hasErrors, suspects: attributed.victims, hasErrors, exitCode, stdout };
   }
 
   private parse(text: string): PlanJson {

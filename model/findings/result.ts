@@ -16,6 +16,8 @@ export interface Finding {
   readonly summary: string;
   /** How many cases showed it. */
   readonly hits: number;
+  /** Of those that matched its signature, how many were run again without its trigger, and then passed. */
+  readonly verified?: number;
   /** The first of them. Null where the case was a file or a folder. */
   readonly case: number | null;
   /** Its corpus file. Null where it has none. */
@@ -45,6 +47,9 @@ export interface Coverage {
   readonly exemptions?: Dictionary<number>;
   readonly oracle: { readonly steps: number; readonly unspecified: number; readonly reasons: Dictionary<number> };
 }
+
+/** How far apart timed shards start: more cases than the longest run can check, and a number that is easy to read. */
+export const SHARD_STRIDE = 1_000_000_000;
 
 /** One of `count` shares of a run, counted from 1. */
 export interface Shard {

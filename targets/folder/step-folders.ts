@@ -17,7 +17,11 @@ export function stepDirectories(dir: string): string[] {
   const names = folders.filter((name) => STEP.test(name)).sort((a, b) => numberOf(a) - numberOf(b));
   const roots = names.length > 0 ? names.map((name) => join(dir, name)) : [dir];
   const misspelt = folders.find(
-    (name) => !STEP.test(name) && configNames(join(dir, name)).length > 0 && !isCalled(name, roots),
+    (name) =>
+      !STEP.test(name) &&
+      (names.length > 0 || /step/i.test(name)) &&
+      configNames(join(dir, name)).length > 0 &&
+      !isCalled(name, roots),
   );
   if (misspelt) {
     throw new InputError(
@@ -32,6 +36,14 @@ export function stepDirectories(dir: string): string[] {
   if (at >= 0)
     throw new InputError(`${dir} has ${names[at]}/ where step${at + 1}/ should come. Number the steps 1, 2, …`);
   return roots;
+}
+
+/** The folders beside the steps that hold configuration, and that no step calls. They don't run. */
+export function strayFolders(dir: string): string[] {
+  const roots = stepDirectories(dir);
+  const others =
+    roots[0] === dir ? [] : readdirSync(dir).filter((name) => !STEP.test(name) && isFolder(join(dir, name)));
+  return others.filter((name) => configNames(join(dir, name)).length > 0 && !isCalled(name, roots));
 }
 
 /** Such as `Step2`, `step-2`, `step2-rename`, `02_step`, `setp2`, `step_two` and `2`, but not `step-functions`. */

@@ -8,7 +8,7 @@ it("keeps the end of a run for triage", () => {
   const clock = new Clock(600_000, undefined);
   const after = (seconds) => {
     vi.advanceTimersByTime(seconds * 1000 - performance.now());
-    return { begins: clock.isOpen, triageFirst: clock.isClosing, goesOn: !clock.signal.aborted };
+    return { begins: !clock.fuzzingSignal.aborted, triageFirst: clock.isClosing, goesOn: !clock.signal.aborted };
   };
   expect(after(539)).toEqual({ begins: true, triageFirst: false, goesOn: true });
   expect(after(541)).toEqual({ begins: true, triageFirst: true, goesOn: true });

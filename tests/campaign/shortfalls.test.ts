@@ -1,7 +1,7 @@
 import picocolors from "picocolors";
 import { describe, expect, it } from "vitest";
 import { checkOptions } from "../../campaign/check-options.js";
-import { EngineAccount } from "../../campaign/engine-account.js";
+import { EngineTally } from "../../campaign/engine-tally.js";
 import { shortfallsOfCases } from "../../campaign/shortfalls.js";
 import { Tally } from "../../campaign/tally.js";
 import { check, replayCase, replayFiles, run } from "../../index.js";
@@ -22,7 +22,7 @@ const CHECKED = { scenario, violations: [], applied: [], unspecified: [], exempt
 function accountOf(version = "1.11.5") {
   const tally = new Tally();
   const replayOf = (number) => ["replay", "--case", String(number)];
-  return { tally, account: new EngineAccount(tally, { features: ["import"] }, { product: "tofu", version }, replayOf) };
+  return { tally, counts: new EngineTally(tally, { features: ["import"] }, { product: "tofu", version }, replayOf) };
 }
 
 it.each([
@@ -42,9 +42,9 @@ it.each([
 });
 
 it("shows a stray untriaged case in every report, with its command, and passes", () => {
-  const { tally, account } = accountOf();
-  for (const number of first(40)) account.count(CHECKED, number);
-  account.close({ untriaged: [31], unconfirmed: [] });
+  const { tally, counts } = accountOf();
+  for (const number of first(40)) counts.count(CHECKED, number);
+  counts.close({ unheardOf: [], untriaged: [31], unconfirmed: [] });
   const result = tally.result("s");
   expect(result).toMatchObject({ outcome: "passed", gaps: [expect.stringContaining("case 31")] });
   expect(verdict(result)).toBe("Nothing new: 1 untriaged case, 1 warning.");
@@ -55,8 +55,8 @@ it("shows a stray untriaged case in every report, with its command, and passes",
 });
 
 it("warns of a named feature that the engine is too old for, and of none that `all` stands for", () => {
-  const { tally, account } = accountOf("1.4.0");
-  account.noteFeatures(["all", "import"], []);
+  const { tally, counts } = accountOf("1.4.0");
+  counts.noteFeatures(["all", "import"], []);
   expect(tally.result("s").warnings).toEqual([expect.stringContaining("import, which needs 1.5.0")]);
 });
 

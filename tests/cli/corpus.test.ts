@@ -98,3 +98,11 @@ it("does not join a provider's defect to an engine's", async () => {
   );
   expect([exitCode, stderr]).toEqual([2, expect.stringContaining("not in the same provider")]);
 });
+
+it("does not join an open finding to a defect that is fixed where that shows", async () => {
+  const dir = await project();
+  (await Corpus.open(join(dir, "corpus", "cases"))).save(
+    defectOf({ id: "open", statuses: [tofuFrom("1.13.0", "new")] }),
+  );
+  expect((await planfuzz(dir, "corpus", "join", "sample-two", "open")).stderr).toContain("on which that is fixed");
+});

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { expect, it } from "vitest";
-import { stepDirectories } from "../../targets/folder/step-folders.js";
+import { stepDirectories, strayFolders } from "../../targets/folder/step-folders.js";
 import { folderOf } from "../folder.js";
 
 const stepsOf = (files) => stepDirectories(folderOf(files)).map((path) => basename(path));
@@ -20,7 +20,10 @@ it.each([
   "02-step",
 ])("refuses %j by name, beside a step or a module", (name) => {
   expect(() => stepsOf({ "step1/main.tf": "", [`${name}/main.tf`]: "" })).toThrow(`has ${name}/, which looks like`);
-  expect(() => stepsOf({ "main.tf": "", [`${name}/main.tf`]: "" })).toThrow(`has ${name}/, which looks like`);
+  // Beside a plain module, only the word itself tells.
+  const inModule = () => stepsOf({ "main.tf": "", [`${name}/main.tf`]: "" });
+  if (/step/i.test(name)) expect(inModule).toThrow(`has ${name}/, which looks like`);
+  else expect(inModule()).toHaveLength(1);
 });
 
 it("reads a number with a leading zero, and refuses a gap or a repeat", () => {
@@ -38,4 +41,9 @@ it("leaves alone modules, and folders with no configuration", () => {
     "step1-logs/plan.txt": "",
   };
   expect(stepsOf(files)).toEqual(["step1"]);
+});
+
+it("names a folder beside the steps that would not run", () => {
+  const files = { "step1/main.tf": 'module "a" { source = "../shared" }', "shared/main.tf": "", "final/main.tf": "" };
+  expect(strayFolders(folderOf(files))).toEqual(["final"]);
 });

@@ -9,7 +9,7 @@ import { Triage } from "../../triage/triage.js";
 import { mapOf, schema, story } from "../builders.js";
 import { wrappedEngine } from "../engine/machine.js";
 import { TOFU, withPool } from "../engines.js";
-import { misreading } from "../properties/faulty-engine.js";
+import { failing, misreading } from "../properties/faulty-engine.js";
 import { scratch } from "../scratch.js";
 
 /** The shipped defect in which `tags.k` on a map ignores nothing. */
@@ -19,18 +19,25 @@ const respelled = story(
   ...[{}, { k: "b" }].map((tags) => ({ config: { tags }, ignore: [["tags", "k"]] })),
 );
 
-function triaged(engine, verifies) {
+function triaged(engine, verifies, signal = new AbortController().signal) {
   return withPool(engine, async (pool) => {
     const target = syntheticTarget(pool);
     const context = { release: pool.engine.release, flags: [], replayOf: () => [], originOf: () => undefined };
     const defects = new KnownDefects({ ...context, corpus: await Corpus.open(scratch()), fresh: false });
     const errors = [];
-    const settings = { shrinks: () => false, verifies, signal: new AbortController().signal };
+    const settings = { shrinks: () => false, verifies, batchSize: 2, signal };
     const triage = new Triage(target, defects, { ...settings, onError: (error) => errors.push(error) });
     triage.submit((await target.judge([respelled]))[0], 0);
     await triage.finish();
     expect(errors).toEqual([]);
-    return defects.findings().map(({ id, status }) => (status === "known" ? id : status));
+    const found = defects
+      .findings()
+      .map(({ id, status, verified }) => (status === "known" ? `${id}${verified ? " verified" : ""}` : status));
+    return [
+      ...found,
+      ...(triage.untriaged.size > 0 ? ["untriaged"] : []),
+      ...(triage.unheardOf.size > 0 ? ["unheard of"] : []),
+    ];
   });
 }
 
@@ -49,7 +56,11 @@ describe("a hit with a known defect's trigger", () => {
   });
 
   it("is that defect where it needs them all", async () => {
-    expect(await triaged(TOFU, () => true)).toEqual([KNOWN]);
+    expect(await triaged(TOFU, () => true)).toEqual([`${KNOWN} verified`]);
+  });
+
+  it("is left open where the run ends before it is verified", async () => {
+    expect(await triaged(TOFU, () => true, AbortSignal.abort())).toEqual(["untriaged"]);
   });
 
   it("is new where it does not, which only verifying tells", async () => {
@@ -69,4 +80,9 @@ it("reports a new cycle that needs all that a known one does", async () => {
   expect(findings.filter(({ status }) => status === "new").map(({ summary }) => summary)).toEqual([
     "Cycle (needs: create-before-destroy, several-resources)",
   ]);
+});
+
+it("does not take a symptom that no defect has for a harmless loose end", async () => {
+  const engine = await failing('[ "$1" = apply ]', "Error: Something new");
+  expect(await triaged(engine, () => true, AbortSignal.abort())).toEqual(["untriaged", "unheard of"]);
 });

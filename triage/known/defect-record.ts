@@ -10,6 +10,7 @@ export interface DefectRecord {
   readonly status: Finding["status"];
   file: string | null;
   readonly cases: Set<number>;
+  readonly verified: Set<number>;
   /** Whether it showed at all: in a case, or when its file was replayed. */
   seen: boolean;
   readonly unshrunk?: true;
@@ -28,7 +29,7 @@ export interface RunContext {
 }
 
 export function newRecord(defect: Defect, status: Finding["status"], more: Partial<DefectRecord>): DefectRecord {
-  return { defect, status, file: null, cases: new Set(), seen: false, ...more };
+  return { defect, status, file: null, cases: new Set(), verified: new Set(), seen: false, ...more };
 }
 
 export function count(record: DefectRecord, cases: Iterable<number>): void {
@@ -36,7 +37,10 @@ export function count(record: DefectRecord, cases: Iterable<number>): void {
   for (const number of cases) record.cases.add(number);
 }
 
-export function findingOf({ defect, status, file, cases, unshrunk }: DefectRecord, context: RunContext): Finding {
+export function findingOf(
+  { defect, status, file, cases, verified, unshrunk }: DefectRecord,
+  context: RunContext,
+): Finding {
   const { id, property, summary, note, flaky, witness } = defect;
   const first = cases.size > 0 ? [...cases].reduce((a, b) => Math.min(a, b)) : null;
   const byFile = ["replay", file ?? "", ...context.flags];
@@ -48,6 +52,7 @@ export function findingOf({ defect, status, file, cases, unshrunk }: DefectRecor
     ...blameOf(defect, context.provider),
     summary,
     hits: cases.size,
+    verified: verified.size || undefined,
     case: first,
     file,
     flaky,

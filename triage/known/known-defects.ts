@@ -51,6 +51,10 @@ export class KnownDefects {
     return this.expected.includes(defect);
   }
 
+  isAccepted({ id }: Defect): boolean {
+    return this.recordOf(id)?.status === "known";
+  }
+
   stillShows({ id }: Defect): void {
     for (const record of this.records) record.seen ||= record.defect.id === id;
   }
@@ -79,9 +83,10 @@ export class KnownDefects {
   }
 
   /** Counts a hit of a defect, and says whether it could: one that is not expected here needs a witness first. */
-  count({ id }: Defect, number: number): boolean {
+  count({ id }: Defect, number: number, isVerified: boolean = false): boolean {
     const record = this.recordOf(id);
     if (record) count(record, [number]);
+    if (isVerified) record?.verified.add(number);
     return record !== undefined;
   }
 

@@ -1,9 +1,12 @@
 import { stepDownFrom } from "../../generators/shrink/shrinking.js";
 import type { Signature } from "../../model/findings/finding.js";
+import { SHARD_STRIDE } from "../../model/findings/result.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
+import { isRefusal } from "../../properties/accepts-valid.js";
 import { uniqueBy } from "../../support/records.js";
 import { unlessAborted } from "../../support/unless-aborted.js";
 import { targetKindOf } from "../../targets/pick.js";
+import type { CaseResult } from "../../targets/run-cases.js";
 import type { Target } from "../../targets/target.js";
 import type { Hit } from "../shrink/minimise.js";
 import { hitsIn } from "../shrink/minimise.js";
@@ -14,10 +17,33 @@ export interface CaseHit extends Omit<Hit, "root"> {
   readonly number: number;
 }
 
+/**
+ * `verified`: the violation went with each trait that could be taken out. `unverified`: none could, or a case without
+ * one did not get that far. `cut-off`: the run ended first. Otherwise, the hit without a part of the trigger.
+ */
+export type Verification = "verified" | "unverified" | "cut-off" | CaseHit;
+
+/** Every case of the first few batches is verified, and then one in this many. */
+const SAMPLING = { batches: 5, oneIn: 4 };
+
+/** Whether a case's hits of known defects are verified. It goes by the case's number, so that shards agree with one run. */
+export function isSampled(number: number, batchSize: number): boolean {
+  return number % SHARD_STRIDE < SAMPLING.batches * batchSize || number % SAMPLING.oneIn === 0;
+}
+
 interface Request {
   readonly hit: CaseHit;
   readonly candidates: readonly Scenario[];
-  resolve(counterexample: CaseHit | undefined): void;
+  resolve(verification: Verification): void;
+}
+
+export interface VerifierSettings {
+  /** The most scenarios that may share an engine process. */
+  readonly batchSize: number;
+  /** Ends verifying, confirming and shrinking. */
+  readonly signal: AbortSignal;
+  /** Told of anything that goes wrong with planfuzz or the machine. */
+  onError(error: unknown): void;
 }
 
 /**
@@ -26,16 +52,14 @@ interface Request {
  */
 export class Verifier {
   private waiting: Request[] = [];
-  private readonly answers: WeakMap<CaseHit, Map<string, Promise<CaseHit | undefined>>> = new WeakMap();
+  private readonly answers: WeakMap<CaseHit, Map<string, Promise<Verification>>> = new WeakMap();
 
   constructor(
     private readonly target: Target,
-    private readonly signal: AbortSignal,
-    private readonly onError: (error: unknown) => void,
+    private readonly settings: VerifierSettings,
   ) {}
 
-  /** The hit without a part of the trigger, if it shows so too. There is none where the run ends first. */
-  counterexample(hit: CaseHit, known: Signature): Promise<CaseHit | undefined> {
+  verify(hit: CaseHit, known: Signature): Promise<Verification> {
     const answers = this.answers.get(hit) ?? new Map();
     const answer = answers.get(idOf(known)) ?? this.request(hit, known);
     this.answers.set(hit, answers.set(idOf(known), answer));
@@ -46,31 +70,40 @@ export class Verifier {
     const requests = this.waiting;
     this.waiting = [];
     if (requests.length === 0) return;
-    unlessAborted(this.answer(requests), this.signal)
-      .catch(this.onError)
+    unlessAborted(this.answer(requests), this.settings.signal)
+      .catch(this.settings.onError)
       .finally(() => {
-        for (const { resolve } of requests) resolve(undefined);
+        for (const { resolve } of requests) resolve("cut-off");
       });
   }
 
-  private async request(hit: CaseHit, known: Signature): Promise<CaseHit | undefined> {
-    const candidates = this.signal.aborted ? [] : withoutEachTrait(hit, known, this.target.objection);
-    if (candidates.length === 0) return undefined;
-    return new Promise((resolve) => {
-      this.waiting.push({ hit, candidates, resolve });
-      if (this.waiting.flatMap((request) => request.candidates).length >= this.target.batchSize()) this.flush();
-    });
+  private async request(hit: CaseHit, known: Signature): Promise<Verification> {
+    const { signal, batchSize } = this.settings;
+    if (signal.aborted && known.trigger.length > 0) return "cut-off";
+    const candidates = withoutEachTrait(hit, known, this.target.objection);
+    if (candidates.length === 0) return "unverified";
+    if (this.waiting.flatMap((request) => request.candidates).length + candidates.length > batchSize) this.flush();
+    return new Promise((resolve) => this.waiting.push({ hit, candidates, resolve }));
   }
 
   private async answer(requests: readonly Request[]): Promise<void> {
+    const { signal, batchSize } = this.settings;
     const all = requests.flatMap(({ candidates }) => candidates);
-    const results = await this.target.judge(all, { signal: this.signal, priority: 1 });
-    for (const { hit, candidates, resolve } of requests) {
-      const again = results.splice(0, candidates.length).flatMap((result) => hitsIn(result, hit.violation));
-      const same = again.find(({ violation, root }) => violation === root && isSamePlace(violation, hit.violation));
-      resolve(same && { ...same, number: hit.number });
-    }
+    const results: CaseResult[] = [];
+    while (all.length > 0)
+      results.push(...(await this.target.judge(all.splice(0, batchSize), { signal, priority: 1 })));
+    for (const { hit, candidates, resolve } of requests) resolve(outcomeOf(hit, results.splice(0, candidates.length)));
   }
+}
+
+function outcomeOf({ violation: sought, number }: CaseHit, results: readonly CaseResult[]): Verification {
+  const again = results.flatMap((result) => hitsIn(result, sought));
+  const same = again.find(({ violation, root }) => violation === root && isSamePlace(violation, sought));
+  if (same) return { ...same, number };
+  const isAstray = ({ rejection, violations }: CaseResult): boolean =>
+    rejection !== undefined ||
+    violations.some((one) => one.step <= sought.step && (isRefusal(one) || one.property === "no-crash"));
+  return results.some(isAstray) ? "unverified" : "verified";
 }
 
 /** For each trait of a trigger, the scenario that lacks it and keeps the most of the others. */

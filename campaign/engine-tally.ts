@@ -13,7 +13,7 @@ import type { Tally } from "./tally.js";
  * Tells the tally what became of the generated cases on one engine, and where that is less than was asked for. Each
  * engine is judged by itself, so that a healthy one can't make up for another.
  */
-export class EngineAccount {
+export class EngineTally {
   private checked: number = 0;
   private rejected: number = 0;
   private readonly checkedTypes: Set<string> = new Set();
@@ -56,12 +56,17 @@ export class EngineAccount {
   }
 
   /** Takes the hits that triage left open. */
-  close(open: Readonly<Record<"untriaged" | "unconfirmed", Iterable<number>>>): void {
+  close(open: Readonly<Record<"untriaged" | "unconfirmed" | "unheardOf", Iterable<number>>>): void {
     const sorted = (numbers: Iterable<number>): number[] => [...numbers].sort((a, b) => a - b);
     const hits = { untriaged: sorted(open.untriaged), unconfirmed: sorted(open.unconfirmed) };
     for (const why of ["untriaged", "unconfirmed"] as const) {
       for (const number of hits[why]) this.tally[why].add(number);
       this.leaveOpen(why, hits[why]);
+    }
+    const unheardOf = sorted(open.unheardOf);
+    if (unheardOf.length > 0) {
+      const sentence = `No known defect goes wrong as case ${caseList(unheardOf)} did on ${this.engine}, and the run ended before it could confirm that.`;
+      this.tally.shortfalls.push({ level: "error", sentence });
     }
     const cases = { checked: this.checked, rejected: this.rejected };
     this.tally.shortfalls.push(...shortfallsOfCases(this.engine, { cases, ...hits }));
