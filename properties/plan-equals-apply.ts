@@ -1,4 +1,3 @@
-import { dropsDependency } from "../model/scenario/dependencies.js";
 import type { Action } from "../model/trace/trace.js";
 import {
   type Apply,
@@ -16,6 +15,7 @@ import { isWhollyKnown, nullOf, textOf, type Value } from "../model/values/value
 import { names } from "../oracle/targeting.js";
 import { lookup, uniqueBy } from "../support/records.js";
 import { appliedValue, isEmptyForNull, isReal, swapsIn } from "./empty-for-null.js";
+import { graphChanges } from "./graph-changes.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
 import { CONTRACT } from "./sources.js";
 
@@ -57,7 +57,7 @@ export const planEqualsApply: Property = {
     if (errors.length > 0)
       return (scenario ? errors : onePerResource(errors)).map((error) => ({
         ...breachBy(error, `the ${error.phase} succeeds`),
-        circumstances: scenario && dropsDependency(scenario, step.index) ? ["a dependency is dropped"] : undefined,
+        circumstances: scenario && error.summary === "Cycle" ? graphChanges(scenario, step.index) : undefined,
       }));
     const { plan, apply } = step;
     if (!plan || !apply) return [];

@@ -1,8 +1,8 @@
 import { uniqueBy } from "../../support/records.js";
 import { isWithin } from "../values/path.js";
 import { referencesIn } from "./expression.js";
-import type { Resource, Scenario, Step } from "./scenario.js";
-import { callNamed, findResource, instancesIn } from "./scenario.js";
+import type { Resource, Step } from "./scenario.js";
+import { callNamed, findResource } from "./scenario.js";
 
 /** The names of the resources that a resource's own block names. */
 export function dependenciesOf({ config, replaceTriggeredBy: trigger, dependsOn = [] }: Resource): string[] {
@@ -10,19 +10,6 @@ export function dependenciesOf({ config, replaceTriggeredBy: trigger, dependsOn 
     ...[...referencesIn(config), ...(trigger ? [trigger] : [])].map(({ resource }) => resource),
     ...dependsOn,
   ]);
-}
-
-/** Whether an object that an earlier step made dependent on another no longer is, or goes, in this step. */
-export function dropsDependency({ steps }: Scenario, index: number): boolean {
-  const step = steps[index] as Step;
-  return steps.slice(0, index).some((before) =>
-    before.resources.some((was) => {
-      const is = findResource(step, was.name);
-      const stays = is !== undefined && instancesIn(before, was).every((key) => instancesIn(step, is).includes(key));
-      const isDropped = (name: string): boolean => !stays || !possibleDependencies(step, is).includes(name);
-      return possibleDependencies(before, was).some(isDropped);
-    }),
-  );
 }
 
 /** The resources that all of a resource's instances wait for directly: by reference, and by any `depends_on`. */

@@ -1,0 +1,33 @@
+import { sorted } from "../features/traits.js";
+import { possibleDependencies } from "../model/scenario/dependencies.js";
+import type { Scenario, Step } from "../model/scenario/scenario.js";
+import { findResource, instancesIn } from "../model/scenario/scenario.js";
+import type { Edges } from "../support/graph.js";
+import { reachable } from "../support/graph.js";
+
+/** How a step's graph differs from those that made the state. One cycle is told from another by these. */
+export function graphChanges({ steps }: Scenario, index: number): string[] {
+  const step = steps[index] as Step;
+  const now = graphOf(step);
+  const changes = steps.slice(0, index).flatMap((earlier) => {
+    const then = graphOf(earlier);
+    return earlier.resources.flatMap((was) => {
+      const is = findResource(step, was.name);
+      const stays = is !== undefined && instancesIn(earlier, was).every((key) => instancesIn(step, is).includes(key));
+      const needed = [...reachable(then.edges, was.name)];
+      return [
+        !stays && "an instance goes",
+        needed.some((name) => !stays || !reachable(now.edges, was.name).has(name)) && "a dependency is dropped",
+        needed.some((name) => reachable(now.edges, name).has(was.name)) && "a dependency is turned round",
+        now.createdFirst.includes(was.name) && !then.createdFirst.includes(was.name) && "create_before_destroy spreads",
+      ];
+    });
+  });
+  return sorted(changes);
+}
+
+function graphOf(step: Step): { readonly edges: Edges; readonly createdFirst: readonly string[] } {
+  const edges = Object.fromEntries(step.resources.map((one) => [one.name, possibleDependencies(step, one)]));
+  const own = step.resources.filter(({ createBeforeDestroy }) => createBeforeDestroy).map(({ name }) => name);
+  return { edges, createdFirst: [...own, ...reachable(edges, ...own)] };
+}
