@@ -13,8 +13,14 @@ export const equivalentsAgree: Property = {
   applies: ({ index }, { twin }) => twin?.steps[index] !== undefined,
   check(step, { twin }) {
     const other = twin?.steps[step.index] as StepTrace;
-    const [here, there] = [step, other].map(outcomeOf);
-    if (here !== there)
+    const [own, twins] = [actionsIn(step.plan), actionsIn(other.plan)];
+    const differing = uniqueBy([...own.keys(), ...twins.keys()]).filter(
+      (address) => own.get(address) !== twins.get(address),
+    );
+    // A read that waits makes what depends on it unknown, so it goes first.
+    const deferred = step.plan && differing.find((address) => twins.get(address) === "read");
+    const [here, there] = [outcomeOf(step), outcomeOf(other)];
+    if (here !== there && !deferred) {
       return [
         {
           symptom: "equivalent configurations end differently",
@@ -22,16 +28,14 @@ export const equivalentsAgree: Property = {
           observed: `${there}, in a module`,
         },
       ];
-    const [own, twins] = [step, other].map(({ plan }) => actionsIn(plan)) as [Actions, Actions];
-    return uniqueBy([...own.keys(), ...twins.keys()])
-      .filter((address) => own.get(address) !== twins.get(address))
-      .slice(0, 1)
-      .map((address) => ({
-        symptom: "equivalent configurations are planned differently",
-        resource: withoutKeys(address),
-        expected: `${own.get(address) ?? "no-op"}, as in the root`,
-        observed: `${twins.get(address) ?? "no-op"}, in a module`,
-      }));
+    }
+    return (deferred ? [deferred] : differing.slice(0, 1)).map((address) => ({
+      symptom: "equivalent configurations are planned differently",
+      resource: withoutKeys(address),
+      circumstances: deferred ? ["a read is put off"] : undefined,
+      expected: `${own.get(address) ?? "no-op"}, as in the root`,
+      observed: `${twins.get(address) ?? "no-op"}, in a module`,
+    }));
   },
 };
 

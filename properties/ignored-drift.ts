@@ -2,9 +2,9 @@ import type { Change, StepTrace, Trace } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
 import { isWithin, type Path } from "../model/values/path.js";
 import { uniqueBy } from "../support/records.js";
-import { ignoringOf } from "./ignored.js";
 import { breachAt, type Property } from "./property.js";
-import { CONTRACT } from "./sources.js";
+import { ignoringOf } from "./shared/ignored.js";
+import { CONTRACT } from "./shared/sources.js";
 
 /** Drift at an ignored path is not shown to the user as a change. */
 export const ignoredDrift: Property = {

@@ -1,9 +1,9 @@
 import type { Change, PlanningCall, StepTrace } from "../model/trace/trace.js";
 import { equivalent } from "../model/values/compare.js";
 import { lookup, uniqueBy } from "../support/records.js";
-import { ignoredDiffs, ignoringOf } from "./ignored.js";
 import { breachAt, type Property } from "./property.js";
-import { CONTRACT, LIFECYCLE } from "./sources.js";
+import { ignoredDiffs, ignoringOf } from "./shared/ignored.js";
+import { CONTRACT, LIFECYCLE } from "./shared/sources.js";
 
 /** When it plans an existing object, the provider sees the prior value at each ignored path. */
 export const ignoredHiddenFromProvider: Property = {

@@ -3,9 +3,9 @@ import { equivalent } from "../model/values/compare.js";
 import { isWithin, overlap, type Path } from "../model/values/path.js";
 import { keepsSensitivity, sensitivityChanges } from "../oracle/sensitivity.js";
 import { lookup } from "../support/records.js";
-import { type Ignoring, ignoredDiffs, ignoringOf } from "./ignored.js";
 import { type Breach, breachAt, type Case, type Exemption, type Property } from "./property.js";
-import { LIFECYCLE } from "./sources.js";
+import { type Ignoring, ignoredDiffs, ignoringOf } from "./shared/ignored.js";
+import { LIFECYCLE } from "./shared/sources.js";
 
 const SYMPTOM = "an ignored value is diffed";
 

@@ -7,7 +7,7 @@ import { departuresFromConfig } from "../oracle/configured.js";
 import { type Expectation, isSame } from "../oracle/expect.js";
 import { lookup } from "../support/records.js";
 import { type Breach, breachAt, type Property } from "./property.js";
-import { CONTRACT, LIFECYCLE } from "./sources.js";
+import { CONTRACT, LIFECYCLE } from "./shared/sources.js";
 
 const SYMPTOM = "the plan is not what the configuration calls for";
 

@@ -2,7 +2,7 @@ import type { Apply, Milestone, StepTrace, StoredObject } from "../model/trace/t
 import { currentAt, isManaged } from "../model/trace/trace.js";
 import { textOf } from "../model/values/value.js";
 import type { Breach, Property } from "./property.js";
-import { CONTRACT } from "./sources.js";
+import { CONTRACT } from "./shared/sources.js";
 
 /** After any apply, a failed one too, the state has the objects that exist, as the provider left them. */
 export const objectsTracked: Property = {

@@ -5,9 +5,9 @@ import { currentAt, withoutKeys } from "../model/trace/trace.js";
 import { reachable } from "../support/graph.js";
 import { lookup, memoized } from "../support/records.js";
 import type { Breach, Exemption, Property } from "./property.js";
-import { LIFECYCLE } from "./sources.js";
-import type { Timed } from "./timeline.js";
-import { inSameInstances, overtakes, timeline } from "./timeline.js";
+import { LIFECYCLE } from "./shared/sources.js";
+import type { Timed } from "./shared/timeline.js";
+import { inSameInstances, overtakes, timeline } from "./shared/timeline.js";
 
 const deposedObject: Exemption<Change> = {
   name: "deposed-object",

@@ -15,9 +15,9 @@ import { isWhollyKnown, nullOf, textOf, type Value } from "../model/values/value
 import { names } from "../oracle/targeting.js";
 import { lookup, uniqueBy } from "../support/records.js";
 import { appliedValue, isEmptyForNull, isReal, swapsIn } from "./empty-for-null.js";
-import { graphChanges } from "./graph-changes.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
-import { CONTRACT } from "./sources.js";
+import { graphChanges } from "./shared/graph-changes.js";
+import { CONTRACT } from "./shared/sources.js";
 
 const legacyEmptyForNull: Exemption<Pair> = {
   name: "legacy-empty-for-null",

@@ -4,7 +4,7 @@ import { currentAt, isManaged } from "../model/trace/trace.js";
 import { partsOf, textOf } from "../model/values/value.js";
 import { names, surelyLeftOut } from "../oracle/targeting.js";
 import type { Breach, Exemption, Property } from "./property.js";
-import { LIFECYCLE } from "./sources.js";
+import { LIFECYCLE } from "./shared/sources.js";
 
 const destroyMode: Exemption<Change> = {
   name: "removed-in-destroy-mode",

@@ -1,7 +1,7 @@
 import { releasedStrings } from "../model/scenario/sensitivity.js";
 import type { StepTrace } from "../model/trace/trace.js";
 import type { Case, Exemption, Property } from "./property.js";
-import { type Secrets, secretsUpTo } from "./secrets.js";
+import { type Secrets, secretsUpTo } from "./shared/secrets.js";
 
 interface Secret extends Pick<Secrets, "open"> {
   readonly text: string;

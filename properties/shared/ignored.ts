@@ -1,10 +1,10 @@
-import type { Instance, StepTrace, Trace } from "../model/trace/trace.js";
-import { mismatches, type Pair } from "../model/values/compare.js";
-import type { Path } from "../model/values/path.js";
-import { fieldsAlong, isComputed, kindOf, type Type, typeAt } from "../model/values/type.js";
-import { childOf, textOf, type Value, valueAt } from "../model/values/value.js";
-import { ignoredPaths, withoutDeadEnds } from "../oracle/ignores.js";
-import { lookup } from "../support/records.js";
+import type { Instance, StepTrace, Trace } from "../../model/trace/trace.js";
+import { mismatches, type Pair } from "../../model/values/compare.js";
+import type { Path } from "../../model/values/path.js";
+import { fieldsAlong, isComputed, kindOf, type Type, typeAt } from "../../model/values/type.js";
+import { childOf, textOf, type Value, valueAt } from "../../model/values/value.js";
+import { ignoredPaths, withoutDeadEnds } from "../../oracle/ignores.js";
+import { lookup } from "../../support/records.js";
 
 // What the three properties about `ignore_changes` share.
 

@@ -1,11 +1,11 @@
-import { writtenStrings } from "../model/scenario/sensitivity.js";
-import { isAmong } from "../model/trace/declared.js";
-import { currentAt, type Instance, type StepTrace, type Trace } from "../model/trace/trace.js";
-import { isWithin, type Path } from "../model/values/path.js";
-import { type Field, fieldsAlong, isComputed, type Type } from "../model/values/type.js";
-import { childrenOf, mapFields, nullOf, partsOf, type Value } from "../model/values/value.js";
-import { lookup } from "../support/records.js";
-import type { Case } from "./property.js";
+import { writtenStrings } from "../../model/scenario/sensitivity.js";
+import { isAmong } from "../../model/trace/declared.js";
+import { currentAt, type Instance, type StepTrace, type Trace } from "../../model/trace/trace.js";
+import { isWithin, type Path } from "../../model/values/path.js";
+import { type Field, fieldsAlong, isComputed, type Type } from "../../model/values/type.js";
+import { childrenOf, mapFields, nullOf, partsOf, type Value } from "../../model/values/value.js";
+import { lookup } from "../../support/records.js";
+import type { Case } from "../property.js";
 
 // Which strings `sensitive-hidden` has to look for. The engine's marks can add to them, but the lack of a mark never
 // clears a place that the configuration or the schema calls sensitive: a mark that the engine lost is the defect.
