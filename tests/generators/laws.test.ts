@@ -9,6 +9,7 @@ import {
   SYNTHETIC_SHRINKING,
   sizeOf,
 } from "../../generators/shrink/shrinking.js";
+import { graphScenarios } from "../../generators/synthetic/graph.js";
 import { planModes, syntheticScenarios } from "../../generators/synthetic/scenario.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { loadHints } from "../../hints/load.js";
@@ -26,6 +27,7 @@ const synthetic = syntheticScenarios(ALL_FEATURES, ["normal", "normal"]);
 
 describe.each([
   ["synthetic scenarios", synthetic, SYNTHETIC_SHRINKING, undefined],
+  ["graphs", graphScenarios(ALL_FEATURES), SYNTHETIC_SHRINKING, undefined],
   ["a provider's scenarios", providerScenarios(ALL_FEATURES, { ...tls, hints: tls }), PROVIDER_SHRINKING, tls],
   ["a module's scenarios", moduleScenarios(ALL_FEATURES, { variables, hints }), MODULE_SHRINKING, hints],
 ])("%s", (_, scenarios, shrinking, within) => {

@@ -34,6 +34,9 @@ describe("generated scenarios", () => {
         ...["element-reference", "module-reference", "create-before-destroy", "replace-triggered-by", "moved"],
         ...["drift", "vanish", "taint", "fail", "deposed-object", "imported-object", "outdated-object"],
         ...["replace-option", "legacy-sdk", "protocol-5", "planning-hook", "side-effect", "defaulted", "recomputed"],
+        ...["child-module", "nested-module", "module-count", "module-for-each", "empty-module", "local", "twin"],
+        ...["depends-on", "module-depends-on", "repeat-changing", "moved-to-module", "prevent-destroy"],
+        ...["removed-block", "targeted", "mistake"],
       ]),
     );
   });
@@ -41,7 +44,7 @@ describe("generated scenarios", () => {
   it("use every plan mode", () => {
     const modes = Array.from({ length: 60 }, (_, n) => generateScenario("laws", n * 100, everything).steps).flat();
     expect(new Set(modes.map(({ mode }) => mode))).toEqual(
-      new Set(["normal", "no-refresh", "refresh-only", "destroy"]),
+      new Set(["normal", "no-refresh", "refresh-only", "destroy", "targeted"]),
     );
   });
 
@@ -53,6 +56,12 @@ describe("generated scenarios", () => {
   it("are one resource over two steps with the core features", () => {
     const shapes = sample(300, featuresOn("1.15.5", ["core"])).map(({ steps }) => steps.map((s) => s.resources.length));
     expect(new Set(shapes.map(String))).toEqual(new Set(["1,1"]));
+  });
+
+  it("are all graphs where only features of graphs are asked for", () => {
+    const traits = traitsIn(sample(50, featuresOn("1.15.5", ["depends-on"])));
+    expect([...traits].sort()).toEqual(expect.arrayContaining(["depends-on", "several-resources"]));
+    expect(["ignore", "child-module", "excluding"].filter((trait) => traits.has(trait))).toEqual([]);
   });
 
   it("leave out what an old engine lacks", () => {
