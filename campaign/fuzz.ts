@@ -4,6 +4,7 @@ import type { Engine } from "../engine/install/locate.js";
 import { providerTitle } from "../engine/install/providers.js";
 import { selectFeatures } from "../features/features.js";
 import type { Shortfall } from "../model/findings/decision.js";
+import type { Signature } from "../model/findings/finding.js";
 import { isFailing } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
@@ -174,9 +175,9 @@ async function replayPending(target: Target, defects: KnownDefects, signal: Abor
   for (const defect of defects.pending()) {
     if (defect.witness && target.objection(defect.witness.scenario)) continue;
     // No run of a flaky defect's scenario can show that it is gone, and nor can one that is cut off.
-    const isGone =
-      !defect.flaky && (await unlessAborted(runStored(target, defect, TRIES.expected, signal), signal))?.holds;
-    if (!isGone) defects.stillShows(defect);
+    const options = { tries: TRIES.expected, isKnown: (view: Signature): boolean => defects.knows(view), signal };
+    const ran = defect.flaky ? undefined : await unlessAborted(runStored(target, defect, options), signal);
+    if (!ran || ran.violation || ran.other || ran.rejection) defects.stillShows(defect);
   }
 }
 

@@ -4,10 +4,11 @@ import { Corpus, readDefects, requireCorpus, requireWritableCorpus, type Stored 
 import { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import type { Engine } from "../engine/install/locate.js";
 import { type Provider, providerTitle } from "../engine/install/providers.js";
-import type { Defect, Status } from "../model/findings/finding.js";
+import type { Defect, Signature, Status } from "../model/findings/finding.js";
 import type { Replayed, Result } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName, type Versioned } from "../model/release.js";
+import { noticeNames } from "../properties/all.js";
 import { InputError } from "../support/errors.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import { FileTargets } from "../targets/file-targets.js";
@@ -106,24 +107,24 @@ async function replayOne(
   recorded: Status | undefined,
 ): Promise<Ending> {
   const { id, property, summary, note, flaky } = defect;
-  const most = flaky ? TRIES.flaky : recorded === "known" || recorded === "new" ? TRIES.expected : 1;
-  const judged = target && (await runStored(target, defect, most, signal));
+  const tries = flaky ? TRIES.flaky : recorded === "known" || recorded === "new" ? TRIES.expected : 1;
+  const known = corpus
+    .all()
+    .map((stored) => stored.defect)
+    .filter((one) => statusOn(one, releaseFor(one, engine.release, target?.provider)) === "known");
+  const isKnown = (view: Signature): boolean => bestFit(known, view) !== undefined;
+  const judged = target && (await runStored(target, defect, { tries, isKnown, signal }));
   if (!target || !judged) return { outcome: "no-scenario" };
   const { scenario, violation } = judged;
   tally.count(judged, traitsOf(scenario));
   if (!violation) {
-    const other = judged.violations.find((one) => !tally.isNotice(one));
-    const isKnown = (one: Defect): boolean =>
-      statusOn(one, releaseFor(one, engine.release, target.provider)) === "known";
-    const known = corpus
-      .all()
-      .map((stored) => stored.defect)
-      .filter(isKnown);
+    const other =
+      judged.other ?? judged.violations.find((one) => noticeNames.includes(one.property) && !tally.isNotice(one));
     if (other)
       return {
         outcome: "fails-differently",
         reason: inBrief(other),
-        isUnexplained: !bestFit(known, ...viewsOf(scenario, other)),
+        isUnexplained: !viewsOf(scenario, other).some(isKnown),
       };
     return judged.rejection ? { outcome: "rejected", reason: judged.rejection.summary } : { outcome: "held" };
   }

@@ -1,4 +1,4 @@
-import type { Defect } from "../model/findings/finding.js";
+import type { Defect, Signature } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
 import { noticeNames } from "../properties/all.js";
 import { ofStoredScenario } from "../properties/judge.js";
@@ -6,7 +6,7 @@ import { targetKindOf } from "../targets/pick.js";
 import type { CaseResult } from "../targets/run-cases.js";
 import type { Target } from "../targets/target.js";
 import { judgeAlone } from "../targets/target.js";
-import { violationOf } from "../triage/signatures/signature.js";
+import { rootViolations, viewsOf, violationOf } from "../triage/signatures/signature.js";
 
 /** How often a scenario runs before it counts as holding. One that is expected to fail may be flaky unnoticed. */
 export const TRIES: { readonly flaky: number; readonly expected: number } = { flaky: 8, expected: 3 };
@@ -14,18 +14,26 @@ export const TRIES: { readonly flaky: number; readonly expected: number } = { fl
 export interface StoredRun extends CaseResult {
   /** The defect's own violation, if it showed. */
   readonly violation?: Violation;
-  /** Whether the scenario was accepted, or rightly refused by a validator, and broke no property but notices. */
-  readonly holds: boolean;
+  /** What went wrong instead, if anything did that may be the defect in another form, or may hide it. */
+  readonly other?: Violation;
 }
 
-/** Runs a defect's scenario until its violation shows, at most `tries` times. A defect may have no scenario. */
+export interface StoredRunOptions {
+  /** How often the scenario runs at most, until its violation shows. */
+  readonly tries: number;
+  /** Whether a known defect explains a hit. */
+  isKnown(view: Signature): boolean;
+  readonly signal?: AbortSignal;
+}
+
+/** Runs a defect's scenario, if it has one. */
 export async function runStored(
   target: Target,
   defect: Defect,
-  tries: number,
-  signal?: AbortSignal,
+  options: StoredRunOptions,
 ): Promise<StoredRun | undefined> {
   const { witness, signatures } = defect;
+  const { tries, isKnown, signal } = options;
   if (!witness) return undefined;
   const { scenario } = witness;
   const ran = await judgeAlone(target, scenario, { signal });
@@ -35,8 +43,8 @@ export async function runStored(
     ...signatures,
   ]);
   const violation = violationOf(defect, result.violations);
-  if (!violation && tries > 1) return runStored(target, defect, tries - 1, signal);
-  const holds =
-    !violation && !result.rejection && result.violations.every(({ property }) => noticeNames.includes(property));
-  return { ...result, violation, holds };
+  if (!violation && tries > 1) return runStored(target, defect, { ...options, tries: tries - 1 });
+  const isAside = (one: Violation): boolean =>
+    noticeNames.includes(one.property) || (result.ranToEnd && viewsOf(scenario, one).some(isKnown));
+  return { ...result, violation, other: rootViolations(result.violations).find((one) => !isAside(one)) };
 }

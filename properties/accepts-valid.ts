@@ -1,5 +1,6 @@
 import type { Violation } from "../model/findings/violation.js";
 import type { Failure } from "../model/trace/trace.js";
+import { INCOMPLETE } from "../model/trace/trace.js";
 import type { Exemption } from "./property.js";
 import { breachBy, type Property } from "./property.js";
 
@@ -25,7 +26,7 @@ export const acceptsValid: Property = {
   applies: ({ declared }, { scenario }) => scenario !== undefined || declared?.expect === "accepted",
   check: ({ failures }, { isExempt }) =>
     failures
-      .filter(({ kind, phase }) => kind === "refusal" && phase === "plan")
+      .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
       .filter((error) => !isExempt(error, protectedObject))
       .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
 };

@@ -1,6 +1,7 @@
 import type { PropertyName, Violation } from "../model/findings/violation.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import type { Failure, Trace } from "../model/trace/trace.js";
+import { INCOMPLETE } from "../model/trace/trace.js";
 import { expectStep } from "../oracle/expect.js";
 import type { Reason } from "../oracle/unspecified.js";
 import { uniqueBy } from "../support/records.js";
@@ -13,6 +14,8 @@ export interface Verdict {
   readonly violations: readonly Violation[];
   /** The error by which the engine refused an input that may be invalid. The steps before it are judged all the same. */
   readonly rejection?: Failure;
+  /** Whether no error ended the case, so that one violation can't have hidden another. */
+  readonly ranToEnd: boolean;
   /** The properties that had something to check. */
   readonly applied: readonly PropertyName[];
   /** The exemptions that kept a property from judging something. */
@@ -54,7 +57,10 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace): Verdict 
   );
   return {
     violations: uniqueBy(violations, ({ expected: _, observed: __, ...place }) => JSON.stringify(place)),
-    rejection: scenario ? undefined : failures.find(({ kind, phase }) => kind === "refusal" && phase !== "replan"),
+    rejection: failures.find(
+      ({ kind, phase, summary }) => kind === "refusal" && phase !== "replan" && (!scenario || summary === INCOMPLETE),
+    ),
+    ranToEnd: trace.steps.every((step) => step.failures.every(({ kind }) => kind === "simulated")),
     applied: uniqueBy(checks.map(({ property }) => property.name)),
     exempted: [...exempted],
     unspecified: expectations

@@ -2,6 +2,7 @@ import { HANGS } from "../../model/findings/violation.js";
 import { MODE_FLAGS } from "../../model/scenario/scenario.js";
 import { isPartial } from "../../model/trace/declared.js";
 import type { Failure, Phase } from "../../model/trace/trace.js";
+import { INCOMPLETE } from "../../model/trace/trace.js";
 import { isKnownFormat, unknownFormat } from "../../provider/format-version.js";
 import { exactJson } from "../../provider/stored.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
@@ -14,8 +15,6 @@ import { type Attribution, attributeOutput } from "./attribute-output.js";
 import { harmToImported } from "./imported.js";
 import type { Configuration } from "./prepared-case.js";
 import { adoptState, type RunningCase } from "./running-case.js";
-
-const INCOMPLETE = "the plan is incomplete";
 
 /** From here on, Terraform is faster with its state behind a server. */
 const LARGE_GROUP = 40;

@@ -136,6 +136,9 @@ export interface Failure {
   readonly attribute?: string;
 }
 
+/** The summary of the refusal that stands for a plan which leaves changes for later. Nothing can be judged by one. */
+export const INCOMPLETE = "the plan is incomplete";
+
 export function isManaged({ type }: Instance): boolean {
   return !type.startsWith("data.");
 }

@@ -39,3 +39,13 @@ it("does not pass a run that was interrupted before one of its engines", async (
   expect(gaps).toContain("The run ended before it came to terraform@1.15.5.");
   expect(outcome).not.toBe("passed");
 });
+
+it("takes a scenario for holding where only a known defect shows beside it, and hides nothing", async () => {
+  const corpus = scratch();
+  const tainted = story(schema({}), { config: {} }, { config: {}, events: [{ kind: "taint" }] });
+  const { file } = (await Corpus.open(corpus)).save(defectOf({}, tainted));
+  expect(await replayFiles(file, { engines: [TOFU], corpus })).toMatchObject({
+    outcome: "passed",
+    replayed: [{ outcome: "held" }],
+  });
+});

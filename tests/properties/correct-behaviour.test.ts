@@ -101,7 +101,11 @@ describe.each([TOFU, TERRAFORM])("on %s nothing is raised when", (engine) => {
   });
 
   it.each(Object.keys(CASES).map((name, index) => [name, index]))("%s", (_, index) => {
-    expect(broken(verdicts[index])).toEqual([]);
+    // Both engines destroy a tainted object without its private data, which ships as a defect of its own.
+    const violations = verdicts[index].violations.filter(
+      ({ circumstances }) => !circumstances?.includes("the object is tainted"),
+    );
+    expect(broken({ ...verdicts[index], violations })).toEqual([]);
     expect(verdicts[index].unspecified).toHaveLength(verdicts[index].scenario.steps.length);
   });
 });

@@ -70,11 +70,14 @@ export class Minimiser {
 
   /**
    * Taking away never leads into a known defect. Saying the same more plainly may: the hit was then a variant of it.
-   * A hit that is `named` by a defect stays one of that defect.
+   * A hit stays at its place, and one that is `named` by a defect stays one of that defect.
    */
   async minimise(hit: Hit & { flaky?: true }, named?: Defect): Promise<Minimum> {
-    const keepsName = ({ scenario, violation }: Hit): boolean =>
-      !named || bestFit([named], ...viewsOf(scenario, violation)) !== undefined;
+    const placeOf = ({ scenario, violation }: Hit): string =>
+      String(targetKindOf(scenario).placeOf(scenario, violation));
+    const keepsName = (one: Hit): boolean =>
+      placeOf(one) === placeOf(hit) &&
+      (!named || bestFit([named], ...viewsOf(one.scenario, one.violation)) !== undefined);
     const isStillNew = (one: Hit): boolean =>
       one.root === one.violation && !viewsOf(one.scenario, one.violation).some(this.isKnown) && keepsName(one);
     const focused = await this.descend(hit, [focusOn(hit.violation)], isStillNew);
