@@ -4,7 +4,7 @@ import type { Change, StepTrace, Trace } from "../model/trace/trace.js";
 import { currentAt, withoutKeys } from "../model/trace/trace.js";
 import { reachable } from "../support/graph.js";
 import { lookup, memoized } from "../support/records.js";
-import type { Breach, Exemption, Property } from "./property.js";
+import type { Breach, Case, Exemption, Property } from "./property.js";
 import { LIFECYCLE } from "./shared/sources.js";
 import type { Timed } from "./shared/timeline.js";
 import { inSameInstances, overtakes, timeline } from "./shared/timeline.js";
@@ -31,27 +31,31 @@ export const operationsOrdered: Property = {
     `${LIFECYCLE}, \`create_before_destroy\` makes the new object first, and holds for all that the resource depends on. ` +
     "By the page on data sources, one that depends on a resource with a planned change is read during the apply.",
   exemptions: [deposedObject],
-  applies: ({ apply, declared }) => declared?.structure !== undefined && (apply?.progress.length ?? 0) > 2,
+  applies: (step, whole) =>
+    step.declared?.structure !== undefined && (dueOrders(step, whole).length > 0 || earlyReads(step).length > 0),
   check(step, whole) {
-    const changes = (step.plan?.changes ?? []).filter(
-      (change) => change.action !== "no-op" && !whole.isExempt(change, deposedObject),
-    );
-    const operations = timeline(changes, step.apply?.progress ?? []);
     const hasFailed = step.failures.some(({ phase }) => phase === "apply");
-    const orders = ordersIn(step, whole.trace);
-    const overtaken = operations.flatMap((later) =>
-      operations
-        .filter(
-          (earlier) =>
-            earlier !== later && overtakes(later, earlier, hasFailed) && inSameInstances(earlier.change, later.change),
-        )
-        .flatMap((earlier) =>
-          orders.filter(({ holds }) => holds(earlier, later)).map(({ symptom }) => breachOf(symptom, earlier, later)),
-        ),
-    );
-    return [...overtaken, ...earlyReads(step)];
+    const overtaken = dueOrders(step, whole).filter(({ earlier, later }) => overtakes(later, earlier, hasFailed));
+    return [...overtaken.map(({ symptom, earlier, later }) => breachOf(symptom, earlier, later)), ...earlyReads(step)];
   },
 };
+
+/** The pairs of an apply's operations that have an order. */
+function dueOrders(step: StepTrace, { trace, isExempt }: Case): { symptom: string; earlier: Timed; later: Timed }[] {
+  if (!step.apply) return [];
+  const changes = (step.plan?.changes ?? []).filter((one) => one.action !== "no-op" && !isExempt(one, deposedObject));
+  const operations = timeline(changes, step.apply.progress);
+  const orders = ordersIn(step, trace);
+  return operations.flatMap((later) =>
+    operations.flatMap((earlier) =>
+      orders
+        .filter(
+          ({ holds }) => earlier !== later && holds(earlier, later) && inSameInstances(earlier.change, later.change),
+        )
+        .map(({ symptom }) => ({ symptom, earlier, later })),
+    ),
+  );
+}
 
 function ordersIn(step: StepTrace, { steps }: Trace): Order[] {
   const now = step.declared?.structure as Structure;

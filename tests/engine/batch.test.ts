@@ -36,7 +36,7 @@ describe("a batch", () => {
         [],
         ["no-crash"],
         ["matches-oracle"],
-        [expect.stringContaining("Incorrect attribute value type")],
+        ["accepts-valid"],
         ["plan-equals-apply"],
         ["no-crash"],
         ["matches-oracle"],

@@ -39,7 +39,7 @@ it.each([TOFU, TERRAFORM])("judges several resources of one type, in modules, on
   });
   const events = [
     { kind: "drift", resource: "c", values: written({ name: "z" }) },
-    { kind: "taint", resource: "b" },
+    { kind: "vanish", resource: "b" },
   ];
   const scenario = { schemas, steps: [step("x"), step("w", { renamed: true, replace: true }, events)] };
   const verdicts = [...(await judged(engine, scenario)), ...(await judged(engine, scenario, scenario))];
