@@ -30,11 +30,22 @@ export function surelyLeftOut({ targets, excludes, structure }: Declared): (inst
   if (targets?.length) {
     const named = declared.filter((resource) => targets.some((one) => names(withoutKeys(one), resource)));
     const needed = reachable(structure?.possibleDependencies ?? {}, ...named);
-    return (change) => !isNamed(targets, change) && !needed.has(change.resource);
+    // A dependency on a whole module is one on the objects that are left over in it, too.
+    const isWhollyNeeded = (module: string): boolean =>
+      declared.every((one) => !one.startsWith(module) || needed.has(one));
+    const isNeeded = ({ resource }: Change): boolean =>
+      declared.includes(resource) ? needed.has(resource) : modulesAround(resource).some(isWhollyNeeded);
+    return (change) => !isNamed(targets, change) && !isNeeded(change);
   }
   const wholly = declared.filter((resource) => excludes?.some((one) => names(one, resource)));
   const dependent = reachable(reversed(structure?.dependencies ?? {}), ...wholly);
   return (change) => isNamed(excludes ?? [], change) || dependent.has(change.resource);
+}
+
+/** For `module.a.module.b.x.y`: `module.a.` and `module.a.module.b.`. */
+function modulesAround(resource: string): string[] {
+  const calls = resource.match(/module\.[\w-]+\./gy) ?? [];
+  return calls.map((_, depth) => calls.slice(0, depth + 1).join(""));
 }
 
 function among(resources: readonly string[]): (resource: string) => boolean {

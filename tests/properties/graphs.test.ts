@@ -138,6 +138,12 @@ describe.each([TOFU, TERRAFORM])("%s", (engine) => {
     expect(verdicts.filter(({ applied }) => !applied.includes("rejects-invalid"))).toEqual([]);
   });
 
+  it("may destroy what is left over in a module that a target depends on", async () => {
+    const inside = (name) => thing(name, {}, { module: ["m"] });
+    const targeted = step([inside("b"), thing("c", {}, { dependsOn: ["b"], chosen: true })], { mode: "targeted" });
+    expect((await judged(engine, graph(step([inside("a")]), targeted))).flatMap(broken)).toEqual([]);
+  });
+
   it("may refuse to destroy a protected object, and leave a deposed one out of the order", async () => {
     const [before, after] = moving(first);
     const deposing = graph(before, { ...after, ...fail({ only: "delete" }) }, ...moving(first));
