@@ -78,7 +78,7 @@ export class Triage {
       this.waiting.set(symptom, hits);
       const hit = { scenario, violation, number };
       // A hit that nothing explains must not wait for a batch of verifications ahead of it to fill.
-      if (!this.askAhead(hit)) this.verifier.flush();
+      if (!this.askAhead(hit) && hits.length > 0) this.verifier.flush();
       if (hits.push(hit) === 1) this.start(this.workOff(hits));
     }
   }
@@ -143,7 +143,7 @@ export class Triage {
   private async verification(hit: CaseHit, match: Match, queue: readonly CaseHit[]): Promise<Verification | undefined> {
     const answer = this.verify(hit, match);
     const isUrgent = this.isHurried || hit !== queue[0] || !this.defects.expects(match.defect) || match.isLearnt;
-    if (answer && isUrgent) {
+    if (isUrgent && this.verifier.isWaiting(hit)) {
       for (const later of queue.slice(0, this.settings.batchSize)) this.askAhead(later);
       // The other cases of the same batch are still to be submitted.
       setImmediate(() => this.verifier.flush());

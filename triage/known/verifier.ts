@@ -66,6 +66,10 @@ export class Verifier {
     return answer;
   }
 
+  isWaiting(hit: CaseHit): boolean {
+    return this.waiting.some((request) => request.hit === hit);
+  }
+
   flush(): void {
     const requests = this.waiting;
     this.waiting = [];
