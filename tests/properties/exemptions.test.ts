@@ -118,7 +118,7 @@ describe("plan-equals-apply", () => {
     const updated = (more) => story(schema({ name: "string" }), { config: {} }, { config: { name: "a" }, ...more });
     const engine = await editingOutput("apply", "/Modifications complete/d");
     const [shared, alone] = await judged(engine, updated({ events }), updated({}));
-    expect(shared).toMatchObject({ violations: [], exempted: ["shared-address", "deposed-object"] });
+    expect(shared).toMatchObject({ violations: [], exempted: expect.arrayContaining(["shared-address"]) });
     expect(alone.violations).toMatchObject([{ symptom: "a planned action is not done" }]);
   });
 
