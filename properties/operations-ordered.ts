@@ -1,3 +1,4 @@
+import { sorted } from "../features/traits.js";
 import { withoutMoves } from "../model/scenario/address.js";
 import { isPartial, type Structure } from "../model/trace/declared.js";
 import type { Change, StepTrace, Trace } from "../model/trace/trace.js";
@@ -36,7 +37,10 @@ export const operationsOrdered: Property = {
   check(step, whole) {
     const hasFailed = step.failures.some(({ phase }) => phase === "apply");
     const overtaken = dueOrders(step, whole).filter(({ earlier, later }) => overtakes(later, earlier, hasFailed));
-    return [...overtaken.map(({ symptom, earlier, later }) => breachOf(symptom, earlier, later)), ...earlyReads(step)];
+    return [
+      ...overtaken.map(({ symptom, earlier, later }) => breachOf(symptom, earlier, later, step)),
+      ...earlyReads(step),
+    ];
   },
 };
 
@@ -128,15 +132,17 @@ function possiblyCreatedFirst(structure: Partial<Structure> = {}): string[] {
   return [...own, ...reachable(structure.possibleDependencies ?? {}, ...own)];
 }
 
-function breachOf(symptom: string, earlier: Timed, later: Timed): Breach {
+function breachOf(symptom: string, earlier: Timed, later: Timed, { declared }: StepTrace): Breach {
   const [first, second] = [earlier, later].map(({ action, change }) => `the ${action} of ${change.printedAddress}`);
   return {
     symptom,
     resource: later.change.resource,
-    circumstances:
-      withoutKeys(later.change.movedFrom ?? later.change.address) === later.change.resource
-        ? undefined
-        : ["the object moves"],
+    circumstances: sorted([
+      withoutKeys(later.change.movedFrom ?? later.change.address) !== later.change.resource && "the object moves",
+      later.action !== "delete" &&
+        !lookup(declared?.structure?.dependencies ?? {}, later.change.resource)?.includes(earlier.change.resource) &&
+        "the dependency is not direct",
+    ]),
     expected: `${second} waits for ${first}`,
     observed:
       earlier.complete === undefined
