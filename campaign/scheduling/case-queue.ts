@@ -1,7 +1,10 @@
 import type { CaseResult } from "../../targets/run-cases.js";
 
-/** Where the first batches of a timed run end. They are small, so that even a short run on a slow machine has results. */
-const OPENING = [10, 25, 50, 100];
+/**
+ * Where the first batches of a timed run end. They are small, so that even a short run on a slow machine has results,
+ * and small again from 100 on, where the slower graphs begin.
+ */
+const OPENING = [10, 25, 50, 100, 120, 150, 200];
 
 /** Hands out case numbers, and passes the results on in order, whichever batch ends first. */
 export class CaseQueue {
