@@ -1,4 +1,4 @@
-import { FEATURES, type Feature } from "../features/features.js";
+import { FEATURES, type Feature, firstVersionWith } from "../features/features.js";
 import type { OpenCase } from "../model/findings/result.js";
 import { type Release, releaseName } from "../model/release.js";
 import { caseList, counted, someOf } from "../reports/text.js";
@@ -23,7 +23,7 @@ export class EngineTally {
   constructor(
     private readonly tally: Tally,
     private readonly target: Target,
-    release: Release,
+    private readonly release: Release,
     private readonly replayOf: (number: number) => string[],
   ) {
     this.engine = releaseName(release);
@@ -37,7 +37,9 @@ export class EngineTally {
           `No case has the feature ${name}: this target can't draw it. It draws ${this.target.features.join(", ")}.`,
         );
       } else if (!selected.includes(name)) {
-        this.warn(`No case on ${this.engine} has the feature ${name}, which needs ${FEATURES[name].since} or later.`);
+        const since = firstVersionWith(name, this.release);
+        const lack = since ? `needs ${since} or later` : "only the other engine has";
+        this.warn(`No case on ${this.engine} has the feature ${name}, which ${lack}.`);
       }
     }
   }

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { dependenciesOf } from "../model/scenario/dependencies.js";
 import {
+  CHECKS,
   configSites,
   findResource,
+  IMPORT_FORMS,
   MISTAKES,
   MODES,
   PLANTED,
+  REPEATS,
   type Resource,
   type Scenario,
   type Step,
@@ -46,6 +49,7 @@ const schema: z.ZodType<Schema> = z.strictObject({
   protocol5: flag,
   legacySdk: flag,
   upgraded: flag,
+  identified: flag,
   alters: identifier.optional(),
   fault: z.enum(FAULTS).optional(),
 });
@@ -60,6 +64,8 @@ const names = z
   .optional();
 
 const selector = z.union([z.string(), z.number(), z.strictObject({ key: z.string() })]);
+
+const formerKey = z.union([z.string(), z.int().min(0), z.null()]).optional();
 
 const resource: z.ZodType<Resource> = z.strictObject({
   name: identifier,
@@ -81,19 +87,37 @@ const resource: z.ZodType<Resource> = z.strictObject({
     ])
     .optional(),
   createBeforeDestroy: flag,
-  replaceTriggeredBy: z.strictObject({ resource: identifier, attribute: identifier.optional() }).optional(),
+  replaceTriggeredBy: z
+    .strictObject({
+      resource: identifier,
+      attribute: identifier.optional(),
+      instance: z.enum(["first", "own"]).optional(),
+    })
+    .optional(),
   renamed: flag,
   replace: flag,
   dependsOn: names,
   preventDestroy: flag,
   extracted: flag,
   chosen: flag,
+  enabled: z.boolean().optional(),
+  formerKey,
+  retyped: flag,
+  aliased: flag,
+  checked: z.enum(CHECKS).optional(),
+  leased: flag,
 });
 
 const event = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("drift"), resource: identifier, values: expressionShape }),
   z.strictObject({ kind: z.enum(["vanish", "taint"]), resource: identifier }),
-  z.strictObject({ kind: z.literal("plant"), resource: identifier, as: z.enum(PLANTED), values: expressionShape }),
+  z.strictObject({
+    kind: z.literal("plant"),
+    resource: identifier,
+    as: z.enum(PLANTED),
+    values: expressionShape,
+    by: z.enum(IMPORT_FORMS).optional(),
+  }),
   z.strictObject({
     kind: z.literal("fail"),
     resource: identifier,
@@ -115,7 +139,14 @@ const step: z.ZodType<Step> = z.strictObject({
     .optional(),
   calls: dictionary(
     identifier,
-    z.strictObject({ repeat: z.enum(["count", "for_each"]).optional(), empty: flag, dependsOn: names }),
+    z.strictObject({
+      repeat: z.enum(REPEATS).optional(),
+      empty: flag,
+      doubled: flag,
+      formerKey,
+      aliased: flag,
+      dependsOn: names,
+    }),
   ).optional(),
   forgotten: names,
   mistake: z.strictObject({ kind: z.enum(MISTAKES), beside: identifier }).optional(),

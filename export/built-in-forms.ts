@@ -46,7 +46,14 @@ export function builtInForms(scenario: Scenario): Scenario[] {
     types
       .map((type) => schemaOf(scenario, type))
       .some(({ real, dataSource, alters, fault }) => real || dataSource || alters || fault) ||
-    scenario.steps.some(({ events = [] }) => events.some(isBeyondState));
+    scenario.steps.some(
+      ({ events = [], resources, calls = {} }) =>
+        events.some(isBeyondState) ||
+        resources.some(
+          ({ retyped, aliased, leased, checked }) => retyped || aliased || leased || checked === "scoped",
+        ) ||
+        Object.values(calls).some(({ aliased }) => aliased),
+    );
   if (needsProvider) return [];
   const schemas = Object.fromEntries(types.map((type) => [type, BUILT_IN_SCHEMA]));
   const forms = MANNERS.map((manner) => {

@@ -13,10 +13,8 @@ export interface FeatureDefinition {
   readonly core?: true;
   /** Breaks the provider contract, so `all` leaves it out. */
   readonly faulty?: true;
-  /** The first engine version that has it. */
-  readonly since?: string;
-  /** The one engine that has it, if only one does. */
-  readonly product?: Product;
+  /** The first version that has it: of both engines, or of each that has it at all. */
+  readonly since?: string | Readonly<Partial<Record<Product, string>>>;
   /** The share of scenarios that switch it on. A random subset each time brings up rare combinations. */
   readonly share?: number;
   /** The same among the scenarios that are graphs. One without a share never has it. */

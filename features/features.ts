@@ -2,12 +2,14 @@ import { isAtLeast, type Release } from "../model/release.js";
 import { firstOf, structuralFlaw } from "../model/scenario/flaws.js";
 import type { Resource, Scenario, Step } from "../model/scenario/scenario.js";
 import { InputError } from "../support/errors.js";
+import { BLOCK_FEATURES } from "./blocks.js";
 import { CORE_FEATURES } from "./core.js";
 import type { FeatureDefinition } from "./definition.js";
 import { GRAPH_FEATURES } from "./graph.js";
 import { LIFECYCLE_FEATURES } from "./lifecycle.js";
 import { MODULE_TREE_FEATURES } from "./modules.js";
 import { PROVIDER_FEATURES } from "./provider.js";
+import { REFACTORING_FEATURES } from "./refactoring.js";
 import { SAFEGUARD_FEATURES } from "./safeguards.js";
 import { STATE_FEATURES } from "./state.js";
 import { VALUE_FEATURES } from "./values.js";
@@ -22,6 +24,8 @@ const TABLE = {
   ...PROVIDER_FEATURES,
   ...MODULE_TREE_FEATURES,
   ...SAFEGUARD_FEATURES,
+  ...REFACTORING_FEATURES,
+  ...BLOCK_FEATURES,
 };
 
 /** A part of the language or of the provider protocol that scenarios can use. */
@@ -42,17 +46,24 @@ export function selectFeatures(names: readonly string[], release: Release): Feat
   }
   const wantsGraphs = names.some((name) => ALL.includes(name as Feature) && isOnlyInGraphs(name as Feature));
   return ALL.filter((feature) => {
-    const { core, faulty, since, product = release.product, graphShare } = FEATURES[feature];
+    const { core, faulty, graphShare } = FEATURES[feature];
+    const since = firstVersionWith(feature, release);
     return (
       (core ||
         (names.includes("all") && !faulty) ||
         names.includes(feature) ||
         (graphShare && names.includes("graphs")) ||
         (feature === "graphs" && wantsGraphs)) &&
-      product === release.product &&
-      (!since || isAtLeast(release, since))
+      since !== undefined &&
+      isAtLeast(release, since)
     );
   });
+}
+
+/** None if this engine does not have it at all. */
+export function firstVersionWith(feature: Feature, { product }: Release): string | undefined {
+  const { since = "0.0.0" } = FEATURES[feature];
+  return typeof since === "string" ? since : since[product];
 }
 
 export function isOnlyInGraphs(feature: Feature): boolean {

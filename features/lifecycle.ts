@@ -1,5 +1,5 @@
-import { inSameModule, movesOf } from "../model/scenario/address.js";
-import { fieldOf, firstOf } from "../model/scenario/flaws.js";
+import { inSameModule } from "../model/scenario/address.js";
+import { fieldOf } from "../model/scenario/flaws.js";
 import type { Mode, Resource, Scenario, Step } from "../model/scenario/scenario.js";
 import { changesNothing, findResource, instanceKeys, isChoosing } from "../model/scenario/scenario.js";
 import type { Chance } from "../support/chance.js";
@@ -26,7 +26,11 @@ export const LIFECYCLE_FEATURES = {
     }),
     traits: {
       resource: ({ replaceTriggeredBy: trigger }) =>
-        trigger && ["replace-triggered-by", trigger.attribute && "triggered-by-attribute"],
+        trigger && [
+          "replace-triggered-by",
+          trigger.attribute && "triggered-by-attribute",
+          trigger.instance && "triggered-by-instance",
+        ],
     },
     lessen: ({ replaceTriggeredBy: trigger, ...resource }) => ({
       ...resource,
@@ -47,9 +51,8 @@ export const LIFECYCLE_FEATURES = {
       renamed: last?.extracted ? last.renamed : last && (last.renamed ?? chance.maybe(0.6)),
     }),
     traits: { resource: ({ renamed }) => renamed && "moved" },
-    stepFlaw: moveFlaw,
   },
-  import: { since: "1.5.0", share: 0.08, graphShare: 0.08, traits: planted("imported") },
+  import: { since: "1.5.0", share: 0.08, graphShare: 0.15, traits: planted("imported") },
   "replace-option": {
     since: "0.15.2",
     share: 0.08,
@@ -84,32 +87,11 @@ function triggerFlaw(resource: Resource, step: Step, scenario: Scenario): string
   if (!trigger) return undefined;
   const source = findResource(step, trigger.resource);
   if (!source || instanceKeys(source).length === 0) return "a trigger without instances";
+  const hasOwn = instanceKeys(resource).every((key) => key !== undefined && instanceKeys(source).includes(key));
+  if (trigger.instance === "own" && !(hasOwn && typeof source.repeat === typeof resource.repeat && source.repeat))
+    return "a trigger on a key that is not there";
   if (!inSameModule(source, resource)) return "a trigger in another module";
   return trigger.attribute && !fieldOf(scenario, step, source.name, trigger.attribute)
     ? "a trigger on nothing"
     : undefined;
-}
-
-/** An engine refuses a move that `-target` leaves out, and one whose two ends are both taken. */
-function moveFlaw(step: Step, index: number, { steps }: Scenario): string | undefined {
-  const formOf = ({ repeat }: Resource): string => typeof repeat;
-  const placesOf = (resource: Resource): string =>
-    movesOf(resource)
-      .map((one) => [one.module, one.renamed].join("/"))
-      .join(" ");
-  return firstOf(step.resources, (is) =>
-    firstOf(
-      steps.slice(0, index).flatMap((earlier) => findResource(earlier, is.name) ?? []),
-      (was) => {
-        if (!placesOf(is).startsWith(placesOf(was)) && movesOf(is).length + movesOf(was).length > 2)
-          return "a move that is undone";
-        if (formOf(is) !== formOf(was) && movesOf(is).length > 1) return "a moved resource with other keys";
-        return (
-          isChoosing(step) &&
-          (placesOf(is) !== placesOf(was) || formOf(is) !== formOf(was)) &&
-          "a move in a targeted plan"
-        );
-      },
-    ),
-  );
 }

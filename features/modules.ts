@@ -1,13 +1,12 @@
 import { possibleDependencies } from "../model/scenario/dependencies.js";
-import type { Edit } from "../model/scenario/edit.js";
-import { editSteps, resourcesOf, versionsOf } from "../model/scenario/edit.js";
+import { callsOf, editCalls, editSteps, resourcesOf, versionsOf } from "../model/scenario/edit.js";
 import { unlessBlank, unlessEmpty } from "../model/scenario/edits.js";
 import { firstOf } from "../model/scenario/flaws.js";
 import { modulesIn, moduleTree } from "../model/scenario/module-tree.js";
-import type { Call, Scenario, Step } from "../model/scenario/scenario.js";
+import type { Call, Step } from "../model/scenario/scenario.js";
 import { callNamed, findResource } from "../model/scenario/scenario.js";
 import { isWithin } from "../model/values/path.js";
-import { mapValues, uniqueBy, without } from "../support/records.js";
+import { uniqueBy, without } from "../support/records.js";
 import type { Definitions } from "./definition.js";
 
 /** Graphs of many plain resources in trees of modules, and the edges that only they have. */
@@ -38,13 +37,15 @@ export const MODULE_TREE_FEATURES = {
     graphShare: 0.5,
     traits: {
       step: (step) =>
-        settingsOf(step).flatMap(({ repeat, empty }) => [
-          repeat && (repeat === "count" ? "module-count" : "module-for-each"),
+        settingsOf(step).flatMap(({ repeat, empty, doubled }) => [
+          repeat && `module-${repeat.replace("_", "-")}`,
+          doubled && "several-module-instances",
           empty && "empty-module",
         ]),
     },
     shrink: (scenario) => [
-      ...editCalls(scenario, ({ dependsOn }) => ({ dependsOn })),
+      ...editCalls(scenario, ({ dependsOn, aliased }) => ({ dependsOn, aliased })),
+      ...editCalls(scenario, (call) => ({ ...call, doubled: undefined })),
       ...editCalls(scenario, (call) => ({ ...call, empty: undefined })),
       ...editCalls(scenario, (call) => ({ ...call, repeat: call.repeat && "count" })),
     ],
@@ -78,16 +79,6 @@ export const MODULE_TREE_FEATURES = {
         ) && "repeat-changing",
     },
   },
-  "moved-to-module": {
-    since: "1.1.0",
-    graphShare: 0.15,
-    traits: { resource: ({ extracted }) => extracted && "moved-to-module" },
-    lessen: (resource) =>
-      resource.extracted
-        ? { ...resource, extracted: undefined, module: unlessEmpty(resource.module?.slice(0, -1)) }
-        : resource,
-    flaw: ({ extracted, module }) => extracted && !module && "a move into no module",
-  },
   twins: {
     graphShare: 0.05,
     traits: { scenario: ({ twin }) => twin && "twin" },
@@ -95,22 +86,8 @@ export const MODULE_TREE_FEATURES = {
   },
 } as const satisfies Definitions;
 
-function settingsOf({ calls = {} }: Step): Call[] {
+export function settingsOf({ calls = {} }: Step): Call[] {
   return Object.values(calls);
-}
-
-function callsOf({ steps }: Scenario): string[] {
-  return uniqueBy(steps.flatMap(({ resources }) => resources.flatMap(({ module = [] }) => module)));
-}
-
-/** An edit for each call. */
-function editCalls(scenario: Scenario, change: (call: Call) => Call): Edit[] {
-  return callsOf(scenario).map((name) =>
-    editSteps((step) => ({
-      ...step,
-      calls: unlessBlank(mapValues(step.calls ?? {}, (call, key) => (key === name ? change(call) : call))),
-    })),
-  );
 }
 
 /** What a call holds goes to its caller. */
@@ -123,15 +100,14 @@ function withoutCall(step: Step, call: string): Step {
   return { ...step, resources, calls: unlessBlank(without(step.calls ?? {}, call)) };
 }
 
-function repetitionFlaw(step: Step, _: number, { steps }: Scenario): string | undefined {
+function repetitionFlaw(step: Step): string | undefined {
   const modules = modulesIn(moduleTree(step));
   const unused = Object.keys(step.calls ?? {}).some((name) => !modules.some(({ path }) => path.at(-1) === name));
   if (unused) return "settings for no call";
   return firstOf(modules.slice(1), ({ path, outputs }) => {
     const name = path.at(-1) ?? "";
-    const { repeat, empty } = callNamed(step, name);
-    const calling = steps.filter(({ resources }) => resources.some(({ module }) => module?.includes(name)));
-    if (calling.some((other) => callNamed(other, name).repeat !== repeat)) return "a call with other keys";
+    const { repeat, empty, doubled } = callNamed(step, name);
+    if (doubled && (empty || !repeat || repeat === "enabled")) return "two instances with no keys";
     return empty && (!repeat || outputs.length > 0) && "an empty module that is used";
   });
 }

@@ -30,7 +30,7 @@ export const SAFEGUARD_FEATURES = {
       (step.events?.some(({ kind }) => kind === "plant") || !step.resources.some(({ chosen }) => chosen)) &&
       "a targeted plan with no target, or with an import",
   },
-  exclude: { product: "tofu", since: "1.9.0", graphShare: 0.15, traits: inMode("excluding") },
+  exclude: { since: { tofu: "1.9.0" }, graphShare: 0.15, traits: inMode("excluding") },
   mistakes: {
     since: "1.5.0",
     graphShare: 0.1,

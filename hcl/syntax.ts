@@ -43,6 +43,11 @@ export function writeBlock(header: string, body: readonly string[]): string[] {
   return body.length === 0 ? [`${header} {}`] : [`${header} {`, ...body.map((line) => line && `  ${line}`), "}"];
 }
 
+/** A `precondition`, `postcondition`, `validation` or `assert` block. */
+export function writeCondition(kind: string, condition: string, message: string = "This does not hold."): string[] {
+  return writeBlock(kind, [`condition     = ${condition}`, `error_message = ${quote(message)}`]);
+}
+
 /** Arguments with their equals signs aligned, as `fmt` writes them. */
 export function writeArguments(pairs: readonly (readonly [string, string])[]): string[] {
   const width = Math.max(...pairs.map(([name]) => name.length));

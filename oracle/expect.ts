@@ -1,4 +1,4 @@
-import { addressOf, movedTo, typeName } from "../model/scenario/address.js";
+import { addressOf, instanceAt, instancesOfModule, locate, typeName } from "../model/scenario/address.js";
 import { evaluate } from "../model/scenario/evaluate.js";
 import {
   changesNothing,
@@ -10,21 +10,22 @@ import {
   schemaOf,
   UPSTREAM,
 } from "../model/scenario/scenario.js";
-import { type Action, isManaged, type StepTrace, type StoredObject } from "../model/trace/trace.js";
+import { type Action, currentAt, isManaged, type StepTrace, type StoredObject } from "../model/trace/trace.js";
 import type { Key, Path } from "../model/values/path.js";
 import { fieldsAlong, fieldsOf, isComputed, kindOf, type Type } from "../model/values/type.js";
 import { partsOf, textOf, type Value, valueAt } from "../model/values/value.js";
 import { configuredChanges, forcesReplacement } from "./configured.js";
 import { applyIgnores } from "./ignores.js";
-import { instanceOf, isTriggered, resolveReference, type Situation } from "./references.js";
+import { afterMoves } from "./moves.js";
+import { addressIn, isTriggered, resolveReference, type Situation } from "./references.js";
 import { changesSensitivity } from "./sensitivity.js";
 import { surelyPlanned } from "./targeting.js";
 import { type Reason, Unspecified } from "./unspecified.js";
 
-/** Which object an expectation is about. `resource` is its address after any move. */
+/** Which object an expectation is about. Its addresses are those after any move. */
 interface Identity {
   readonly type: string;
-  readonly key?: Key;
+  readonly address: string;
   readonly deposed?: string;
   readonly resource: string;
 }
@@ -40,30 +41,33 @@ export function expectStep(scenario: Scenario, observed: StepTrace): Expectation
   const { plan, mode } = observed;
   const step = scenario.steps[observed.index];
   if (!plan || !step) return [];
-  const stored = observed.before.objects
-    .filter((one) => isManaged(one) && one.type !== typeName(scenario, UPSTREAM))
-    .map((one) => movedTo(scenario, step, one));
+  const stored = afterMoves(
+    scenario,
+    step,
+    observed.before.objects.filter((one) => isManaged(one) && one.type !== typeName(scenario, UPSTREAM)),
+  );
   const resources = changesNothing(step) ? [] : step.resources;
   const configured = resources
     .filter((resource) => !schemaOf(scenario, resource.type).dataSource)
     .flatMap((resource) =>
-      instancesIn(step, resource).map((key): Expectation => {
-        const identity = { type: typeName(scenario, resource.type), key, resource: addressOf(scenario, resource) };
-        const object = stored.find((one) => isSame(one, identity));
-        return {
-          ...identity,
-          ...orUnspecified(() => expectInstance({ scenario, observed, plan }, resource, key, object)),
-        };
-      }),
+      instancesOfModule(step, resource.module).flatMap((keys) =>
+        instancesIn(step, resource).map((key): Expectation => {
+          const address = instanceAt(scenario, step, resource, key, keys);
+          const identity = { type: locate(scenario, resource).type, address, resource: addressOf(scenario, resource) };
+          const object = stored.find((one) => isSame(one, identity));
+          const situation = { scenario, observed, plan, keys };
+          return { ...identity, ...orUnspecified(() => expectInstance(situation, resource, key, object)) };
+        }),
+      ),
     );
   const leftOver = stored
     .filter((object) => !configured.some((identity) => isSame(object, identity)))
-    .map(({ type, key, deposed, resource, value }): Expectation => {
+    .map(({ type, address, deposed, resource, value }): Expectation => {
+      const identity = { type, address, deposed, resource };
       const goes = mode !== "refresh-only" && refreshed(observed, value) !== undefined;
       const isForgotten = observed.declared?.structure?.forgotten.includes(resource);
-      if (isForgotten && !goes)
-        return { type, key, deposed, resource, action: "unspecified", reason: "forgotten object is gone" };
-      return { type, key, deposed, resource, action: goes ? (isForgotten ? "forget" : "delete") : "no-op" };
+      if (isForgotten && !goes) return { ...identity, action: "unspecified", reason: "forgotten object is gone" };
+      return { ...identity, action: goes ? (isForgotten ? "forget" : "delete") : "no-op" };
     });
   const isPlanned = surelyPlanned(observed.declared);
   return [...configured, ...leftOver].map((one) =>
@@ -72,7 +76,7 @@ export function expectStep(scenario: Scenario, observed: StepTrace): Expectation
 }
 
 export function isSame(a: Identity, b: Identity): boolean {
-  return a.resource === b.resource && a.key === b.key && a.deposed === b.deposed;
+  return a.address === b.address && a.deposed === b.deposed;
 }
 
 function orUnspecified(expect: () => Answer): Answer {
@@ -87,7 +91,8 @@ function orUnspecified(expect: () => Answer): Answer {
 function expectInstance(situation: Situation, resource: Resource, key: Key | undefined, object?: StoredObject): Answer {
   const { scenario, observed, plan } = situation;
   const { type } = schemaOf(scenario, resource.type);
-  const isFirst = key === instanceKeys(resource)[0];
+  const address = addressIn(situation, resource, key);
+  const isFirst = address === addressIn({ ...situation, keys: new Map() }, resource, instanceKeys(resource)[0]);
   const config = evaluate(type, resource.config, {
     instanceKey: String(key),
     resolve: (reference) => resolveReference(situation, reference, key),
@@ -96,7 +101,7 @@ function expectInstance(situation: Situation, resource: Resource, key: Key | und
     throw new Unspecified("unknown object shows no attributes");
   const prior = object ? refreshed(observed, object.value) : isFirst ? imported(situation, resource) : undefined;
   if (!prior) return { action: "create", config };
-  if (object?.tainted || (resource.replace && isFirst) || isTriggered(situation, resource)) {
+  if (object?.tainted || (resource.replace && isFirst) || isTriggered(situation, resource, key)) {
     return { action: "replace", config };
   }
 
@@ -110,7 +115,7 @@ function expectInstance(situation: Situation, resource: Resource, key: Key | und
   if (changes.length > 0) return { action: "update", config: effective };
 
   if (unsetsComputedObject(type, effective, prior)) throw new Unspecified("computed nested attribute is unset");
-  const before = instanceOf(plan.changes, addressOf(scenario, resource), key)?.before ?? prior;
+  const before = currentAt(plan.changes, address)?.before ?? prior;
   return { action: changesSensitivity(situation, resource, config, before) ? "update" : "no-op", config: effective };
 }
 

@@ -1,8 +1,11 @@
-import { addressOf } from "../model/scenario/address.js";
+import type { CallKeys } from "../model/scenario/address.js";
+import { instanceAt } from "../model/scenario/address.js";
 import { NO_INSTANCE, type Reference } from "../model/scenario/expression.js";
+import type { Step } from "../model/scenario/scenario.js";
 import { findResource, instanceKeys, type Resource, type Scenario, schemaOf } from "../model/scenario/scenario.js";
 import { hasSensitivePart, maybeSensitive } from "../model/scenario/sensitivity.js";
-import type { Instance, Plan, StepTrace } from "../model/trace/trace.js";
+import type { Plan, StepTrace } from "../model/trace/trace.js";
+import { currentAt } from "../model/trace/trace.js";
 import { equivalent } from "../model/values/compare.js";
 import type { Key } from "../model/values/path.js";
 import { childType, typesIn } from "../model/values/type.js";
@@ -18,16 +21,18 @@ export interface Situation {
   readonly scenario: Scenario;
   readonly observed: StepTrace;
   readonly plan: Plan;
+  /** The instance of a module that is in question. */
+  readonly keys: CallKeys;
 }
 
 /** The value of a reference in the instance with this key. */
 export function resolveReference(situation: Situation, reference: Reference, key: Key | undefined): Value {
-  const { scenario, plan } = situation;
+  const { plan } = situation;
   const source = named(situation, reference.resource);
   const texts = instanceKeys(source).map((sourceKey) => {
-    const address = addressOf(scenario, source);
+    const address = addressIn(situation, source, sourceKey);
     return textOf(
-      instanceOf(plan.changes, address, sourceKey)?.after ?? instanceOf(plan.reads, address, sourceKey)?.value,
+      currentAt(plan.changes, address)?.after ?? currentAt(plan.reads, address)?.value,
       reference.attribute,
     );
   });
@@ -46,14 +51,18 @@ export function resolveReference(situation: Situation, reference: Reference, key
 }
 
 /** Whether what `replace_triggered_by` names is planned to be updated or replaced, or for an attribute, to change. */
-export function isTriggered(situation: Situation, { replaceTriggeredBy: trigger }: Resource): boolean {
+export function isTriggered(
+  situation: Situation,
+  { replaceTriggeredBy: trigger }: Resource,
+  own: Key | undefined,
+): boolean {
   if (!trigger) return false;
   const { scenario, plan } = situation;
   const source = named(situation, trigger.resource);
-  const { attribute } = trigger;
-  const watched = plan.changes.filter(
-    ({ resource, key }) => resource === addressOf(scenario, source) && (!attribute || key === instanceKeys(source)[0]),
-  );
+  const { attribute, instance = attribute && "first" } = trigger;
+  const keyOf = (key: Key | undefined): Key | undefined =>
+    instance === "own" ? own : instance ? instanceKeys(source)[0] : key;
+  const watched = plan.changes.filter(({ address, key }) => address === addressIn(situation, source, keyOf(key)));
   const changed = watched.filter(({ action }) => action === "update" || action === "replace");
   const attributeOf = (object: Value): Value => valueAt(object, [attribute ?? ""]) ?? nullOf("dynamic");
   if (changed.some(({ before, after }) => !attribute || !equivalent(attributeOf(before), attributeOf(after))))
@@ -71,13 +80,8 @@ export function isTriggered(situation: Situation, { replaceTriggeredBy: trigger 
   return false;
 }
 
-/** A generated module has one instance at most, so a resource and a key name an instance. */
-export function instanceOf<T extends Instance>(
-  instances: readonly T[],
-  resource: string,
-  key: Key | undefined,
-): T | undefined {
-  return instances.find((one) => one.resource === resource && one.key === key && !one.deposed);
+export function addressIn({ scenario, observed, keys }: Situation, resource: Resource, key: Key | undefined): string {
+  return instanceAt(scenario, scenario.steps[observed.index] as Step, resource, key, keys);
 }
 
 function named({ scenario, observed }: Situation, name: string): Resource {

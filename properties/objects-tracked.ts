@@ -10,20 +10,26 @@ export const objectsTracked: Property = {
   rule:
     "The state binds each remote object to a resource instance until that object is destroyed or forgotten. By " +
     `${CONTRACT}, an object whose creation fails half way is kept as tainted, and a provider's private data is stored ` +
-    "with its object and given back in every call about it.",
+    "with its object and given back in every call about it, as its identity is. The state also names the provider " +
+    "configuration that an object was last applied with.",
   applies: ({ apply, lostPrivateData }) => apply !== undefined || Boolean(lostPrivateData?.length),
   check: (step) => [
     ...(step.apply
-      ? [...droppedObjects(step, step.apply), ...ghosts(step, step.apply), ...untainted(step, step.apply)]
+      ? [
+          ...droppedObjects(step, step.apply),
+          ...ghosts(step, step.apply),
+          ...untainted(step, step.apply),
+          ...misplaced(step, step.apply),
+        ]
       : []),
-    ...(step.lostPrivateData ?? []).map(({ id, call }) => ({
-      symptom: `a provider's private data is not given back for a${call === "apply" ? "n" : ""} ${call}`,
+    ...(step.lostPrivateData ?? []).map(({ id, call, isIdentity }) => ({
+      symptom: `${isIdentity ? "an object's identity" : "a provider's private data"} is not given back for a${call === "apply" ? "n" : ""} ${call}`,
       resource: [...step.before.objects, ...(step.apply?.after.objects ?? [])].find((object) => idOf(object) === id)
         ?.resource,
       circumstances: step.before.objects.some((object) => idOf(object) === id && object.tainted)
         ? ["the object is tainted"]
         : undefined,
-      expected: `the private data that was left with ${id}`,
+      expected: `the ${isIdentity ? "identity" : "private data"} that was left with ${id}`,
       observed: "other data, or none",
     })),
   ],
@@ -56,6 +62,21 @@ function ghosts({ before }: StepTrace, { after }: Apply): Breach[] {
       resource,
       expected: `${address} is gone`,
       observed: "it is in the state",
+    }));
+}
+
+/** An object that has just been applied, and is recorded with another provider configuration than its resource's. */
+function misplaced({ declared }: StepTrace, { after, operations }: Apply): Breach[] {
+  const aliased = declared?.structure?.aliased;
+  const name = (isAliased: boolean): string => `the ${isAliased ? "aliased" : "default"} configuration`;
+  return after.objects
+    .filter(({ address }) => operations.some((one) => one.printedAddress === address && one.action !== "delete"))
+    .filter(({ resource, alias }) => aliased && aliased.includes(resource) !== (alias !== undefined))
+    .map(({ resource, alias }) => ({
+      symptom: "an object is recorded with another provider configuration",
+      resource,
+      expected: name(alias === undefined),
+      observed: name(alias !== undefined),
     }));
 }
 

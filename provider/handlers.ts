@@ -1,5 +1,6 @@
 import type { Schema } from "../model/values/schema.js";
 import { nullOf, partsOf, type Value } from "../model/values/value.js";
+import { identityOf, identityWith, idIn } from "./identity.js";
 import { decodeValue, encodeValue } from "./msgpack.js";
 import type { MethodName, Request, Wrapped } from "./protocol.js";
 import { pathMessage } from "./schema-message.js";
@@ -19,35 +20,50 @@ const SEVERITY = { error: 1, warning: 2 };
 const unwrap = (schema: Schema, { msgpack }: Wrapped): Value => decodeValue(wireType(schema), msgpack);
 const wrap = (schema: Schema, value: Value): Wrapped => ({ msgpack: encodeValue(wireType(schema), value) });
 
+const storedIn = ({ version, raw }: Request, schema: Schema): Value =>
+  objectFromStored(schema, version, exactJson.parse(raw.json.toString()));
+
+function answerWith(schema: Schema, object: Value): object {
+  return { value: wrap(schema, object), identity: schema.identified && identityOf(object) };
+}
+
 /** The methods that concern one resource type, from request message to response message. */
 export const RESOURCE_HANDLERS: Partial<Record<MethodName, (request: Request, served: Served) => object>> = {
   ValidateResourceConfig: () => ({}),
 
-  UpgradeResourceState: ({ version, raw }, { schema }) => ({
-    value: wrap(schema, objectFromStored(schema, version, exactJson.parse(raw.json.toString()))),
+  UpgradeResourceState: (request, { schema }) => ({ value: wrap(schema, storedIn(request, schema)) }),
+
+  UpgradeResourceIdentity: ({ raw }) => ({ identity: identityWith(JSON.parse(raw.json.toString()).id) }),
+
+  // A scenario moves objects only between types with the same schema.
+  MoveResourceState: (request, { schema }) => ({
+    ...answerWith(schema, storedIn(request, schema)),
+    privateData: request.privateData,
   }),
 
-  ReadResource: ({ value, privateData }, { simulator, type, schema }) => {
+  ReadResource: ({ value, privateData, identity }, { simulator, type, schema }) => {
     const current = unwrap(schema, value);
     simulator.privateData.expect(type, "read", current, privateData);
-    return { value: wrap(schema, simulator.read(type, current)), privateData };
+    if (schema.identified) simulator.privateData.expectIdentity(type, "read", current, idIn(identity));
+    return { ...answerWith(schema, simulator.read(type, current)), privateData };
   },
 
   ReadDataSource: ({ value }, { simulator, type, schema }) => ({
     value: wrap(schema, simulator.readData(type, unwrap(schema, value))),
   }),
 
-  ImportResourceState: ({ typeName, id }, { simulator, schema }) => ({
-    imported: [{ typeName, value: wrap(schema, simulator.get(id) ?? nullOf(schema.type)) }],
+  ImportResourceState: ({ typeName, id, identity }, { simulator, schema }) => ({
+    imported: [{ typeName, ...answerWith(schema, simulator.get(idIn(identity) ?? id) ?? nullOf(schema.type)) }],
   }),
 
   PlanResourceChange: (request, { simulator, type, schema }) => {
     const config = unwrap(schema, request.config);
     const [prior, proposed] = [unwrap(schema, request.prior), unwrap(schema, request.proposed)];
     simulator.privateData.expect(type, "plan", prior, request.privateData);
+    if (schema.identified) simulator.privateData.expectIdentity(type, "plan", prior, idIn(request.identity));
     const { value, replacePaths } = simulator.plan(type, { prior, proposed, config });
     return {
-      value: wrap(schema, value),
+      ...answerWith(schema, value),
       privateData: request.privateData,
       replacePaths: replacePaths.map((path) => pathMessage(schema.type, path)),
       diagnostics: schema.fault === "prints-config" ? [configWarning(config)] : [],
@@ -62,7 +78,7 @@ export const RESOURCE_HANDLERS: Partial<Record<MethodName, (request: Request, se
     const { value, failed } = simulator.apply(type, prior, unwrap(schema, planned));
     return {
       privateData: simulator.privateData.leave(value, value === prior),
-      value: wrap(schema, value),
+      ...answerWith(schema, value),
       // The engine adds no address to the error of an object that is no longer configured.
       diagnostics: failed ? [{ severity: SEVERITY.error, summary: SIMULATED_FAILURE, detail: typeName }] : [],
       legacy: schema.legacySdk,

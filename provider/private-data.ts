@@ -23,6 +23,12 @@ export class PrivateData {
     if (left !== undefined && left !== Buffer.from(data).toString()) this.losses.push({ type, id, call });
   }
 
+  /** The same for its identity. */
+  expectIdentity(type: string, call: LostPrivateData["call"], object: Value, given: string | undefined): void {
+    const id = textOf(object, "id") ?? "";
+    if (this.left.get(id) && given !== id) this.losses.push({ type, id, call, isIdentity: true });
+  }
+
   takeLosses(): LostPrivateData[] {
     return this.losses.splice(0);
   }

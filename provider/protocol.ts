@@ -18,29 +18,47 @@ message Attribute {
   string name = 1; bytes type = 2; bool required = 4; bool optional = 5; bool computed = 6; bool sensitive = 7;
   ${version === 6 ? "NestedType nested = 10; bool writeOnly = 11;" : "bool writeOnly = 10;"}
 }
-message Capabilities { bool planDestroy = 1; bool schemaCallOptional = 2; }
+message Capabilities { bool planDestroy = 1; bool schemaCallOptional = 2; bool movesState = 3; }
 message SchemaResponse {
   Schema provider = 1; map<string, Schema> resources = 2; map<string, Schema> dataSources = 3;
-  Capabilities capabilities = 6;
+  Capabilities capabilities = 6; map<string, Function> functions = 7; map<string, Schema> ephemeralResources = 8;
 }
+message Parameter { string name = 1; bytes type = 2; bool allowsNull = 3; }
+message Result { bytes type = 1; }
+message Function { repeated Parameter parameters = 1; Parameter variadic = 2; Result result = 3; }
+message FunctionsResponse { map<string, Function> functions = 1; }
+message CallRequest { string name = 1; repeated Wrapped args = 2; }
+message IdentityAttribute { string name = 1; bytes type = 2; bool requiredForImport = 3; }
+message IdentitySchema { repeated IdentityAttribute attributes = 2; }
+message IdentitySchemas { map<string, IdentitySchema> schemas = 1; }
+message Identity { Wrapped value = 1; }
+message IdentityResponse { Identity identity = 1; }
 
 message RawState { bytes json = 1; }
 message UpgradeRequest { string typeName = 1; int32 version = 2; RawState raw = 3; }
 message ReadRequest { string typeName = 1; Wrapped value = 2; }
 message ValueResponse { Wrapped value = 1; }
-message RefreshRequest { string typeName = 1; Wrapped value = 2; bytes privateData = 3; }
-message RefreshResponse { Wrapped value = 1; bytes privateData = 3; }
-message PlanRequest { string typeName = 1; Wrapped prior = 2; Wrapped proposed = 3; Wrapped config = 4; bytes privateData = 5; }
+message RefreshRequest { string typeName = 1; Wrapped value = 2; bytes privateData = 3; Identity identity = 6; }
+message RefreshResponse { Wrapped value = 1; bytes privateData = 3; Identity identity = 5; }
+message PlanRequest {
+  string typeName = 1; Wrapped prior = 2; Wrapped proposed = 3; Wrapped config = 4; bytes privateData = 5;
+  Identity identity = 8;
+}
 message PlanResponse {
   Wrapped value = 1; repeated AttributePath replacePaths = 2; bytes privateData = 3; repeated Diagnostic diagnostics = 4;
-  bool legacy = 5;
+  bool legacy = 5; Identity identity = 7;
 }
 message ApplyRequest { string typeName = 1; Wrapped prior = 2; Wrapped planned = 3; bytes privateData = 5; }
-message ApplyResponse { Wrapped value = 1; bytes privateData = 2; repeated Diagnostic diagnostics = 3; bool legacy = 4; }
+message ApplyResponse {
+  Wrapped value = 1; bytes privateData = 2; repeated Diagnostic diagnostics = 3; bool legacy = 4; Identity identity = 5;
+}
 message ValidateRequest { string typeName = 1; }
-message ImportRequest { string typeName = 1; string id = 2; }
-message Imported { string typeName = 1; Wrapped value = 2; }
+message ImportRequest { string typeName = 1; string id = 2; Identity identity = 4; }
+message Imported { string typeName = 1; Wrapped value = 2; Identity identity = 4; }
 message ImportResponse { repeated Imported imported = 1; }
+message MoveRequest { int32 version = 3; RawState raw = 4; string typeName = 5; bytes privateData = 6; }
+message MoveResponse { Wrapped value = 1; bytes privateData = 3; Identity identity = 4; }
+message OpenResponse { Wrapped value = 3; }
 `;
 
 export type Protocol = 5 | 6;
@@ -54,7 +72,8 @@ interface Method {
 
 export const METHODS = {
   GetProviderSchema: { request: "Empty", response: "SchemaResponse", formerly: "GetSchema" },
-  GetResourceIdentitySchemas: { request: "Empty", response: "Empty" },
+  GetResourceIdentitySchemas: { request: "Empty", response: "IdentitySchemas" },
+  UpgradeResourceIdentity: { request: "UpgradeRequest", response: "IdentityResponse" },
   ValidateProviderConfig: { request: "Empty", response: "Empty", formerly: "PrepareProviderConfig" },
   ValidateResourceConfig: { request: "ValidateRequest", response: "Empty", formerly: "ValidateResourceTypeConfig" },
   ValidateDataResourceConfig: { request: "Empty", response: "Empty", formerly: "ValidateDataSourceConfig" },
@@ -65,6 +84,12 @@ export const METHODS = {
   ApplyResourceChange: { request: "ApplyRequest", response: "ApplyResponse" },
   ImportResourceState: { request: "ImportRequest", response: "ImportResponse" },
   ReadDataSource: { request: "ReadRequest", response: "ValueResponse" },
+  MoveResourceState: { request: "MoveRequest", response: "MoveResponse" },
+  ValidateEphemeralResourceConfig: { request: "Empty", response: "Empty" },
+  OpenEphemeralResource: { request: "ReadRequest", response: "OpenResponse" },
+  CloseEphemeralResource: { request: "Empty", response: "Empty" },
+  GetFunctions: { request: "Empty", response: "FunctionsResponse" },
+  CallFunction: { request: "CallRequest", response: "ValueResponse" },
   StopProvider: { request: "Empty", response: "Empty", formerly: "Stop" },
 } as const satisfies Record<string, Method>;
 
@@ -72,6 +97,10 @@ export type MethodName = keyof typeof METHODS;
 
 export interface Wrapped {
   readonly msgpack: Uint8Array;
+}
+
+export interface Identity {
+  readonly value: Wrapped | null;
 }
 
 /** The fields of all requests together: each method reads only those of its own message. */
@@ -86,6 +115,9 @@ export interface Request {
   readonly proposed: Wrapped;
   readonly planned: Wrapped;
   readonly config: Wrapped;
+  readonly identity: Identity | null;
+  readonly name: string;
+  readonly args: readonly Wrapped[];
 }
 
 export interface MethodCodec {

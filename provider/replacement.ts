@@ -2,6 +2,7 @@ import { equivalent } from "../model/values/compare.js";
 import { defaultOf } from "../model/values/made-up.js";
 import type { Path } from "../model/values/path.js";
 import type { Schema } from "../model/values/schema.js";
+import type { Type } from "../model/values/type.js";
 import { childType, type Field, fieldsIn, fieldsOf, isComputed, sameType } from "../model/values/type.js";
 import { childOf, childrenOf, typeOf, type Value } from "../model/values/value.js";
 import { lookup } from "../support/records.js";
@@ -24,6 +25,8 @@ function misfits(field: Field, asked: Value | undefined, held: Value | undefined
   const { type, forcesReplace = false } = field;
   const whole = isFixed || forcesReplace || fieldsIn(type).some((inner) => inner.forcesReplace) ? [[]] : [];
   if (whole.length === 0 || !asked || !held) return whole;
+  const below = asked.kind === "unknown" && !isFixed && !forcesReplace ? heldBelow(type, held) : [];
+  if (below.length > 0) return below;
   const fits = fitsAsAWhole(field, asked, held);
   if (fits !== undefined) return fits ? [] : whole;
   const keys = new Set([asked, held].flatMap(childrenOf).map(([key]) => key));
@@ -32,6 +35,15 @@ function misfits(field: Field, asked: Value | undefined, held: Value | undefined
     const inside = misfits(child, childOf(asked, key), childOf(held, key), isFixed || forcesReplace);
     return inside.map((path) => [key, ...path]);
   });
+}
+
+/** The prior object's attributes that force replacement. An SDK names these below a block that is unknown, too. */
+function heldBelow(type: Type, held: Value): Path[] {
+  return (held.kind === "set" ? [] : childrenOf(held)).flatMap(([key, child]) =>
+    lookup(fieldsOf(type), key)?.forcesReplace
+      ? [[key]]
+      : heldBelow(childType(type, key), child).map((path) => [key, ...path]),
+  );
 }
 
 /** Undefined where the parts decide. A provider can't name a place inside a set or a `dynamic` value. */

@@ -92,11 +92,19 @@ const nestedBlock: z.ZodType<Field> = z
   }));
 
 const schema: z.ZodType<Schema> = z
-  .object({ block, legacy_sdk: flag, upgraded: flag, alters: z.string().optional(), fault: z.enum(FAULTS).optional() })
+  .object({
+    block,
+    legacy_sdk: flag,
+    upgraded: flag,
+    identified: flag,
+    alters: z.string().optional(),
+    fault: z.enum(FAULTS).optional(),
+  })
   .transform((json) => ({
     type: json.block,
     ...(json.legacy_sdk && { legacySdk: true }),
     ...(json.upgraded && { upgraded: true }),
+    ...(json.identified && { identified: true }),
     ...(json.alters && { alters: json.alters }),
     ...(json.fault && { fault: json.fault }),
   }));
@@ -152,9 +160,9 @@ export function writeSchemas(schemas: Dictionary<Schema>): string {
     Object.fromEntries(
       Object.entries(schemas)
         .filter(([, { dataSource = false }]) => dataSource === dataSources)
-        .map(([key, { type, legacySdk, upgraded, alters, fault }]) => [
+        .map(([key, { type, legacySdk, upgraded, identified, alters, fault }]) => [
           key.replace(/^data\./, ""),
-          { block: blockJson(type), legacy_sdk: legacySdk, upgraded, alters, fault },
+          { block: blockJson(type), legacy_sdk: legacySdk, upgraded, identified, alters, fault },
         ]),
     );
   return `${stringify({ resource_schemas: entries(false), data_source_schemas: entries(true) }, { maxLength: 120 })}\n`;

@@ -6,9 +6,11 @@ import { type Schema, schemaKey } from "../model/values/schema.js";
 import { fieldsIn } from "../model/values/type.js";
 import { messageOf } from "../support/errors.js";
 import { RESOURCE_HANDLERS, type Served } from "./handlers.js";
+import { IDENTITY_SCHEMA } from "./identity.js";
 import { METHODS, type MethodName, methodCodec, type Protocol, type Request } from "./protocol.js";
 import { schemaMessage } from "./schema-message.js";
 import { Simulator } from "./simulator.js";
+import { STATELESS_HANDLERS, STATELESS_SCHEMAS } from "./stateless.js";
 
 /** A case's simulator, and the prefix that its type names carry in the engine. */
 export interface ServedCase {
@@ -29,6 +31,8 @@ export class ProviderServer {
   private callers: Simulator[] = [];
   private paced: Set<Simulator> = new Set();
   private defect: unknown;
+  /** An engine that never asks for the schemas of identities gets none. */
+  private knowsIdentities: boolean = false;
 
   private constructor(
     readonly socket: string,
@@ -113,12 +117,22 @@ export class ProviderServer {
   }
 
   private answer(name: MethodName, request: Request): object {
+    if (name === "GetResourceIdentitySchemas") return this.identities();
     const handle = RESOURCE_HANDLERS[name];
-    if (!handle) return {};
+    if (!handle) return STATELESS_HANDLERS[name]?.(request) ?? {};
     const served = this.served.get(schemaKey(request.typeName, name === "ReadDataSource"));
     if (!served) throw new Error(`${name} was called for ${request.typeName}, which is not served`);
     this.callers.push(served.simulator);
-    return handle(request, served);
+    return handle(
+      request,
+      this.knowsIdentities ? served : { ...served, schema: { ...served.schema, identified: undefined } },
+    );
+  }
+
+  private identities(): object {
+    this.knowsIdentities = true;
+    const types = [...this.served].filter(([, { schema }]) => schema.identified && !schema.dataSource);
+    return { schemas: Object.fromEntries(types.map(([type]) => [type, IDENTITY_SCHEMA])) };
   }
 
   private schemas(version: Protocol): object {
@@ -133,7 +147,8 @@ export class ProviderServer {
       provider: { block: {} },
       resources: messages(false),
       dataSources: messages(true),
-      capabilities: { planDestroy: true, schemaCallOptional: true },
+      ...STATELESS_SCHEMAS,
+      capabilities: { planDestroy: true, schemaCallOptional: true, movesState: true },
     };
   }
 }

@@ -1,6 +1,7 @@
 import type { World } from "../engine/batch/prepared-case.js";
 import type { State, StateInstance, StateResource } from "../engine/parse/state.js";
-import { locate, moduleAddress, movesOf, typeName, withKeys } from "../model/scenario/address.js";
+import { addressOf, locate, moduleAddress, movesOf, withKeys } from "../model/scenario/address.js";
+import { possibleDependencies } from "../model/scenario/dependencies.js";
 import { evaluateStored } from "../model/scenario/evaluate.js";
 import { childExpressions } from "../model/scenario/expression.js";
 import type { Step } from "../model/scenario/scenario.js";
@@ -17,6 +18,7 @@ import {
 } from "../model/scenario/scenario.js";
 import { childOf, mapFields, nullOf, replaceAt, stringOf, textOf, type Value } from "../model/values/value.js";
 import { objectFromStored, objectToStored, schemaVersion } from "../provider/stored.js";
+import { reachable } from "../support/graph.js";
 
 /** Makes a step's events happen in the remote system, and returns the state as they leave it. */
 export function enactEvents(scenario: Scenario, index: number, world: World): State {
@@ -33,7 +35,7 @@ export function enactEvents(scenario: Scenario, index: number, world: World): St
 function enact(scenario: Scenario, index: number, resource: Resource, event: Event, world: World): State {
   const { state, simulator } = world;
   const schema = schemaOf(scenario, resource.type);
-  const type = typeName(scenario, resource.type);
+  const { type } = locate(scenario, resource);
   const stored = storedResource(scenario, index, resource, world);
   const [key] = instanceKeys(resource);
   const current = stored.instances.find((instance) => instance.index_key === key && !instance.deposed);
@@ -72,9 +74,9 @@ function enact(scenario: Scenario, index: number, resource: Resource, event: Eve
       simulator.put(type, object);
       if (event.as === "imported") return state;
       const version = event.as === "outdated" ? 0 : schemaVersion(schema);
-      const deposed = event.as === "deposed" ? `0000000${index}` : undefined;
       const attributes = objectToStored(schema, version, object);
-      return withInstances([...stored.instances, { index_key: key, deposed, schema_version: version, attributes }]);
+      const history = event.as === "deposed" ? asDeposed(scenario, index, resource, world.prefix) : {};
+      return withInstances([...stored.instances, { index_key: key, schema_version: version, attributes, ...history }]);
     }
   }
 }
@@ -96,6 +98,17 @@ function storedResource(
   const isAt = (a: StateResource, b: StateResource): boolean =>
     a.module === b.module && a.type === b.type && a.name === b.name;
   return state.resources.find((one) => places.some((place) => isAt(one, place))) ?? (places[0] as StateResource);
+}
+
+/** Only `create_before_destroy` deposes an object, which keeps that flag and what it depended on. */
+function asDeposed(scenario: Scenario, index: number, { name }: Resource, prefix: string): Partial<StateInstance> {
+  const step = scenario.steps[index] as Step;
+  const edges = Object.fromEntries(step.resources.map((one) => [one.name, possibleDependencies(step, one)]));
+  const needed = reachable(edges, name);
+  const dependencies = step.resources
+    .filter((one) => needed.has(one.name))
+    .map((one) => addressOf(scenario, one, prefix));
+  return { deposed: `0000000${index}`, create_before_destroy: true, dependencies };
 }
 
 function taint(instance: StateInstance): StateInstance {

@@ -1,7 +1,7 @@
 import type { PreparedCase, PreparedStep } from "../engine/batch/prepared-case.js";
 import { addressFlags, childFiles, textOfLines, writeStep, writeUpstreams } from "../hcl/write/step.js";
 import { addressOf, typeName } from "../model/scenario/address.js";
-import { type Scenario, SHARED, schemaOf, sharesUpstream, UPSTREAM } from "../model/scenario/scenario.js";
+import { type Scenario, SHARED, schemaOf, sharesUpstream, typesOf } from "../model/scenario/scenario.js";
 import { declaredIn } from "../model/scenario/structure.js";
 import { schemaKey } from "../model/values/schema.js";
 import type { Dictionary } from "../support/records.js";
@@ -10,7 +10,7 @@ import { enactEvents } from "./events.js";
 
 /** `suffix` ends each name of a real object. */
 export function prepareScenario(scenario: Scenario, suffix: string = ""): PreparedCase {
-  const schemas = [...Object.keys(scenario.schemas), UPSTREAM].map((type) => {
+  const schemas = typesOf(scenario).map((type) => {
     const schema = schemaOf(scenario, type);
     return [schemaKey(typeName(scenario, type), schema.dataSource), schema] as const;
   });

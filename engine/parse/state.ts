@@ -37,6 +37,7 @@ export interface StateInstance {
   readonly schema_version: number;
   readonly attributes: unknown;
   readonly dependencies?: readonly string[];
+  readonly create_before_destroy?: boolean;
 }
 
 /** What the names of a batch's case start with. */
@@ -134,6 +135,7 @@ export function storedObjects({ resources }: State, naming: Naming): StoredObjec
       return {
         ...instance,
         value: objectFromStored(naming.schema(instance), stored.schema_version, stored.attributes),
+        alias: /\]\.([\w-]+)$/.exec(naming.plain(resource.provider ?? ""))?.[1],
         tainted: stored.status === "tainted",
         dependencies: (stored.dependencies ?? []).map((address) => naming.plain(address)),
       };

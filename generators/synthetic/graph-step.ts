@@ -101,7 +101,8 @@ function drawCalls(
     const dependsOn =
       last && random.chance(0.8) ? callNamed(last, name).dependsOn?.filter((one) => sources.includes(one)) : drawn;
     const repeat = lookup(repeats, name);
-    return [name, { repeat, empty: repeat && random.maybe(0.2), dependsOn: unlessEmpty(dependsOn) }];
+    const instances = repeat ? random.weighted<Call>([1, { empty: true }], [2, {}], [2, { doubled: true }]) : {};
+    return [name, { repeat, ...instances, dependsOn: unlessEmpty(dependsOn) }];
   });
   return unlessBlank(Object.fromEntries(calls));
 }
@@ -197,8 +198,13 @@ function drawEvents(random: Random, { name: resource }: Resource, last: Step | u
   const values: Expression = { kind: "mapping", entries: { a: letter(random) } };
   const isThere = findResource(last, resource) !== undefined;
   const failure = random.weighted<object>([2, {}], [1, { partial: true }], [last && 2, { only: "delete" }]);
+  const by = random.weighted(
+    [1, undefined],
+    [random.has("import-for-each") && 2, "for_each"],
+    [random.has("identity") && 2, "identity"],
+  );
   const events: (Event | false | undefined)[] = [
-    !last && random.uses("import", 0.4) && { resource, kind: "plant", as: "imported", values },
+    !last && random.uses("import", 0.4) && { resource, kind: "plant", as: "imported", values, by },
     isThere && random.chance(0.04) && { resource, kind: "vanish" },
     isThere && random.uses("tainted", 0.3) && { resource, kind: "taint" },
     random.uses("failed-apply", last ? 0.25 : 0.08) && { resource, kind: "fail", ...failure },

@@ -12,6 +12,7 @@ import type { Random } from "../random.js";
 import { SYNTHETIC_SHRINKING } from "../shrink/shrinking.js";
 import type { Layout } from "./graph-step.js";
 import { drawStep, unchanged } from "./graph-step.js";
+import { varied } from "./graph-variations.js";
 
 const NAMES = ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa"];
 const CALLS = ["m", "n", "p", "q"];
@@ -33,18 +34,20 @@ export function graphScenarios(features: readonly Feature[]): fc.Arbitrary<Scena
 
 function drawGraph(random: Random): Scenario {
   const layout = drawLayout(random);
-  const steps: Step[] = [];
+  const drawn: Step[] = [];
   for (const mode of drawModes(random)) {
-    const isValid = (step: Step): boolean => !flawOf({ schemas: layout.schemas, steps: [...steps, step] });
-    steps.push(firstValid(() => drawStep(random, layout, steps, mode), isValid) ?? unchanged(steps.at(-1), layout));
+    const isValid = (step: Step): boolean => !flawOf({ schemas: layout.schemas, steps: [...drawn, step] });
+    drawn.push(firstValid(() => drawStep(random, layout, drawn, mode), isValid) ?? unchanged(drawn.at(-1), layout));
   }
+  const { steps } = varied(random, { schemas: layout.schemas, steps: drawn });
   const last = steps.at(-1) as Step;
   const [beside] = last.resources.length > 0 && random.has("mistakes") ? [random.pick(last.resources)] : [];
   const mistake = beside && { kind: random.pick(MISTAKES), beside: beside.name };
   const used = steps.flatMap(({ resources }) => resources.map(({ type }) => type));
   const schemas = mapValues(layout.schemas, (schema, type) => (used.includes(type) ? schema : undefined));
   const mistaken = { schemas, steps: steps.with(-1, { ...last, mistake }) };
-  return mistake && !flawOf(mistaken) ? mistaken : { schemas, steps, twin: random.uses("twins", 1) };
+  const twinned = { schemas, steps, twin: random.uses("twins", 1) };
+  return [mistake ? mistaken : twinned].find((one) => !flawOf(one)) ?? { schemas, steps };
 }
 
 function firstValid<T>(draw: () => T, isValid: (drawn: T) => boolean): T | undefined {
@@ -81,7 +84,11 @@ function drawLayout(random: Random): Layout {
     const kin = resources.filter(({ type }) => schemas[type]?.dataSource === dataSource);
     const type = kin.length > 0 && random.chance(0.4) ? random.pick(kin).type : name;
     const fields = dataSource ? { ...FIELDS, b: { type: "string" as const } } : FIELDS;
-    schemas[type] = { type: { kind: "object", fields }, dataSource };
+    schemas[type] = {
+      type: { kind: "object", fields },
+      dataSource,
+      identified: dataSource ? undefined : random.uses("identity", 1),
+    };
     resources.push({
       name,
       type,

@@ -1,7 +1,8 @@
 import { typeName } from "../../model/scenario/address.js";
 import type { MistakeKind } from "../../model/scenario/scenario.js";
 import { UPSTREAM } from "../../model/scenario/scenario.js";
-import { writeBlock } from "../syntax.js";
+import { writeBlock, writeCondition } from "../syntax.js";
+import { writeMoved } from "./refactoring.js";
 import type { Scope } from "./scope.js";
 
 /** What mistakes are written with: a type that has only an `id`, and names that no other case has. */
@@ -13,8 +14,7 @@ interface Words {
 
 const lifecycle = (...lines: string[]): string[] => writeBlock("lifecycle", lines);
 const condition = (kind: string, test: string): string[] =>
-  lifecycle(...writeBlock(kind, [`condition     = ${test}`, 'error_message = "This never holds."']));
-const moved = (from: string, to: string): string[] => writeBlock("moved", [`from = ${from}`, `to   = ${to}`]);
+  lifecycle(...writeCondition(kind, test, "This never holds."));
 const imported = (to: string): string[] => writeBlock("import", [`to = ${to}`, 'id = "a"']);
 
 /** The page of each block or meta-argument says that the engine refuses these when it plans. */
@@ -45,9 +45,12 @@ const BLOCKS: Readonly<Record<MistakeKind, (words: Words) => string[][]>> = {
   "moved-from-declared": ({ type, resource }) => [
     resource("wrong"),
     resource("other"),
-    moved(`${type}.wrong`, `${type}.other`),
+    writeMoved(`${type}.wrong`, `${type}.other`),
   ],
-  "moved-in-a-circle": ({ type }) => [moved(`${type}.wrong`, `${type}.other`), moved(`${type}.other`, `${type}.wrong`)],
+  "moved-in-a-circle": ({ type }) => [
+    writeMoved(`${type}.wrong`, `${type}.other`),
+    writeMoved(`${type}.other`, `${type}.wrong`),
+  ],
   "imported-to-undeclared-resource": ({ type }) => [imported(`${type}.absent`)],
   "imported-to-undeclared-module": ({ type, own }) => [imported(`module.${own("absent")}.${type}.absent`)],
 };

@@ -73,6 +73,7 @@ function describeSchema(type: string, schema: Schema): string[] {
     schema.protocol5 && "plugin protocol 5",
     schema.legacySdk && "legacy SDK",
     schema.upgraded && "schema version 1",
+    schema.identified && "has an identity",
     schema.alters && `applying it adds to ${schema.alters} of its target`,
     schema.fault && `breaks the provider contract (${schema.fault})`,
   ]);

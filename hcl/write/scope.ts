@@ -1,8 +1,18 @@
+import type { CallKeys } from "../../model/scenario/address.js";
 import { addressOf, locate, withKeys, writeAddress } from "../../model/scenario/address.js";
 import { callToward } from "../../model/scenario/dependencies.js";
 import type { Module, Wire } from "../../model/scenario/module-tree.js";
 import type { Resource, Scenario, Step } from "../../model/scenario/scenario.js";
-import { findResource, instanceKeys, SHARED, sharesUpstream, UPSTREAM } from "../../model/scenario/scenario.js";
+import {
+  ALIAS,
+  callNamed,
+  findResource,
+  instanceKeys,
+  SHARED,
+  sharesUpstream,
+  UPSTREAM,
+} from "../../model/scenario/scenario.js";
+import type { Key } from "../../model/values/path.js";
 import { uniqueBy } from "../../support/records.js";
 import { writeList, writeSelector } from "../syntax.js";
 
@@ -35,9 +45,9 @@ export class Scope {
   }
 
   /** Of a resource in this module or below it. */
-  address(resource: Resource): string {
+  address(resource: Resource, keys?: CallKeys): string {
     const address = locate(this.scenario, resource, this.prefix);
-    const module = withKeys(this.step, resource.module ?? [], address.module);
+    const module = withKeys(this.step, resource.module ?? [], address.module, keys);
     return writeAddress({ ...address, module: module.slice(this.module.path.length) });
   }
 
@@ -53,6 +63,11 @@ export class Scope {
     return names.length > 0 ? [["depends_on", writeList(uniqueBy(names.map((name) => this.dependency(name))))]] : [];
   }
 
+  /** The provider's aliased configuration. Only the root module can name it. */
+  get alias(): string {
+    return `planfuzz.${this.prefix}${ALIAS}`;
+  }
+
   declares(resource: Resource): boolean {
     return this.module.resources.includes(resource);
   }
@@ -65,6 +80,7 @@ export class Scope {
       return `${addressOf(this.scenario, upstreamOf(this.index), this.upstreamPrefix)}.id`;
     const child = this.module.calls.find(({ outputs }) => isIn(outputs));
     const [call = ""] = child?.path.slice(-1) ?? [];
+    if (callNamed(this.step, call).doubled) return `[for one in module.${this.own(call)} : one.${wireName(wire)}][0]`;
     if (child) return `module.${withKeys(this.step, [call], [this.own(call)])}.${wireName(wire)}`;
     const source = this.named(wire.resource);
     return source.repeat === undefined ? `${this.address(source)}.${wire.attribute}` : this.all(wire);
@@ -90,6 +106,9 @@ export function upstreamOf(index: number): Omit<Resource, "config"> {
 
 /** What follows a resource's address to name its first instance. */
 export function firstKey(resource: Resource): string {
-  const [key] = instanceKeys(resource);
-  return key === undefined ? "" : writeSelector(typeof key === "number" ? key : { key });
+  return writeInstanceKey(instanceKeys(resource)[0]);
+}
+
+export function writeInstanceKey(key: Key | null | undefined): string {
+  return key === undefined || key === null ? "" : writeSelector(typeof key === "number" ? key : { key });
 }

@@ -1,16 +1,16 @@
-import { CALL_KEY, callNames, locate } from "../../model/scenario/address.js";
+import { callNames, instancesOfModule, locate } from "../../model/scenario/address.js";
 import type { Reference } from "../../model/scenario/expression.js";
 import { holdsUnknown, referencesIn } from "../../model/scenario/expression.js";
 import type { Module, Wire } from "../../model/scenario/module-tree.js";
 import { moduleTree } from "../../model/scenario/module-tree.js";
 import type { Scenario, Step } from "../../model/scenario/scenario.js";
-import { callNamed, instancesIn, SHARED } from "../../model/scenario/scenario.js";
+import { ALIAS, callKeys, callNamed, instancesIn, SHARED } from "../../model/scenario/scenario.js";
 import { maybeSensitive } from "../../model/scenario/sensitivity.js";
 import type { Dictionary } from "../../support/records.js";
 import { lookup, uniqueBy } from "../../support/records.js";
 import { paragraphs, quote, writeArguments, writeBlock, writeList } from "../syntax.js";
 import { writeMistake } from "./mistake.js";
-import { extractedFrom, writeImports, writeMoves, writeRemovals } from "./refactoring.js";
+import { extractedFrom, writeImports, writeMoves, writeMovesOfCall, writeRemovals } from "./refactoring.js";
 import { writeResource } from "./resource.js";
 import { firstKey, Scope, upstreamOf, wireName } from "./scope.js";
 
@@ -24,6 +24,11 @@ export interface WrittenModule {
   readonly directory: string;
   readonly lines: readonly string[];
 }
+
+const REQUIREMENT = writeBlock(
+  "terraform",
+  writeBlock("required_providers", ['planfuzz = { source = "hashicorp/planfuzz" }']),
+);
 
 /** The child module that references go through: it splits what its caller joined. All its calls share one folder. */
 export const RELAY = "relay";
@@ -90,13 +95,16 @@ export function addressFlags(scenario: Scenario, index: number, prefix: string =
   const flag = lookup({ targeted: "-target", excluding: "-exclude" }, step.mode);
   return [
     ...replaced.map((resource) => `-replace=${scope.address(resource)}${firstKey(resource)}`),
-    ...step.resources.filter(({ chosen }) => flag && chosen).map((resource) => `${flag}=${scope.address(resource)}`),
+    ...step.resources
+      .filter(({ chosen }) => flag && chosen)
+      .flatMap((one) => instancesOfModule(step, one.module).map((keys) => `${flag}=${scope.address(one, keys)}`)),
   ];
 }
 
 function writeModule(scope: Scope, suffix: string): string[] {
   const { scenario, index, module, prefix, isRoot } = scope;
   return paragraphs([
+    writeProviders(scope),
     isRoot && scope.upstreamPrefix !== SHARED ? Object.values(writeUpstreams(scenario, index, prefix)).flat() : [],
     module.variables.flatMap((wire) => writeBlock(`variable "${wireName(wire)}"`, [])),
     writeLocals(scope),
@@ -109,9 +117,21 @@ function writeModule(scope: Scope, suffix: string): string[] {
         ["joined", `join(",", ${scope.all(reference)})`],
       ]),
     ),
-    ...module.calls.map((child) => writeChildCall(scope, child)),
+    ...module.calls.flatMap((child) => [
+      writeChildCall(scope, child),
+      ...writeMovesOfCall(scope, child.path.at(-1) ?? ""),
+    ]),
     ...module.outputs.map((wire) => writeOutput(scope, wire)),
   ]);
+}
+
+/** The aliased configuration is in every step, since the state may have objects that need it. */
+function writeProviders({ scenario, step, module, prefix, isRoot }: Scope): string[] {
+  if (!isRoot) return callNamed(step, module.path.at(-1) ?? "").aliased ? REQUIREMENT : [];
+  const isUsed = scenario.steps.some(({ resources, calls = {} }) =>
+    [...resources, ...Object.values(calls)].some(({ aliased }) => aliased),
+  );
+  return isUsed ? writeBlock('provider "planfuzz"', [`alias = "${prefix}${ALIAS}"`]) : [];
 }
 
 function relayedIn({ resources }: Module): Reference[] {
@@ -126,19 +146,34 @@ function relaySource({ path }: Module): string {
   return ("../".repeat(path.length) || "./") + RELAY;
 }
 
-function writeCall(name: string, source: string, inputs: readonly [string, string][]): string[] {
-  return writeBlock(`module "${name}"`, writeArguments([["source", quote(source)], ...inputs]));
+function writeCall(
+  name: string,
+  source: string,
+  inputs: readonly [string, string][],
+  blocks: readonly string[] = [],
+): string[] {
+  return writeBlock(`module "${name}"`, paragraphs([writeArguments([["source", quote(source)], ...inputs]), blocks]));
 }
 
 function writeChildCall(scope: Scope, { path, variables }: Module): string[] {
   const [call = ""] = path.slice(-1);
-  const { repeat, empty, dependsOn } = callNamed(scope.step, call);
-  const instances = { count: empty ? "0" : "1", for_each: `toset(${writeList(empty ? [] : [quote(CALL_KEY)])})` };
-  return writeCall(scope.own(call), `./${scope.own(call)}`, [
-    ...(repeat ? [[repeat, instances[repeat]] as [string, string]] : []),
-    ...variables.map((wire): [string, string] => [wireName(wire), scope.value(wire)]),
-    ...scope.dependsOn(dependsOn),
-  ]);
+  const settings = callNamed(scope.step, call);
+  const { repeat, empty, aliased, dependsOn } = settings;
+  const keys = empty ? [] : callKeys(settings).map((key) => quote(String(key)));
+  const inputs: [string, string][] = [];
+  if (repeat === "count") inputs.push([repeat, String(keys.length)]);
+  if (repeat === "for_each") inputs.push([repeat, `toset(${writeList(keys)})`]);
+  if (aliased) inputs.push(["providers", `{ planfuzz = ${scope.alias} }`]);
+  return writeCall(
+    scope.own(call),
+    `./${scope.own(call)}`,
+    [
+      ...inputs,
+      ...variables.map((wire): [string, string] => [wireName(wire), scope.value(wire)]),
+      ...scope.dependsOn(dependsOn),
+    ],
+    repeat === "enabled" ? writeBlock("lifecycle", [`enabled = ${!empty}`]) : [],
+  );
 }
 
 function writeLocals(scope: Scope): string[] {

@@ -1,7 +1,8 @@
-import type { Instance } from "../trace/trace.js";
+import { instanceAddress } from "../trace/trace.js";
+import type { Key } from "../values/path.js";
 import { schemaKey } from "../values/schema.js";
 import type { Resource, Scenario, Step } from "./scenario.js";
-import { callNamed, schemaOf } from "./scenario.js";
+import { callKeys, callNamed, declaredType, MOVED, schemaOf, withoutMoved } from "./scenario.js";
 
 /** Where a resource is declared. With a key, as `instanceAddress` adds one, it names an instance. */
 export interface Address {
@@ -12,9 +13,8 @@ export interface Address {
   readonly name: string;
 }
 
-const MOVED = "_moved";
-/** The key of a call with `for_each`. */
-export const CALL_KEY = "k";
+/** Picks an instance of each call on a path, by the call's name. For one that it lacks, that is the first. */
+export type CallKeys = ReadonlyMap<string, Key | undefined>;
 
 export function labelOf({ name, renamed }: Pick<Resource, "name" | "renamed">): string {
   return renamed ? name + MOVED : name;
@@ -32,7 +32,7 @@ export function locate(scenario: Scenario, resource: Omit<Resource, "config">, p
   return {
     module: callNames(resource.module ?? [], prefix),
     mode: dataSource ? "data" : "managed",
-    type: typeName(scenario, resource.type, prefix),
+    type: typeName(scenario, declaredType(resource), prefix),
     // A real type's name can't carry the prefix, so there the label does.
     name: (real ? prefix : "") + labelOf(resource),
   };
@@ -47,13 +47,35 @@ export function moduleAddress(module: readonly string[]): string {
   return module.map((name) => `module.${name}`).join(".");
 }
 
-/** The names of the calls in `path`, each with the key of its one instance if it has `count` or `for_each`. */
-export function withKeys(step: Step, path: readonly string[], names: readonly string[] = path): string[] {
-  const keys = { count: "[0]", for_each: `["${CALL_KEY}"]` };
-  return path.map((call, depth) => {
-    const { repeat } = callNamed(step, call);
-    return `${names[depth]}${repeat ? keys[repeat] : ""}`;
-  });
+/** `names`, which are those of the calls in `path`, each with the key of an instance if it has keys. */
+export function withKeys(step: Step, path: readonly string[], names: readonly string[], keys?: CallKeys): string[] {
+  return path.map((call, depth) =>
+    instanceAddress(names[depth] ?? call, keys?.has(call) ? keys.get(call) : callKeys(callNamed(step, call))[0]),
+  );
+}
+
+/** Each instance of a module, the first first. An empty call is taken to have one. */
+export function instancesOfModule(step: Step, path: readonly string[] = []): CallKeys[] {
+  return path.reduce<CallKeys[]>(
+    (outer, call) =>
+      outer.flatMap((keys) => callKeys(callNamed(step, call)).map((key) => new Map(keys).set(call, key))),
+    [new Map()],
+  );
+}
+
+/** The address of one instance of a resource, in one instance of its module. */
+export function instanceAt(
+  scenario: Scenario,
+  step: Step,
+  resource: Resource,
+  key: Key | undefined,
+  keys?: CallKeys,
+): string {
+  const address = locate(scenario, resource);
+  return instanceAddress(
+    writeAddress({ ...address, module: withKeys(step, address.module, address.module, keys) }),
+    key,
+  );
 }
 
 export function writeAddress({ module, mode, type, name }: Address): string {
@@ -71,25 +93,15 @@ export function resourceAt(scenario: Scenario, step: number, address: string | u
 
 /** The places that a resource's `moved` blocks lead through, the oldest first, and last its own. */
 export function movesOf(resource: Resource): Resource[] {
-  const inCaller = resource.extracted ? [{ ...resource, module: resource.module?.slice(0, -1) }, resource] : [resource];
-  return resource.renamed ? [{ ...(inCaller[0] ?? resource), renamed: undefined }, ...inCaller] : inCaller;
-}
-
-/** Where a step's moves take an object of the state: those in `moved` blocks, and the one that `count` implies. */
-export function movedTo<T extends Pick<Instance, "resource" | "key">>(scenario: Scenario, step: Step, object: T): T {
-  const moved = step.resources.find((one) =>
-    movesOf(one).some((place) => addressOf(scenario, place) === object.resource),
-  );
-  if (!moved) return object;
-  const gainsIndex = object.key === undefined && typeof moved.repeat === "number";
-  const losesIndex = object.key === 0 && moved.repeat === undefined;
-  return { ...object, resource: addressOf(scenario, moved), key: gainsIndex ? 0 : losesIndex ? undefined : object.key };
+  if (resource.extracted)
+    return [...movesOf({ ...resource, extracted: undefined, module: resource.module?.slice(0, -1) }), resource];
+  if (resource.retyped) return [...movesOf({ ...resource, retyped: undefined }), resource];
+  return resource.renamed ? [{ ...resource, renamed: undefined }, resource] : [resource];
 }
 
 /** The same for all the addresses that one generated resource has through its steps. */
 export function withoutMoves(address: string): string {
-  const own = /(?:data\.)?\bplanfuzz5?_.*/.exec(address)?.[0];
-  return own?.endsWith(MOVED) ? own.slice(0, -MOVED.length) : (own ?? address);
+  return /(?:data\.)?\bplanfuzz5?_.*/.exec(address)?.[0].split(".").map(withoutMoved).join(".") ?? address;
 }
 
 export function inSameModule(a: Resource, b: Resource): boolean {

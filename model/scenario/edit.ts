@@ -1,9 +1,10 @@
 import { lookup, uniqueBy } from "../../support/records.js";
 import type { Traversal } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
-import { unlessEmpty } from "./edits.js";
+import { unlessBlank, unlessEmpty } from "./edits.js";
 import type { Expression } from "./expression.js";
-import type { Event, Resource, Scenario, Step } from "./scenario.js";
+import type { Call, Event, Resource, Scenario, Step } from "./scenario.js";
+import { callNamed } from "./scenario.js";
 
 /** A change to a scenario. It does nothing where what it is about is gone, so that edits can be combined. */
 export type Edit = (scenario: Scenario) => Scenario;
@@ -17,6 +18,11 @@ export function resourcesOf({ steps }: Scenario): Resource[] {
     steps.flatMap((step) => step.resources),
     ({ name }) => name,
   );
+}
+
+/** The name of each module call, once. */
+export function callsOf({ steps }: Pick<Scenario, "steps">): string[] {
+  return uniqueBy(steps.flatMap(({ resources }) => resources.flatMap(({ module = [] }) => module)));
 }
 
 /** A resource in each step that has it. */
@@ -44,6 +50,29 @@ export function editSteps(change: (step: Step) => Step, only?: number): Edit {
     ...scenario,
     steps: scenario.steps.map((step, index) => ((only ?? index) === index ? change(step) : step)),
   });
+}
+
+export function editCall(name: string, change: (call: Call) => Call, only?: number): Edit {
+  const inStep = (step: Step): Step =>
+    step.resources.some(({ module }) => module?.includes(name))
+      ? { ...step, calls: unlessBlank({ ...step.calls, [name]: change(callNamed(step, name)) }) }
+      : step;
+  return editSteps(inStep, only);
+}
+
+/** An edit for each call. */
+export function editCalls(scenario: Scenario, change: (call: Call) => Call): Edit[] {
+  return callsOf(scenario).map((name) => editCall(name, change));
+}
+
+export function renameCall(name: string, to: string, only?: number): Edit {
+  const renamed = (call: string): string => (call === name ? to : call);
+  const inStep = ({ resources, calls, ...step }: Step): Step => ({
+    ...step,
+    resources: resources.map((one) => ({ ...one, module: one.module?.map(renamed) })),
+    calls: calls && Object.fromEntries(Object.entries(calls).map(([call, settings]) => [renamed(call), settings])),
+  });
+  return editSteps(inStep, only);
 }
 
 export function dropEvents({ kind, resource }: Pick<Event, "kind" | "resource">, only?: number): Edit {

@@ -37,7 +37,7 @@ export function dependingOnlyOn(resource: Resource, stays: (name: string) => boo
 
 /** The calls that have any setting, if there are any. */
 export function unlessBlank(calls: Dictionary<Call>): Step["calls"] {
-  const set = mapValues(calls, (call) => (Object.values(call).some(Boolean) ? call : undefined));
+  const set = mapValues(calls, (call) => (Object.values(call).some((one) => one !== undefined) ? call : undefined));
   return Object.keys(set).length > 0 ? set : undefined;
 }
 

@@ -43,6 +43,12 @@ export function moduleTree(step: Step, path: readonly string[] = []): Module {
   };
 }
 
+/** Whether any resource or output of a step takes a value from this resource. */
+export function givesValues(step: Step, name: string): boolean {
+  const wires = [...step.resources.flatMap((one) => wiresInto(step, one)), ...(step.outputs ?? [])];
+  return wires.some(({ resource }) => resource === name);
+}
+
 function wiresInto(step: Step, { config, module = [], dependsOn = [] }: Resource): Wire[] {
   const outside = dependsOn.filter((name) => !isWithin(findResource(step, name)?.module ?? [], module));
   const references = [

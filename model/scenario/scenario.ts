@@ -46,10 +46,18 @@ export interface Step {
   readonly mistake?: Mistake;
 }
 
+export const REPEATS = ["count", "for_each", "enabled"] as const;
+
+/** One whose name ends in `MOVED` has a `moved` block from the name without that. */
 export interface Call {
-  /** It has one instance, or none if it is `empty`. */
-  readonly repeat?: "count" | "for_each";
+  /** It has one instance, or none if it is `empty`, or two if it is `doubled`. Values are taken from the first. */
+  readonly repeat?: (typeof REPEATS)[number];
   readonly empty?: true;
+  readonly doubled?: true;
+  /** As for a `Resource`. */
+  readonly formerKey?: Key | null;
+  /** It is given an aliased configuration as its default provider. */
+  readonly aliased?: true;
   /** Resources in the calling module or below it. One below stands for the whole call that leads to it. */
   readonly dependsOn?: readonly string[];
 }
@@ -94,7 +102,7 @@ export interface Resource {
   /** A number for `count`, keys for `for_each`. */
   readonly repeat?: number | readonly string[];
   readonly createBeforeDestroy?: true;
-  readonly replaceTriggeredBy?: { readonly resource: string; readonly attribute?: string };
+  readonly replaceTriggeredBy?: Trigger;
   /** Declared under another label than its name, with a `moved` block. */
   readonly renamed?: true;
   /** Its first instance is named in `-replace`. */
@@ -106,6 +114,28 @@ export interface Resource {
   readonly extracted?: true;
   /** Named in `-target` or `-exclude`, whichever the step's mode has. */
   readonly chosen?: true;
+  /** OpenTofu's meta-argument, in place of `repeat`. */
+  readonly enabled?: boolean;
+  /** A `moved` block leads from the instance with this key, or with none, to its first. */
+  readonly formerKey?: Key | null;
+  /** Declared with another type of the same schema, with a `moved` block. */
+  readonly retyped?: true;
+  /** It names an aliased configuration of the provider. Only in the root module. */
+  readonly aliased?: true;
+  /** A `check` block about it stands beside it. A `scoped` one has a data source of its own. */
+  readonly checked?: (typeof CHECKS)[number];
+  /** Its precondition needs an ephemeral resource, which takes one of its references. */
+  readonly leased?: true;
+}
+
+export const CHECKS = ["holding", "failing", "scoped"] as const;
+
+/** It names the whole resource, or with an attribute that of the first instance, unless `instance` says otherwise. */
+export interface Trigger {
+  readonly resource: string;
+  readonly attribute?: string;
+  /** `own` is the one with the key of the instance that is triggered. */
+  readonly instance?: "first" | "own";
 }
 
 /** An output whose value is a top-level field of a resource's instances. */
@@ -119,13 +149,23 @@ export type Event = { readonly resource: string } & (
   | { readonly kind: "drift"; readonly values: Expression }
   | { readonly kind: "vanish" | "taint" }
   /** An object that no apply made, in the remote system and, unless it is to be imported, in the state. */
-  | { readonly kind: "plant"; readonly as: Planted; readonly values: Expression }
+  | { readonly kind: "plant"; readonly as: Planted; readonly values: Expression; readonly by?: ImportForm }
   /** The provider fails this step's changes to its type. A `partial` create leaves an object behind. */
   | { readonly kind: "fail"; readonly partial?: true; readonly only?: "delete" }
 );
 
 export const PLANTED = ["current", "outdated", "deposed", "imported"] as const;
 export type Planted = (typeof PLANTED)[number];
+
+/** How an `import` block names its object, if not by a plain id. */
+export const IMPORT_FORMS = ["for_each", "identity"] as const;
+export type ImportForm = (typeof IMPORT_FORMS)[number];
+
+/** The name of the provider's second configuration. */
+export const ALIAS = "other";
+
+/** Ends the name of a resource, a call or a type that has been moved. */
+export const MOVED = "_moved";
 
 /** The type of the resources whose ids make values unknown: each step that needs one creates one. */
 export const UPSTREAM = "upstream";
@@ -151,11 +191,39 @@ export const UPSTREAM_SCHEMA: Schema = {
 
 const BUILT_IN_UPSTREAM: Schema = { ...UPSTREAM_SCHEMA, real: "terraform_data" };
 
+/** The synthetic provider's one type of ephemeral resource. All cases share it. */
+export const LEASE = "planfuzz_lease";
+
+/** The type of the data source in a `check` block. */
+export const PROBE = "probe";
+export const PROBE_SCHEMA: Schema = {
+  type: { kind: "object", fields: { ...UPSTREAM_SCHEMA.type.fields, about: { type: "string" } } },
+  dataSource: true,
+};
+
+/** The key under which `schemaOf` has the type that a resource is declared with. */
+export function declaredType({ type, retyped }: Pick<Resource, "type" | "retyped">): string {
+  return retyped ? type + MOVED : type;
+}
+
+/** All the types that a scenario's configurations can have. */
+export function typesOf({ schemas, steps }: Scenario): string[] {
+  const implied = steps
+    .flatMap(({ resources }) => resources)
+    .flatMap((one) => [declaredType(one), ...(one.checked === "scoped" ? [PROBE] : [])]);
+  return [...new Set([...Object.keys(schemas), UPSTREAM, ...implied])];
+}
+
+export function withoutMoved(name: string): string {
+  return name.endsWith(MOVED) ? name.slice(0, -MOVED.length) : name;
+}
+
 export function schemaOf(scenario: Scenario, type: string): Schema {
   // Real types need no other provider beside theirs, since the engines have a type built in.
   if (type === UPSTREAM)
     return Object.values(scenario.schemas).some(({ real }) => real) ? BUILT_IN_UPSTREAM : UPSTREAM_SCHEMA;
-  const schema = lookup(scenario.schemas, type);
+  const schema =
+    lookup(scenario.schemas, type) ?? (type === PROBE ? PROBE_SCHEMA : lookup(scenario.schemas, withoutMoved(type)));
   if (!schema) throw new Error(`the scenario has no schema "${type}"`);
   return schema;
 }
@@ -179,8 +247,8 @@ export function configSites(scenario: Scenario, resource: Resource): Site[] {
 }
 
 /** The keys of a resource's instances, in the engine's order. A single instance has the key `undefined`. */
-export function instanceKeys({ repeat }: Resource): (Key | undefined)[] {
-  if (repeat === undefined) return [undefined];
+export function instanceKeys({ repeat, enabled = true }: Resource): (Key | undefined)[] {
+  if (repeat === undefined) return enabled ? [undefined] : [];
   return typeof repeat === "number" ? [...Array(repeat).keys()] : [...repeat].sort();
 }
 
@@ -188,7 +256,13 @@ export function callNamed({ calls = {} }: Step, name: string): Call {
   return lookup(calls, name) ?? {};
 }
 
-/** The same, but none where a module that it is in has no instance. */
+/** The keys that a call's instances have, unless it is empty. */
+export function callKeys({ repeat, doubled }: Call): (Key | undefined)[] {
+  if (repeat !== "count" && repeat !== "for_each") return [undefined];
+  return (repeat === "count" ? [0, 1] : ["k", "l"]).slice(0, doubled ? 2 : 1);
+}
+
+/** The keys of a resource's instances, but none where a module that it is in has no instance. */
 export function instancesIn(step: Step, resource: Resource): (Key | undefined)[] {
   return resource.module?.some((name) => callNamed(step, name).empty) ? [] : instanceKeys(resource);
 }

@@ -4,7 +4,7 @@ import { addressOf, inSameModule } from "./address.js";
 import { possibleDependencies, sureDependencies } from "./dependencies.js";
 import { plainlySpelled, referencesIn } from "./expression.js";
 import type { Resource, Scenario, Step } from "./scenario.js";
-import { findResource, schemaOf } from "./scenario.js";
+import { callNamed, findResource, schemaOf } from "./scenario.js";
 
 /** What a generated step says of its graph and its plan, in the terms of a trace. */
 export function declaredIn(scenario: Scenario, index: number): Declared {
@@ -30,6 +30,7 @@ export function declaredIn(scenario: Scenario, index: number): Declared {
       readsAfter: edges((one) => (isData(one) ? readsAfter(one) : [])),
       createdFirst: those(({ createBeforeDestroy }) => createBeforeDestroy),
       protected: those(({ preventDestroy }) => preventDestroy),
+      aliased: those(({ aliased, module }) => aliased ?? module?.some((call) => callNamed(step, call).aliased)),
       forgotten: forgottenIn(scenario, index).map((one) => addressOf(scenario, one)),
     },
     targets: step.mode === "targeted" ? those(({ chosen }) => chosen) : undefined,

@@ -34,6 +34,8 @@ export interface Structure {
   readonly createdFirst: readonly string[];
   readonly protected: readonly string[];
   readonly forgotten: readonly string[];
+  /** Those that use an aliased configuration of their provider, where that is known of all. */
+  readonly aliased?: readonly string[];
   /** Those whose `create_before_destroy` is not a literal. */
   readonly possiblyCreatedFirst?: readonly string[];
 }

@@ -45,6 +45,8 @@ export interface Instance {
 export interface StoredObject extends Instance {
   readonly value: Value;
   readonly tainted: boolean;
+  /** That of the provider configuration which it is recorded with, if that has one. */
+  readonly alias?: string;
   /** The resources that it refers to, directly or not. */
   readonly dependencies: readonly string[];
 }
@@ -107,6 +109,8 @@ export interface LostPrivateData {
   readonly type: string;
   readonly id: string;
   readonly call: "read" | "plan" | "apply";
+  /** What it lacks is the object's identity. */
+  readonly isIdentity?: true;
 }
 
 /** A call to the synthetic provider to plan an existing object. */

@@ -12,6 +12,8 @@ export interface Schema {
   readonly legacySdk?: true;
   /** At schema version 1. Version 0 called the `id` attribute `identifier`. */
   readonly upgraded?: true;
+  /** Its objects have an identity, which is their `id`. */
+  readonly identified?: true;
   /** Applying it also adds to this top-level field of the remote object whose id is in its `target` attribute. */
   readonly alters?: string;
   /** Breaks the provider contract on purpose, to show that a property can fail. Generators set it only when asked to. */

@@ -26,7 +26,7 @@ export function judgeBuiltIn(trace: Trace, scenario: Scenario): Verdict {
 /** The oracle tells resources apart by their types, and reads prior values from a remote system. */
 function forOracle({ before, plan, ...step }: StepTrace, scenario: Scenario): StepTrace {
   const retyped = <T extends Instance>(instance: T): T => {
-    const type = scenarioType(scenario, instance.resource.slice(BUILT_IN_TYPE.length + 1));
+    const type = scenarioType(scenario, instance.resource.split(".").at(-1) ?? "");
     const named = (address: string): string => address.replace(BUILT_IN_TYPE, type);
     return { ...instance, type, address: named(instance.address), resource: named(instance.resource) };
   };

@@ -1,0 +1,47 @@
+import type { CallKeys } from "../model/scenario/address.js";
+import { addressOf, instanceAt, movesOf, withKeys } from "../model/scenario/address.js";
+import type { Resource, Scenario, Step } from "../model/scenario/scenario.js";
+import { callKeys, callNamed, instanceKeys, MOVED } from "../model/scenario/scenario.js";
+import type { Instance } from "../model/trace/trace.js";
+import { withoutKeys } from "../model/trace/trace.js";
+import type { Key } from "../model/values/path.js";
+
+// The page on refactoring: a `moved` block renames an object in the state before anything is planned for it.
+
+const CALL = /module\.([\w-]+)(?:\[(\d+|"[^"]*")\])?\./gy;
+
+/** Where a step's moves take the objects of the state. None goes to an address that is taken. */
+export function afterMoves<T extends Instance>(scenario: Scenario, step: Step, objects: readonly T[]): T[] {
+  return objects.map((object) => {
+    const moved = { ...object, ...destinationOf(scenario, step, object) };
+    return objects.some(({ address }) => address === moved.address) ? object : moved;
+  });
+}
+
+function destinationOf(scenario: Scenario, step: Step, object: Instance): Partial<Instance> {
+  const calls = [...object.address.matchAll(CALL)];
+  const keys: CallKeys = new Map(calls.map(([, name = "", key]) => movedCall(step, name, key && JSON.parse(key))));
+  const path = [...keys.keys()];
+  const own = object.address.slice(calls.reduce((length, [text]) => length + text.length, 0));
+  const address = [...withKeys(step, path, path, keys).map((call) => `module.${call}`), own].join(".");
+  const resource = step.resources.find((one) =>
+    movesOf(one).some((place) => addressOf(scenario, place) === withoutKeys(address)),
+  );
+  if (!resource) return { address, resource: withoutKeys(address) };
+  const key = movedKey(resource, object.key);
+  return { address: instanceAt(scenario, step, resource, key, keys), resource: addressOf(scenario, resource), key };
+}
+
+function movedCall(step: Step, name: string, key: Key | undefined): [string, Key | undefined] {
+  if (step.resources.some(({ module }) => module?.includes(name + MOVED))) return [name + MOVED, key];
+  const call = callNamed(step, name);
+  return [name, call.formerKey === (key ?? null) ? callKeys(call)[0] : key];
+}
+
+/** Adding or removing `count` implies a move, unless a `moved` block speaks of the resource. */
+function movedKey(resource: Resource, key: Key | undefined): Key | undefined {
+  const { formerKey, repeat } = resource;
+  if (formerKey !== undefined) return formerKey === (key ?? null) ? instanceKeys(resource)[0] : key;
+  if (key === undefined && typeof repeat === "number") return 0;
+  return key === 0 && repeat === undefined ? undefined : key;
+}
