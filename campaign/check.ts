@@ -63,9 +63,11 @@ async function checkIn(
   const verdict = reportable(judge(trace, other), trace, { ...workspace.settings.env, ...written.secrets }, hasSecrets);
   const engine = releaseName(workspace.engine.release);
   if (verdict.rejection && verdict.violations.length === 0) {
-    const { detail } = verdict.rejection;
+    const { detail, phase } = verdict.rejection;
     const advice = /no\s+file\s+exists/.test(detail) ? `\n\n${ON_A_COPY}` : "";
-    throw new InputError(`${engine} refuses step ${trace.steps.length} of ${dir}:\n${detail}${advice}`);
+    throw new InputError(
+      `${engine} ${phase === "apply" ? "plans, and then fails to apply," : "refuses"} step ${trace.steps.length} of ${dir}:\n${detail}${advice}`,
+    );
   }
   tally.count(verdict);
   const findingOf = (violation: Violation): Finding => ({

@@ -1,3 +1,4 @@
+import { CALLS } from "../features/expressions.js";
 import { FEATURES, type Feature, firstVersionWith } from "../features/features.js";
 import type { OpenCase } from "../model/findings/result.js";
 import { type Release, releaseName } from "../model/release.js";
@@ -46,7 +47,11 @@ export class EngineTally {
 
   count(judged: CaseResult, number: number): void {
     const { tally, engine } = this;
-    tally.count(judged, traitsOf(judged.scenario));
+    tally.count(
+      judged,
+      traitsOf(judged.scenario).filter((trait) => !trait.startsWith(CALLS)),
+    );
+    for (const part of judged.parts ?? []) tally.expressions.count(part);
     const rejection = describeRejection(judged);
     if (rejection) {
       this.rejected++;

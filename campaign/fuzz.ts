@@ -92,7 +92,7 @@ async function fuzz(
 
   const queue = new CaseQueue(assignment, size, (judged, number) => {
     counts.count(judged, number);
-    triage.submit(judged, number);
+    for (const part of judged.parts ?? [judged]) triage.submit(part, number);
   });
   const work = async (): Promise<void> => {
     // A batch that is cut off is lost, so each is only as large as the time allows at the pace of the last.
@@ -100,7 +100,7 @@ async function fuzz(
       const numbers = queue.take(Math.floor(clock.fuzzingMs / msPerCase));
       if (numbers.length === 0) return;
       const started = performance.now();
-      const scenarios = numbers.map((number) => target.generate(assignment.seed, number, features));
+      const scenarios = await Promise.all(numbers.map((number) => target.generate(assignment.seed, number, features)));
       // A run must check something, so its first batch may go on into the reserve.
       const own = numbers[0] === assignment.from ? signal : clock.fuzzingSignal;
       const results = await unlessAborted(
@@ -124,6 +124,7 @@ async function fuzz(
   counts.close(triage);
   tally.findings.push(...defects.findings());
   if (clock.errors.length > 0) throw clock.errors[0];
+  tally.expressions.expect((await target.functions?.(features)) ?? []);
   if (assignment.isRun && !options.signal?.aborted) counts.noteUnreached(queue.unfinished, assignment.asked);
 }
 

@@ -3,24 +3,10 @@ import type { Finding, OpenCase, Rejection, Result } from "../model/findings/res
 import type { PropertyName } from "../model/findings/violation.js";
 import { noticeNames, propertyNames } from "../properties/all.js";
 import type { Verdict } from "../properties/judge.js";
+import { Counter } from "../support/counter.js";
 import { VERSION } from "../support/package.js";
-import { type Dictionary, groupBy } from "../support/records.js";
-
-export class Counter {
-  private readonly counts: Map<string, number>;
-
-  constructor(names: readonly string[] = []) {
-    this.counts = new Map(names.map((name) => [name, 0]));
-  }
-
-  add(names: readonly string[], times: number = 1): void {
-    for (const name of names) this.counts.set(name, (this.counts.get(name) ?? 0) + times);
-  }
-
-  commonestFirst(): Dictionary<number> {
-    return Object.fromEntries([...this.counts].sort(([a, m], [b, n]) => n - m || a.localeCompare(b)));
-  }
-}
+import { groupBy } from "../support/records.js";
+import { ExpressionTally } from "./expression-tally.js";
 
 /** One entry for each engine, reason and subject, with its first case. The commonest comes first. */
 export function uniteRejections(rejections: readonly Rejection[]): Rejection[] {
@@ -42,6 +28,7 @@ export class Tally {
   readonly untriaged: Set<number> = new Set();
   readonly openCases: OpenCase[] = [];
   readonly shortfalls: Shortfall[] = [];
+  readonly expressions: ExpressionTally = new ExpressionTally();
   private examples: Rejection[] = [];
   private readonly started: number = performance.now();
   private readonly rejections: Counter = new Counter();
@@ -98,6 +85,7 @@ export class Tally {
         features: this.features.commonestFirst(),
         properties: this.properties.commonestFirst(),
         exemptions: this.exemptions.commonestFirst(),
+        expressions: this.expressions.coverage(),
         oracle: { steps: this.oracleSteps, unspecified: this.unspecifiedSteps, reasons: this.reasons.commonestFirst() },
       },
     };

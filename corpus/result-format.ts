@@ -107,6 +107,9 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
     properties: counts,
     exemptions: counts.optional(),
     oracle: z.looseObject({ steps: count, unspecified: count, reasons: counts }),
+    expressions: z
+      .looseObject({ judged: count, failed: count, known: counts, unknown: counts, sensitive: counts })
+      .optional(),
   }),
   replayed: z
     .array(

@@ -16,6 +16,7 @@ import {
 } from "../model/scenario/scenario.js";
 import { FAULTS, type Schema } from "../model/values/schema.js";
 import { lookup } from "../support/records.js";
+import { formulaShape } from "./formula-shape.js";
 import { dictionary, expressionShape, flag, identifier, schemaTypeShape } from "./value-shapes.js";
 
 const MAX_STEPS = 20;
@@ -165,6 +166,7 @@ export const scenarioShape: z.ZodType<Scenario> = z
     provider: providerSource.optional(),
     module: flag,
     twin: flag,
+    formula: formulaShape.optional(),
   })
   .superRefine(
     (scenario, context) => {
@@ -187,6 +189,8 @@ function overreach(scenario: Scenario): string | undefined {
   const { schemas, steps, provider, module } = scenario;
   if (provider && module) return "it can't be for both a provider and a module";
   if (!provider && Object.values(schemas).some(({ real }) => real)) return "a real type needs a provider";
+  const isBare = steps.length === 1 && steps[0]?.resources.length === 0 && !provider && !module && !scenario.twin;
+  if (scenario.formula && !isBare) return "a formula stands alone, in one step";
   const hasGraph = scenario.twin || steps.some(({ calls, forgotten, mistake }) => calls || forgotten || mistake);
   if (hasGraph && (provider || module))
     return "only the synthetic provider's scenarios can have calls, mistakes, twins or removed blocks";

@@ -54,7 +54,7 @@ export function builtInForms(scenario: Scenario): Scenario[] {
         ) ||
         Object.values(calls).some(({ aliased }) => aliased),
     );
-  if (needsProvider) return [];
+  if (needsProvider || scenario.formula) return [];
   const schemas = Object.fromEntries(types.map((type) => [type, BUILT_IN_SCHEMA]));
   const forms = MANNERS.map((manner) => {
     const translator = new Translator(scenario, manner);

@@ -2,11 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { quote } from "../hcl/syntax.js";
 import { writeValue } from "../hcl/write/value.js";
 import type { Evidence, Violation } from "../model/findings/violation.js";
+import { PLAIN } from "../model/language/formula.js";
 import type { Change, Failure, Phase, StepTrace } from "../model/trace/trace.js";
 import { isWhollyKnown, mapChildren, nullOf, type Value, valueAt } from "../model/values/value.js";
 import { mapValues } from "../support/records.js";
 import { GRAPH_DETECTIONS } from "./graph-detection.js";
-import { type Detection, type Detectors, jsonSign } from "./sign.js";
+import { type Detection, type Detectors, jsonSign, outputSign } from "./sign.js";
 
 /** `step` is the one in which the violation was seen. */
 export function detectionOf(violation: Violation, step: StepTrace): Detection {
@@ -32,6 +33,7 @@ const PROPERTY_DETECTIONS: Detectors = {
   ...GRAPH_DETECTIONS,
 
   "sensitive-hidden": ({ expected }, step) => {
+    if (step.declared?.leaks) return { kind: "planned", phase: "plan", rightRefusal: "Error: " };
     const secret = /"(.+)"/.exec(String(expected))?.[1];
     return secret ? { kind: "leaked", phase: lastPhase(step), secret } : undefined;
   },
@@ -67,8 +69,30 @@ const PROPERTY_DETECTIONS: Detectors = {
     return jsonSign("plan", change, violation, isAction ? `local.action == ${quote(observed)}` : plannedAs(observed));
   },
 
+  "equivalents-agree": ({ resource = "" }, { declared, apply }) => {
+    const [plain, twin] = [PLAIN, resource.replace("output.", "")].map((name) => outputSign("stored", name));
+    return (
+      declared?.twins &&
+      apply && {
+        kind: "json",
+        phase: "apply",
+        locals: [
+          ["plain", `${plain}`],
+          ["twin", `${twin}`],
+        ],
+        condition: "local.plain != local.twin",
+      }
+    );
+  },
+
   "plan-equals-apply": (violation, { plan }) => {
-    const { expected, observed, path } = violation;
+    const { expected, observed, path, resource } = violation;
+    if (resource?.startsWith("output.") && typeof expected !== "string" && isWhollyKnown(expected)) {
+      const locals = (["planned", "applied"] as const).map(
+        (side) => [side, outputSign(side, resource.replace("output.", ""))] as const,
+      );
+      return { kind: "json", phase: "apply", locals, condition: "local.planned != local.applied" };
+    }
     const change = changeShowing({ ...violation, observed: expected }, plan?.changes);
     if (!change || !path || typeof expected === "string" || typeof observed === "string") return undefined;
     const condition = isWhollyKnown(expected)

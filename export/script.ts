@@ -96,7 +96,11 @@ function stepCommands(reproduction: Reproduction): string[][] {
 }
 
 /** The command that shows the defect may fail. So may an apply that the provider is told to fail, and the plan of a step with a mistake. */
-function commandsOf(reproduction: Reproduction, { flags, callsModules }: WrittenStep, index: number): string[] {
+function commandsOf(
+  reproduction: Reproduction,
+  { flags, variables, callsModules }: WrittenStep,
+  index: number,
+): string[] {
   const { scenario, violation, detection, form, editedStates, patienceSeconds } = reproduction;
   const { mode, mistake, events = [] } = scenario.steps[index] as Step;
   const isLast = index === violation.step;
@@ -107,7 +111,7 @@ function commandsOf(reproduction: Reproduction, { flags, callsModules }: Written
   const plan = (own: readonly string[]): string => `run ${shellWords(["plan", "-no-color", `-out=${PLAN}`, ...own])}`;
   const showPlan = `save plan.json show -no-color -json ${PLAN}`;
   const phases: [Phase, string[]][] = [
-    ["plan", [plan(flags)]],
+    ["plan", [plan([...flags, ...variables])]],
     ["apply", [`run apply -no-color ${PLAN}`]],
     ["replan", [plan(mode === "no-refresh" ? ["-refresh=false"] : [])]],
   ];

@@ -58,3 +58,14 @@ export function jsonSign(
   const needed = locals.filter(([name]) => name === "change" || condition.includes(`local.${name}`));
   return { kind: "json", phase, locals: needed, condition };
 }
+
+/** A root output as JSON: its value in the plan or in the new state, or what is `stored` there with its type. */
+export function outputSign(side: "planned" | "applied" | "stored", name: string): string {
+  const stored = `jsondecode(file("state.json")).values.outputs.${name}`;
+  const sides = {
+    planned: `jsondecode(file("plan.json")).output_changes.${name}.after`,
+    applied: `${stored}.value`,
+    stored: `[${stored}.value, ${stored}.type]`,
+  };
+  return `try(jsonencode(${sides[side]}), "null")`;
+}

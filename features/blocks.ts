@@ -31,6 +31,9 @@ export const BLOCK_FEATURES = {
       checked: stays ? last?.checked : chance.chance(0.35) ? chance.pick(CHECKS) : undefined,
     }),
     lessen: (resource) => ({ ...resource, checked: resource.checked && "holding" }),
+    // Steps with these share a batch only with each other, so none of them may fail.
+    flaw: ({ checked }, { events = [] }) =>
+      checked === "scoped" && events.some(({ kind }) => kind === "fail") && "a data source that waits for a failure",
     traits: { resource: ({ checked }) => checked && ["check", checked !== "holding" && `${checked}-check`] },
   },
   "ephemeral-resources": {

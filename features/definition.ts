@@ -19,6 +19,8 @@ export interface FeatureDefinition {
   readonly share?: number;
   /** The same among the scenarios that are graphs. One without a share never has it. */
   readonly graphShare?: number;
+  /** It is one of the scenarios that are an expression. */
+  readonly inExpressions?: true;
 
   /** Its settings on a managed resource in one step. A feature of schemas or values is drawn with those. */
   draw?(chance: Chance, context: DrawContext): Partial<Resource>;

@@ -1,10 +1,12 @@
 import { isAtLeast, type Release } from "../model/release.js";
-import { firstOf, structuralFlaw } from "../model/scenario/flaws.js";
+import { structuralFlaw } from "../model/scenario/flaws.js";
 import type { Resource, Scenario, Step } from "../model/scenario/scenario.js";
 import { InputError } from "../support/errors.js";
+import { firstOf } from "../support/records.js";
 import { BLOCK_FEATURES } from "./blocks.js";
 import { CORE_FEATURES } from "./core.js";
 import type { FeatureDefinition } from "./definition.js";
+import { EXPRESSION_FEATURES } from "./expressions.js";
 import { GRAPH_FEATURES } from "./graph.js";
 import { LIFECYCLE_FEATURES } from "./lifecycle.js";
 import { MODULE_TREE_FEATURES } from "./modules.js";
@@ -26,6 +28,7 @@ const TABLE = {
   ...SAFEGUARD_FEATURES,
   ...REFACTORING_FEATURES,
   ...BLOCK_FEATURES,
+  ...EXPRESSION_FEATURES,
 };
 
 /** A part of the language or of the provider protocol that scenarios can use. */
@@ -37,23 +40,24 @@ export const DEFINITIONS: readonly FeatureDefinition[] = Object.values(FEATURES)
 
 const ALL = Object.keys(FEATURES) as Feature[];
 
-/** The features that `names` asks for and the engine has: the core, and what is named beside it, or `all`. `graphs` stands for all that graphs can have. */
+/** The features that `names` asks for and the engine has: the core, and what is named beside it, or `all`. `graphs` and `expressions` stand for all that those can have. */
 export function selectFeatures(names: readonly string[], release: Release): Feature[] {
   const stranger = names.find((name) => !["core", "all", ...ALL].includes(name));
   if (stranger !== undefined) {
     const choices = ["core", "all", ...ALL.filter((feature) => !FEATURES[feature].core)];
     throw new InputError(`there is no feature "${stranger}". Choose from: ${choices.join(", ")}`);
   }
-  const wantsGraphs = names.some((name) => ALL.includes(name as Feature) && isOnlyInGraphs(name as Feature));
+  const families = ALL.filter((feature) => names.includes(feature)).map(familyOf);
   return ALL.filter((feature) => {
-    const { core, faulty, graphShare } = FEATURES[feature];
+    const { core, faulty, graphShare, inExpressions } = FEATURES[feature];
     const since = firstVersionWith(feature, release);
     return (
       (core ||
         (names.includes("all") && !faulty) ||
         names.includes(feature) ||
         (graphShare && names.includes("graphs")) ||
-        (feature === "graphs" && wantsGraphs)) &&
+        (inExpressions && names.includes("expressions")) ||
+        families.some((family) => family === feature)) &&
       since !== undefined &&
       isAtLeast(release, since)
     );
@@ -66,8 +70,13 @@ export function firstVersionWith(feature: Feature, { product }: Release): string
   return typeof since === "string" ? since : since[product];
 }
 
-export function isOnlyInGraphs(feature: Feature): boolean {
-  return FEATURES[feature].share === undefined;
+/** The kinds of scenario on the synthetic provider. */
+export type Family = "values" | "graphs" | "expressions";
+
+/** The one that a feature needs. Graphs have some features of values too. */
+function familyOf(feature: Feature): Family {
+  const { share, inExpressions } = FEATURES[feature];
+  return inExpressions ? "expressions" : share === undefined ? "graphs" : "values";
 }
 
 /** Why a scenario is unfit to judge an engine by, if it is. */

@@ -1,12 +1,11 @@
 import { possibleDependencies } from "../model/scenario/dependencies.js";
 import { callsOf, editCalls, editSteps, resourcesOf, versionsOf } from "../model/scenario/edit.js";
 import { unlessBlank, unlessEmpty } from "../model/scenario/edits.js";
-import { firstOf } from "../model/scenario/flaws.js";
 import { modulesIn, moduleTree } from "../model/scenario/module-tree.js";
 import type { Call, Step } from "../model/scenario/scenario.js";
 import { callNamed, findResource } from "../model/scenario/scenario.js";
 import { isWithin } from "../model/values/path.js";
-import { uniqueBy, without } from "../support/records.js";
+import { firstOf, uniqueBy, without } from "../support/records.js";
 import type { Definitions } from "./definition.js";
 
 /** Graphs of many plain resources in trees of modules, and the edges that only they have. */

@@ -1,7 +1,6 @@
 import { movesOf } from "../model/scenario/address.js";
 import { callsOf, editCalls, editSteps, renameCall } from "../model/scenario/edit.js";
 import { unlessEmpty } from "../model/scenario/edits.js";
-import { firstOf } from "../model/scenario/flaws.js";
 import type { Event, ImportForm, Resource, Scenario, Step } from "../model/scenario/scenario.js";
 import {
   callKeys,
@@ -15,6 +14,7 @@ import {
 } from "../model/scenario/scenario.js";
 import { forgottenIn } from "../model/scenario/structure.js";
 import type { Key } from "../model/values/path.js";
+import { firstOf } from "../support/records.js";
 import type { Definitions, FeatureDefinition } from "./definition.js";
 import { settingsOf } from "./modules.js";
 

@@ -12,24 +12,26 @@ const CALL = /module\.([\w-]+)(?:\[(\d+|"[^"]*")\])?\./gy;
 
 /** Where a step's moves take the objects of the state. None goes to an address that is taken. */
 export function afterMoves<T extends Instance>(scenario: Scenario, step: Step, objects: readonly T[]): T[] {
-  return objects.map((object) => {
-    const moved = { ...object, ...destinationOf(scenario, step, object) };
-    return objects.some(({ address }) => address === moved.address) ? object : moved;
+  const inModules = objects.map((object) => withItsModule(step, object));
+  return inModules.map(({ object, keys }) => {
+    const resource = step.resources.find((one) =>
+      movesOf(one).some((place) => addressOf(scenario, place) === object.resource),
+    );
+    if (!resource) return object;
+    const key = movedKey(resource, object.key);
+    const address = instanceAt(scenario, step, resource, key, keys);
+    const isTaken = inModules.some((other) => other.object.address === address);
+    return isTaken ? object : { ...object, address, resource: addressOf(scenario, resource), key };
   });
 }
 
-function destinationOf(scenario: Scenario, step: Step, object: Instance): Partial<Instance> {
+function withItsModule<T extends Instance>(step: Step, object: T): { readonly object: T; readonly keys: CallKeys } {
   const calls = [...object.address.matchAll(CALL)];
   const keys: CallKeys = new Map(calls.map(([, name = "", key]) => movedCall(step, name, key && JSON.parse(key))));
   const path = [...keys.keys()];
-  const own = object.address.slice(calls.reduce((length, [text]) => length + text.length, 0));
+  const own = object.address.replace(CALL, "");
   const address = [...withKeys(step, path, path, keys).map((call) => `module.${call}`), own].join(".");
-  const resource = step.resources.find((one) =>
-    movesOf(one).some((place) => addressOf(scenario, place) === withoutKeys(address)),
-  );
-  if (!resource) return { address, resource: withoutKeys(address) };
-  const key = movedKey(resource, object.key);
-  return { address: instanceAt(scenario, step, resource, key, keys), resource: addressOf(scenario, resource), key };
+  return { object: { ...object, address, resource: withoutKeys(address) }, keys };
 }
 
 function movedCall(step: Step, name: string, key: Key | undefined): [string, Key | undefined] {

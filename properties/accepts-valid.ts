@@ -3,6 +3,7 @@ import type { Failure } from "../model/trace/trace.js";
 import { INCOMPLETE } from "../model/trace/trace.js";
 import type { Exemption } from "./property.js";
 import { breachBy, type Property } from "./property.js";
+import { failingExpression, isMeantToFail } from "./shared/expressions.js";
 
 const REFUSED = "a valid configuration is refused: ";
 
@@ -22,12 +23,13 @@ export const acceptsValid: Property = {
     "This configuration keeps to the documentation of the language, and its values fit the provider's schema. " +
     "By the page on types and values, an unknown value can stand wherever a known one can, " +
     "but in `count`, `for_each` and the like. So it is planned without an error.",
-  exemptions: [protectedObject],
-  applies: ({ declared }, { scenario }) => scenario !== undefined || declared?.expect === "accepted",
-  check: ({ failures }, { isExempt }) =>
-    failures
+  exemptions: [protectedObject, failingExpression],
+  applies: (step, { scenario, isExempt }) =>
+    (scenario !== undefined || step.declared?.expect === "accepted") && !isExempt(step, failingExpression),
+  check: (step, { isExempt }) =>
+    step.failures
       .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
-      .filter((error) => !isExempt(error, protectedObject))
+      .filter((error) => !isMeantToFail(error, step) && !isExempt(error, protectedObject))
       .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
 };
 

@@ -3,16 +3,21 @@ import type { Action, Plan, StepTrace } from "../model/trace/trace.js";
 import { withoutKeys } from "../model/trace/trace.js";
 import { uniqueBy } from "../support/records.js";
 import type { Property } from "./property.js";
+import { comparableTwins, disagreement, markAware } from "./shared/twin-expressions.js";
 
 /** A configuration is planned in the same way in a child module as in the root, however it is spelled. */
 export const equivalentsAgree: Property = {
   name: "equivalents-agree",
   rule:
     "By the pages on modules and on local values, a child module's resources behave as the root module's do, and a local " +
-    "value stands for its expression. So the same configuration inside one more module is planned with the same actions.",
-  applies: ({ index }, { twin }) => twin?.steps[index] !== undefined,
-  check(step, { twin }) {
-    const other = twin?.steps[step.index] as StepTrace;
+    "value stands for its expression. So the same configuration inside one more module is planned with the same actions. " +
+    "By the pages on types, on variables and on sensitive values, an expression has the same value when a part of it is " +
+    "unknown until apply, is marked, or comes from a variable of its type.",
+  exemptions: [markAware],
+  applies: (step, whole) => whole.twin?.steps[step.index] !== undefined || comparableTwins(step, whole).length > 0,
+  check(step, whole) {
+    const other = whole.twin?.steps[step.index];
+    if (!other) return comparableTwins(step, whole).flatMap((twin) => disagreement(twin, step));
     const [own, twins] = [actionsIn(step.plan), actionsIn(other.plan)];
     const differing = uniqueBy([...own.keys(), ...twins.keys()]).filter(
       (address) => own.get(address) !== twins.get(address),

@@ -55,10 +55,12 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace): Verdict 
   const failures = trace.steps.flatMap(({ failures, declared }) =>
     failures.filter(({ phase }) => phase !== "plan" || !declared?.expect),
   );
+  const isGenerated = scenario !== undefined || trace.steps.some(({ declared }) => declared?.twins);
   return {
     violations: uniqueBy(violations, ({ expected: _, observed: __, ...place }) => JSON.stringify(place)),
     rejection: failures.find(
-      ({ kind, phase, summary }) => kind === "refusal" && phase !== "replan" && (!scenario || summary === INCOMPLETE),
+      ({ kind, phase, summary }) =>
+        kind === "refusal" && phase !== "replan" && (!isGenerated || summary === INCOMPLETE),
     ),
     ranToEnd: trace.steps.every((step) => step.failures.every(({ kind }) => kind === "simulated")),
     applied: uniqueBy(checks.map(({ property }) => property.name)),

@@ -16,6 +16,7 @@ import { names } from "../oracle/targeting.js";
 import { lookup, uniqueBy } from "../support/records.js";
 import { appliedValue, isEmptyForNull, isReal, swapsIn } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
+import { isMeantToFail } from "./shared/expressions.js";
 import { graphChanges } from "./shared/graph-changes.js";
 import { CONTRACT } from "./shared/sources.js";
 
@@ -50,10 +51,13 @@ export const planEqualsApply: Property = {
   applies: ({ plan, failures }) => plan !== undefined || failures.some(({ kind }) => kind === "contradiction"),
   check: (step, whole) => {
     const { scenario } = whole;
+    const isGenerated = scenario !== undefined || step.declared?.twins !== undefined;
     // A hand-written expression may rightly fail once its unknowns are known. A generated one can't.
-    const errors = step.failures.filter(({ kind, phase }) =>
-      kind === "contradiction" ? phase !== "replan" : kind === "refusal" && phase === "apply" && scenario,
-    );
+    const errors = step.failures
+      .filter(({ kind, phase }) =>
+        kind === "contradiction" ? phase !== "replan" : kind === "refusal" && phase === "apply" && isGenerated,
+      )
+      .filter((error) => !isMeantToFail(error, step));
     if (errors.length > 0)
       return (scenario ? errors : onePerResource(errors)).map((error) => ({
         ...breachBy(error, `the ${error.phase} succeeds`),

@@ -1,11 +1,14 @@
 import type { Property } from "./property.js";
+import { failingExpression } from "./shared/expressions.js";
 
 /** A configuration with a documented mistake is refused by the plan: not later, and not never. */
 export const rejectsInvalid: Property = {
   name: "rejects-invalid",
   rule: "The documentation of the block or meta-argument that this configuration misuses says that planning then fails.",
   judgesInvalid: true,
-  applies: ({ declared }) => declared?.expect === "refused",
+  exemptions: [failingExpression],
+  applies: (step, { isExempt }) =>
+    step.declared?.expect === "refused" && !step.declared.leaks && !isExempt(step, failingExpression),
   check: ({ plan, declared }) => {
     const symptom = ["an invalid configuration is planned", declared?.mistake].filter(Boolean).join(": ");
     return plan ? [{ symptom, expected: "the plan is refused", observed: "the plan succeeds" }] : [];

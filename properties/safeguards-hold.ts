@@ -18,13 +18,25 @@ export const safeguardsHold: Property = {
   rule:
     `By ${LIFECYCLE}, a plan that would destroy an object with \`prevent_destroy\` is refused. A \`removed\` block with ` +
     "`destroy = false` leaves its objects in being. By the page on the `plan` command, `-target` plans only what it " +
-    "names and what that depends on, and `-exclude` neither what it names nor what depends on that.",
+    "names and what that depends on, and `-exclude` neither what it names nor what depends on that. By the page on " +
+    "custom conditions, one that is unknown while planning is checked during the apply, and fails it if it is false.",
   exemptions: [destroyMode],
-  applies: ({ plan, declared, failures }) =>
-    (plan !== undefined || failures.some(({ detail }) => detail.includes("prevent_destroy"))) &&
-    (isPartial(declared) || Boolean(declared?.structure?.protected.length || declared?.structure?.forgotten.length)),
+  applies: ({ plan, apply, declared, failures }) =>
+    declared?.mustFail
+      ? apply !== undefined
+      : (plan !== undefined || failures.some(({ detail }) => detail.includes("prevent_destroy"))) &&
+        (isPartial(declared) ||
+          Boolean(declared?.structure?.protected.length || declared?.structure?.forgotten.length)),
   check(step, { isExempt }) {
     const { plan, mode, declared = {} } = step;
+    if (declared.mustFail && step.failures.length === 0)
+      return [
+        {
+          symptom: "a condition that is false stops nothing",
+          expected: "the plan or the apply fails",
+          observed: "both succeed",
+        },
+      ];
     const changes = (plan?.changes ?? []).filter((change) => isManaged(change) && change.action !== "no-op");
     const destroyed = changes.filter(
       ({ action, deposed }) => !deposed && (action === "delete" || action === "replace"),

@@ -1,6 +1,7 @@
 import { releasedStrings } from "../model/scenario/sensitivity.js";
 import type { StepTrace } from "../model/trace/trace.js";
-import type { Case, Exemption, Property } from "./property.js";
+import type { Breach, Case, Exemption, Property } from "./property.js";
+import { hasFailingExpression } from "./shared/expressions.js";
 import { type Secrets, secretsUpTo } from "./shared/secrets.js";
 
 interface Secret extends Pick<Secrets, "open"> {
@@ -49,18 +50,26 @@ export const sensitiveHidden: Property = {
     "as the documentation of both says.",
   exemptions: [...EXEMPTIONS, quotedByProvider],
   judgesInvalid: true,
-  applies: (step, whole) => searchedFor(step, whole).length > 0,
+  applies: (step, whole) => (step.declared?.leaks ? !hasFailingExpression(step) : searchedFor(step, whole).length > 0),
   check: (step, whole) =>
-    searchedFor(step, whole).flatMap((text) => {
-      // Errors come last, so where the first mention is in one, all are.
-      const offset = step.printed.indexOf(text);
-      if (offset < 0 || whole.isExempt({ text, offset }, quotedByProvider)) return [];
-      const line = step.printed.split("\n").find((one) => one.includes(text)) ?? "";
-      return [
-        { symptom: "a sensitive value is printed", expected: `no "${text}" in the output`, observed: line.trim() },
-      ];
-    }),
+    step.declared?.leaks
+      ? lostMark(step)
+      : searchedFor(step, whole).flatMap((text) => {
+          // Errors come last, so where the first mention is in one, all are.
+          const offset = step.printed.indexOf(text);
+          if (offset < 0 || whole.isExempt({ text, offset }, quotedByProvider)) return [];
+          const line = step.printed.split("\n").find((one) => one.includes(text)) ?? "";
+          return [
+            { symptom: "a sensitive value is printed", expected: `no "${text}" in the output`, observed: line.trim() },
+          ];
+        }),
 };
+
+/** By the page on sensitive variables, any expression whose result depends on a marked value is marked too. */
+function lostMark({ plan }: StepTrace): Breach[] {
+  const symptom = "a result that depends on a marked value is not marked";
+  return plan ? [{ symptom, expected: "the plan is refused", observed: "the plan succeeds, and has the result" }] : [];
+}
 
 function searchedFor({ index }: StepTrace, whole: Case): string[] {
   const { hidden, open } = secretsUpTo(index, whole);

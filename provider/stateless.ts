@@ -1,6 +1,7 @@
 import { LEASE, PROBE_SCHEMA } from "../model/scenario/scenario.js";
 import type { Type } from "../model/values/type.js";
-import { replaceAt, sequenceOf, stringOf } from "../model/values/value.js";
+import type { Value } from "../model/values/value.js";
+import { nullOf, replaceAt, sequenceOf, stringOf } from "../model/values/value.js";
 import type { Dictionary } from "../support/records.js";
 import { lookup, mapValues } from "../support/records.js";
 import { decodeValue, encodeValue } from "./msgpack.js";
@@ -35,10 +36,15 @@ export const STATELESS_HANDLERS: Partial<Record<MethodName, (request: Request) =
   GetFunctions: () => ({ functions }),
 
   CallFunction: ({ name, args }) => {
-    const { result = "dynamic", isVariadic } = lookup(SIGNATURES, name) ?? {};
-    if (!isVariadic) return { value: args[0] };
-    const items = args.map(({ msgpack }) => decodeValue("string", msgpack));
-    return { value: { msgpack: encodeValue(result, sequenceOf(result, items)) } };
+    const { parameter = "dynamic", result = "dynamic", isVariadic } = lookup(SIGNATURES, name) ?? {};
+    // OpenTofu sends no bytes for null.
+    const given = args.map(({ msgpack }) => (msgpack.length > 0 ? msgpack : encodeValue(parameter, nullOf(parameter))));
+    const gathered = (): Value =>
+      sequenceOf(
+        result,
+        given.map((bytes) => decodeValue(parameter, bytes)),
+      );
+    return { value: { msgpack: isVariadic ? encodeValue(result, gathered()) : given[0] } };
   },
 
   OpenEphemeralResource: ({ value }) => {

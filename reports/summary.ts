@@ -1,5 +1,6 @@
-import type { Coverage, Result } from "../model/findings/result.js";
-import { counted, duration, labelled, percent, type Row, tally } from "./text.js";
+import type { Coverage, ExpressionCoverage, Result } from "../model/findings/result.js";
+import { lookup } from "../support/records.js";
+import { counted, duration, labelled, percent, type Row, someOf, tally } from "./text.js";
 
 const MAX_REASONS = 3;
 const WIDTH = 100;
@@ -28,13 +29,23 @@ export function runRows(result: Result): Row[] {
   ];
 }
 
-function coverageRows({ features, properties, exemptions = {}, oracle }: Coverage): Row[] {
+function coverageRows({ features, properties, exemptions = {}, oracle, expressions }: Coverage): Row[] {
   const share = `${percent(oracle.unspecified, oracle.steps)} of ${counted(oracle.steps, "step")} unspecified`;
   return [
     ["traits", fill(tally(features))],
     ["properties", fill(tally(properties))],
     ["exemptions", fill(tally(exemptions))],
     ["oracle", oracle.steps > 0 ? [share, ...commonest(tally(oracle.reasons))].join("\n") : undefined],
+    ["expressions", expressions && describeExpressions(expressions).join("\n")],
+  ];
+}
+
+export function describeExpressions({ judged, failed, known, unknown, sensitive }: ExpressionCoverage): string[] {
+  const all = Object.keys(known).sort();
+  const lacking = all.filter((name) => ![known, unknown, sensitive].every((calls) => lookup(calls, name)));
+  return [
+    `${judged} judged, of which ${percent(failed, judged)} end in an ordinary error`,
+    `${all.length - lacking.length} of ${counted(all.length, "function")} called with known, unknown and sensitive arguments${lacking.length > 0 ? `, but not ${someOf(lacking)}` : ""}`,
   ];
 }
 

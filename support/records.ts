@@ -55,3 +55,12 @@ export function memoized<T>(compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
   return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as T;
 }
+
+/** The first text that `find` gives for any of the items. */
+export function firstOf<T>(items: readonly T[], find: (item: T) => string | false | undefined): string | undefined {
+  for (const item of items) {
+    const found = find(item);
+    if (found) return found;
+  }
+  return undefined;
+}

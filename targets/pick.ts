@@ -6,6 +6,7 @@ import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import { InputError } from "../support/errors.js";
+import { uniqueBy } from "../support/records.js";
 import { userModule } from "./module/kind.js";
 import type { OpenOptions, TargetOptions } from "./options.js";
 import { realProvider } from "./provider/kind.js";
@@ -24,7 +25,9 @@ export function blameOf(defect: Defect, provider: Provider | undefined): Pick<Fi
 }
 
 export function traitsOf(scenario: Scenario): string[] {
-  return targetKindOf(scenario).shrinking.traits(scenario);
+  return scenario.parts
+    ? uniqueBy(scenario.parts.flatMap(traitsOf))
+    : targetKindOf(scenario).shrinking.traits(scenario);
 }
 
 export function describeScenario(scenario: Scenario): string[][] {

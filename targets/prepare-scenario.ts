@@ -1,6 +1,8 @@
 import type { PreparedCase, PreparedStep } from "../engine/batch/prepared-case.js";
-import { addressFlags, childFiles, textOfLines, writeStep, writeUpstreams } from "../hcl/write/step.js";
+import { addressFlags, childFiles, formulaOf, textOfLines, writeStep, writeUpstreams } from "../hcl/write/step.js";
+import { hasResource } from "../model/language/formula.js";
 import { addressOf, typeName } from "../model/scenario/address.js";
+import { BUILT_IN_SCHEMA, BUILT_IN_TYPE } from "../model/scenario/built-in.js";
 import { type Scenario, SHARED, schemaOf, sharesUpstream, typesOf } from "../model/scenario/scenario.js";
 import { declaredIn } from "../model/scenario/structure.js";
 import { schemaKey } from "../model/values/schema.js";
@@ -14,6 +16,9 @@ export function prepareScenario(scenario: Scenario, suffix: string = ""): Prepar
     const schema = schemaOf(scenario, type);
     return [schemaKey(typeName(scenario, type), schema.dataSource), schema] as const;
   });
+  const { twins } = scenario.formula ?? {};
+  if (twins?.some(hasResource)) schemas.push([BUILT_IN_TYPE, BUILT_IN_SCHEMA]);
+  const formula = memoized((prefix) => formulaOf(scenario, prefix));
   const shares = sharesUpstream(scenario);
   const steps = scenario.steps.map((step, index): PreparedStep => {
     const written = memoized((prefix) => writeStep(scenario, index, prefix, suffix));
@@ -32,8 +37,11 @@ export function prepareScenario(scenario: Scenario, suffix: string = ""): Prepar
         [`${prefix}main.tf`]: textOfLines(written(prefix)[0].lines),
         ...(prefix && shares ? sharedFiles(scenario, index) : {}),
         ...childFiles(written(prefix)),
+        ...formula(prefix)?.files,
       }),
-      flags: (prefix) => addressFlags(scenario, index, prefix),
+      flags: (prefix) => formula(prefix)?.flags ?? addressFlags(scenario, index, prefix),
+      skipsReplan: twins && (!twins.some(hasResource) || twins.some(({ route }) => route === "flag")),
+      waitsForAll: step.resources.some(({ checked }) => checked === "scoped"),
       prepare: (world) => enactEvents(scenario, index, world),
     };
   });

@@ -5,6 +5,7 @@ import type { Scenario } from "../model/scenario/scenario.js";
 import { twinOf } from "../model/scenario/structure.js";
 import type { Trace } from "../model/trace/trace.js";
 import type { Verdict } from "../properties/judge.js";
+import { uniqueBy } from "../support/records.js";
 import type { Reportable } from "./reportable.js";
 import { reportable } from "./reportable.js";
 
@@ -16,6 +17,8 @@ export interface JudgeOptions extends BatchOptions {
 /** A scenario that has run. */
 export interface CaseResult extends Reportable {
   readonly scenario: Scenario;
+  /** For a pack, what became of each of its parts. */
+  readonly parts?: readonly CaseResult[];
 }
 
 /** How a target gets from a scenario to a verdict. */
@@ -26,8 +29,40 @@ export interface Procedure {
   readonly hasSecrets: boolean;
 }
 
-/** Runs scenarios as one batch, and judges each. */
+/** The engines' work grows faster than a configuration does, so packs are run in batches of this many parts. */
+const MOST_PARTS = 300;
+
+/** Runs scenarios in as few batches as may be, and judges each. */
 export async function runCases(
+  workspace: Workspace,
+  scenarios: readonly Scenario[],
+  procedure: Procedure,
+  options?: BatchOptions,
+): Promise<CaseResult[]> {
+  const waiting = scenarios.flatMap((scenario) => scenario.parts ?? scenario);
+  const size = Math.max(scenarios.length, Math.ceil(waiting.length / Math.ceil(waiting.length / MOST_PARTS)));
+  const results: CaseResult[] = [];
+  while (waiting.length > 0)
+    results.push(...(await runTogether(workspace, waiting.splice(0, size), procedure, options)));
+  return scenarios.map((scenario) =>
+    scenario.parts ? packed(scenario, results.splice(0, scenario.parts.length)) : (results.shift() as CaseResult),
+  );
+}
+
+function packed(scenario: Scenario, parts: readonly CaseResult[]): CaseResult {
+  return {
+    scenario,
+    parts,
+    violations: parts.flatMap(({ violations }) => violations),
+    ranToEnd: parts.every(({ ranToEnd }) => ranToEnd),
+    applied: uniqueBy(parts.flatMap(({ applied }) => applied)),
+    exempted: uniqueBy(parts.flatMap(({ exempted }) => exempted)),
+    unspecified: [],
+    outputs: [],
+  };
+}
+
+async function runTogether(
   workspace: Workspace,
   scenarios: readonly Scenario[],
   { prepare, judge, hasSecrets }: Procedure,

@@ -24,7 +24,9 @@ export interface Target {
   readonly resourceTypes?: { readonly all: readonly string[]; of(scenario: Scenario): string };
   /** The most cases that suit one batch, of those that are drawn with these features. */
   batchSize(features?: readonly Feature[]): number;
-  generate(seed: string, number: number, features: readonly Feature[]): Scenario;
+  generate(seed: string, number: number, features: readonly Feature[]): Scenario | Promise<Scenario>;
+  /** The functions that its cases may call, once any case has expressions. */
+  functions?(features: readonly Feature[]): Promise<readonly string[]>;
   /** Why a scenario must not run here: it is for another target, or strays from the hints. */
   objection(scenario: Scenario): string | undefined;
   /** Runs scenarios, as one batch where they can share one. */

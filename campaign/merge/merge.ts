@@ -2,10 +2,11 @@ import { mergeRanges } from "../../corpus/status.js";
 import { concluded } from "../../model/findings/decision.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import type { Finding, Result } from "../../model/findings/result.js";
+import { Counter } from "../../support/counter.js";
 import { VERSION } from "../../support/package.js";
 import { type Dictionary, uniqueBy } from "../../support/records.js";
 import { explains, idOf } from "../../triage/signatures/signature.js";
-import { Counter, uniteRejections } from "../tally.js";
+import { uniteRejections } from "../tally.js";
 import { type Part, requireOneRun, runsAmong, shortfallsIn } from "./checks.js";
 
 export interface Merged {
@@ -65,6 +66,15 @@ export function merge(parts: readonly Part[]): Merged {
       features: counts(({ coverage }) => coverage.features),
       properties: counts(({ coverage }) => coverage.properties),
       exemptions: counts(({ coverage }) => coverage.exemptions ?? {}),
+      expressions: results.some(({ coverage }) => coverage.expressions)
+        ? {
+            judged: sum(({ coverage }) => coverage.expressions?.judged ?? 0),
+            failed: sum(({ coverage }) => coverage.expressions?.failed ?? 0),
+            known: counts(({ coverage }) => coverage.expressions?.known ?? {}),
+            unknown: counts(({ coverage }) => coverage.expressions?.unknown ?? {}),
+            sensitive: counts(({ coverage }) => coverage.expressions?.sensitive ?? {}),
+          }
+        : undefined,
       oracle: {
         steps: sum(({ coverage }) => coverage.oracle.steps),
         unspecified: sum(({ coverage }) => coverage.oracle.unspecified),

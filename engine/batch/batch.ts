@@ -2,6 +2,7 @@ import { BUILT_IN_TYPE } from "../../model/scenario/built-in.js";
 import { MODES } from "../../model/scenario/scenario.js";
 import type { Trace } from "../../model/trace/trace.js";
 import { EnvironmentError } from "../../support/errors.js";
+import { groupBy } from "../../support/records.js";
 import { batchPrefix } from "../parse/state.js";
 import { builtInSchemaOf } from "../process/provider-schemas.js";
 import { Killed, type Workspace } from "../process/workspace.js";
@@ -97,10 +98,11 @@ class Batch {
     const planAndApply: Stage = [...planning("plan"), this.apply];
     for (const mode of MODES) {
       const group = active.filter(({ step }) => step.mode === mode);
-      await this.settle(group, planAndApply);
+      for (const part of groupBy(group, ({ step }) => !step.waitsForAll).values())
+        await this.settle(part, planAndApply);
       if (mode !== "normal" && mode !== "no-refresh") continue;
       await this.settle(
-        group.filter(({ observed }) => observed.failures.length === 0),
+        group.filter(({ observed, step }) => observed.failures.length === 0 && !step.skipsReplan),
         planning("replan"),
       );
     }

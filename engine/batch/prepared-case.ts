@@ -51,6 +51,10 @@ export interface PreparedStep extends Configuration {
   /** By `Instance.resource`. */
   readonly ignores: Dictionary<Ignore>;
   readonly declared?: Declared;
+  /** A second plan could tell nothing, or would lack the flags that it needs. */
+  readonly skipsReplan?: boolean;
+  /** It has a `check` block with a data source, which waits for all else. A batch mate that fails would hold it up. */
+  readonly waitsForAll?: boolean;
   /** More flags for the first plan. */
   flags?(prefix: string): string[];
   /** Makes happen whatever comes before the step, and returns the state to plan from. */

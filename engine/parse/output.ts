@@ -1,4 +1,4 @@
-import { PROVIDER_DIES } from "../../model/findings/violation.js";
+import { FUNCTION_PANICS, PROVIDER_DIES } from "../../model/findings/violation.js";
 import type { Apply, Failure, Milestone, Phase } from "../../model/trace/trace.js";
 import { withoutKeys } from "../../model/trace/trace.js";
 import { SIMULATED_FAILURE } from "../../provider/simulator.js";
@@ -92,6 +92,8 @@ export const AUTHORED = /^(Error: )?(Invalid value for variable|[\w ]+ (pre|post
 /** How a provider's SDK says that the provider has a bug, where the provider itself would refuse its input. */
 const PROVIDER_BUG = /is always (an? (error|bug|issue|problem)) (in|with) the provider/;
 
+const FUNCTION_PANIC = /Call to function "(?:core::)?([\w:]+)" failed: panic in function implementation/;
+
 export function failureOf(error: string, phase: Phase, naming: Naming, isHandWritten?: boolean): Failure {
   const detail = naming.plain(error).replace(PROVIDER_HOST, "").trim();
   const flowing = detail.replace(/^Error: /, "").replace(/\s+/g, " ");
@@ -99,6 +101,14 @@ export function failureOf(error: string, phase: Phase, naming: Naming, isHandWri
   const addresses = [...flowing.matchAll(ADDRESS)].flatMap(([, module = "", type = "", name, attribute]) =>
     lookup(naming.schemas, type) ? [{ resource: withoutKeys(`${module}${type}.${name}`), attribute }] : [],
   );
+  const panicked = AUTHORED.test(heading) ? undefined : FUNCTION_PANIC.exec(flowing)?.[1];
+  if (panicked)
+    return {
+      phase,
+      kind: "crash",
+      summary: FUNCTION_PANICS + panicked,
+      detail: detail.replace(/\s+goroutine\s.*/s, ""),
+    };
   return {
     phase,
     kind: kindOf(heading, flowing, isHandWritten),

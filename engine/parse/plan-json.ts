@@ -4,7 +4,7 @@ import { childType, fieldsOf, type Type } from "../../model/values/type.js";
 import { mappingOf, nullOf, sequenceOf, unknownOf, type Value } from "../../model/values/value.js";
 import { scalarFromJson } from "../../provider/stored.js";
 import { type Dictionary, lookup, mapValues } from "../../support/records.js";
-import { byOwner, type Naming, ownEntries, type ResourceName } from "./state.js";
+import { byOwner, entriesByOwner, type Naming, type ResourceName } from "./state.js";
 
 /** What `show -json` prints for a saved plan, as far as it is read. */
 export interface PlanJson {
@@ -77,6 +77,7 @@ export function plansIn(json: PlanJson): (naming: Naming) => Plan {
   const lasting = json.resource_changes?.filter(({ mode }) => mode !== "ephemeral");
   const [changes, drift] = [byOwner(lasting ?? []), byOwner(json.resource_drift ?? [])];
   const reads = byOwner(readsIn(json.prior_state?.values?.root_module ?? {}));
+  const [outputs, variables] = [entriesByOwner(json.output_changes ?? {}), entriesByOwner(json.variables ?? {})];
   return (naming) => ({
     changes: changes(naming.prefix).map((change) => readChange(change, naming)),
     drift: drift(naming.prefix).map((change) => readChange(change, naming)),
@@ -84,10 +85,10 @@ export function plansIn(json: PlanJson): (naming: Naming) => Plan {
       const instance = naming.instance(resource, resource.index);
       return { ...instance, value: readValue(naming.schema(instance).type, resource.values) };
     }),
-    outputs: mapValues(naming.plainKeys(ownEntries(json.output_changes ?? {}, naming.prefix)), (output) =>
+    outputs: mapValues(naming.plainKeys(outputs(naming.prefix)), (output) =>
       readValue("dynamic", output.after, output.after_unknown),
     ),
-    variables: mapValues(json.variables ?? {}, ({ value }) => readValue("dynamic", value)),
+    variables: mapValues(naming.plainKeys(variables(naming.prefix)), ({ value }) => readValue("dynamic", value)),
   });
 }
 

@@ -88,16 +88,18 @@ export function byOwner<T extends ResourceName>(resources: readonly T[]): (prefi
 
 /** Gives the part of a state that is of the case with a prefix. */
 export function partsOfState({ resources, outputs }: State): (prefix: string, sharesUpstream?: boolean) => State {
-  const of = byOwner(resources);
+  const [of, outputsOf] = [byOwner(resources), entriesByOwner(outputs)];
   return (prefix, sharesUpstream) => ({
     resources: of(prefix),
-    outputs: ownEntries(outputs, prefix),
+    outputs: outputsOf(prefix),
     shared: sharesUpstream ? of(SHARED) : [],
   });
 }
 
-export function ownEntries<T>(named: Dictionary<T>, prefix: string): Dictionary<T> {
-  return mapValues(named, (entry, name) => (name.startsWith(prefix) ? entry : undefined));
+/** The same as `byOwner`, for outputs and variables. */
+export function entriesByOwner<T>(named: Dictionary<T>): (prefix: string) => Dictionary<T> {
+  const owned = groupBy(Object.entries(named), ([name]) => PREFIX.exec(name)?.[0]);
+  return (prefix) => (prefix === "" ? named : Object.fromEntries(owned.get(prefix) ?? []));
 }
 
 /** Turns the names and values of one case, as the engine gives them, into those of its trace. */

@@ -4,6 +4,7 @@ import { syntheticTraits } from "../../features/traits.js";
 import type { Pass } from "../../model/scenario/edit.js";
 import { schemaFlaw } from "../../model/scenario/flaws.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
+import * as formula from "./formula.js";
 import * as hinted from "./hinted.js";
 import * as structure from "./structure.js";
 import * as types from "./types.js";
@@ -21,8 +22,17 @@ export interface Shrinking {
   flaw(scenario: Scenario): string | undefined;
 }
 
+const FORMULA_REDUCTIONS: readonly Pass[] = [
+  formula.plainerTwins,
+  formula.hoistTerms,
+  formula.dropArguments,
+  formula.guessValues,
+  formula.varyLess,
+];
+
 /** Passes that only take away, those that take the most first. */
 const REDUCTIONS: readonly Pass[] = [
+  ...FORMULA_REDUCTIONS,
   structure.dropSteps,
   structure.dropResources,
   types.dropTopFields,
@@ -76,6 +86,7 @@ const VARIANTS: readonly Pass[] = [
 ];
 
 const REMOVALS: readonly Pass[] = [
+  ...FORMULA_REDUCTIONS,
   types.dropFlags,
   values.dropAllMarks,
   structure.dropOptions,

@@ -1,12 +1,14 @@
 import fc from "fast-check";
-import type { Feature } from "../../features/features.js";
+import type { Family, Feature } from "../../features/features.js";
 import { FEATURES } from "../../features/features.js";
+import type { Functions } from "../../model/language/functions.js";
 import { unlessEmpty, withoutResource } from "../../model/scenario/edits.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import type { Mode, Output, Resource, Scenario, Step } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { Field } from "../../model/values/type.js";
 import { caseOf, ScenarioArbitrary, sampleOnce, sharesOf } from "../arbitrary.js";
+import { formulaScenarios } from "../expressions/formula.js";
 import { Random } from "../random.js";
 import { SYNTHETIC_SHRINKING } from "../shrink/shrinking.js";
 import { graphScenarios } from "./graph.js";
@@ -17,16 +19,41 @@ const NAMES = ["alpha", "beta", "gamma"];
 
 /** Plan options hold for a whole engine process, so this many cases in a row have the same. */
 const RUN_OF_MODES = 100;
-/** Graphs have more steps and more modes, so they too come in runs. */
-const RUNS_TO_A_RUN_OF_GRAPHS = 4;
+/** An expression costs far less than a resource does, so a case has this many. */
+const PACK = 12;
+/** The runs take these in turn. */
+const FAMILIES: readonly Family[] = ["values", "graphs", "expressions", "values"];
 
-/** Case `number` of a seed. It depends on nothing but the arguments. */
-export function generateScenario(seed: string, number: number, features: readonly Feature[]): Scenario {
-  const run = Math.floor(number / RUN_OF_MODES);
-  const areAllGraphs = features.every((feature) => FEATURES[feature].core || FEATURES[feature].graphShare);
-  if (features.includes("graphs") && (areAllGraphs || run % RUNS_TO_A_RUN_OF_GRAPHS === 1))
-    return caseOf(graphScenarios(features), seed, number);
-  const modes = sampleOnce(planModes(features), `${seed}/modes/${run}`);
+/** Values are left out where all the features that were asked for are those of other families. */
+export function familyOfCase(number: number, features: readonly Feature[]): Family {
+  const others = FAMILIES.filter((family) => features.some((feature) => feature === family));
+  const isOfOthers = (feature: Feature): boolean => {
+    const { core, graphShare, inExpressions } = FEATURES[feature];
+    return Boolean(core || inExpressions || (graphShare && others.includes("graphs")));
+  };
+  const turns = others.length > 0 && features.every(isOfOthers) ? others : FAMILIES;
+  const family = turns[Math.floor(number / RUN_OF_MODES) % turns.length] as Family;
+  return others.includes(family) ? family : "values";
+}
+
+/** Case `number` of a seed. It depends on nothing but the arguments. Only a case of expressions needs `functions`. */
+export function generateScenario(
+  seed: string,
+  number: number,
+  features: readonly Feature[],
+  functions: Functions = {},
+): Scenario {
+  const family = familyOfCase(number, features);
+  if (family === "graphs") return caseOf(graphScenarios(features), seed, number);
+  if (family === "expressions") {
+    const formulas = formulaScenarios(functions, features);
+    return {
+      schemas: {},
+      steps: [],
+      parts: Array.from({ length: PACK }, (_, at) => caseOf(formulas, `${seed}/part/${at}`, number)),
+    };
+  }
+  const modes = sampleOnce(planModes(features), `${seed}/modes/${Math.floor(number / RUN_OF_MODES)}`);
   return caseOf(syntheticScenarios(features, modes), seed, number);
 }
 

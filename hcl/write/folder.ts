@@ -2,7 +2,7 @@ import { isBuiltIn, withBuiltInType } from "../../model/scenario/built-in.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import type { Dictionary } from "../../support/records.js";
 import { describeStep, planFlags } from "./scenario.js";
-import { childFiles, textOfLines } from "./step.js";
+import { childFiles, formulaOf, textOfLines } from "./step.js";
 
 /** One step of a scenario as an exported folder has it. */
 export interface WrittenStep {
@@ -14,10 +14,13 @@ export interface WrittenStep {
   readonly callsModules: boolean;
   /** For the step's first plan. */
   readonly flags: readonly string[];
+  /** The flags that set its variables. */
+  readonly variables: readonly string[];
 }
 
 export function writeFolder(scenario: Scenario): WrittenStep[] {
   const builtIn = isBuiltIn(scenario);
+  const formula = formulaOf(scenario);
   return scenario.steps.map((_, index) => {
     const modules = describeStep(scenario, index).map((one) =>
       builtIn ? { ...one, lines: asBuiltIn(one.lines) } : one,
@@ -27,7 +30,8 @@ export function writeFolder(scenario: Scenario): WrittenStep[] {
     return {
       directory: `step${index + 1}`,
       hcl,
-      files: { "main.tf": textOfLines(hcl), ...childFiles(modules) },
+      files: { "main.tf": textOfLines(hcl), ...childFiles(modules), ...formula?.files },
+      variables: formula?.flags ?? [],
       callsModules: modules.length > 1,
       flags: builtIn ? flags.map(withBuiltInType) : flags,
     };

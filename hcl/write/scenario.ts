@@ -12,12 +12,13 @@ import {
   type Step,
   schemaOf,
 } from "../../model/scenario/scenario.js";
+import { declaredIn } from "../../model/scenario/structure.js";
 import { type Schema, schemaKey } from "../../model/values/schema.js";
 import { type Field, isBlock, isComputed, type Type } from "../../model/values/type.js";
 import { childrenOf } from "../../model/values/value.js";
-import { paragraphs, writeList, writeObject } from "../syntax.js";
+import { paragraphs, quote, writeList, writeObject } from "../syntax.js";
 import type { WrittenModule } from "./step.js";
-import { addressFlags, RELAY, writeStep } from "./step.js";
+import { addressFlags, formulaOf, RELAY, writeStep } from "./step.js";
 import { writeValue } from "./value.js";
 
 const PLANTINGS: Readonly<Record<Planted, string>> = {
@@ -38,7 +39,14 @@ export function writeScenario(scenario: Scenario): string[][] {
   return scenario.steps.map((_, index) => {
     const [root, ...children] = describeStep(scenario, index);
     const own = children.filter(({ directory }) => directory !== RELAY);
-    return paragraphs([root.lines, ...own.map(({ directory, lines }) => [`# in ${directory}/main.tf`, ...lines])]);
+    return paragraphs([
+      root.lines,
+      ...own.map(({ directory, lines }) => [`# in ${directory}/main.tf`, ...lines]),
+      ...Object.entries(formulaOf(scenario)?.files ?? {}).map(([name, text]) => [
+        `# in ${name}`,
+        ...text.trimEnd().split("\n"),
+      ]),
+    ]);
   });
 }
 
@@ -46,12 +54,14 @@ export function writeScenario(scenario: Scenario): string[][] {
 export function describeStep(scenario: Scenario, index: number): [WrittenModule, ...WrittenModule[]] {
   const step = scenario.steps[index] as Step;
   const schemas = index === 0 ? Object.keys(scenario.schemas).filter((type) => !schemaOf(scenario, type).real) : [];
-  const flags = planFlags(scenario, index);
+  const flags = [...planFlags(scenario, index), ...(formulaOf(scenario)?.flags ?? []).map(quote)];
+  const { mistake, mustFail } = declaredIn(scenario, index);
   const comments = [
     ...schemas.flatMap((type) => describeSchema(typeName(scenario, type), schemaOf(scenario, type))),
     ...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)),
     ...(index === 0 && scenario.twin ? ["compared with the same configuration inside one more module"] : []),
-    ...(step.mistake ? [`the plan must be refused: ${step.mistake.kind}`] : []),
+    ...(mistake ? [`the plan must be refused: ${mistake}`] : []),
+    ...(mustFail ? ["the plan or the apply must fail"] : []),
     ...(flags.length > 0 ? [`planned with ${flags.join(" ")}`] : []),
   ];
   const [root, ...children] = writeStep(scenario, index);

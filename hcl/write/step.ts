@@ -1,14 +1,16 @@
-import { callNames, instancesOfModule, locate } from "../../model/scenario/address.js";
+import { callNames, instancesOfModule, locate, typeName } from "../../model/scenario/address.js";
 import type { Reference } from "../../model/scenario/expression.js";
 import { holdsUnknown, referencesIn } from "../../model/scenario/expression.js";
 import type { Module, Wire } from "../../model/scenario/module-tree.js";
-import { moduleTree } from "../../model/scenario/module-tree.js";
+import { moduleTree, UPSTREAM_ID } from "../../model/scenario/module-tree.js";
 import type { Scenario, Step } from "../../model/scenario/scenario.js";
-import { ALIAS, callKeys, callNamed, instancesIn, SHARED } from "../../model/scenario/scenario.js";
+import { ALIAS, callKeys, callNamed, HOLDER, instancesIn, SHARED } from "../../model/scenario/scenario.js";
 import { maybeSensitive } from "../../model/scenario/sensitivity.js";
 import type { Dictionary } from "../../support/records.js";
 import { lookup, uniqueBy } from "../../support/records.js";
 import { paragraphs, quote, writeArguments, writeBlock, writeList } from "../syntax.js";
+import type { WrittenFormula } from "./formula.js";
+import { REQUIREMENTS, writeFormula } from "./formula.js";
 import { writeMistake } from "./mistake.js";
 import { extractedFrom, writeImports, writeMoves, writeMovesOfCall, writeRemovals } from "./refactoring.js";
 import { writeResource } from "./resource.js";
@@ -24,11 +26,6 @@ export interface WrittenModule {
   readonly directory: string;
   readonly lines: readonly string[];
 }
-
-const REQUIREMENT = writeBlock(
-  "terraform",
-  writeBlock("required_providers", ['planfuzz = { source = "hashicorp/planfuzz" }']),
-);
 
 /** The child module that references go through: it splits what its caller joined. All its calls share one folder. */
 export const RELAY = "relay";
@@ -62,7 +59,21 @@ export function writeStep(
     };
     return [own, ...relays, ...module.calls.flatMap(write)];
   };
-  return write(moduleTree(step));
+  const [root, ...children] = write(moduleTree(step));
+  const { blocks = [], modules = {} } = formulaOf(scenario, prefix) ?? {};
+  return [
+    { ...root, lines: paragraphs([root.lines, ...blocks]) },
+    ...children,
+    ...Object.entries(modules).map(([name, lines]) => ({ path: [name], source: `./${name}`, directory: name, lines })),
+  ];
+}
+
+/** Its blocks and modules are in `writeStep`. Its other files and its flags are not. */
+export function formulaOf(scenario: Scenario, prefix: string = ""): WrittenFormula | undefined {
+  if (!scenario.formula) return undefined;
+  const scope = new Scope(scenario, 0, moduleTree(scenario.steps[0] as Step), prefix);
+  const never = `${scope.value(UPSTREAM_ID)} == ""`;
+  return writeFormula(scenario.formula, { prefix, never, holder: typeName(scenario, HOLDER, prefix) });
 }
 
 /** The files of a step's child modules, by their paths. */
@@ -81,7 +92,8 @@ export function textOfLines(lines: readonly string[]): string {
 export function writeUpstreams(scenario: Scenario, index: number, prefix: string = ""): Dictionary<string[]> {
   const blocks = scenario.steps.slice(0, index + 1).flatMap(({ resources }, at) => {
     const { type, name } = locate(scenario, upstreamOf(at), prefix);
-    const isNeeded = resources.some(({ config }) => holdsUnknown(config));
+    const isNeeded =
+      resources.some(({ config }) => holdsUnknown(config)) || scenario.formula?.twins.some(({ unknown }) => unknown);
     return isNeeded ? [[`${type}.${name}`, writeBlock(`resource "${type}" "${name}"`, [])]] : [];
   });
   return Object.fromEntries(blocks);
@@ -127,7 +139,7 @@ function writeModule(scope: Scope, suffix: string): string[] {
 
 /** The aliased configuration is in every step, since the state may have objects that need it. */
 function writeProviders({ scenario, step, module, prefix, isRoot }: Scope): string[] {
-  if (!isRoot) return callNamed(step, module.path.at(-1) ?? "").aliased ? REQUIREMENT : [];
+  if (!isRoot) return callNamed(step, module.path.at(-1) ?? "").aliased ? [...REQUIREMENTS] : [];
   const isUsed = scenario.steps.some(({ resources, calls = {} }) =>
     [...resources, ...Object.values(calls)].some(({ aliased }) => aliased),
   );

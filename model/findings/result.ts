@@ -46,6 +46,17 @@ export interface Coverage {
   /** The cases in which each exemption kept a property from judging something. Older result files lack it. */
   readonly exemptions?: Dictionary<number>;
   readonly oracle: { readonly steps: number; readonly unspecified: number; readonly reasons: Dictionary<number> };
+  readonly expressions?: ExpressionCoverage;
+}
+
+export interface ExpressionCoverage {
+  readonly judged: number;
+  /** Of those, the ones that end in an ordinary error. */
+  readonly failed: number;
+  /** For each deterministic function, its calls in the others that had each kind of argument. */
+  readonly known: Dictionary<number>;
+  readonly unknown: Dictionary<number>;
+  readonly sensitive: Dictionary<number>;
 }
 
 /** How far apart timed shards start: more cases than the longest run can check, and a number that is easy to read. */

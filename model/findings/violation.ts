@@ -31,3 +31,10 @@ export function isHang({ property, symptom }: Violation): boolean {
 }
 
 export const PROVIDER_DIES = "the provider crashes";
+
+/** Begins the symptom of a panic that a function recovers from, before the function's name. */
+export const FUNCTION_PANICS = "panic in the function ";
+
+export function isFunctionPanic({ symptom }: Pick<Violation, "symptom">): boolean {
+  return symptom.startsWith(FUNCTION_PANICS);
+}

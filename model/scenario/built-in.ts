@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { needsSyntheticProvider } from "../language/formula.js";
 import type { Schema } from "../values/schema.js";
 import type { Scenario } from "./scenario.js";
 
@@ -19,7 +20,8 @@ export const BUILT_IN_SCHEMA: Schema = {
 };
 
 /** Whether every type of a scenario stands for the built-in one, as which an exported folder then declares them. */
-export function isBuiltIn({ schemas }: Scenario): boolean {
+export function isBuiltIn({ schemas, formula }: Scenario): boolean {
+  if (formula) return !needsSyntheticProvider(formula);
   return Object.values(schemas).every((schema) => isDeepStrictEqual(schema, BUILT_IN_SCHEMA));
 }
 

@@ -1,4 +1,4 @@
-import { lookup } from "../../support/records.js";
+import { firstOf, lookup } from "../../support/records.js";
 import { keyOf, type Traversal } from "../values/path.js";
 import {
   bodyOf,
@@ -22,6 +22,7 @@ import { findResource, type Scenario, type Step, schemaOf } from "./scenario.js"
 
 /** The flaws that are no one feature's. */
 export function structuralFlaw(scenario: Scenario): string | undefined {
+  if (scenario.formula && scenario.steps.length === 1) return undefined;
   if (scenario.steps.every(({ resources }) => resources.length === 0)) return "no resources";
   return firstOf(scenario.steps, (step) => {
     const hasBadOutput = step.outputs?.some(({ resource, field }) => !fieldOf(scenario, step, resource, field));
@@ -62,14 +63,6 @@ export function canIgnore(type: Type, [selector, ...rest]: Traversal, isBody: bo
 /** Whether a top-level field is a string that is never null, which functions such as `join` need. */
 export function canReferTo(field: Field | undefined): boolean {
   return field?.type === "string" && field.presence !== undefined && !field.writeOnly;
-}
-
-export function firstOf<T>(items: readonly T[], flaw: (item: T) => string | false | undefined): string | undefined {
-  for (const item of items) {
-    const found = flaw(item);
-    if (found) return found;
-  }
-  return undefined;
 }
 
 const SYNTAXES = ["block", "group", "nested"] as const;

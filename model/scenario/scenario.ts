@@ -1,6 +1,8 @@
 import { type Dictionary, lookup } from "../../support/records.js";
+import type { Formula } from "../language/formula.js";
 import type { Ignore, Key } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
+import { objectOf } from "../values/type.js";
 import { type Expression, type Site, sitesOf } from "./expression.js";
 
 /** One test case, as plain data: it is what is generated, shrunk and stored. */
@@ -13,6 +15,10 @@ export interface Scenario {
   readonly module?: true;
   /** It also runs inside one more module, plainly spelled, and the two must agree. */
   readonly twin?: true;
+  /** All that its one step has. */
+  readonly formula?: Formula;
+  /** It is only a pack of these scenarios, each too small to be a case. They are judged and stored one by one. */
+  readonly parts?: readonly Scenario[];
 }
 
 export const VARIABLES = "var";
@@ -201,17 +207,27 @@ export const PROBE_SCHEMA: Schema = {
   dataSource: true,
 };
 
+/** The type whose block takes an expression's result. */
+export const HOLDER = "holder";
+const HOLDER_SCHEMA: Schema = {
+  type: {
+    kind: "object",
+    fields: { ...UPSTREAM_SCHEMA.type.fields, item: { type: objectOf({ value: "dynamic" }), syntax: "block" } },
+  },
+};
+
 /** The key under which `schemaOf` has the type that a resource is declared with. */
 export function declaredType({ type, retyped }: Pick<Resource, "type" | "retyped">): string {
   return retyped ? type + MOVED : type;
 }
 
 /** All the types that a scenario's configurations can have. */
-export function typesOf({ schemas, steps }: Scenario): string[] {
+export function typesOf({ schemas, steps, formula }: Scenario): string[] {
   const implied = steps
     .flatMap(({ resources }) => resources)
     .flatMap((one) => [declaredType(one), ...(one.checked === "scoped" ? [PROBE] : [])]);
-  return [...new Set([...Object.keys(schemas), UPSTREAM, ...implied])];
+  const holder = formula?.twins.some(({ use }) => use === "dynamic-block") ? [HOLDER] : [];
+  return [...new Set([...Object.keys(schemas), UPSTREAM, ...implied, ...holder])];
 }
 
 export function withoutMoved(name: string): string {
@@ -223,7 +239,9 @@ export function schemaOf(scenario: Scenario, type: string): Schema {
   if (type === UPSTREAM)
     return Object.values(scenario.schemas).some(({ real }) => real) ? BUILT_IN_UPSTREAM : UPSTREAM_SCHEMA;
   const schema =
-    lookup(scenario.schemas, type) ?? (type === PROBE ? PROBE_SCHEMA : lookup(scenario.schemas, withoutMoved(type)));
+    lookup(scenario.schemas, type) ??
+    lookup({ [PROBE]: PROBE_SCHEMA, [HOLDER]: HOLDER_SCHEMA }, type) ??
+    lookup(scenario.schemas, withoutMoved(type));
   if (!schema) throw new Error(`the scenario has no schema "${type}"`);
   return schema;
 }

@@ -1,4 +1,6 @@
 import type { Edges } from "../../support/graph.js";
+import type { Formula, Twin } from "../language/formula.js";
+import { isCondition, showsMarks, twinName } from "../language/formula.js";
 import type { Declared } from "../trace/declared.js";
 import { addressOf, inSameModule } from "./address.js";
 import { possibleDependencies, sureDependencies } from "./dependencies.js";
@@ -8,6 +10,7 @@ import { callNamed, findResource, schemaOf } from "./scenario.js";
 
 /** What a generated step says of its graph and its plan, in the terms of a trace. */
 export function declaredIn(scenario: Scenario, index: number): Declared {
+  if (scenario.formula) return declaredBy(scenario.formula);
   const step = scenario.steps[index] as Step;
   const addresses = new Map(step.resources.map((one) => [one.name, addressOf(scenario, one)]));
   const at = (names: readonly string[]): string[] => names.flatMap((name) => addresses.get(name) ?? []);
@@ -38,6 +41,20 @@ export function declaredIn(scenario: Scenario, index: number): Declared {
     expect: step.mistake ? "refused" : undefined,
     mistake: step.mistake?.kind,
   };
+}
+
+function declaredBy(formula: Formula): Declared {
+  const { twins, mistake } = formula;
+  const isKnown = twins.every(({ unknown }) => !unknown);
+  if (mistake === "false-condition" && !isKnown) return { twins: [], mustFail: true };
+  if (mistake)
+    return { twins: [], expect: "refused", mistake, leaks: (mistake === "undeclared-mark" && isKnown) || undefined };
+  const declared = twins.map((twin, at) => ({
+    output: twinName(at),
+    isDirect: !twin.unknown && !twin.route && !twin.use,
+    showsMarks: showsMarks(formula, twin),
+  }));
+  return { twins: declared.filter((_, at) => !isCondition(twins[at] as Twin)), expect: "accepted" };
 }
 
 /** The resources that a step forgets, as the step before declared them. */

@@ -20,6 +20,20 @@ export interface Declared {
   readonly expect?: "accepted" | "refused";
   /** Why it must be refused, in fixed words. */
   readonly mistake?: string;
+  /** To plan it at all is to give away a marked value. */
+  readonly leaks?: true;
+  /** It has a condition that is false, and may be unknown until apply. */
+  readonly mustFail?: true;
+  /** Root outputs that have the same expression as the output `plain`, written in other ways. */
+  readonly twins?: readonly DeclaredTwin[];
+}
+
+export interface DeclaredTwin {
+  readonly output: string;
+  /** The whole expression is in its own block, and known while planning. */
+  readonly isDirect: boolean;
+  /** It calls a function that tells marked values from others. */
+  readonly showsMarks: boolean;
 }
 
 /** How a configuration's resources and data sources stand to each other. Each is named by its `Instance.resource`. */

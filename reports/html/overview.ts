@@ -1,6 +1,7 @@
 import type { Finding, Result } from "../../model/findings/result.js";
 import { type Dictionary, uniqueBy } from "../../support/records.js";
 import { describeOutcome, isFixed } from "../matrix.js";
+import { describeExpressions } from "../summary.js";
 import { counted, percent } from "../text.js";
 import { anchorOf, badge, type Group, headline } from "./card.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -39,7 +40,7 @@ function hits(label: string, finding: Finding): Markup {
 
 /** Bars for the share of checked cases that had each property apply, each exemption and each trait. */
 export function renderCoverage({ coverage, cases: { checked } }: Result): Content {
-  const { features, properties, exemptions = {}, oracle } = coverage;
+  const { features, properties, exemptions = {}, oracle, expressions } = coverage;
   const chart = (title: string, lead: string, counts: Dictionary<number>): Content => {
     const bars = Object.entries(counts)
       .sort(([, a], [, b]) => b - a)
@@ -59,6 +60,7 @@ export function renderCoverage({ coverage, cases: { checked } }: Result): Conten
       chart("Properties", `cases of ${checked} in which each had something to check`, properties),
       chart("Exemptions", `cases of ${checked} in which each kept a property from judging`, exemptions),
       chart("Features", `cases of ${checked} that had each`, features),
+      expressions && html`<p class="quiet">Expressions: ${describeExpressions(expressions).join("; ")}.</p>`,
       oracle.steps > 0 &&
         html`<p class="quiet">The documentation leaves the outcome of ${unspecified} unspecified.</p>`,
     ]

@@ -101,7 +101,7 @@ function isAsExported(dir: string, folder: PreparedCase, scenario: Scenario): bo
     ({ directory, files }, index) =>
       STEP_FILE in files === (folder.steps[index]?.flags !== undefined) &&
       Object.entries(files).every(([name, text]) => has(join(dir, directory, name), text)) &&
-      configNames(join(dir, directory)).length === 1,
+      configNames(join(dir, directory)).length === Object.keys(files).filter((name) => /^[^/]+\.tf$/.test(name)).length,
   );
   if (!hasSteps || steps.length !== folder.steps.length) return false;
   if (isBuiltIn(scenario)) return true;

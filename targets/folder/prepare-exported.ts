@@ -1,6 +1,6 @@
 import type { PreparedCase, PreparedStep, World } from "../../engine/batch/prepared-case.js";
 import type { State } from "../../engine/parse/state.js";
-import { addressFlags } from "../../hcl/write/step.js";
+import { addressFlags, formulaOf } from "../../hcl/write/step.js";
 import { labelOf, typeName } from "../../model/scenario/address.js";
 import { BUILT_IN_TYPE, isBuiltIn, withBuiltInType } from "../../model/scenario/built-in.js";
 import { findResource, type Scenario, schemaOf, UPSTREAM } from "../../model/scenario/scenario.js";
@@ -22,6 +22,7 @@ export function prepareExported(folder: PreparedCase, scenario: Scenario, isEdit
   const builtIn = isBuiltIn(scenario);
   if (!builtIn) refuseUnfitEvents(folder.schemas, scenario);
   const named = (text: string): string => (builtIn ? withBuiltInType(text) : text);
+  const variables = formulaOf(scenario)?.flags ?? [];
   const steps = folder.steps.map((written, index): PreparedStep => {
     const step = scenario.steps[index];
     if (!step) return { ...written, prepare: (world) => enactEvents(scenario, index, world) };
@@ -29,7 +30,9 @@ export function prepareExported(folder: PreparedCase, scenario: Scenario, isEdit
     const declared: Declared = JSON.parse(named(JSON.stringify(declaredIn(scenario, index))));
     return {
       ...written,
-      ...(!written.flags && { mode: step.mode, flags: () => flags }),
+      mode: written.flags ? written.mode : step.mode,
+      flags: (prefix) => [...(written.flags?.(prefix) ?? flags), ...variables],
+      skipsReplan: variables.length > 0,
       declared: isEdited ? { ...declared, ...written.declared } : { ...written.declared, ...declared },
       prepare: (world) => (builtIn ? enactOnBuiltIn : enactEvents)(scenario, index, world),
     };

@@ -1,14 +1,16 @@
 import { providerTitle } from "../../engine/install/providers.js";
-import { syntheticViews } from "../../features/traits.js";
+import { oneView, syntheticViews } from "../../features/traits.js";
 import { SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { writeScenario } from "../../hcl/write/scenario.js";
 import { providerOf } from "../../model/findings/finding.js";
+import { isFunctionPanic } from "../../model/findings/violation.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import type { TargetKind } from "../target.js";
 
 export const synthetic: TargetKind = {
   describe: writeScenario,
-  viewsFrom: syntheticViews,
+  // A function that panics is one defect, whatever it is given.
+  viewsFrom: (scenario, violation) => (isFunctionPanic(violation) ? oneView([]) : syntheticViews(scenario, violation)),
   placeOf: () => [],
   shrinking: SYNTHETIC_SHRINKING,
   mayBeSlow: false,

@@ -1,6 +1,9 @@
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
+import { functionsOf } from "../../engine/process/functions.js";
 import { FEATURES, type Feature } from "../../features/features.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { callable } from "../../generators/expressions/formula.js";
+import { familyOfCase, generateScenario } from "../../generators/synthetic/scenario.js";
+import type { Functions } from "../../model/language/functions.js";
 import { judge } from "../../properties/judge.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import type { Procedure } from "../run-cases.js";
@@ -17,11 +20,17 @@ const PROCEDURE: Procedure = { prepare: prepareScenario, judge, hasSecrets: fals
 /** Random schemas on the synthetic provider. Every other target runs such scenarios too. */
 export function syntheticTarget(pool: WorkspacePool): Target {
   const workers = new WorkerPool(pool);
+  let functions: Promise<Functions> | undefined;
   return {
     flags: [],
     features: Object.keys(FEATURES) as Feature[],
     batchSize: (features) => (features?.every((name) => FEATURES[name].core) ? CORE_BATCH_SIZE : USUAL_BATCH_SIZE),
-    generate: generateScenario,
+    async generate(seed, number, features) {
+      if (familyOfCase(number, features) !== "expressions") return generateScenario(seed, number, features);
+      functions ??= pool.use(functionsOf, { priority: 1 });
+      return generateScenario(seed, number, features, await functions);
+    },
+    functions: async (features) => (functions ? Object.keys(callable(await functions, features)) : []),
     objection: ({ provider, module }) =>
       provider ? `it needs --provider for ${provider}` : module && "it needs --module",
     judge: (scenarios, { priority, ...options } = {}) =>

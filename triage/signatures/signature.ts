@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { isPlaceTrait } from "../../features/named-traits.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import type { Violation } from "../../model/findings/violation.js";
+import { isFunctionPanic } from "../../model/findings/violation.js";
 import { withoutMoves } from "../../model/scenario/address.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { noticeNames } from "../../properties/all.js";
@@ -26,8 +27,17 @@ export function viewsOf(scenario: Scenario, violation: Violation): Signature[] {
     .each.map((trigger) => ({ property, symptom, trigger, when }));
 }
 
+/** How corpus files of the first release have any function's panic. */
+const FORMER: Symptom = { property: "plan-equals-apply", symptom: "Error in function call" };
+
 export function sameSymptom(a: Symptom, b: Symptom): boolean {
-  return a.property === b.property && a.symptom === b.symptom;
+  const isFormer = ({ property, symptom }: Symptom): boolean =>
+    property === FORMER.property && symptom === FORMER.symptom;
+  return (
+    (a.property === b.property && a.symptom === b.symptom) ||
+    (isFormer(a) && isFunctionPanic(b)) ||
+    (isFormer(b) && isFunctionPanic(a))
+  );
 }
 
 /** Whether a hit goes wrong in the same way as a defect does, and has all that the defect needs. */
