@@ -34,6 +34,7 @@ const OPTIONS = {
   resources: texts,
   module: text,
   hints: text,
+  against: text,
   corpus: text,
   fresh: flag,
   features: texts,

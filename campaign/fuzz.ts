@@ -2,6 +2,7 @@ import type { Corpus } from "../corpus/store.js";
 import { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import type { Engine } from "../engine/install/locate.js";
 import { providerTitle } from "../engine/install/providers.js";
+import type { Feature } from "../features/features.js";
 import { selectFeatures } from "../features/features.js";
 import type { Shortfall } from "../model/findings/decision.js";
 import type { Signature } from "../model/findings/finding.js";
@@ -78,7 +79,9 @@ async function fuzz(
   options: GeneratingOptions,
   tally: Tally,
 ): Promise<void> {
-  const features = selectFeatures(options.features ?? ["all"], pool.engine.release);
+  const featuresOf = ({ engine }: WorkspacePool): Feature[] =>
+    selectFeatures(options.features ?? ["all"], engine.release);
+  const features = featuresOf(pool).filter((feature) => featuresOf(pool.against ?? pool).includes(feature));
   const defects = knownDefectsFor(pool, target, assignment, options);
   const counts = new EngineTally(tally, target, pool.engine.release, replayerOf(pool, target, assignment, options));
   counts.noteFeatures(options.features ?? [], features);

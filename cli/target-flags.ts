@@ -2,7 +2,7 @@ import { Option } from "commander";
 import type { TargetOptions } from "../targets/options.js";
 
 /** The flags that choose a real provider or a module, as commander names them. */
-export interface TargetFlags extends Pick<TargetOptions, "module" | "hints" | "allowReal" | "passEnv"> {
+export interface TargetFlags extends Pick<TargetOptions, "module" | "against" | "hints" | "allowReal" | "passEnv"> {
   readonly provider?: readonly string[];
   readonly resource?: readonly string[];
   readonly varFile?: readonly string[];
@@ -38,10 +38,11 @@ export function targetFlags(): Option[] {
     repeatable("--resource <type>", "fuzz only this resource type of the provider"),
     new Option("--module <dir>", "fuzz this module's input variables"),
     new Option("--hints <file>", "valid values for the provider's attributes or the module's variables"),
+    new Option("--against <engine>", "compare each case's actions and values with this engine's"),
   ];
 }
 
 export function targetOptions(flags: TargetFlags): TargetOptions {
-  const { provider, resource, varFile, module, hints, allowReal, passEnv } = flags;
-  return { providers: provider, resources: resource, varFiles: varFile, module, hints, allowReal, passEnv };
+  const { provider, resource, varFile, module, against, hints, allowReal, passEnv } = flags;
+  return { providers: provider, resources: resource, varFiles: varFile, module, against, hints, allowReal, passEnv };
 }

@@ -84,6 +84,7 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
       hints: z.string().nullable(),
       varFiles: texts,
       failOn: texts,
+      against: z.string().optional(),
     })
     .optional(),
   merged: count.optional(),

@@ -1,7 +1,7 @@
 import type { Twin } from "../model/language/formula.js";
 import { formulaFlaw, hasRootVariable, isCondition } from "../model/language/formula.js";
 import type { Term } from "../model/language/term.js";
-import { isForm, OPERATORS, termsIn } from "../model/language/term.js";
+import { isForm, OPERATORS, pairsOf, termsIn, variedIn } from "../model/language/term.js";
 import type { Definitions } from "./definition.js";
 
 /** Begins the trait of a call, before the function's name. */
@@ -29,9 +29,15 @@ export const EXPRESSION_FEATURES = {
   "built-in-provider-functions": { since: { terraform: "1.8.1", tofu: "1.10.0" }, inExpressions: true },
 } as const satisfies Definitions;
 
-function termTraits(term: Term): (string | undefined)[] {
-  if (term.kind === "call") return [CALLS + term.name, term.expands && "expanded-arguments"];
+function termTraits(term: Term): (string | false | undefined)[] {
+  if (term.kind === "call")
+    return [
+      CALLS + term.name,
+      term.expands && "expanded-arguments",
+      /^(toset|set[a-z]+)$/.test(term.name) && "set-term",
+    ];
   if (term.kind !== "form") return term.kind === "null" ? ["null-term"] : [];
+  if (isForm(term, "object") && pairsOf(term.args).some(([key]) => variedIn(key).length > 0)) return ["varied-key"];
   if (isForm(term, "tuple", "object")) return term.args.length === 0 ? ["empty-term"] : [];
   if (isForm(term, "key", "value")) return [];
   if (isForm(term, "==", "!=")) return ["equality"];

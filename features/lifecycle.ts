@@ -1,7 +1,8 @@
 import { inSameModule } from "../model/scenario/address.js";
 import { fieldOf } from "../model/scenario/flaws.js";
 import type { Mode, Resource, Scenario, Step } from "../model/scenario/scenario.js";
-import { changesNothing, findResource, instanceKeys, isChoosing } from "../model/scenario/scenario.js";
+import { changesNothing, findResource, instanceKeys, isChoosing, schemaOf } from "../model/scenario/scenario.js";
+import { fieldsIn } from "../model/values/type.js";
 import type { Chance } from "../support/chance.js";
 import { uniqueBy } from "../support/records.js";
 import type { Definitions, Detectors, DrawContext } from "./definition.js";
@@ -65,6 +66,7 @@ export const LIFECYCLE_FEATURES = {
   },
   "no-refresh": { share: 1, traits: inMode("no-refresh") },
   "refresh-only": { since: "0.15.4", share: 1, traits: inMode("refresh-only") },
+  "generated-config": { since: "1.5.0", share: 1, traits: inMode("generating"), stepFlaw: generationFlaw },
   destroy: { share: 1, graphShare: 0.2, traits: inMode("destroy") },
 } as const satisfies Definitions;
 
@@ -93,5 +95,24 @@ function triggerFlaw(resource: Resource, step: Step, scenario: Scenario): string
   if (!inSameModule(source, resource)) return "a trigger in another module";
   return trigger.attribute && !fieldOf(scenario, step, source.name, trigger.attribute)
     ? "a trigger on nothing"
+    : undefined;
+}
+
+/** What is generated must plan no change, so its object must be one that a configuration can ask for. */
+function generationFlaw(
+  { mode, resources, events = [], outputs }: Step,
+  _: number,
+  scenario: Scenario,
+): string | undefined {
+  if (mode !== "generating") return undefined;
+  const [resource, event] = [resources[0], events[0]];
+  const isAlone = scenario.steps.length === 1 && resources.length === 1 && events.length === 1 && !outputs;
+  if (!isAlone || !resource || event?.kind !== "plant" || event.as !== "imported") return "nothing but one import";
+  const { name, type, config, ...options } = resource;
+  const { dataSource, type: body } = schemaOf(scenario, type);
+  // The page on generating configuration says that sensitive values are left out.
+  const isLeftOut = fieldsIn(body).some(({ sensitive, writeOnly, behaviour }) => sensitive || writeOnly || behaviour);
+  return dataSource || isLeftOut || Object.values(options).some((option) => option !== undefined)
+    ? "a resource that generated configuration can't describe"
     : undefined;
 }

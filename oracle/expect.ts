@@ -93,6 +93,7 @@ function expectInstance(situation: Situation, resource: Resource, key: Key | und
   const { type } = schemaOf(scenario, resource.type);
   const address = addressIn(situation, resource, key);
   const isFirst = address === addressIn({ ...situation, keys: new Map() }, resource, instanceKeys(resource)[0]);
+  if (observed.mode === "generating") return { action: "no-op" };
   const config = evaluate(type, resource.config, {
     instanceKey: String(key),
     resolve: (reference) => resolveReference(situation, reference, key),

@@ -4,6 +4,7 @@ import { INCOMPLETE } from "../model/trace/trace.js";
 import type { Exemption } from "./property.js";
 import { breachBy, type Property } from "./property.js";
 import { failingExpression, isMeantToFail } from "./shared/expressions.js";
+import { circumstancesOfRefusal } from "./shared/unification.js";
 
 const REFUSED = "a valid configuration is refused: ";
 
@@ -30,7 +31,10 @@ export const acceptsValid: Property = {
     step.failures
       .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
       .filter((error) => !isMeantToFail(error, step) && !isExempt(error, protectedObject))
-      .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
+      .map((error) => ({
+        ...breachBy(error, "the plan succeeds", REFUSED + error.summary),
+        circumstances: step.declared?.twins && circumstancesOfRefusal(error),
+      })),
 };
 
 export function isRefusal({ property }: Violation): boolean {

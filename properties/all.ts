@@ -1,5 +1,6 @@
 import { acceptsValid } from "./accepts-valid.js";
 import { emptyForNull } from "./empty-for-null.js";
+import { enginesAgree } from "./engines-agree.js";
 import { equivalentsAgree } from "./equivalents-agree.js";
 import { idempotent } from "./idempotent.js";
 import { ignoredDrift } from "./ignored-drift.js";
@@ -10,6 +11,7 @@ import { noCrash } from "./no-crash.js";
 import { objectsTracked } from "./objects-tracked.js";
 import { operationsOrdered } from "./operations-ordered.js";
 import { planEqualsApply } from "./plan-equals-apply.js";
+import { planTextTrue } from "./plan-text-true.js";
 import type { Property } from "./property.js";
 import { rejectsInvalid } from "./rejects-invalid.js";
 import { safeguardsHold } from "./safeguards-hold.js";
@@ -30,8 +32,10 @@ export const PROPERTIES: readonly Property[] = [
   ignoredHiddenFromProvider,
   matchesOracle,
   equivalentsAgree,
+  planTextTrue,
   ignoredDrift,
   emptyForNull,
+  enginesAgree,
 ];
 
 export const propertyNames: readonly string[] = PROPERTIES.map(({ name }) => name);

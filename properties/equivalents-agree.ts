@@ -1,6 +1,6 @@
 import { outsideTwin } from "../model/scenario/structure.js";
-import type { Action, Plan, StepTrace } from "../model/trace/trace.js";
-import { withoutKeys } from "../model/trace/trace.js";
+import type { Action, Plan } from "../model/trace/trace.js";
+import { outcomeOf, withoutKeys } from "../model/trace/trace.js";
 import { uniqueBy } from "../support/records.js";
 import type { Property } from "./property.js";
 import { comparableTwins, disagreement, markAware } from "./shared/twin-expressions.js";
@@ -49,9 +49,4 @@ type Actions = ReadonlyMap<string, Action>;
 function actionsIn(plan: Plan | undefined): Actions {
   const changes = (plan?.changes ?? []).filter(({ action, deposed }) => action !== "no-op" && !deposed);
   return new Map(changes.map(({ address, action }) => [outsideTwin(address), action]));
-}
-
-function outcomeOf({ failures }: StepTrace): string {
-  const failure = failures.find(({ kind }) => kind !== "simulated");
-  return failure ? `the ${failure.phase} fails` : "the step succeeds";
 }

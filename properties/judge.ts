@@ -25,7 +25,7 @@ export interface Verdict {
 }
 
 /** Holds a trace against every property. `scenario` is absent but for the synthetic provider. */
-export function judge(trace: Trace, scenario?: Scenario, twin?: Trace): Verdict {
+export function judge(trace: Trace, scenario?: Scenario, twin?: Trace, against?: Trace): Verdict {
   const expectations = scenario ? trace.steps.map((step) => expectStep(scenario, step)) : [];
   const exempted = new Set<string>();
   const checks = trace.steps.flatMap((step) => {
@@ -33,6 +33,7 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace): Verdict 
       trace,
       scenario,
       twin,
+      against,
       expectations,
       isExempt(subject, ...exemptions) {
         const exemption = exemptions.find(({ covers }) => covers(subject, step, whole));

@@ -19,6 +19,7 @@ import { type Breach, breachAt, breachBy, type Case, type Exemption, type Proper
 import { isMeantToFail } from "./shared/expressions.js";
 import { graphChanges } from "./shared/graph-changes.js";
 import { CONTRACT } from "./shared/sources.js";
+import { circumstancesOfDifference } from "./shared/unification.js";
 
 const legacyEmptyForNull: Exemption<Pair> = {
   name: "legacy-empty-for-null",
@@ -143,7 +144,10 @@ function wrongOutputs(plan: Plan, apply: Apply, whole: Case): Breach[] {
   return Object.entries(plan.outputs).flatMap(([name, expected]) => {
     const observed = lookup(apply.after.outputs, name) ?? nullOf("dynamic");
     if (brokenPromises(expected, observed, hasSwap, whole).length === 0) return [];
-    return [{ symptom: "an output is not what was planned", resource: `output.${name}`, expected, observed }];
+    const circumstances = circumstancesOfDifference(expected, observed);
+    return [
+      { symptom: "an output is not what was planned", resource: `output.${name}`, circumstances, expected, observed },
+    ];
   });
 }
 

@@ -12,6 +12,8 @@ export interface Case {
   readonly scenario?: Scenario;
   /** What was observed of the scenario's twin, if it has one. */
   readonly twin?: Trace;
+  /** What was observed of it on the engine that `--against` names. */
+  readonly against?: Trace;
   /** The oracle's, by step. None for hand-written HCL. */
   readonly expectations: readonly (readonly Expectation[])[];
   /** Whether one of the property's exemptions keeps it from judging `subject` in this step. Each yes is counted. */

@@ -2,6 +2,7 @@ import type { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import { isOffline, nameOf, type Provider, providerFor } from "../engine/install/providers.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Scenario } from "../model/scenario/scenario.js";
+import { enginesAgree } from "../properties/engines-agree.js";
 import { EnvironmentError, InputError } from "../support/errors.js";
 import type { OpenOptions } from "./options.js";
 import { openTarget } from "./pick.js";
@@ -27,7 +28,8 @@ export class FileTargets {
   ) {}
 
   /** The target, or why the file can't run. */
-  async find({ origin }: Defect, scenario: Scenario): Promise<Target | string> {
+  async find({ origin, property }: Defect, scenario: Scenario): Promise<Target | string> {
+    if (property === enginesAgree.name && !this.pool.against) return "it needs --against";
     const target = await this.targetFor(scenario, origin?.provider);
     if (typeof target === "string") return target;
     const objection = target.objection(scenario);

@@ -3,9 +3,12 @@ import { InputError } from "../support/errors.js";
 import type { TargetOptions } from "./options.js";
 
 /** Refuses flags that would otherwise be passed over in silence. */
-export function checkTarget({ module, providers = [], resources, varFiles, hints }: TargetOptions): void {
+export function checkTarget({ module, providers = [], resources, varFiles, hints, against }: TargetOptions): void {
   const problem = [
     module && resources && "--resource chooses among a provider's types, and does not go with --module",
+    against &&
+      (module || providers.length > 0) &&
+      "--against compares engines on generated schemas, and does not go with --module or --provider",
     !module && varFiles && "--var-file needs --module",
     !module && providers.length > 1 && "a run fuzzes one provider. Several go only with --module",
     !module && providers.length === 0 && (resources || hints) && "--resource and --hints need --provider or --module",

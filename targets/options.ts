@@ -16,6 +16,8 @@ export interface TargetOptions extends RealOptions {
   readonly resources?: readonly string[];
   /** The folder of a module whose variables are fuzzed. */
   readonly module?: string;
+  /** Another engine, given as for `engines`, whose actions and values each case is compared with. */
+  readonly against?: string;
   /** A hints file. It lies over the hints that planfuzz ships for the provider. */
   readonly hints?: string;
 }

@@ -24,7 +24,9 @@ export interface CaseResult extends Reportable {
 /** How a target gets from a scenario to a verdict. */
 export interface Procedure {
   prepare(scenario: Scenario): PreparedCase;
-  judge(trace: Trace, scenario: Scenario, twin?: Trace): Verdict;
+  judge(trace: Trace, scenario: Scenario, twin?: Trace, against?: Trace): Verdict;
+  /** Runs the same cases on the engine that this one is compared with. */
+  runAgainst?(cases: readonly PreparedCase[], options?: BatchOptions): Promise<Trace[]>;
   /** Whether a sensitive value may be a real secret. */
   readonly hasSecrets: boolean;
 }
@@ -65,16 +67,20 @@ function packed(scenario: Scenario, parts: readonly CaseResult[]): CaseResult {
 async function runTogether(
   workspace: Workspace,
   scenarios: readonly Scenario[],
-  { prepare, judge, hasSecrets }: Procedure,
+  { prepare, judge, runAgainst, hasSecrets }: Procedure,
   options?: BatchOptions,
 ): Promise<CaseResult[]> {
   const cases = scenarios.map((scenario) => prepare(scenario));
   const twinned = scenarios.filter(({ twin }) => twin);
   const traces = await runBatch(workspace, [...cases, ...twinned.map((one) => prepare(twinOf(one)))], options);
+  const others = await runAgainst?.(cases, options);
   const twins = new Map(twinned.map((scenario, at) => [scenario, traces[cases.length + at]]));
   return scenarios.map((scenario, index) => {
     const trace = traces[index] as Trace;
     const secrets = { ...workspace.settings.env, ...cases[index]?.secrets };
-    return { scenario, ...reportable(judge(trace, scenario, twins.get(scenario)), trace, secrets, hasSecrets) };
+    return {
+      scenario,
+      ...reportable(judge(trace, scenario, twins.get(scenario), others?.[index]), trace, secrets, hasSecrets),
+    };
   });
 }

@@ -112,7 +112,7 @@ class Batch {
   private async settle(group: readonly RunningCase[], stage: Stage, pace: Pace = "parallel"): Promise<void> {
     if (group.length === 0) return;
     const undo = new Map(group.map((running) => [running, running.checkpoint()]));
-    const { ran, served, victims, suspects } = await attempt(group, stage, pace);
+    const { ran, served, victims, suspects, isShared } = await attempt(group, stage, pace);
     if (group.length === 1 || (served && victims.length <= 1)) return;
     if (ran.includes(this.apply) && group.some(({ prepared }) => prepared.reach === "world")) throw new Spoiled();
 
@@ -127,7 +127,7 @@ class Batch {
     }
     if (others.length < group.length) return this.settle(others, stage, pace);
 
-    const culprit = this.options.panicsLikely ? undefined : await hunt(bySuspicion(group, suspects), ran);
+    const culprit = this.options.panicsLikely || isShared ? undefined : await hunt(bySuspicion(group, suspects), ran);
     const parts = culprit ? [group.filter((running) => running !== culprit)] : split(group, this.options);
     for (const part of parts) await this.settle(part, stage);
   }

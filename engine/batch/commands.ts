@@ -1,6 +1,8 @@
 import { HANGS } from "../../model/findings/violation.js";
+import { isAtLeast } from "../../model/release.js";
 import { MODE_FLAGS } from "../../model/scenario/scenario.js";
 import { isPartial } from "../../model/trace/declared.js";
+import { isMiscounted } from "../../model/trace/plan-text.js";
 import type { Failure, Phase } from "../../model/trace/trace.js";
 import { INCOMPLETE } from "../../model/trace/trace.js";
 import { isKnownFormat, unknownFormat } from "../../provider/format-version.js";
@@ -8,7 +10,8 @@ import { exactJson } from "../../provider/stored.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 import { redact } from "../../support/redact.js";
 import { crashIn, passagesOf, progressIn, saysNoChanges } from "../parse/output.js";
-import { type PlanJson, plansIn, whyIncomplete } from "../parse/plan-json.js";
+import { countedIn, type PlanJson, plansIn, whyIncomplete } from "../parse/plan-json.js";
+import { summaryIn, textsIn } from "../parse/plan-text.js";
 import type { Contents } from "../process/working-folder.js";
 import type { Workspace } from "../process/workspace.js";
 import { type Attribution, attributeOutput } from "./attribute-output.js";
@@ -18,6 +21,9 @@ import { adoptState, type RunningCase } from "./running-case.js";
 
 /** From here on, Terraform is faster with its state behind a server. */
 const LARGE_GROUP = 40;
+
+/** The first release whose plans planfuzz reads as text. */
+const READABLE_SINCE = "1.1.0";
 
 /** More is no faster, and leaves more suspects after a panic. */
 const PARALLELISM = 12;
@@ -35,6 +41,8 @@ export interface Report extends Pick<Attribution, "victims"> {
   readonly served: boolean;
   /** The cases that a death, a panic or a hang is most likely due to, the likeliest first. */
   readonly suspects: readonly RunningCase[];
+  /** What is wrong fails no case, and can be put down to one only when that runs alone. */
+  readonly isShared?: true;
 }
 
 export const SERVED: Report = { served: true, victims: [], suspects: [] };
@@ -50,6 +58,7 @@ export class Commands {
   /** Whether any command has been ended at the timeout. */
   hasHung: boolean = false;
   private hasChanges: boolean = false;
+  private planText: string = "";
 
   constructor(
     private readonly workspace: Workspace,
@@ -74,6 +83,7 @@ export class Commands {
     ]);
     // A wrapper may have turned the exit code for changes into 0, so the text must agree.
     this.hasChanges = planned.exitCode !== 0 || !saysNoChanges(planned.stdout);
+    this.planText = planned.stdout;
     return planned;
   }
 
@@ -98,14 +108,19 @@ export class Commands {
       return { ...SERVED, served: false };
     }
     const planOf = this.reading("plan", () => plansIn(json));
+    const hasText = phase === "plan" && isAtLeast(this.workspace.engine.release, READABLE_SINCE);
+    const summary = hasText ? { printed: summaryIn(this.planText), counted: countedIn(json) } : undefined;
+    if (summary && group.length > 1 && isMiscounted(summary)) return { ...SERVED, served: false, isShared: true };
+    const textOf = summary && textsIn(this.planText);
     for (const running of group) {
-      const plan = this.reading("plan", () => planOf(running.naming));
+      const text = textOf && { ...textOf(running.naming), summary: group.length === 1 ? summary : undefined };
+      const plan = { ...this.reading("plan", () => planOf(running.naming)), text };
       running.record(phase === "plan" ? { plan } : { replan: plan.changes.filter(({ action }) => action !== "no-op") });
     }
     // A plan that should have been refused is never applied.
     const unwanted = group.filter(({ step }) => step.declared?.expect === "refused");
-    const summary = "planfuzz does not apply a plan that was to be refused";
-    for (const running of unwanted) running.recordCommand("", [{ phase, kind: "refusal", summary, detail: summary }]);
+    const detail = "planfuzz does not apply a plan that was to be refused";
+    for (const running of unwanted) running.recordCommand("", [{ phase, kind: "refusal", summary: detail, detail }]);
     return { ...SERVED, served: unwanted.length === 0 };
   }
 

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import PQueue from "p-queue";
 import type { Engine } from "../install/locate.js";
+import { locateEngines } from "../install/locate.js";
 import { passedEnvironment } from "../process/environment.js";
 import { type Settings, Workspace } from "../process/workspace.js";
 
@@ -16,6 +17,9 @@ export interface PoolOptions {
   readonly timeoutMs?: number;
   readonly allowReal?: boolean;
   readonly passEnv?: readonly string[];
+  /** Names an engine to compare with. */
+  readonly against?: string;
+  readonly signal?: AbortSignal;
 }
 
 export interface Scheduling<T> {
@@ -36,17 +40,26 @@ export class WorkspacePool {
     readonly engine: Engine,
     readonly jobs: number,
     readonly settings: Settings,
+    /** The workspaces of the engine that this one is compared with. */
+    readonly against?: WorkspacePool,
   ) {
     this.queue = new PQueue({ concurrency: jobs });
   }
 
   /** Leaves no process, socket or scratch folder behind, however `work` ends. */
-  static async with<T>(
+  static async with<T>(engine: Engine, options: PoolOptions, work: (pool: WorkspacePool) => Promise<T>): Promise<T> {
+    if (options.against === undefined) return WorkspacePool.open(engine, options, work);
+    const [other] = (await locateEngines([options.against], undefined, options.signal)) as [Engine];
+    return WorkspacePool.open(other, options, (against) => WorkspacePool.open(engine, options, work, against));
+  }
+
+  private static async open<T>(
     engine: Engine,
     { jobs = 1, allowReal, timeoutMs = allowReal ? REAL_TIMEOUT_MS : DEFAULT_TIMEOUT_MS, passEnv }: PoolOptions,
     work: (pool: WorkspacePool) => Promise<T>,
+    against?: WorkspacePool,
   ): Promise<T> {
-    const pool = new WorkspacePool(engine, jobs, { timeoutMs, env: passedEnvironment(passEnv) });
+    const pool = new WorkspacePool(engine, jobs, { timeoutMs, env: passedEnvironment(passEnv) }, against);
     try {
       return await work(pool);
     } finally {

@@ -1,4 +1,5 @@
-import type { Action, Change, Plan } from "../../model/trace/trace.js";
+import type { Summary } from "../../model/trace/plan-text.js";
+import type { Action, Change, Copy, Plan } from "../../model/trace/trace.js";
 import type { Key, Path } from "../../model/values/path.js";
 import { childType, fieldsOf, type Type } from "../../model/values/type.js";
 import { mappingOf, nullOf, sequenceOf, unknownOf, type Value } from "../../model/values/value.js";
@@ -17,7 +18,19 @@ export interface PlanJson {
   readonly resource_drift?: readonly ResourceChangeJson[];
   readonly output_changes?: Dictionary<ChangeJson>;
   readonly variables?: Dictionary<{ readonly value?: unknown }>;
-  readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson } };
+  readonly prior_state?: { readonly values?: ValuesJson };
+  readonly planned_values?: ValuesJson;
+}
+
+interface ValuesJson {
+  readonly root_module?: ModuleJson;
+  readonly outputs?: Dictionary<{ readonly value?: unknown }>;
+}
+
+interface ObjectJson extends ResourceName {
+  readonly index?: Key;
+  readonly deposed_key?: string;
+  readonly values: unknown;
 }
 
 interface ResourceChangeJson extends ResourceName {
@@ -42,7 +55,7 @@ interface ChangeJson {
 
 interface ModuleJson {
   readonly address?: string;
-  readonly resources?: readonly (ResourceName & { readonly index?: Key; readonly values: unknown })[];
+  readonly resources?: readonly ObjectJson[];
   readonly child_modules?: readonly ModuleJson[];
 }
 
@@ -76,25 +89,69 @@ export function plansIn(json: PlanJson): (naming: Naming) => Plan {
   // OpenTofu also lists the ephemeral resources that it opens. Those are no change, and are in no state.
   const lasting = json.resource_changes?.filter(({ mode }) => mode !== "ephemeral");
   const [changes, drift] = [byOwner(lasting ?? []), byOwner(json.resource_drift ?? [])];
-  const reads = byOwner(readsIn(json.prior_state?.values?.root_module ?? {}));
+  const [prior, planned] = [
+    byOwner(objectsIn(json.prior_state?.values?.root_module)),
+    byOwner(objectsIn(json.planned_values?.root_module)),
+  ];
+  const plannedOutputs = entriesByOwner(json.planned_values?.outputs ?? {});
   const [outputs, variables] = [entriesByOwner(json.output_changes ?? {}), entriesByOwner(json.variables ?? {})];
   return (naming) => ({
     changes: changes(naming.prefix).map((change) => readChange(change, naming)),
     drift: drift(naming.prefix).map((change) => readChange(change, naming)),
-    reads: reads(naming.prefix).map((resource) => {
-      const instance = naming.instance(resource, resource.index);
-      return { ...instance, value: readValue(naming.schema(instance).type, resource.values) };
-    }),
+    reads: prior(naming.prefix)
+      .filter(({ mode }) => mode === "data")
+      .map((resource) => {
+        const instance = naming.instance(resource, resource.index);
+        return { ...instance, value: readValue(naming.schema(instance).type, resource.values) };
+      }),
     outputs: mapValues(naming.plainKeys(outputs(naming.prefix)), (output) =>
       readValue("dynamic", output.after, output.after_unknown),
     ),
+    outputChanges: mapValues(naming.plainKeys(outputs(naming.prefix)), (output, name) => ({
+      ...readSides("dynamic", output),
+      plannedJson: lookup(plannedOutputs(naming.prefix), naming.prefix + name)?.value,
+    })),
+    copies: { prior: copiesIn(prior(naming.prefix), naming), planned: copiesIn(planned(naming.prefix), naming) },
     variables: mapValues(naming.plainKeys(variables(naming.prefix)), ({ value }) => readValue("dynamic", value)),
   });
 }
 
-function readsIn({ address, resources = [], child_modules = [] }: ModuleJson): NonNullable<ModuleJson["resources"]> {
-  const own = resources.filter(({ mode }) => mode === "data").map((resource) => ({ ...resource, module: address }));
-  return [...own, ...child_modules.flatMap(readsIn)];
+function objectsIn({ address, resources = [], child_modules = [] }: ModuleJson = {}): ObjectJson[] {
+  return [...resources.map((resource) => ({ ...resource, module: address })), ...child_modules.flatMap(objectsIn)];
+}
+
+function copiesIn(objects: readonly ObjectJson[], naming: Naming): Copy[] {
+  return objects
+    .filter(({ mode }) => mode === "managed")
+    .map((one) => ({ ...naming.instance(one, one.index, one.deposed_key), json: one.values ?? {} }));
+}
+
+/** What a plan's text should say of the whole. */
+export function countedIn({ resource_changes: changes = [], output_changes: outputs = {} }: PlanJson): Summary {
+  const managed = changes.filter(({ mode }) => mode === "managed");
+  const having = (action: string): number => managed.filter(({ change }) => change.actions.includes(action)).length;
+  const totals = {
+    import: managed.filter(({ change }) => change.importing !== undefined).length,
+    add: having("create"),
+    change: having("update"),
+    destroy: having("delete"),
+  };
+  const doesNothing = ({ actions }: ChangeJson): boolean => actions.join() === "no-op";
+  const isIdle = ({ change, previous_address }: ResourceChangeJson): boolean =>
+    doesNothing(change) && !previous_address;
+  return {
+    totals: mapValues(totals, (count) => count || undefined),
+    isEmpty: totals.import === 0 && managed.every(isIdle) && Object.values(outputs).every(doesNothing),
+  };
+}
+
+function readSides(type: Type, change: ChangeJson): Pick<Change, "action" | "before" | "after" | "json"> {
+  return {
+    action: actionOf(change),
+    before: readValue(type, change.before, false, change.before_sensitive),
+    after: readValue(type, change.after, change.after_unknown, change.after_sensitive),
+    json: { actions: change.actions, before: change.before, after: change.after },
+  };
 }
 
 function readChange(json: ResourceChangeJson, naming: Naming): Change {
@@ -104,9 +161,7 @@ function readChange(json: ResourceChangeJson, naming: Naming): Change {
   return {
     ...instance,
     printedAddress: naming.plain(json.address),
-    action: actionOf(change),
-    before: readValue(type, change.before, false, change.before_sensitive),
-    after: readValue(type, change.after, change.after_unknown, change.after_sensitive),
+    ...readSides(type, change),
     replacePaths: change.replace_paths ?? [],
     ...(change.importing !== undefined && { isImported: true }),
     ...(json.previous_address !== undefined && { movedFrom: naming.plain(json.previous_address) }),

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { join } from "node:path";
 import { quote } from "../../hcl/syntax.js";
 import type { Release } from "../../model/release.js";
+import { GENERATED_FILE } from "../../model/scenario/scenario.js";
 import type { ModuleRecord } from "../batch/prepared-case.js";
 import type { Provider } from "../install/providers.js";
 import { parseState, type State, writeState } from "../parse/state.js";
@@ -72,6 +73,9 @@ export class WorkingFolder {
     this.isRemote = remotely ?? false;
     this.scratch.writing(() => {
       for (const name of this.files.keys()) if (!files.has(name)) rmSync(join(this.top, name), { force: true });
+      // The engine will not write over what it has generated.
+      if (!files.has(join(directory, GENERATED_FILE)))
+        rmSync(join(this.top, directory, GENERATED_FILE), { force: true });
       writeFiles(this.top, new Map([...files].filter(([name, content]) => this.files.get(name) !== content)));
       this.files = files;
       this.rootModule = join(this.top, directory);

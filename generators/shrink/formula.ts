@@ -68,7 +68,16 @@ export const dropArguments: Pass = replacing((part) => {
 });
 
 export const varyLess: Pass = replacing((part) =>
-  part.other ? [{ ...part, other: undefined }, ...GUESSES.map((other) => ({ ...part, other }))] : [],
+  part.other
+    ? [
+        { ...part, other: undefined },
+        ...GUESSES.filter(({ kind }) => kind === part.kind).map((other) => ({ ...part, other })),
+      ]
+    : [],
 );
 
-export const guessValues: Pass = replacing((part) => GUESSES.map((guess) => inPlaceOf(part, guess)));
+export const guessValues: Pass = replacing((part) =>
+  GUESSES.filter(({ kind }) => "args" in part || part.kind === "null" || kind === part.kind).map((guess) =>
+    inPlaceOf(part, guess),
+  ),
+);

@@ -65,7 +65,7 @@ function drift(resource: string, varied: Expression, touched: readonly Path[]): 
 }
 
 /** A configuration as plain values. A computed field that is null is left out, for the remote system to fill. */
-function asRemote(type: Type, config: Expression): Expression {
+export function asRemote(type: Type, config: Expression): Expression {
   const plain = rewrite(plainlySpelled(config), ({ unknown: _, sensitive: __, ...part }) =>
     part.kind === "reference" || part.kind === "instance-key" ? { kind: "string", value: "remote" } : part,
   );

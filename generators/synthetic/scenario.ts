@@ -11,6 +11,7 @@ import { caseOf, ScenarioArbitrary, sampleOnce, sharesOf } from "../arbitrary.js
 import { formulaScenarios } from "../expressions/formula.js";
 import { Random } from "../random.js";
 import { SYNTHETIC_SHRINKING } from "../shrink/shrinking.js";
+import { drawImportAlone } from "./generated-config.js";
 import { graphScenarios } from "./graph.js";
 import { drawHistory, type History } from "./history.js";
 import { drawAttachments, drawSchema } from "./schema.js";
@@ -77,6 +78,8 @@ function drawModes(random: Random): Mode[] {
 }
 
 function drawScenario(random: Random, shared: readonly Mode[]): Scenario {
+  // These cost their batch only three commands more.
+  if (random.uses("generated-config", 0.06)) return drawImportAlone(random);
   const modes: readonly Mode[] = shared.length < 3 && random.has("third-step") ? [...shared, "normal"] : shared;
   let histories: History[] = [];
   for (const name of NAMES.slice(0, random.has("references") ? random.between(2, 3) : 1)) {

@@ -120,7 +120,10 @@ function writeModule(scope: Scope, suffix: string): string[] {
     isRoot && scope.upstreamPrefix !== SHARED ? Object.values(writeUpstreams(scenario, index, prefix)).flat() : [],
     module.variables.flatMap((wire) => writeBlock(`variable "${wireName(wire)}"`, [])),
     writeLocals(scope),
-    ...module.resources.flatMap((resource) => [writeResource(scope, resource, suffix), ...writeMoves(scope, resource)]),
+    ...(scope.step.mode === "generating" ? [] : module.resources).flatMap((resource) => [
+      writeResource(scope, resource, suffix),
+      ...writeMoves(scope, resource),
+    ]),
     ...extractedFrom(module).flatMap((resource) => writeMoves(scope, resource)),
     ...(isRoot ? [...writeImports(scope), ...writeRemovals(scope)] : []),
     ...writeMistake(scope),

@@ -79,6 +79,7 @@ export interface Campaign {
   readonly hints: string | null;
   readonly varFiles: readonly string[];
   readonly failOn: readonly string[];
+  readonly against?: string;
 }
 
 /** `failed`: a finding fails the command. `incomplete`: none does, but too little was checked for it to pass. */

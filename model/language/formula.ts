@@ -118,6 +118,8 @@ function twinFlaw(formula: Formula, twin: Twin): string | undefined {
   if (constraint ? !hasVariable : route === "flag") return "a constraint on no variable, or a flag with no type";
   if ((constraint || hasRootVariable(twin)) && !variedIn(formula.term).every(typeOfData))
     return "a variable that is given no plain data";
+  if (route && isLazy(formula.term) && !variedIn(formula.term).every(typeOfData))
+    return "a part that may fail where it was not evaluated";
   if (mark === "ephemeral" && (hasVariable || !(isCondition(twin) || formula.mistake)))
     return "an ephemeral value that is kept";
   if (use === "count" && (unknown || mark || callsIn(formula.term).includes("sensitive")))
@@ -125,6 +127,13 @@ function twinFlaw(formula: Formula, twin: Twin): string | undefined {
   return showsMarks(formula, twin) && isCondition(twin) && use !== "check"
     ? "a condition that tells marks apart"
     : undefined;
+}
+
+/** Whether an error in a part of it may go unnoticed. */
+function isLazy(term: Term): boolean {
+  const isSkipping = (part: Term): boolean =>
+    part.kind === "form" && /^(for-|conditional|template-if|&&|\|\|)/.test(part.name);
+  return termsIn(term).some(isSkipping) || callsIn(term).some((name) => HIDE_ERRORS.includes(name));
 }
 
 function mistakeFlaw(formula: Formula): string | undefined {

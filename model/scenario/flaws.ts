@@ -99,7 +99,7 @@ function eventFlaw(scenario: Scenario, step: Step): string | undefined {
     if (!("values" in event)) return undefined;
     const { type } = schemaOf(scenario, resource.type);
     const isImport = event.kind === "plant" && event.as === "imported";
-    if (isImport && step.mode !== "normal") return "an import outside a normal plan";
+    if (isImport && step.mode !== "normal" && step.mode !== "generating") return "an import outside a normal plan";
     if (event.kind === "plant" && event.as === "outdated" && !schemaOf(scenario, resource.type).upgraded) {
       return "an outdated object of a schema with one version";
     }

@@ -23,10 +23,21 @@ export interface Scenario {
 
 export const VARIABLES = "var";
 
-export const MODES = ["normal", "no-refresh", "refresh-only", "destroy", "targeted", "excluding"] as const;
+export const MODES = [
+  "normal",
+  "no-refresh",
+  "refresh-only",
+  "destroy",
+  "targeted",
+  "excluding",
+  "generating",
+] as const;
 export type Mode = (typeof MODES)[number];
 
-/** The flags that every plan in a mode has. In the last two, each case adds those that name its resources. */
+/** Where the engine writes configuration for what is imported. In that mode, a step declares no resource itself. */
+export const GENERATED_FILE = "generated.tf";
+
+/** The flags that every plan in a mode has. For `-target` and `-exclude`, each case adds those that name its resources. */
 export const MODE_FLAGS: Readonly<Record<Mode, readonly string[]>> = {
   normal: [],
   "no-refresh": ["-refresh=false"],
@@ -34,6 +45,7 @@ export const MODE_FLAGS: Readonly<Record<Mode, readonly string[]>> = {
   destroy: ["-destroy"],
   targeted: [],
   excluding: [],
+  generating: [`-generate-config-out=${GENERATED_FILE}`],
 };
 
 /** A configuration that is planned, applied and planned again, on the state that the step before it left. */

@@ -4,6 +4,7 @@ import type { Ignore, Key, Path } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
 import type { Value } from "../values/value.js";
 import type { Declared } from "./declared.js";
+import type { PlanText } from "./plan-text.js";
 
 /** Everything that was observed when one case ran. Nothing in it tells of the case's batch mates. */
 export interface Trace {
@@ -72,6 +73,18 @@ export interface Change extends Instance {
   readonly isImported?: true;
   /** Its `address` before a `moved` block. */
   readonly movedFrom?: string;
+  /** As the JSON plan has it, to compare with its other parts. */
+  readonly json?: { readonly actions: readonly string[]; readonly before: unknown; readonly after: unknown };
+}
+
+export interface OutputChange extends Pick<Change, "action" | "before" | "after" | "json"> {
+  /** Its value among the JSON plan's planned values. */
+  readonly plannedJson: unknown;
+}
+
+/** A managed object, as another part of the JSON plan than its changes has it. */
+export interface Copy extends Instance {
+  readonly json: unknown;
 }
 
 export interface Plan {
@@ -81,6 +94,10 @@ export interface Plan {
   /** The data sources that were read while planning. */
   readonly reads: readonly (Instance & { readonly value: Value })[];
   readonly outputs: Dictionary<Value>;
+  readonly outputChanges?: Dictionary<OutputChange>;
+  readonly copies?: { readonly prior: readonly Copy[]; readonly planned: readonly Copy[] };
+  /** As it is printed for people. Absent for releases before 1.1. */
+  readonly text?: PlanText;
   /** The root module's. */
   readonly variables: Dictionary<Value>;
 }
@@ -162,4 +179,10 @@ export function forgets({ action }: Change): boolean {
 
 export function withoutKeys(address: string): string {
   return address.replace(/\[(\d+|"(\\.|[^"\\])*")\]/g, "");
+}
+
+/** How a step ended, in words. */
+export function outcomeOf({ failures }: StepTrace): string {
+  const failure = failures.find(({ kind }) => kind !== "simulated");
+  return failure ? `the ${failure.phase} fails` : "the step succeeds";
 }

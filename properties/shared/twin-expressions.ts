@@ -9,6 +9,7 @@ import { typeToJson } from "../../provider/type-json.js";
 import { lookup } from "../../support/records.js";
 import type { Breach, Case, Exemption } from "../property.js";
 import { failsIn, hasFailingExpression } from "./expressions.js";
+import { circumstancesOfDifference } from "./unification.js";
 
 // The part of `equivalents-agree` that is about expressions.
 
@@ -39,7 +40,15 @@ export function disagreement({ output }: DeclaredTwin, step: StepTrace): Breach[
     Value,
   ];
   if (!equivalent(expected, observed))
-    return [{ symptom: "equivalent expressions have different values", resource, expected, observed }];
+    return [
+      {
+        symptom: "equivalent expressions have different values",
+        resource,
+        circumstances: circumstancesOfDifference(expected, observed),
+        expected,
+        observed,
+      },
+    ];
   if (expected.kind === "null" || sameType(typeOf(expected), typeOf(observed))) return [];
   const typeIn = (value: Value): string => JSON.stringify(typeToJson(typeOf(value)));
   return [

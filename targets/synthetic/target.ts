@@ -1,3 +1,4 @@
+import { runBatch } from "../../engine/batch/batch.js";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import { functionsOf } from "../../engine/process/functions.js";
 import { FEATURES, type Feature } from "../../features/features.js";
@@ -5,6 +6,7 @@ import { callable } from "../../generators/expressions/formula.js";
 import { familyOfCase, generateScenario } from "../../generators/synthetic/scenario.js";
 import type { Functions } from "../../model/language/functions.js";
 import { judge } from "../../properties/judge.js";
+import { lookup, mapValues } from "../../support/records.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import type { Procedure } from "../run-cases.js";
 import { runCases } from "../run-cases.js";
@@ -15,28 +17,40 @@ import { WorkerPool } from "./worker-pool.js";
 /** A larger batch saves processes, but loses more to each panic. The core's cases are small, and panic less. */
 const CORE_BATCH_SIZE = 200;
 
-const PROCEDURE: Procedure = { prepare: prepareScenario, judge, hasSecrets: false };
-
 /** Random schemas on the synthetic provider. Every other target runs such scenarios too. */
 export function syntheticTarget(pool: WorkspacePool): Target {
   const workers = new WorkerPool(pool);
+  const { against } = pool;
+  const procedure: Procedure = {
+    prepare: prepareScenario,
+    judge,
+    hasSecrets: false,
+    runAgainst: against && ((cases, options) => against.use((workspace) => runBatch(workspace, cases, options))),
+  };
   let functions: Promise<Functions> | undefined;
   return {
-    flags: [],
+    flags: against ? ["--against", against.engine.spec] : [],
     features: Object.keys(FEATURES) as Feature[],
     batchSize: (features) => (features?.every((name) => FEATURES[name].core) ? CORE_BATCH_SIZE : USUAL_BATCH_SIZE),
     async generate(seed, number, features) {
       if (familyOfCase(number, features) !== "expressions") return generateScenario(seed, number, features);
-      functions ??= pool.use(functionsOf, { priority: 1 });
+      functions ??= commonFunctions(pool);
       return generateScenario(seed, number, features, await functions);
     },
     functions: async (features) => (functions ? Object.keys(callable(await functions, features)) : []),
     objection: ({ provider, module }) =>
       provider ? `it needs --provider for ${provider}` : module && "it needs --module",
     judge: (scenarios, { priority, ...options } = {}) =>
-      pool.use((workspace) => runCases(workspace, scenarios, PROCEDURE, options), {
+      pool.use((workspace) => runCases(workspace, scenarios, procedure, options), {
         priority,
-        elsewhere: () => workers.judge(scenarios, options),
+        elsewhere: against ? undefined : () => workers.judge(scenarios, options),
       }),
   };
+}
+
+/** Those that the engine has, and the one that it is compared with too. */
+async function commonFunctions(pool: WorkspacePool): Promise<Functions> {
+  const own = await pool.use(functionsOf, { priority: 1 });
+  const others = pool.against ? await commonFunctions(pool.against) : own;
+  return mapValues(own, (signature, name) => (lookup(others, name) ? signature : undefined));
 }

@@ -1,0 +1,177 @@
+import type { PlanText, Shown, ShownResource, Summary } from "../model/trace/plan-text.js";
+import { isMiscounted } from "../model/trace/plan-text.js";
+import type { Change, OutputChange, Plan } from "../model/trace/trace.js";
+import { isManaged, withoutKeys } from "../model/trace/trace.js";
+import type { Value } from "../model/values/value.js";
+import { childOf, childrenOf, mappingOf, nullOf } from "../model/values/value.js";
+import type { Dictionary } from "../support/records.js";
+import { lookup, mapValues } from "../support/records.js";
+import type { Breach, Case, Exemption, Property } from "./property.js";
+import { disagreementsInJson } from "./shared/json-parts.js";
+import type { Untruth } from "./shared/shown-values.js";
+import { TextCheck } from "./shared/shown-values.js";
+
+const unreadable: Exemption<unknown> = {
+  name: "unreadable-text",
+  rule: "The text has no fixed format, so a release may print an entry in a form that planfuzz can't read.",
+  covers: (read) => read === undefined,
+};
+
+const unsetString: Exemption<Breach> = {
+  name: "empty-string-as-unset",
+  rule: "An object that is created or destroyed is shown without its unset attributes, which the legacy SDK gives as empty strings.",
+  covers: ({ symptom, expected }) => symptom === BLURS && childrenOf(expected as Value).length === 1,
+};
+
+/** By a change's list of actions. */
+const SYMBOLS: Dictionary<string> = {
+  "no-op": "",
+  create: "+",
+  read: "<=",
+  update: "~",
+  delete: "-",
+  forget: ".",
+  "delete,create": "-/+",
+  "create,delete": "+/-",
+};
+
+const BLURS = "the plan's text does not tell an empty string from null";
+const UNTRUTHS: Readonly<Record<Untruth, string>> = {
+  false: "the plan's text shows a value that is not so",
+  hidden: "the plan's text hides a change",
+};
+
+const [STRICT, BLURRED] = [new TextCheck(false), new TextCheck(true)];
+
+/** The plan that people read and the JSON plan tell the same story. */
+export const planTextTrue: Property = {
+  name: "plan-text-true",
+  rule:
+    "By the page on the `plan` command, the plan that is printed describes the changes that an apply will make, so that " +
+    "people can review them. By the page on the JSON output format, `show -json` describes the same plan, its planned " +
+    "values are the state after those changes, and its prior state is the one before them.",
+  exemptions: [unreadable, unsetString],
+  applies: ({ plan }) => plan?.text !== undefined,
+  check(step, whole) {
+    const { changes, outputChanges = {}, text } = step.plan as Plan;
+    const { resources, outputs, summary } = text as PlanText;
+    const isOf = (shown: ShownResource, change: Change): boolean =>
+      shown.address === change.printedAddress && shown.deposed === change.deposed;
+    const strays = resources.filter(
+      (shown) => !whole.isExempt(shown.action, unreadable) && !changes.some((change) => isOf(shown, change)),
+    );
+    return [
+      ...changes.flatMap((change) =>
+        inResource(
+          change,
+          resources.find((shown) => isOf(shown, change)),
+          whole,
+        ),
+      ),
+      ...strays.map(({ address, lines }) => ({
+        symptom: "the plan's text has an action that is not planned",
+        resource: withoutKeys(address),
+        expected: "no such entry",
+        observed: lines[0]?.trim() ?? "",
+      })),
+      ...(whole.isExempt(outputs, unreadable) ? [] : inOutputs(outputChanges, outputs ?? [])),
+      ...(summary && isMiscounted(summary)
+        ? [
+            {
+              symptom: "the plan's text sums it up wrongly",
+              expected: inWords(summary.counted),
+              observed: inWords(summary.printed),
+            },
+          ]
+        : []),
+      ...disagreementsInJson(step),
+    ];
+  },
+};
+
+function inWords({ totals, isEmpty }: Summary): string {
+  const counts = Object.entries(totals).map(([what, count]) => `${count} to ${what}`);
+  return [...counts, ...(isEmpty ? ["no changes"] : [])].join(", ") || "no change to any resource";
+}
+
+function inResource(change: Change, shown: ShownResource | undefined, { isExempt }: Case): Breach[] {
+  const { resource, action, before, after, movedFrom, isImported = false, json } = change;
+  const wrong = (symptom: string, expected: string, observed: string): Breach[] => [
+    { symptom, resource, expected, observed },
+  ];
+  if (!shown) {
+    // A data source that is no longer read is just dropped from the state.
+    const isDue =
+      action === "no-op" ? Boolean(movedFrom || isImported) && !change.deposed : isManaged(change) || action === "read";
+    return isDue
+      ? wrong("the plan's text leaves out an action", `${action} ${change.printedAddress}`, "no such entry")
+      : [];
+  }
+  if (isExempt(shown.action, unreadable) || isExempt(shown.body, unreadable)) return [];
+  const heading = shown.lines.slice(0, shown.lines.findIndex((line) => line.includes("{")) + 1).join("\n");
+  const symbol = lookup(SYMBOLS, String(json?.actions));
+  if (symbol !== undefined && (shown.action !== action || shown.symbol !== symbol))
+    return wrong("the plan's text has another action", `${action} (${symbol})`, heading);
+  if (shown.movedFrom !== movedFrom && !change.deposed)
+    return wrong("the plan's text is wrong about a move", movedFrom ? `moved from ${movedFrom}` : "no move", heading);
+  if (shown.isImported !== isImported)
+    return wrong("the plan's text is wrong about an import", isImported ? "an import" : "no import", heading);
+  const [body] = shown.body?.parts ?? [];
+  if (body?.kind !== "object" || action === "forget") return [];
+  const sides = [before, after].map((side) => (side.kind === "null" ? undefined : side));
+  return [
+    ...inValues(resource, body.children, sides[0], sides[1]).filter((breach) => !isExempt(breach, unsetString)),
+    ...inCauses(change, body.children),
+  ];
+}
+
+function inValues(resource: string, children: readonly (Shown | number)[], before?: Value, after?: Value): Breach[] {
+  return STRICT.attributes(children, before, after).flatMap(({ key, entries, untruth }) => {
+    if (!untruth) return [];
+    const [was, is] = [before, after].map((side) => side && (childOf(side, key) ?? nullOf("dynamic")));
+    const beyondEmpty = BLURRED.attribute(entries, was, is);
+    const sides = mapValues({ before: was, after: is }, (side) => side);
+    return {
+      symptom: beyondEmpty ? UNTRUTHS[beyondEmpty] : BLURS,
+      resource,
+      path: [key],
+      expected: mappingOf("dynamic", sides),
+      observed:
+        entries
+          .flatMap(({ lines }) => lines)
+          .join("\n")
+          .trim() || "it is not shown",
+    };
+  });
+}
+
+/** By top-level attribute, since the text marks a whole set or a hidden value for what is inside it. */
+function inCauses({ resource, action, replacePaths }: Change, children: readonly (Shown | number)[]): Breach[] {
+  const marked = children.flatMap((child) => (typeof child === "object" && child.forces ? [child.key] : []));
+  const causes = action === "replace" ? replacePaths.flatMap(([name]) => (name === undefined ? [] : String(name))) : [];
+  const breach = (name: string | undefined, isCause: boolean): Breach => ({
+    symptom: isCause
+      ? "the plan's text does not say what forces a replacement"
+      : "the plan's text blames a replacement on another attribute",
+    resource,
+    path: [name ?? ""],
+    expected: isCause ? '"forces replacement"' : "no such note",
+    observed: isCause ? "no such note" : '"forces replacement"',
+  });
+  return [
+    ...causes.filter((name) => !marked.includes(name)).map((name) => breach(name, true)),
+    ...marked.filter((name) => !causes.includes(name ?? "")).map((name) => breach(name, false)),
+  ];
+}
+
+function inOutputs(changes: Dictionary<OutputChange>, shown: readonly Shown[]): Breach[] {
+  const sideOf = (side: "before" | "after"): Value =>
+    mappingOf(
+      "dynamic",
+      mapValues(changes, (change) => change[side]),
+    );
+  return inValues("", shown, sideOf("before"), sideOf("after")).map(({ path, ...breach }) => ({
+    ...breach,
+    resource: `output.${path?.[0]}`,
+  }));
+}

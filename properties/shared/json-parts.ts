@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Change, Copy, StepTrace } from "../../model/trace/trace.js";
+import { isManaged } from "../../model/trace/trace.js";
+import { isWhollyKnown } from "../../model/values/value.js";
+import type { Breach } from "../property.js";
+
+/** Where the planned values and the prior state of a JSON plan are not those of its changes. */
+export function disagreementsInJson({ plan, mode }: StepTrace): Breach[] {
+  const { changes = [], copies, outputChanges = {} } = plan ?? {};
+  if (!copies || mode === "refresh-only") return [];
+  const breach = (resource: string, symptom: string, expected: unknown, observed: unknown): Breach[] =>
+    isDeepStrictEqual(expected ?? null, observed ?? null)
+      ? []
+      : [
+          {
+            symptom,
+            resource,
+            expected: `as in its change, ${expected ? "which has a value" : "which has none"}`,
+            observed: observed ? (expected ? "another value" : "a value") : "none",
+          },
+        ];
+  const copyOf = (all: readonly Copy[], { address, deposed }: Change): unknown =>
+    all.find((one) => one.address === address && one.deposed === deposed)?.json;
+  return [
+    ...changes.filter(isManaged).flatMap((change) => {
+      const { resource, action, deposed, json } = change;
+      const planned =
+        action === "forget"
+          ? "the JSON plan's planned values have a forgotten object"
+          : "the JSON plan's planned values are not those of its changes";
+      return [
+        ...(deposed
+          ? []
+          : breach(resource, planned, action === "forget" ? null : json?.after, copyOf(copies.planned, change))),
+        ...(action === "create"
+          ? []
+          : breach(
+              resource,
+              "the JSON plan's prior state is not that of its changes",
+              json?.before,
+              copyOf(copies.prior, change),
+            )),
+      ];
+    }),
+    ...Object.entries(outputChanges).flatMap(([name, { after, json, plannedJson }]) =>
+      isWhollyKnown(after)
+        ? breach(
+            `output.${name}`,
+            "the JSON plan's planned outputs are not those of its changes",
+            json?.after,
+            plannedJson,
+          )
+        : [],
+    ),
+  ];
+}

@@ -1,0 +1,192 @@
+import type { Part, Shown } from "../../model/trace/plan-text.js";
+import type { Pair } from "../../model/values/compare.js";
+import { mismatches } from "../../model/values/compare.js";
+import type { Value } from "../../model/values/value.js";
+import { childOf, childrenOf, mappingOf, nullOf, sequenceOf, valueAt } from "../../model/values/value.js";
+import { exactJson, scalarFromJson } from "../../provider/stored.js";
+import type { Dictionary } from "../../support/records.js";
+import { groupBy, mapValues } from "../../support/records.js";
+
+// Holds what a plan's text shows of a value against the value's old and new side.
+
+/** A side that is `undefined` is not in question, as the old one is not under a `+`. */
+type Side = Value | undefined;
+
+export type Untruth = "false" | "hidden";
+
+const NOTHING = nullOf("dynamic");
+
+export class TextCheck {
+  /** One that `blursEmpty` takes an empty string and null for the same. */
+  constructor(private readonly blursEmpty: boolean) {}
+
+  /** How an entry fails to tell of a change from `before` to `after`, if it does. */
+  entry({ sign, parts: [first, second] }: Shown, before: Side, after: Side): Untruth | undefined {
+    if (second) return this.part(first, before, undefined) ?? this.part(second, undefined, after);
+    if (sign === "+") return before && !this.isNothing(before) ? "false" : this.part(first, undefined, after);
+    if (sign === "-") return after && !this.isNothing(after) ? "false" : this.part(first, before, undefined);
+    const isSaidToStay = sign === " " && first.kind !== "json";
+    return this.part(first, before, after) ?? (isSaidToStay && !this.same(before, after) ? "hidden" : undefined);
+  }
+
+  /** The same for the entries that an object has under one key, of which there may be none. */
+  attribute(entries: readonly Shown[], before: Side, after: Side): Untruth | undefined {
+    const [first] = entries;
+    if (!first)
+      return (before && after ? this.same(before, after) : this.isBlank(before ?? after)) ? undefined : "hidden";
+    const isOne = (side: Side): boolean => !side || !("items" in side || side.kind === "map");
+    if (!first.block || (entries.length === 1 && isOne(before) && isOne(after)))
+      return this.entry(first, before, after);
+    if (first.block.label !== undefined && after?.kind !== "unknown") {
+      const children = entries.map((one) => ({ ...one, key: one.block?.label, block: undefined }));
+      return this.part({ kind: "object", children }, before, after);
+    }
+    const blocks = (side: Side): Value[] | undefined =>
+      side && (side.kind === "null" ? [] : isOne(side) ? [side] : childrenOf(side).map(([, one]) => one));
+    // One arrow to an unknown value may stand for all the new blocks.
+    return this.unordered(entries, blocks(before), after?.kind === "unknown" ? undefined : blocks(after));
+  }
+
+  private part(part: Part, before: Side, after: Side): Untruth | undefined {
+    const sides = [before, after].filter((side) => side !== undefined);
+    const unless = (isTrue: (side: Value) => boolean): Untruth | undefined =>
+      sides.every(isTrue) ? undefined : "false";
+    switch (part.kind) {
+      case "concealed":
+        return undefined;
+      case "unknown":
+        return !after || after.kind === "unknown" ? undefined : "false";
+      case "literal":
+        return unless((side) => this.same(part.value, side));
+      case "lines": {
+        const without = (sign: string): string =>
+          part.lines.flatMap((line) => (line.sign === sign ? [] : line.text)).join("\n");
+        const reads = (side: Side, text: string): boolean =>
+          !side || (side.kind === "string" && side.value.trim() === text.trim());
+        return reads(before, without("+")) && reads(after, without("-")) ? undefined : "false";
+      }
+      case "json":
+        return (
+          unless((side) => decoded(side) !== undefined) ??
+          this.entry(part.inner, before && decoded(before), after && decoded(after))
+        );
+      case "object":
+        return unless((side) => "entries" in side || side.kind === "null") ?? this.object(part.children, before, after);
+      case "list": {
+        const [was, is] = [before, after].map((side) => side && childrenOf(side).map(([, item]) => item));
+        if (sides.some((side) => !("items" in side) && side.kind !== "null")) return "false";
+        const entries = part.children.filter((child) => typeof child !== "number");
+        if (sides.some(({ kind }) => kind === "set")) return this.unordered(entries, was, is);
+        // A list of nested attributes counts all its hidden elements at the end, wherever they are.
+        const mayBeCountedLast = part.children.findIndex((child) => typeof child === "number") === entries.length;
+        const untruth = this.ordered(part.children, was, is);
+        return untruth && mayBeCountedLast && entries.length > 0 && !this.unordered(entries, was, is)
+          ? undefined
+          : untruth;
+      }
+    }
+  }
+
+  private object(children: readonly (Shown | number)[], before: Side, after: Side): Untruth | undefined {
+    for (const { untruth } of this.attributes(children, before, after)) if (untruth) return untruth;
+    return undefined;
+  }
+
+  attributes(
+    children: readonly (Shown | number)[],
+    before: Side,
+    after: Side,
+  ): { key: string; entries: Shown[]; untruth?: Untruth }[] {
+    const shown = groupBy(
+      children.filter((child) => typeof child !== "number"),
+      ({ key = "" }) => key,
+    );
+    const held = [before, after].flatMap((side) => childrenOf(side ?? NOTHING).map(([key]) => String(key)));
+    const at = (side: Side, key: string): Side => side && (childOf(side, key) ?? NOTHING);
+    return [...new Set([...shown.keys(), ...held])].map((key) => {
+      const entries = shown.get(key) ?? [];
+      return { key, entries, untruth: this.attribute(entries, at(before, key), at(after, key)) };
+    });
+  }
+
+  private ordered(
+    children: readonly (Shown | number)[],
+    before?: readonly Value[],
+    after?: readonly Value[],
+  ): Untruth | undefined {
+    const [was, is] = [before && [...before], after && [...after]];
+    for (const child of children.flatMap((one) =>
+      typeof one === "number" ? Array<undefined>(one).fill(undefined) : one,
+    )) {
+      const [hasOld, hasNew] = [was && child?.sign !== "+", is && child?.sign !== "-"];
+      const [old, planned] = [hasOld ? was?.shift() : undefined, hasNew ? is?.shift() : undefined];
+      if ((hasOld && !old) || (hasNew && !planned)) return "false";
+      const untruth = child ? this.entry(child, old, planned) : this.same(old, planned) ? undefined : "hidden";
+      if (untruth) return untruth;
+    }
+    return was?.length || is?.length ? "hidden" : undefined;
+  }
+
+  /** Each entry must be true of elements of its own, and those that are left must be the same on both sides. */
+  private unordered(
+    [first, ...rest]: readonly Shown[],
+    before?: readonly Value[],
+    after?: readonly Value[],
+  ): Untruth | undefined {
+    if (!first) {
+      const [was, is] = [before, after].map((items): Side => items && { kind: "set", element: "dynamic", items });
+      return (was && is ? this.same(was, is) : (before ?? after ?? []).length === 0) ? undefined : "hidden";
+    }
+    const choices = (items: readonly Value[] | undefined, takesOne: boolean): [Side, readonly Value[] | undefined][] =>
+      items && takesOne ? items.map((item, at) => [item, items.toSpliced(at, 1)]) : [[undefined, items]];
+    let untruth: Untruth = "false";
+    for (const [old, was] of choices(before, first.sign !== "+"))
+      for (const [planned, is] of choices(after, first.sign !== "-" || first.parts[1]?.kind === "unknown")) {
+        if (this.entry(first, old, planned)) continue;
+        const inRest = this.unordered(rest, was, is);
+        if (!inRest) return undefined;
+        untruth = inRest;
+      }
+    return untruth;
+  }
+
+  private same(a: Side, b: Side): boolean {
+    const judge = ({ expected, actual }: Pair): boolean | undefined =>
+      (this.isNothing(expected) && this.isNothing(actual)) || undefined;
+    return (
+      !a ||
+      !b ||
+      mismatches(a, b, { judge }).every((path) =>
+        [a, b].every((side) => this.isNothing(valueAt(side, path) ?? NOTHING)),
+      )
+    );
+  }
+
+  private isNothing(value: Value): boolean {
+    return value.kind === "null" || (this.blursEmpty && value.kind === "string" && value.value === "");
+  }
+
+  /** A new or a destroyed object is shown without its nulls, and without the blocks that it does not have. */
+  private isBlank(value: Side): boolean {
+    return (
+      !value ||
+      this.isNothing(value) ||
+      (("items" in value || "entries" in value) && childrenOf(value).every(([, child]) => this.isBlank(child)))
+    );
+  }
+}
+
+function decoded(text: Value): Side {
+  const fromJson = (json: unknown): Value =>
+    scalarFromJson(json) ??
+    (json === null
+      ? NOTHING
+      : Array.isArray(json)
+        ? sequenceOf("dynamic", json.map(fromJson))
+        : mappingOf("dynamic", mapValues(json as Dictionary<unknown>, fromJson)));
+  try {
+    return text.kind === "string" ? fromJson(exactJson.parse(text.value)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
