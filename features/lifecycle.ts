@@ -1,4 +1,5 @@
 import { inSameModule } from "../model/scenario/address.js";
+import { conversionOf, partsOfExpression } from "../model/scenario/expression.js";
 import { fieldOf } from "../model/scenario/flaws.js";
 import type { Mode, Resource, Scenario, Step } from "../model/scenario/scenario.js";
 import { changesNothing, findResource, instanceKeys, isChoosing, schemaOf } from "../model/scenario/scenario.js";
@@ -112,7 +113,9 @@ function generationFlaw(
   const { dataSource, type: body } = schemaOf(scenario, type);
   // The page on generating configuration says that sensitive values are left out.
   const isLeftOut = fieldsIn(body).some(({ sensitive, writeOnly, behaviour }) => sensitive || writeOnly || behaviour);
-  return dataSource || isLeftOut || Object.values(options).some((option) => option !== undefined)
+  // It is written without types, so at a `dynamic` place a list would come back as a tuple.
+  const isConverted = partsOfExpression(event.values).some(conversionOf);
+  return dataSource || isLeftOut || isConverted || Object.values(options).some((option) => option !== undefined)
     ? "a resource that generated configuration can't describe"
     : undefined;
 }

@@ -1,4 +1,4 @@
-import type { Change, StepTrace } from "../model/trace/trace.js";
+import type { Change, Instance, StepTrace } from "../model/trace/trace.js";
 import { currentAt, isManaged, outcomeOf } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
 import type { Path } from "../model/values/path.js";
@@ -32,7 +32,7 @@ function differences(own: StepTrace, other: StepTrace): Breach[] {
   ) as [Change[], Change[]];
   // The synthetic provider numbers a type's objects in the order in which they are made, which is not fixed.
   const isOrderFree = [mine, own.before.objects].every(
-    (all) => uniqueBy(all, ({ type }) => type).length === all.length,
+    (all: readonly Instance[]) => uniqueBy(all, ({ type }) => type).length === all.length,
   );
   const inChanges = uniqueBy([...mine, ...theirs], ({ address }) => address).flatMap(
     ({ address, resource }): Breach[] => {

@@ -1,11 +1,12 @@
 import { type BatchOptions, runBatch } from "../engine/batch/batch.js";
 import type { PreparedCase } from "../engine/batch/prepared-case.js";
 import type { Workspace } from "../engine/process/workspace.js";
+import { hasResource } from "../model/language/formula.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import { twinOf } from "../model/scenario/structure.js";
 import type { Trace } from "../model/trace/trace.js";
 import type { Verdict } from "../properties/judge.js";
-import { uniqueBy } from "../support/records.js";
+import { groupBy, uniqueBy } from "../support/records.js";
 import type { Reportable } from "./reportable.js";
 import { reportable } from "./reportable.js";
 
@@ -32,23 +33,34 @@ export interface Procedure {
 }
 
 /** The engines' work grows faster than a configuration does, so packs are run in batches of this many parts. */
-const MOST_PARTS = 300;
+const MOST_PARTS = 150;
 
-/** Runs scenarios in as few batches as may be, and judges each. */
+/** Runs scenarios in as few batches as suit them, and judges each. */
 export async function runCases(
   workspace: Workspace,
   scenarios: readonly Scenario[],
   procedure: Procedure,
   options?: BatchOptions,
 ): Promise<CaseResult[]> {
-  const waiting = scenarios.flatMap((scenario) => scenario.parts ?? scenario);
-  const size = Math.max(scenarios.length, Math.ceil(waiting.length / Math.ceil(waiting.length / MOST_PARTS)));
-  const results: CaseResult[] = [];
-  while (waiting.length > 0)
-    results.push(...(await runTogether(workspace, waiting.splice(0, size), procedure, options)));
-  return scenarios.map((scenario) =>
-    scenario.parts ? packed(scenario, results.splice(0, scenario.parts.length)) : (results.shift() as CaseResult),
-  );
+  if (!scenarios.some(({ parts }) => parts)) return runTogether(workspace, scenarios, procedure, options);
+  const results = new Map<Scenario, CaseResult>();
+  for (const alike of groupBy(
+    scenarios.flatMap((scenario) => scenario.parts ?? scenario),
+    commandsFor,
+  ).values()) {
+    const size = Math.ceil(alike.length / Math.ceil(alike.length / MOST_PARTS));
+    while (alike.length > 0)
+      for (const result of await runTogether(workspace, alike.splice(0, size), procedure, options))
+        results.set(result.scenario, result);
+  }
+  const resultOf = (scenario: Scenario): CaseResult =>
+    results.get(scenario) ?? packed(scenario, (scenario.parts ?? []).map(resultOf));
+  return scenarios.map(resultOf);
+}
+
+/** A mistake costs its batch more plans, and so does a resource. */
+function commandsFor({ formula }: Scenario): string {
+  return String([formula?.mistake, formula?.twins.some(hasResource)]);
 }
 
 function packed(scenario: Scenario, parts: readonly CaseResult[]): CaseResult {

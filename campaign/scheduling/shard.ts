@@ -30,11 +30,13 @@ export function campaignOf(options: RunOptions): Campaign {
     module,
     hints,
     varFiles = [],
+    against,
   } = options;
   const fromHere = (path: string): string => relative(".", path) || ".";
   const asSet = (names: readonly string[]): string[] => [...new Set(names)].sort();
   return {
     cases: cases ?? null,
+    against,
     features: asSet(features),
     providers: asSet(providers.map(fromHere)),
     resources: asSet(resources),

@@ -95,8 +95,9 @@ class Batch {
       (group, pace) => commands.plan(group, phase, pace),
       (group) => commands.show(group, phase),
     ];
-    const planAndApply: Stage = [...planning("plan"), this.apply];
     for (const mode of MODES) {
+      // Generated configuration is for a person to review and keep before anything is applied.
+      const planAndApply: Stage = mode === "generating" ? planning("plan") : [...planning("plan"), this.apply];
       const group = active.filter(({ step }) => step.mode === mode);
       for (const part of groupBy(group, ({ step }) => !step.waitsForAll).values())
         await this.settle(part, planAndApply);

@@ -123,7 +123,7 @@ function objectsIn({ address, resources = [], child_modules = [] }: ModuleJson =
 function copiesIn(objects: readonly ObjectJson[], naming: Naming): Copy[] {
   return objects
     .filter(({ mode }) => mode === "managed")
-    .map((one) => ({ ...naming.instance(one, one.index, one.deposed_key), json: one.values ?? {} }));
+    .map((one) => ({ ...naming.instance(one, one.index, one.deposed_key), json: one.values ?? Object.create(null) }));
 }
 
 /** What a plan's text should say of the whole. */

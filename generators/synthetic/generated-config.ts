@@ -1,3 +1,4 @@
+import { flawOf } from "../../features/features.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
@@ -17,7 +18,7 @@ export function drawImportAlone(random: Random): Scenario {
   const schema: Schema = { ...drawn, type: describable(drawn.type) as ObjectType, upgraded: undefined };
   const [first] = drawHistory(random, { name: NAME, schema }, ["normal"], []).steps;
   const values = asRemote(schema.type, first?.resource.config ?? NOTHING_SET);
-  return {
+  const scenario: Scenario = {
     schemas: { [NAME]: schema },
     steps: [
       {
@@ -27,6 +28,7 @@ export function drawImportAlone(random: Random): Scenario {
       },
     ],
   };
+  return flawOf(scenario) ? drawImportAlone(random) : scenario;
 }
 
 const NOTHING_SET: Expression = { kind: "mapping", entries: {} };

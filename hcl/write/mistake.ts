@@ -53,6 +53,21 @@ const BLOCKS: Readonly<Record<MistakeKind, (words: Words) => string[][]>> = {
   ],
   "imported-to-undeclared-resource": ({ type }) => [imported(`${type}.absent`)],
   "imported-to-undeclared-module": ({ type, own }) => [imported(`module.${own("absent")}.${type}.absent`)],
+  "default-of-another-type": ({ own }) => [
+    writeBlock(`variable "${own("wrong")}"`, ["type    = list(number)", 'default = ["a"]']),
+  ],
+  "null-default-of-non-nullable": ({ own }) => [
+    writeBlock(`variable "${own("wrong")}"`, ["nullable = false", "default  = null"]),
+  ],
+  "failed-validation": ({ own }) => [
+    writeBlock(`variable "${own("wrong")}"`, [
+      "default = 1",
+      ...writeCondition("validation", `var.${own("wrong")} > 1`),
+    ]),
+  ],
+  "failed-output-precondition": ({ own }) => [
+    writeBlock(`output "${own("wrong")}"`, ["value = 1", ...writeCondition("precondition", 'path.module == ""')]),
+  ],
 };
 
 /** The step's mistake, if it is in this module. An `import` block can only be in the root. */

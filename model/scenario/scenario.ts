@@ -105,6 +105,10 @@ export const MISTAKES = [
   "moved-in-a-circle",
   "imported-to-undeclared-resource",
   "imported-to-undeclared-module",
+  "default-of-another-type",
+  "null-default-of-non-nullable",
+  "failed-validation",
+  "failed-output-precondition",
 ] as const;
 export type MistakeKind = (typeof MISTAKES)[number];
 
