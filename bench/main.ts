@@ -1,14 +1,16 @@
 import { availableParallelism, cpus } from "node:os";
 import { endurance } from "./endurance.js";
+import { expressions } from "./expressions.js";
 import { faults } from "./faults/bench.js";
 import { providers } from "./providers.js";
 import { speed } from "./speed.js";
 
-// npm run bench [-- speed | providers | endurance | faults [ENGINE...]]
+// npm run bench [-- speed | expressions | providers | endurance | faults [ENGINE...]]
 
 const [TOFU, TERRAFORM] = ["tofu@1.11.5", "terraform@1.15.5"];
 const BENCHMARKS = new Map([
   ["speed", { bench: speed, engines: [TOFU, TERRAFORM] }],
+  ["expressions", { bench: expressions, engines: [TOFU, TERRAFORM] }],
   ["providers", { bench: providers, engines: [TOFU] }],
   // The wrapper edits the state file, and Terraform's batches keep theirs behind a server.
   ["faults", { bench: faults, engines: [TOFU] }],

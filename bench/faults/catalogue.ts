@@ -6,6 +6,9 @@ export interface PlantedFault {
   heeds?(argument: string): boolean;
   /** What becomes of each object in the state, once an apply has written it. */
   object?(object: StoredInstance): StoredInstance | undefined;
+  /** What becomes of the plan as it is printed, and as JSON. */
+  text?(text: string): string;
+  json?(text: string): string;
 }
 
 export type StoredInstance = Readonly<Record<string, unknown>>;
@@ -45,7 +48,7 @@ export const FAULTS: Readonly<Record<string, PlantedFault>> = {
   "ignores -replace": { heeds: (argument) => !argument.startsWith("-replace") },
   "ignores replace_triggered_by": { config: without("replace_triggered_by") },
   "destroys what is to be forgotten": { config: inBlocks("removed", () => "") },
-  "ignores conditions": { config: (text) => text.replace(/^ *(pre|post)condition \{.*?\}\n/gms, "") },
+  "ignores conditions": { config: (text) => text.replace(/^( *)(pre|post)condition \{\n.*?^\1\}\n/gms, "") },
 
   "loses private data": { object: lacking("private") },
   "never taints": { object: lacking("status") },
@@ -54,4 +57,37 @@ export const FAULTS: Readonly<Record<string, PlantedFault>> = {
   "ignores moved": { config: inBlocks("moved", () => "") },
   "ignores moves between modules": { config: inBlocks("moved", (block) => (block.includes("module.") ? "" : block)) },
   "ignores imports into modules": { config: inBlocks("import", (block) => (block.includes("module.") ? "" : block)) },
+  "ignores moves of whole modules": {
+    config: inBlocks("moved", (block) => (/from = module\.[^.]*\n/.test(block) ? "" : block)),
+  },
+  "ignores the providers that a module is given": { config: without("providers") },
+  "ignores enabled": { config: without("enabled") },
+
+  "does not print an updated number": { text: (text) => text.replace(/^ +~ \w+ += -?\d+ -> -?\d+\n/gm, "") },
+  "prints a string's old and new side the wrong way round": {
+    text: (text) => text.replace(/(~ \w+ += )("\w*") -> ("\w*")/g, "$1$3 -> $2"),
+  },
+  "does not say what forces a replacement": { text: (text) => text.replaceAll(" # forces replacement", "") },
+  "calls a replacement an update": { text: (text) => text.replaceAll("must be replaced", "will be updated in-place") },
+  "does not count imports": { text: (text) => text.replace(/^Plan: \d+ to import,/m, "Plan:") },
+  "does not say that an object moves": { text: (text) => text.replace(/^ +# \(moved from .*\n/gm, "") },
+  "does not print a removed output": { text: (text) => text.replace(/^ {2}- \w+ += .* -> null\n/gm, "") },
+  "leaves child modules out of the planned values": {
+    json: (text) => text.replace(/("planned_values":.*?)"child_modules"(?=.*"resource_changes")/, '$1"unheeded"'),
+  },
+
+  "drops marks in templates": { config: (text) => text.replaceAll("{sensitive(", "{(") },
+  "drops marks in hash functions": { config: (text) => text.replace(/(md5|sha\d+)\(sensitive\(/g, "$1((") },
+  "ignores sensitive on a module's outputs": {
+    config: (text) => text.replace(/(value += var\.given\n) *sensitive.*\n/g, "$1"),
+  },
+  "takes an unknown for null in coalesce": {
+    config: (text) => text.replace(/(coalesce\(\()\w+\.step1\.id == ""/g, "$1true"),
+  },
+  "ignores the defaults of optional attributes": {
+    config: (text) => text.replace(/optional\((number|bool), [^()]*\)/g, "optional($1)"),
+  },
+  "ignores nullable": { config: without("nullable") },
+  "ignores validations": { config: (text) => text.replace(/^( *)validation \{\n.*?^\1\}\n/gms, "") },
+  "ignores -var": { heeds: (argument) => !argument.startsWith("-var=") },
 };

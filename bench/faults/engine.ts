@@ -9,7 +9,7 @@ const JSONbig = bigJson({ protoAction: "preserve", constructorAction: "preserve"
 const STATE = "terraform.tfstate";
 
 const [name = "", real = "", ...args] = process.argv.slice(2);
-const { config, heeds = () => true, object } = FAULTS[name] ?? {};
+const { config, heeds = () => true, object, text: inText, json: inJson } = FAULTS[name] ?? {};
 
 // A saved plan holds its configuration, so only `plan` needs to misread it.
 const files = config && args[0] === "plan" ? readdirSync(".", { recursive: true, encoding: "utf8" }) : [];
@@ -17,7 +17,13 @@ const originals = files
   .filter((file) => file.endsWith(".tf"))
   .map((file) => ({ file, text: readFileSync(file, "utf8") }));
 for (const { file, text } of originals) writeFileSync(file, config?.(text) ?? text);
-const { status } = spawnSync(real, args.filter(heeds), { stdio: "inherit" });
+const { status, stdout } = spawnSync(real, args.filter(heeds), {
+  stdio: ["inherit", "pipe", "inherit"],
+  encoding: "utf8",
+  maxBuffer: Number.POSITIVE_INFINITY,
+});
+const edit = args[0] === "plan" ? inText : args[0] === "show" ? inJson : undefined;
+process.stdout.write(edit?.(stdout) ?? stdout);
 for (const { file, text } of originals) writeFileSync(file, text);
 
 if (object && args[0] === "apply" && existsSync(STATE)) {

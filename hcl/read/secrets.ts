@@ -18,18 +18,43 @@ export function declaredSecrets(root: ModuleTree, templates: readonly string[]):
   const defaults = treesIn(root)
     .slice(1)
     .flatMap(({ module }) => module.variables.flatMap(({ body }) => stringsIn(body.default)));
+  const inner = treesIn(root).slice(1).flatMap(markedInChild);
+  const literals = inner.flatMap(({ literal }) => literal ?? []);
   const passes = (): boolean => true;
-  const addresses = variables.map((name) => `var.${name}`);
+  const addresses = [...variables.map((name) => `var.${name}`), ...inner.map(({ address }) => address)];
   const unmarked = placesReached(root, { calls: orInTemplate(UNMARKING_CALL, templates), passes });
   return {
-    strings: expressions.flatMap((text) => [...text.matchAll(MARKED_LITERAL)].map(([, literal = ""]) => literal)),
+    strings: [
+      ...literals,
+      ...expressions.flatMap((text) => [...text.matchAll(MARKED_LITERAL)].map(([, literal = ""]) => literal)),
+    ],
     variables,
     outputs: sensitiveNames(root.module.outputs),
     places: placesReached(root, { addresses, calls: [MARKING_CALL], passes }).filter(
       (place) => !unmarked.some((other) => overlap(place.split("."), other.split("."))),
     ),
-    open: [...expressions.map((text) => text.replace(MARKED_LITERAL, "")), ...defaults],
+    open: withoutOnce([...expressions.map((text) => text.replace(MARKED_LITERAL, "")), ...defaults], literals),
   };
+}
+
+/** A child module's sensitive outputs and variables, each with its value or default if that is a plain string. */
+function markedInChild({ module, prefix }: ModuleTree): { readonly address: string; readonly literal?: string }[] {
+  const marked = (blocks: readonly Block[], kind: string, setting: string): ReturnType<typeof markedInChild> =>
+    blocks
+      .filter(({ body }) => body.sensitive === true)
+      .map(({ labels, body: { [setting]: value } }) => ({
+        address: `${prefix}${kind}${labels[0]}`,
+        literal: typeof value === "string" && !/[$%]\{/.test(value) ? value : undefined,
+      }));
+  return [...marked(module.outputs, "output.", "value"), ...marked(module.variables, "var.", "default")];
+}
+
+/** A text that is also written somewhere else stays. */
+function withoutOnce(texts: readonly string[], unwanted: readonly string[]): string[] {
+  return unwanted.reduce(
+    (rest, text) => (rest.includes(text) ? rest.toSpliced(rest.indexOf(text), 1) : rest),
+    [...texts],
+  );
 }
 
 function sensitiveNames(blocks: readonly Block[]): string[] {

@@ -39,8 +39,8 @@ export function fakeEngine(what: string, dir?: string): string {
 }
 
 /** A script that does `what` with the real engine in `$real`, and then runs that. */
-export async function wrappedEngine(what: string, dir?: string): Promise<string> {
-  const [real] = await locateEngines([TOFU]);
+export async function wrappedEngine(what: string, dir?: string, release: string = TOFU): Promise<string> {
+  const [real] = await locateEngines([release]);
   return fakeEngine(`real='${real.path}'\n${what}\nexec "$real" "$@"`, dir);
 }
 

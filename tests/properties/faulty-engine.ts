@@ -9,10 +9,14 @@ export const editingOutput = (command: string, edit: string): Promise<string> =>
   fi`);
 
 /** The state that an apply leaves goes through a `sed` script. */
-export const editingState = (edit: string): Promise<string> =>
-  wrappedEngine(`if [ "$1" = apply ]; then
+export const editingState = (edit: string, release?: string): Promise<string> =>
+  wrappedEngine(
+    `if [ "$1" = apply ]; then
     "$real" "$@"; code=$?; state=$(sed -E '${edit}' terraform.tfstate); printf '%s' "$state" >terraform.tfstate; exit $code
-  fi`);
+  fi`,
+    undefined,
+    release,
+  );
 
 /** It reads each file of the configuration through a `sed` script, where a shell condition holds. */
 export const misreading = (edit: string, when: string = "true"): Promise<string> =>

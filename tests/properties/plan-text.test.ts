@@ -1,0 +1,107 @@
+import { describe, expect, it } from "vitest";
+import { listOf, mapOf, schema, story } from "../builders.js";
+import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
+import { editingOutput, misreading } from "./faulty-engine.js";
+
+const thing = schema({
+  name: "string",
+  items: listOf("number"),
+  tags: mapOf("string"),
+  zone: { type: "string", forcesReplace: true },
+});
+const changing = (before, after, more = {}) => story(thing, { config: before }, { config: after, ...more });
+const renamed = changing({ name: "a" }, { name: "b" });
+const replaced = changing({ zone: "a" }, { zone: "b" });
+const imported = { kind: "plant", as: "imported", values: { name: "a" } };
+const withOutput = {
+  ...renamed,
+  steps: renamed.steps.map((step) => ({ ...step, outputs: [{ resource: "thing", field: "name" }] })),
+};
+const printing = (edit) => () => editingOutput("plan", edit);
+const showing = (edit) => () => editingOutput("show", edit);
+
+describe.each([TOFU, TERRAFORM, "terraform@1.3.9"])("%s", (engine) => {
+  it("tells the truth in every form that it prints", async () => {
+    const pairs = [
+      [{ name: "one\ntwo\nEOT" }, { name: "one\n  three\nEOT\n" }],
+      [{ name: '{"a":[1,2],"b":"x"}' }, { name: '{"a":[1,3],"b":"x"}' }],
+      [{ name: '{"a":1}' }, { name: '{ "a": 1 }' }],
+      [{ name: '" -> # forces replacement\0' }, { name: "(known after apply)" }],
+      [{ items: [1, 2, 3, 4, 5, 6, -7] }, { items: [1, 2, 3, 9, 5, 6] }],
+      [{ tags: { "a = b": "x", k: "y" } }, { tags: { k: "y", "}": "z" } }],
+    ];
+    const results = await judged(
+      engine,
+      replaced,
+      withOutput,
+      ...pairs.map(([before, after]) => changing(before, after)),
+    );
+    expect(results.flatMap(broken)).toEqual([]);
+    expect(results.flatMap(({ exempted }) => exempted)).toEqual([]);
+    expect(results.every(({ applied }) => applied.includes("plan-text-true"))).toBe(true);
+  });
+});
+
+it.each([
+  ["the plan's text hides a change", printing("/~ name/d"), renamed],
+  ["the plan's text hides a change", printing("/~ thing_name/d"), withOutput],
+  ["the plan's text hides a change", printing("/\\+ 3,/d"), changing({ items: [1] }, { items: [1, 3] })],
+  ["the plan's text shows a value that is not so", printing('s/"a" -> "b"/"b" -> "a"/'), renamed],
+  [
+    "the plan's text shows a value that is not so",
+    printing("s/\\+ three/+ four/"),
+    changing({ name: "one\ntwo" }, { name: "one\nthree" }),
+  ],
+  ["the plan's text has another action", printing("s/must be replaced/will be updated in-place/"), replaced],
+  ["the plan's text has another action", printing("s,^-/\\+ resource,+/- resource,"), replaced],
+  ["the plan's text leaves out an action", printing("/will be updated/,/^    \\}/d"), renamed],
+  [
+    "the plan's text has an action that is not planned",
+    printing("s/thing will be updated/other will be updated/"),
+    renamed,
+  ],
+  ["the plan's text does not say what forces a replacement", printing("s/ # forces replacement//"), replaced],
+  ["the plan's text blames a replacement on another attribute", printing('s/-> "b"$/& # forces replacement/'), renamed],
+  [
+    "the plan's text is wrong about a move",
+    printing("/moved from/d"),
+    changing({ name: "a" }, { name: "b" }, { renamed: true }),
+  ],
+  [
+    "the plan's text is wrong about an import",
+    printing("/imported from/d"),
+    story(thing, { config: { name: "b" }, events: [imported] }),
+  ],
+  ["the plan's text sums it up wrongly", printing("s/1 to destroy/0 to destroy/"), replaced],
+  ["the JSON plan's planned values are not those of its changes", showing('s/"name":"b"/"name":"c"/'), renamed],
+  ["the JSON plan's prior state is not that of its changes", showing('s/("prior_state".*"name":)"a"/\\1"c"/'), renamed],
+  ["the JSON plan's planned outputs are not those of its changes", showing('s/"value":"b"/"value":"c"/'), withOutput],
+])("a faulty engine is caught with: %s", async (symptom, engine, scenario) => {
+  const [{ violations }] = await judged(await engine(), scenario);
+  expect(violations).toContainEqual(expect.objectContaining({ property: "plan-text-true", symptom }));
+});
+
+it("puts a batch's wrong totals down to the case that has them", async () => {
+  const results = await judged(await editingOutput("plan", "s/1 to destroy/0 to destroy/"), renamed, replaced, renamed);
+  expect(results.map(broken)).toEqual([[], ["plan-text-true"], []]);
+});
+
+it("counts text that it can't read", async () => {
+  const [result] = await judged(await editingOutput("plan", 's/"a" -> "b"/"a" => "b"/'), renamed);
+  expect(result).toMatchObject({ violations: [], exempted: ["unreadable-text"] });
+});
+
+describe("generated configuration", () => {
+  const generating = story(thing, { mode: "generating", config: { name: "a" }, events: [imported] });
+
+  it.each([TOFU, TERRAFORM])("plans no change on %s", async (engine) => {
+    const results = await judged(engine, generating, generating);
+    expect(results.flatMap(broken)).toEqual([]);
+    expect(results[0].applied).toContain("matches-oracle");
+  });
+
+  it("is caught where it differs from the object", async () => {
+    const engine = await misreading('$ a resource "planfuzz_thing" "thing" {}');
+    expect(broken((await judged(engine, generating))[0])).toEqual(["matches-oracle"]);
+  });
+});
