@@ -120,6 +120,10 @@ function twinFlaw(formula: Formula, twin: Twin): string | undefined {
     return "a variable that is given no plain data";
   if (route && isLazy(formula.term) && !variedIn(formula.term).every(typeOfData))
     return "a part that may fail where it was not evaluated";
+  // Its other result could make what is around it fail.
+  const inner = argsOf(formula.term).flatMap(callsIn);
+  if (mark && inner.some((name) => READ_MARKS.includes(name) && name !== "nonsensitive"))
+    return "a test for marks inside an expression";
   if (mark === "ephemeral" && (hasVariable || !(isCondition(twin) || formula.mistake)))
     return "an ephemeral value that is kept";
   if (use === "count" && (unknown || mark || callsIn(formula.term).includes("sensitive")))

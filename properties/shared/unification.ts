@@ -6,16 +6,24 @@ import type { Value } from "../../model/values/value.js";
 // The engines convert a collection's elements, or a conditional's results, to one type. Many expressions go wrong in
 // one way where a part has no type yet, and these circumstances tell that from a fault of the function itself.
 
+const DIGITS = 15;
+
 export function circumstancesOfRefusal({ detail }: Failure): string[] | undefined {
   const isOfTypes =
-    /of any single type|must (all )?have the same type|must have consistent types|must be of the same type|cannot find a common base type|same type or convertible|attribute types must all match/;
+    /of any single type|must (all )?have the same type|must have consistent types|must be of the same type|cannot find a common base type|same type or convertible|types must all match/;
   return isOfTypes.test(detail.replace(/\s+/g, " ")) ? ["no common type is found"] : undefined;
 }
 
 /** For values that differ, or that have different types. */
 export function circumstancesOfDifference(a: Value, b: Value): string[] | undefined {
-  const judge = ({ expected, actual }: Pair): boolean | undefined =>
-    expected.kind === "unknown" ||
-    ("value" in expected && "value" in actual ? String(expected.value) === String(actual.value) : undefined);
-  return mismatches(a, b, { judge }).length === 0 ? ["they differ only by a conversion"] : undefined;
+  const agreeBy = (reads: (value: string | boolean) => string): boolean => {
+    const judge = ({ expected, actual }: Pair): boolean | undefined =>
+      expected.kind === "unknown" ||
+      ("value" in expected && "value" in actual ? reads(expected.value) === reads(actual.value) : undefined);
+    return mismatches(a, b, { judge }).length === 0;
+  };
+  if (agreeBy(String)) return ["they differ only by a conversion"];
+  const rounded = (value: string | boolean): string =>
+    /^-?[\d.]+$/.test(String(value)) ? Number(value).toPrecision(DIGITS) : String(value);
+  return agreeBy(rounded) ? ["they differ only past the digits of a float"] : undefined;
 }
