@@ -30,6 +30,8 @@ const OPTIONS = {
   providers: texts,
   varFiles: texts,
   allowReal: flag,
+  simulate: flag,
+  upgradeFrom: text,
   passEnv: texts,
   resources: texts,
   module: text,

@@ -2,7 +2,7 @@ import { Option } from "commander";
 import type { TargetOptions } from "../targets/options.js";
 
 /** The flags that choose a real provider or a module, as commander names them. */
-export interface TargetFlags extends Pick<TargetOptions, "module" | "hints" | "allowReal" | "passEnv"> {
+export interface TargetFlags extends Pick<TargetOptions, "module" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"> {
   readonly provider?: readonly string[];
   readonly resource?: readonly string[];
   readonly varFile?: readonly string[];
@@ -26,6 +26,7 @@ export function realFlags(): Option[] {
   return [
     providerFlag(),
     repeatable("--var-file <file>", "values for the module's variables"),
+    new Option("--simulate", "take only the schemas from the module's providers: no cloud, no credentials"),
     new Option("--allow-real", "let providers and provisioners act on the world outside the scratch folder"),
     repeatable("--pass-env <name>", "hand an environment variable, such as a credential, to the engine"),
   ];
@@ -37,11 +38,12 @@ export function targetFlags(): Option[] {
     ...realFlags(),
     repeatable("--resource <type>", "fuzz only this resource type of the provider"),
     new Option("--module <dir>", "fuzz this module's input variables"),
+    new Option("--upgrade-from <version>", "a folder or Git ref: check that upgrading from it destroys nothing"),
     new Option("--hints <file>", "valid values for the provider's attributes or the module's variables"),
   ];
 }
 
 export function targetOptions(flags: TargetFlags): TargetOptions {
-  const { provider, resource, varFile, module, hints, allowReal, passEnv } = flags;
-  return { providers: provider, resources: resource, varFiles: varFile, module, hints, allowReal, passEnv };
+  const { provider, resource, varFile, module, hints, allowReal, passEnv, simulate, upgradeFrom } = flags;
+  return { providers: provider, resources: resource, varFiles: varFile, module, hints, allowReal, passEnv, simulate, upgradeFrom };
 }

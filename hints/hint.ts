@@ -18,6 +18,8 @@ export interface Hints {
   readonly types: string[];
   /** Each refers only to those before it. */
   readonly prerequisites: readonly Prerequisite[];
+  /** What a simulation gives computed attributes, by `Instance.type`, as plain JSON. */
+  readonly simulated: readonly (readonly [type: string, attributes: Dictionary<unknown>])[];
   of(type: string): Hint;
   /** What never settles, by design: top-level attributes, or for a module `ADDRESS` and `ADDRESS.ATTRIBUTE`. */
   unsettled(type: string): string[];
@@ -65,6 +67,8 @@ export interface Rule {
   readonly minSize?: number;
   readonly maxSize?: number;
   readonly uniqueItems?: boolean;
+  /** Attributes in each of which no two elements agree. */
+  readonly uniqueBy?: readonly string[];
   readonly keys?: Hint;
   /** By attribute, key or index. */
   readonly children?: Dictionary<Hint>;

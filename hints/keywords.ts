@@ -32,6 +32,7 @@ export const KEYWORDS = {
   minItems: SEQUENCES,
   maxItems: SEQUENCES,
   uniqueItems: SEQUENCES,
+  uniqueBy: [...SEQUENCES, "map"],
   prefixItems: ["tuple"],
   properties: MAPPINGS,
   additionalProperties: MAPPINGS,

@@ -26,12 +26,14 @@ interface Target {
   readonly settings?: Type;
   /** Of a module's resources, without instance keys. */
   readonly addresses?: readonly string[];
+  /** Why a simulation can't give a type's attribute this value, if it can't. */
+  readonly simulationProblem?: (type: string, attribute: string, json: unknown) => string | undefined;
 }
 
 /** The hints shipped for a provider, if any, with those of `file` over them. */
 export async function loadHints(
   file: string | undefined,
-  { provider, schemas: all, settings = "dynamic", addresses = [] }: Target,
+  { provider, schemas: all, settings = "dynamic", addresses = [], simulationProblem }: Target,
 ): Promise<Hints> {
   const schemas = mapValues(all, (schema) => (schema.dataSource ? undefined : schema));
   const roots = [await readShipped(provider), file === undefined ? undefined : Json.read(file, false)];
@@ -76,6 +78,13 @@ export async function loadHints(
     schemas,
     types: [...hints].flatMap(([name, hint]) => (hint.length > 0 ? [name] : [])).sort(),
     prerequisites: prerequisites.all(),
+    simulated: section("simulated").map(([type, attributes]) => {
+      for (const [name, json] of attributes.members()) {
+        const problem = simulationProblem?.(type, name, json.plain());
+        if (problem) json.fail(problem);
+      }
+      return [type, attributes.plain() as Dictionary<unknown>];
+    }),
     of: (type) => hints.get(type) ?? ANYTHING,
     unsettled: (type) => unsettled.get(type) ?? [],
   };
@@ -106,9 +115,9 @@ async function readShipped(provider: string | undefined): Promise<Json | undefin
 function readSections(root: Json, provider: string | undefined): Map<string, Json> {
   const format = root.members().get("format");
   if (format && !format.number().eq(FORMAT)) format.fail(`this version of planfuzz reads only format ${FORMAT}`);
-  const sections = root.members(["format", "$comment", "$defs", "provider", "prerequisites", "resources", "variables"]);
+  const sections = root.members(["format", "$comment", "$defs", "provider", "prerequisites", "resources", "variables", "simulated"]);
   if (!format) root.fail(`a hints file needs "format": ${FORMAT}`);
-  for (const name of provider ? ["variables"] : ["provider", "prerequisites", "resources"]) {
+  for (const name of provider ? ["variables", "simulated"] : ["provider", "prerequisites", "resources"]) {
     sections.get(name)?.fail(`this section is for runs with ${provider ? "--module" : "--provider and no --module"}`);
   }
   return sections;

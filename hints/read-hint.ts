@@ -1,6 +1,6 @@
 import type { Expression } from "../model/scenario/expression.js";
 import { configFlaw } from "../model/scenario/flaws.js";
-import { fieldsOf, type Kind, kindOf, objectOf, type Type } from "../model/values/type.js";
+import { childType, fieldsOf, type Kind, kindOf, objectOf, type Type } from "../model/values/type.js";
 import { type Dictionary, lookup } from "../support/records.js";
 import { suggestion } from "../support/suggestion.js";
 import { ANYTHING, childSlot, type Group, type Hint, JSON_TYPES, type JsonType, type Rule, type Slot } from "./hint.js";
@@ -137,6 +137,11 @@ export class HintReader {
       minSize: (layers.top("minItems") ?? layers.top("minProperties"))?.count(MAX_LEAST_SIZE),
       maxSize: (layers.top("maxItems") ?? layers.top("maxProperties"))?.count(MAX_SIZE),
       uniqueItems: layers.top("uniqueItems")?.boolean(),
+      uniqueBy: layers
+        .top("uniqueBy")
+        ?.oneOrMore()
+        .filter((json) => isSettable(childType(type, ""), json.string(), json))
+        .map((json) => json.string()),
       keys: this.optional(layers.all("propertyNames"), { type: "string", depth: depth + 1 }),
       children: children.length > 0 ? Object.fromEntries(children) : undefined,
       otherChildren: this.optional([...layers.all("items"), ...layers.all("additionalProperties")], inside("")),

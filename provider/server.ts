@@ -3,11 +3,12 @@ import { crc32 } from "node:zlib";
 import { type handleUnaryCall, Server, ServerCredentials, status } from "@grpc/grpc-js";
 import { SHARED, UPSTREAM_SCHEMA, UPSTREAM_TYPE } from "../model/scenario/scenario.js";
 import { type Schema, schemaKey } from "../model/values/schema.js";
-import { fieldsIn } from "../model/values/type.js";
+import { fieldsIn, objectOf } from "../model/values/type.js";
 import { messageOf } from "../support/errors.js";
 import { RESOURCE_HANDLERS, type Served } from "./handlers.js";
 import { METHODS, type MethodName, methodCodec, type Protocol, type Request } from "./protocol.js";
 import { schemaMessage } from "./schema-message.js";
+import type { SimulatedProviders } from "./simulated/providers.js";
 import { Simulator } from "./simulator.js";
 
 /** A case's simulator, and the prefix that its type names carry in the engine. */
@@ -17,6 +18,8 @@ export interface ServedCase {
   readonly sharesUpstream?: boolean;
   /** Whether its changes are to take a while, so that one which should wait for another can be seen not to. */
   readonly isPaced?: boolean;
+  /** The stand-ins for real providers, which are the same for all the cases of a batch. */
+  readonly simulated?: SimulatedProviders;
 }
 
 /** Each type's changes take a time of their own within these bounds. In a larger batch, they wait for each other anyway. */
@@ -24,6 +27,7 @@ const PACE = { leastMs: 10, mostMs: 50, mostCases: 30 };
 
 /** The synthetic provider on a Unix socket, speaking plugin protocols 5 and 6 for the cases of one batch. */
 export class ProviderServer {
+  simulated: SimulatedProviders | undefined;
   private grpc: Server | undefined;
   private served: Map<string, Served> = new Map();
   private callers: Simulator[] = [];
@@ -63,6 +67,7 @@ export class ProviderServer {
   /** Serves these cases and no others, until the next call. */
   serve(cases: readonly ServedCase[]): void {
     this.callers = [];
+    this.simulated = cases[0]?.simulated;
     const paced = cases.length <= PACE.mostCases ? cases.filter(({ isPaced }) => isPaced) : [];
     this.paced = new Set(paced.map(({ simulator }) => simulator));
     const simulator = new Simulator({ [UPSTREAM_TYPE]: UPSTREAM_SCHEMA });
@@ -115,6 +120,8 @@ export class ProviderServer {
   private answer(name: MethodName, request: Request): object {
     const handle = RESOURCE_HANDLERS[name];
     if (!handle) return {};
+    const simulated = this.simulated?.answer(name, request);
+    if (simulated) return simulated;
     const served = this.served.get(schemaKey(request.typeName, name === "ReadDataSource"));
     if (!served) throw new Error(`${name} was called for ${request.typeName}, which is not served`);
     this.callers.push(served.simulator);
@@ -122,7 +129,8 @@ export class ProviderServer {
   }
 
   private schemas(version: Protocol): object {
-    const offered = [...this.served].filter(([, { schema }]) => canServe(schema, version, this.newest));
+    const simulated = Object.entries(this.simulated?.schemas ?? {}).map(([key, schema]) => [key, { schema }] as const);
+    const offered = [...this.served, ...simulated].filter(([, { schema }]) => canServe(schema, version, this.newest));
     const messages = (dataSources: boolean): object =>
       Object.fromEntries(
         offered
@@ -130,7 +138,7 @@ export class ProviderServer {
           .map(([key, { schema }]) => [key.replace(/^data\./, ""), schemaMessage(schema)]),
       );
     return {
-      provider: { block: {} },
+      provider: this.simulated ? schemaMessage({ type: objectOf({ simulated: "bool" }) }) : { block: {} },
       resources: messages(false),
       dataSources: messages(true),
       capabilities: { planDestroy: true, schemaCallOptional: true },

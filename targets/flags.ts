@@ -3,9 +3,11 @@ import { InputError } from "../support/errors.js";
 import type { TargetOptions } from "./options.js";
 
 /** Refuses flags that would otherwise be passed over in silence. */
-export function checkTarget({ module, providers = [], resources, varFiles, hints }: TargetOptions): void {
+export function checkTarget({ module, providers = [], resources, varFiles, hints, simulate, upgradeFrom }: TargetOptions): void {
   const problem = [
     module && resources && "--resource chooses among a provider's types, and does not go with --module",
+    !module && simulate && "--simulate needs --module",
+    !module && upgradeFrom !== undefined && "--upgrade-from needs --module",
     !module && varFiles && "--var-file needs --module",
     !module && providers.length > 1 && "a run fuzzes one provider. Several go only with --module",
     !module && providers.length === 0 && (resources || hints) && "--resource and --hints need --provider or --module",
@@ -26,6 +28,8 @@ export function targetFlags(options: TargetOptions, providers: readonly Provider
     ...each("--resource", options.resources),
     ...each("--var-file", options.varFiles),
     ...each("--hints", [options.hints]),
+    ...each("--upgrade-from", [options.upgradeFrom]),
+    ...(options.simulate ? ["--simulate"] : []),
     ...each("--pass-env", options.passEnv),
     ...(options.allowReal ? ["--allow-real"] : []),
   ];

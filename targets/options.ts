@@ -6,6 +6,8 @@ export interface RealOptions {
   readonly varFiles?: readonly string[];
   /** Lets providers and provisioners act on the world outside the scratch folder. */
   readonly allowReal?: boolean;
+  /** Takes only the schemas from the providers, and makes up what they would compute. Nothing real is touched. */
+  readonly simulate?: boolean;
   /** The environment variables that the engine and its providers get. Their values are never reported or stored. */
   readonly passEnv?: readonly string[];
 }
@@ -16,6 +18,8 @@ export interface TargetOptions extends RealOptions {
   readonly resources?: readonly string[];
   /** The folder of a module whose variables are fuzzed. */
   readonly module?: string;
+  /** The version to upgrade from: for a module, a folder or a Git ref. */
+  readonly upgradeFrom?: string;
   /** A hints file. It lies over the hints that planfuzz ships for the provider. */
   readonly hints?: string;
 }

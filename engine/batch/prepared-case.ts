@@ -2,6 +2,7 @@ import type { Mode } from "../../model/scenario/scenario.js";
 import type { Declared } from "../../model/trace/declared.js";
 import type { Ignore } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
+import type { SimulatedProviders } from "../../provider/simulated/providers.js";
 import type { Simulator } from "../../provider/simulator.js";
 import type { Dictionary } from "../../support/records.js";
 import type { Provider } from "../install/providers.js";
@@ -17,6 +18,8 @@ export interface PreparedCase {
   /** Whether a person wrote it, so that it may have mistakes that no generator makes. */
   readonly isHandWritten?: boolean;
   readonly providers?: readonly Provider[];
+  /** What answers in place of real providers. */
+  readonly simulated?: SimulatedProviders;
   /** Texts that no report may show, by the name that stands in for each. */
   readonly secrets?: Dictionary<string>;
   /** Where it makes real objects, if it makes any. They can't be rolled back, and are destroyed at the end. */
@@ -38,7 +41,7 @@ export interface ModuleRecord {
 export interface Configuration {
   /** The working directory's files. */
   files(prefix: string): Dictionary<string | Uint8Array>;
-  /** Where among them the root module is, if not at the top. Only for a case that runs alone. */
+  /** Where among them the root module is, if not at the top. The same for all the cases of a batch. */
   readonly directory?: string;
   /** Whether it may list the files of its root module, so that the state must not be among them. */
   readonly listsFiles?: boolean;

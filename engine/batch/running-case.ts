@@ -9,6 +9,7 @@ export class RunningCase {
   readonly simulator: Simulator;
   readonly naming: Naming;
   readonly sharesUpstream: boolean;
+  readonly simulated: PreparedCase["simulated"];
   state: State = EMPTY_STATE;
   /** The last step that the engine began to apply. */
   applied: Configuration = { files: () => ({}) };
@@ -23,6 +24,7 @@ export class RunningCase {
     readonly prefix: string,
   ) {
     this.simulator = new Simulator(prepared.schemas);
+    this.simulated = prepared.simulated;
     this.sharesUpstream = prefix !== "" && prepared.sharesUpstream === true;
     this.naming = new Naming(prepared.schemas, prefix);
   }

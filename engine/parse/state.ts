@@ -43,6 +43,9 @@ export interface StateInstance {
 export const batchPrefix = (position: number): string => `pf${position}_`;
 export const PREFIX: RegExp = /pf\d+_/;
 
+/** With a case's prefix, the name of the call by which a user's module joins a batch. It is in no trace. */
+export const CASE_CALL = "planfuzz_case";
+
 const STATE_VERSION = 4;
 
 export const EMPTY_STATE: State = { resources: [], outputs: {} };
@@ -81,7 +84,7 @@ export function writeState(parts: readonly State[], release: Release): string {
 
 /** Sorts resources by their cases once, so that each case's share costs no pass over all. */
 export function byOwner<T extends ResourceName>(resources: readonly T[]): (prefix: string) => readonly T[] {
-  const owned = groupBy(resources, ({ type, name }) => PREFIX.exec(`${type}.${name}`)?.[0]);
+  const owned = groupBy(resources, ({ module = "", type, name }) => PREFIX.exec(`${module}.${type}.${name}`)?.[0]);
   return (prefix) => (prefix === "" ? resources : (owned.get(prefix) ?? []));
 }
 
@@ -107,7 +110,7 @@ export class Naming {
   ) {}
 
   plain(text: string): string {
-    return text.replaceAll(this.prefix, "");
+    return text.replaceAll(this.prefix, "").replaceAll(`module.${CASE_CALL}.`, "");
   }
 
   plainKeys<T>(named: Dictionary<T>): Dictionary<T> {
@@ -116,7 +119,7 @@ export class Naming {
 
   instance({ module, mode, type: engineType, name }: ResourceName, key?: Key, deposed?: string): Instance {
     const type = schemaKey(this.plain(engineType), mode === "data");
-    const address = `${module ? `${this.plain(module)}.` : ""}${type}.${this.plain(name)}`;
+    const address = `${module ? this.plain(`${module}.`) : ""}${type}.${this.plain(name)}`;
     return { address: instanceAddress(address, key), resource: withoutKeys(address), type, key, deposed };
   }
 

@@ -34,8 +34,8 @@ export function newestProtocol(release: Release): Protocol {
   return isAtLeast(release, "1.1.0") ? 6 : 5;
 }
 
-/** The provider answers as `planfuzz` in the newest protocol that the engine speaks, and as `planfuzz5` in 5. */
-export function reattachSetting(release: Release, socket: string, pid: number | undefined): string {
+/** The provider answers as `planfuzz` in the newest protocol that the engine speaks, as `planfuzz5` in 5, and as each of `simulated`. */
+export function reattachSetting(release: Release, socket: string, pid: number | undefined, simulated: readonly string[] = []): string {
   const namespace = isAtLeast(release, "0.13.0") ? "hashicorp" : "-";
   const at = (version: number): object => ({
     Protocol: "grpc",
@@ -47,5 +47,6 @@ export function reattachSetting(release: Release, socket: string, pid: number | 
   return JSON.stringify({
     [`${namespace}/planfuzz`]: at(newestProtocol(release)),
     [`${namespace}/planfuzz5`]: at(5),
+    ...Object.fromEntries(simulated.map((source) => [source, at(newestProtocol(release))])),
   });
 }

@@ -76,6 +76,7 @@ async function ask(
   workspace: Workspace,
   signal?: AbortSignal,
 ): Promise<ProviderSchema> {
+  workspace.provider.serve([]);
   workspace.folder.load({ files: new Map([["main.tf.json", JSON.stringify(config)]]), providers });
   const { exitCode, stdout, stderr } = await workspace.run(["providers", "schema", "-no-color", "-json"], { signal });
   const failure = (cause: string): Error => new EnvironmentError(`can't read the schema of ${title}: ${cause}`);

@@ -66,7 +66,6 @@ export class Workspace {
       HOME: root,
       TMPDIR: root,
       TF_CLI_CONFIG_FILE: folder.settingsFile,
-      TF_REATTACH_PROVIDERS: this.reattach,
       ...QUIET,
       ...settings.env,
     };
@@ -107,7 +106,7 @@ export class Workspace {
 
   /** The value of `TF_REATTACH_PROVIDERS` by which any engine of this release reaches the provider. */
   get reattach(): string {
-    return reattachSetting(this.engine.release, this.provider.socket, this.decoy.pid);
+    return reattachSetting(this.engine.release, this.provider.socket, this.decoy.pid, this.provider.simulated?.sources);
   }
 
   readState(): State {
@@ -123,7 +122,7 @@ export class Workspace {
     const limit = this.settings.timeoutMs;
     const ended = await runProcess(this.engine.path, args, {
       cwd: this.folder.rootModule,
-      env: this.environment,
+      env: { TF_REATTACH_PROVIDERS: this.reattach, ...this.environment },
       timeoutMs: hasty ? Math.min(limit, Math.max(limit * HASTE.share, HASTE.leastMs)) : limit,
       signal,
       gently,

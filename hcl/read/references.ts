@@ -1,3 +1,4 @@
+import { groupBy } from "../../support/records.js";
 import { stringsIn } from "./blocks.js";
 import type { ModuleTree, Resource } from "./module.js";
 
@@ -43,6 +44,17 @@ export function namedIn({ module, prefix, children }: ModuleTree, partOf: (resou
 /** The addresses that a part of the module with this prefix refers to. */
 export function sourcesOf(json: unknown, prefix: string): string[] {
   return stringsIn(json).flatMap((text) => (text.match(REFERENCE) ?? []).map((name) => prefix + referent(name)));
+}
+
+/** These addresses, and all that they take values from at any remove. */
+export function sourcesBehind(addresses: readonly string[], named: readonly Named[]): string[] {
+  const byAddress = groupBy(named, ({ address }) => address);
+  const reached = new Set(addresses);
+  // Iterating over a set also visits what is added on the way.
+  for (const address of reached) {
+    for (const source of byAddress.get(address)?.flatMap(({ sources }) => sources) ?? []) reached.add(source);
+  }
+  return [...reached];
 }
 
 function referent(reference: string): string {

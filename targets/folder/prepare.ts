@@ -12,8 +12,9 @@ import { InputError } from "../../support/errors.js";
 import { type Dictionary, lookup, uniqueBy } from "../../support/records.js";
 import { readText } from "../../support/text-file.js";
 import { FOLDER_FILE } from "./copy.js";
+import { simulate } from "./simulate.js";
 import { FolderProviders } from "./providers.js";
-import { type FolderStep, readStep } from "./step.js";
+import { type FolderStep, readStep, type StepOptions } from "./step.js";
 import { refuseStrayStepFiles, withStepFile } from "./step-file.js";
 import { stepDirectories } from "./step-folders.js";
 import { readVarFiles, secretsIn } from "./var-files.js";
@@ -27,14 +28,17 @@ export interface Folder {
   readonly addresses: readonly string[];
   /** The first step's variables, but for those that the user sets, and those that decide where a run acts. */
   readonly variables: readonly Block[];
+  /** Why each of the others keeps its value, by name. */
+  readonly fixed: Dictionary<string>;
+  readonly first: FolderStep;
+  /** Real or simulated. */
+  readonly providers: readonly Provider[];
 }
 
-export interface FolderOptions {
+export interface FolderOptions extends StepOptions {
   readonly providers?: readonly Provider[];
   readonly varFiles?: readonly string[];
   readonly allowReal?: boolean;
-  /** Set where its variables are to be fuzzed. */
-  readonly module?: string;
   readonly signal?: AbortSignal;
 }
 
@@ -54,17 +58,18 @@ export function withVariables(step: PreparedStep, name: string, text: string): P
 }
 
 async function readFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Folder> {
+  if (options.simulate && options.allowReal) throw new InputError("--simulate touches nothing real, and does not go with --allow-real");
   const directories = stepDirectories(dir);
   const finder = new FolderProviders(options.providers ?? [], directories);
   const read: FolderStep[] = [];
-  for (const directory of directories) read.push(await readStep(directory, workspace.engine.release, finder));
+  for (const directory of directories) read.push(await readStep(directory, workspace.engine.release, finder, options));
   finder.requireAll();
   const stepFolders = directories.filter((directory) => directory !== dir);
   refuseStrayStepFiles([dir, ...read.flatMap(({ folders }) => folders)], stepFolders);
-  const effects = effectsOf(read, finder.used);
+  const effects = options.simulate ? [] : effectsOf(read, finder.used);
   if (effects.length > 0 && !options.allowReal) {
     throw new InputError(
-      `this would act outside the scratch folder: ${effects.join("; ")}. ${options.module ? "Its variables would get random values. " : ""}Pass --allow-real to let it`,
+      `this would act outside the scratch folder: ${effects.join("; ")}. ${options.module ? "Its variables would get random values. " : ""}Pass --allow-real to let it, or --simulate to run it on simulated providers`,
     );
   }
 
@@ -78,23 +83,31 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   const steps = planned.map((step) =>
     varFiles.reduce((sofar, { name, text }) => withVariables(sofar, name, text), step),
   );
-  const pinned = [
-    ...Object.keys(workspace.settings.env ?? {}).flatMap((name) => /^TF_VAR_(.+)/.exec(name)?.[1] ?? []),
-    ...varFiles.flatMap(({ values }) => Object.keys(values)),
-    ...(read[0]?.steering ?? []),
-  ];
+  const first = read[0] as FolderStep;
+  const passed = Object.keys(workspace.settings.env ?? {}).flatMap((name) => /^TF_VAR_(.+)/.exec(name)?.[1] ?? []);
+  const fixed: Dictionary<string> = Object.fromEntries([
+    ...Object.entries(first.steering),
+    ...passed.map((name) => [name, "is set by --pass-env"]),
+    ...varFiles.flatMap(({ values }) => Object.keys(values).map((name) => [name, "is set by --var-file"])),
+  ]);
 
-  const providers = [...finder.used.keys()];
+  const used = [...finder.used.keys()];
   const resources = read.flatMap((step) => step.resources);
-  let schemas = { ...syntheticSchemas(join(dir, "schema.json"), resources), ...BUILT_IN_SCHEMAS };
+  const types = resources.map(({ type }) => type);
+  const simulated = options.simulate ? await simulate(dir, used, types, workspace, options.signal) : undefined;
+  const providers = simulated ? [] : used;
+  let schemas = { ...simulated?.schemas, ...syntheticSchemas(join(dir, "schema.json"), resources), ...BUILT_IN_SCHEMAS };
   for (const provider of providers)
     schemas = { ...(await schemasOf(provider, workspace, options.signal)).schemas, ...schemas };
   const reach = effects.length > 0 ? "world" : providers.length > 0 ? "scratch" : undefined;
   return {
-    prepared: { schemas, steps, isHandWritten: true, providers, reach, secrets: secretsIn(varFiles) },
+    prepared: { schemas, steps, isHandWritten: true, providers, simulated, reach, secrets: secretsIn(varFiles) },
     addresses: read.flatMap(({ addresses }) => addresses),
     hcl: read.map(({ hcl }) => hcl),
-    variables: (read[0]?.variables ?? []).filter(({ labels: [name = ""] }) => !pinned.includes(name)),
+    variables: first.variables.filter(({ labels: [name = ""] }) => !lookup(fixed, name)),
+    fixed,
+    first,
+    providers: used,
   };
 }
 

@@ -3,7 +3,7 @@ import { basename, join, relative } from "node:path";
 import type { ModuleRecord, PreparedStep } from "../../engine/batch/prepared-case.js";
 import { type Block, readFile, type Source, stringsIn } from "../../hcl/read/blocks.js";
 import { ignoresIn, type Module, type ModuleTree, type Resource, readModule, treesIn } from "../../hcl/read/module.js";
-import { requirementsOf } from "../../hcl/read/requirements.js";
+import { type Requirement, requirementsOf } from "../../hcl/read/requirements.js";
 import { declaredSecrets } from "../../hcl/read/secrets.js";
 import { withoutSettings } from "../../hcl/read/settings.js";
 import { steeringVariables } from "../../hcl/read/steering.js";
@@ -12,13 +12,17 @@ import { volatilePlaces } from "../../hcl/read/volatile.js";
 import { paragraphs } from "../../hcl/syntax.js";
 import { type Release, releaseName } from "../../model/release.js";
 import { InputError } from "../../support/errors.js";
+import type { Dictionary } from "../../support/records.js";
+import { simulatedProviderBlocks, withoutOutwardBlocks } from "../../hcl/read/offline.js";
+import { assertionFiles } from "./assertions.js";
+import { refuseUnsimulated } from "./simulate.js";
 import { FolderCopy, type Place, within } from "./copy.js";
 import { actsOutside, imports, realEffects } from "./guards.js";
 import { locateCall } from "./modules.js";
 import type { FolderProviders } from "./providers.js";
 
 const MAX_MODULE_CALLS = 1000;
-const REQUIREMENTS_FILE = "planfuzz.providers.tf.json";
+export const REQUIREMENTS_FILE = "planfuzz.providers.tf.json";
 const READS_FILES = /\b(file\w*|templatefile)\s*\(|^(provisioner|local_(sensitive_)?file|archive_file)$/;
 /** A path that leaves its directory, as far as it is literal. */
 const OUTWARD_PATH = /(?:^|"|\$\{path\.(module|root|cwd)\}\/)(\.\.\/[^"$*\n]*(?="|$)|\.\.\/(?:[^"$*\n]*\/)?)/g;
@@ -28,9 +32,12 @@ export interface FolderStep {
   readonly resources: readonly Resource[];
   /** Of its resources, without instance keys. */
   readonly addresses: readonly string[];
-  /** The root module's, and the names of those that must not be fuzzed. */
+  /** The root module's, and why some must not be fuzzed, by name. */
   readonly variables: readonly Block[];
-  readonly steering: readonly string[];
+  readonly steering: Dictionary<string>;
+  readonly tree: ModuleTree;
+  /** The root module's. */
+  readonly requirements: readonly Requirement[];
   /** What would really happen, whatever the providers are, and what if any is not offline. */
   readonly effects: readonly string[];
   readonly imports: readonly string[];
@@ -47,9 +54,15 @@ interface Loaded {
   readonly module: Module;
 }
 
+export interface StepOptions {
+  readonly simulate?: boolean;
+  /** Set where its variables are to be fuzzed, and the assertions beside it checked. */
+  readonly module?: string;
+}
+
 /** Reads a root module and all that it calls. The copy keeps each file's whole path, so that `../` still resolves. */
-export function readStep(directory: string, release: Release, providers: FolderProviders): Promise<FolderStep> {
-  return new StepReader({ path: directory, copy: relative("/", realpathSync(directory)) }, release, providers).read();
+export function readStep(directory: string, release: Release, providers: FolderProviders, options: StepOptions): Promise<FolderStep> {
+  return new StepReader({ path: directory, copy: relative("/", realpathSync(directory)) }, release, providers, options).read();
 }
 
 class StepReader {
@@ -61,6 +74,7 @@ class StepReader {
     private readonly root: Place,
     private readonly release: Release,
     private readonly providers: FolderProviders,
+    private readonly options: StepOptions,
   ) {
     this.copy = new FolderCopy(release);
   }
@@ -70,6 +84,9 @@ class StepReader {
     const tree = await this.readTree(root, [], []);
     this.copy.addVariables(root);
     this.copyDataFiles(root);
+    const { simulate, module: isFuzzed } = this.options;
+    const assertions = isFuzzed ? await assertionFiles(root.path, tree.module.outputs) : [];
+    for (const [name, text] of assertions) this.copy.files.set(join(root.copy, name), text);
     const files = Object.fromEntries(this.copy.files);
     const templates = Object.values(files).flatMap((content) => (typeof content === "string" ? [] : String(content)));
     const loaded = [...this.loaded.values()];
@@ -90,7 +107,9 @@ class StepReader {
       resources: treesIn(tree).flatMap(({ module }) => module.resources),
       addresses: treesIn(tree).flatMap(({ module, prefix }) => module.resources.map(({ address }) => prefix + address)),
       variables: tree.module.variables,
-      steering: steeringVariables(tree, actsOutside),
+      steering: steeringVariables(tree, actsOutside, simulate),
+      tree,
+      requirements: requirementsOf(tree.module, (await this.load(root)).files),
       effects: loaded.flatMap(({ module, files }) => realEffects(module, files)),
       imports: loaded.flatMap(({ files }) => imports(files)),
       folders: loaded.map(({ place }) => place.path),
@@ -131,13 +150,18 @@ class StepReader {
     const files = [];
     for (const source of sources) {
       const file = await readFile(source);
-      this.copy.files.set(join(place.copy, basename(source.path)), await withoutSettings(source, file));
+      const text = await withoutSettings(source, file);
+      const copied = this.options.simulate ? await withoutOutwardBlocks({ ...source, text }) : text;
+      this.copy.files.set(join(place.copy, basename(source.path)), copied);
       files.push(file);
     }
     const module = await readModule(files);
     const required_providers = this.providers.settingsFor(requirementsOf(module, files));
+    if (this.options.simulate) refuseUnsimulated(files);
+    const aliased = this.options.simulate ? simulatedProviderBlocks(files) : [];
     if (Object.keys(required_providers).length > 0) {
-      this.copy.files.set(join(place.copy, REQUIREMENTS_FILE), JSON.stringify({ terraform: { required_providers } }));
+      const provider = aliased.length > 0 ? aliased : undefined;
+      this.copy.files.set(join(place.copy, REQUIREMENTS_FILE), JSON.stringify({ terraform: { required_providers }, provider }));
     }
     const loaded = { place, sources, files, module };
     this.loaded.set(place.copy, loaded);
