@@ -17,6 +17,7 @@ export class EngineTally {
   private checked: number = 0;
   private rejected: number = 0;
   private readonly checkedTypes: Set<string> = new Set();
+  private readonly applied: Set<string> = new Set();
   private readonly engine: string;
 
   /** `replayOf` gives the arguments that run a case again. */
@@ -27,6 +28,7 @@ export class EngineTally {
     private readonly replayOf: (number: number) => string[],
   ) {
     this.engine = releaseName(release);
+    for (const remark of target.remarks ?? []) this.warn(remark);
   }
 
   /** `named` is as given to `--features`, and `selected` is what the engine has of that. */
@@ -45,6 +47,7 @@ export class EngineTally {
   count(judged: CaseResult, number: number): void {
     const { tally, engine } = this;
     tally.count(judged, traitsOf(judged.scenario));
+    for (const property of judged.applied) this.applied.add(property);
     const rejection = describeRejection(judged);
     if (rejection) {
       this.rejected++;
@@ -88,6 +91,9 @@ export class EngineTally {
         "cut-off",
         cutOff.filter((number, index) => cutOff[index - 1] !== number - 1),
       );
+    }
+    for (const property of target.mustApply?.filter((name) => !this.applied.has(name)) ?? []) {
+      this.tally.shortfalls.push({ level: "error", sentence: `No case on ${engine} got as far as ${property}.` });
     }
     const missed = target.resourceTypes?.all.filter((type) => !this.checkedTypes.has(type)) ?? [];
     if (missed.length > 0) {

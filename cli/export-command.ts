@@ -4,19 +4,22 @@ import type { Form } from "../export/script-parts.js";
 import { shellWords } from "../export/shell.js";
 import { releaseName } from "../model/release.js";
 import { indent, labelled, printable } from "../reports/text.js";
-import { EnvironmentError } from "../support/errors.js";
+import { EnvironmentError, InputError } from "../support/errors.js";
+import { checkTarget } from "../targets/flags.js";
 import { nonEmpty, oneEngine, shared } from "./flags.js";
 import { print } from "./output.js";
 import { interruption } from "./perform.js";
 import { defectNamed, ID_HELP } from "./pick.js";
+import { type TargetFlags, targetFlags, targetOptions } from "./target-flags.js";
 
-interface ExportFlags {
+interface ExportFlags extends TargetFlags {
   readonly out: string;
   readonly engine?: string;
-  readonly provider?: string;
   readonly corpus?: string;
   readonly timeout?: number;
 }
+
+const EXPORT_FLAGS = ["provider", "module", "simulate", "var-file", "hints", "pass-env"];
 
 const NEEDS: Readonly<Record<Form, string>> = {
   "built-in": "only the engine",
@@ -25,30 +28,36 @@ const NEEDS: Readonly<Record<Form, string>> = {
 };
 
 export function addExportCommand(program: Command): void {
-  program
+  const command = program
     .command("export")
-    .description("write a folder for a maintainer: the steps, a script that shows the defect, a log and an issue draft")
-    .argument("<file>", ID_HELP, nonEmpty)
-    .requiredOption("--out <dir>", "a new or empty folder", nonEmpty)
-    .addOption(oneEngine("default: one that shows the defect"))
-    .option(
-      "--provider <provider>",
-      "for a real provider's finding (default: the release that it was found on)",
-      nonEmpty,
+    .description(
+      "write a folder for a maintainer: the steps, a script that shows the defect, a log and an issue draft. For a module, a test",
     )
+    .argument("<file>", ID_HELP, nonEmpty)
+    .requiredOption("--out <dir>", "a new or empty folder. With --module, the folder for the test", nonEmpty)
+    .addOption(oneEngine("default: one that shows the defect"))
     .addOption(shared.corpus())
     .addOption(shared.timeout())
     .action(exportAction);
+  for (const option of targetFlags()) if (EXPORT_FLAGS.includes(option.name())) command.addOption(option);
 }
 
-async function exportAction(name: string, { out, corpus, timeout, ...binaries }: ExportFlags): Promise<void> {
+async function exportAction(name: string, flags: ExportFlags): Promise<void> {
+  const { out, corpus, timeout: timeoutMs } = flags;
   const defect = await defectNamed(name, corpus);
   const { exportDefect } = await import("../export/export.js");
   const { DRAFT_FILE } = await import("../export/exporter.js");
   const { PLANFUZZ_MAIN, scriptArguments } = await import("../export/run-script.js");
   const signal = interruption();
   const onInstall = (release: string): void => void process.stderr.write(`installing ${release}\n`);
-  const exporting = exportDefect(defect, out, { ...binaries, timeoutMs: timeout, onInstall, signal });
+  const options = { ...targetOptions(flags), engine: flags.engine, timeoutMs, onInstall, signal };
+  checkTarget(options);
+  if (options.module) {
+    const path = await (await import("../export/module-test.js")).exportTest(defect, out, options);
+    return print([printable(`Exported ${defect.id} to ${path}. That test fails until the module is fixed.`)]);
+  }
+  if (options.hints ?? options.passEnv) throw new InputError("export takes --hints and --pass-env only with --module");
+  const exporting = exportDefect(defect, out, { ...options, provider: flags.provider?.[0] });
   const { form, engine, provider } = await exporting.catch((error: unknown) => {
     throw signal.aborted ? new EnvironmentError("interrupted, and nothing was written") : error;
   });

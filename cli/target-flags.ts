@@ -2,7 +2,8 @@ import { Option } from "commander";
 import type { TargetOptions } from "../targets/options.js";
 
 /** The flags that choose a real provider or a module, as commander names them. */
-export interface TargetFlags extends Pick<TargetOptions, "module" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"> {
+export interface TargetFlags
+  extends Pick<TargetOptions, "module" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"> {
   readonly provider?: readonly string[];
   readonly resource?: readonly string[];
   readonly varFile?: readonly string[];
@@ -45,5 +46,15 @@ export function targetFlags(): Option[] {
 
 export function targetOptions(flags: TargetFlags): TargetOptions {
   const { provider, resource, varFile, module, hints, allowReal, passEnv, simulate, upgradeFrom } = flags;
-  return { providers: provider, resources: resource, varFiles: varFile, module, hints, allowReal, passEnv, simulate, upgradeFrom };
+  return {
+    providers: provider,
+    resources: resource,
+    varFiles: varFile,
+    module,
+    hints,
+    allowReal,
+    passEnv,
+    simulate,
+    upgradeFrom,
+  };
 }

@@ -115,7 +115,16 @@ async function readShipped(provider: string | undefined): Promise<Json | undefin
 function readSections(root: Json, provider: string | undefined): Map<string, Json> {
   const format = root.members().get("format");
   if (format && !format.number().eq(FORMAT)) format.fail(`this version of planfuzz reads only format ${FORMAT}`);
-  const sections = root.members(["format", "$comment", "$defs", "provider", "prerequisites", "resources", "variables", "simulated"]);
+  const sections = root.members([
+    "format",
+    "$comment",
+    "$defs",
+    "provider",
+    "prerequisites",
+    "resources",
+    "variables",
+    "simulated",
+  ]);
   if (!format) root.fail(`a hints file needs "format": ${FORMAT}`);
   for (const name of provider ? ["variables", "simulated"] : ["provider", "prerequisites", "resources"]) {
     sections.get(name)?.fail(`this section is for runs with ${provider ? "--module" : "--provider and no --module"}`);

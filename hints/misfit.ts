@@ -136,7 +136,9 @@ function collectionProblem(slot: Slot, rule: Rule, expression: Expression): stri
   if (children.length > most) return `must have at most ${most} elements`;
   if (rule.uniqueItems && distinct < children.length) return "must not have equal elements";
   const shared = rule.uniqueBy?.find((name) => {
-    const values = children.flatMap(([, child]) => (child.kind === "mapping" ? (lookup(child.entries, name) ?? []) : []));
+    const values = children.flatMap(([, child]) =>
+      child.kind === "mapping" ? (lookup(child.entries, name) ?? []) : [],
+    );
     return new Set(values.map(fingerprint)).size < values.length;
   });
   if (shared !== undefined) return `must not have two elements with the same ${shared}`;

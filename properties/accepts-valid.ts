@@ -1,10 +1,13 @@
 import type { Violation } from "../model/findings/violation.js";
 import type { Failure } from "../model/trace/trace.js";
 import { INCOMPLETE } from "../model/trace/trace.js";
+import { blamed, breachOf, implausibleInput, madeUpValue } from "./module/errors.js";
 import type { Exemption } from "./property.js";
 import { breachBy, type Property } from "./property.js";
 
 const REFUSED = "a valid configuration is refused: ";
+
+const IN_MODULE = "the module works with this input, or refuses it with a validation or a precondition";
 
 const protectedObject: Exemption<Failure> = {
   name: "protected-object",
@@ -21,14 +24,17 @@ export const acceptsValid: Property = {
   rule:
     "This configuration keeps to the documentation of the language, and its values fit the provider's schema. " +
     "By the page on types and values, an unknown value can stand wherever a known one can, " +
-    "but in `count`, `for_each` and the like. So it is planned without an error.",
-  exemptions: [protectedObject],
-  applies: ({ declared }, { scenario }) => scenario !== undefined || declared?.expect === "accepted",
-  check: ({ failures }, { isExempt }) =>
-    failures
-      .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
-      .filter((error) => !isExempt(error, protectedObject))
-      .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
+    "but in `count`, `for_each` and the like. So it is planned without an error. For a module, an input is valid if it passes the module's own validations.",
+  exemptions: [protectedObject, implausibleInput, madeUpValue],
+  applies: ({ declared, module }, { scenario }) =>
+    (scenario ?? module) !== undefined || declared?.expect === "accepted",
+  check: (step, whole) =>
+    step.module
+      ? blamed(step, "raw", whole).map((error) => breachOf(error, REFUSED + error.summary, IN_MODULE))
+      : step.failures
+          .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
+          .filter((error) => !whole.isExempt(error, protectedObject))
+          .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
 };
 
 export function isRefusal({ property }: Violation): boolean {

@@ -1,4 +1,5 @@
 import { acceptsValid } from "./accepts-valid.js";
+import { changesEveryApply } from "./changes-every-apply.js";
 import { emptyForNull } from "./empty-for-null.js";
 import { equivalentsAgree } from "./equivalents-agree.js";
 import { idempotent } from "./idempotent.js";
@@ -6,6 +7,10 @@ import { ignoredDrift } from "./ignored-drift.js";
 import { ignoredHiddenFromProvider } from "./ignored-hidden-from-provider.js";
 import { ignoredNeverDiffed } from "./ignored-never-diffed.js";
 import { matchesOracle } from "./matches-oracle.js";
+import { assertionsHold } from "./module/assertions-hold.js";
+import { editsStayLocal } from "./module/edits-stay-local.js";
+import { missingValidation } from "./module/missing-validation.js";
+import { simulatedValue } from "./module/simulated-value.js";
 import { noCrash } from "./no-crash.js";
 import { objectsTracked } from "./objects-tracked.js";
 import { operationsOrdered } from "./operations-ordered.js";
@@ -14,12 +19,16 @@ import type { Property } from "./property.js";
 import { rejectsInvalid } from "./rejects-invalid.js";
 import { safeguardsHold } from "./safeguards-hold.js";
 import { sensitiveHidden } from "./sensitive-hidden.js";
+import { upgradeIsQuiet, upgradeUpdates } from "./upgrade-is-quiet.js";
 
 /** Most telling first: where several properties fail at one place, the first names the finding. */
 export const PROPERTIES: readonly Property[] = [
   noCrash,
   sensitiveHidden,
   acceptsValid,
+  assertionsHold,
+  upgradeIsQuiet,
+  editsStayLocal,
   ignoredNeverDiffed,
   rejectsInvalid,
   safeguardsHold,
@@ -32,6 +41,10 @@ export const PROPERTIES: readonly Property[] = [
   equivalentsAgree,
   ignoredDrift,
   emptyForNull,
+  missingValidation,
+  simulatedValue,
+  changesEveryApply,
+  upgradeUpdates,
 ];
 
 export const propertyNames: readonly string[] = PROPERTIES.map(({ name }) => name);

@@ -82,9 +82,26 @@ function configuration({ hcl = [] }: Finding): string[][] {
   ]);
 }
 
-function debugOutput({ file }: Finding, { exported }: DraftContext): string[] {
+function debugOutput({ file, blame, property, reproduce }: Finding, { exported }: DraftContext): string[] {
   if (exported) return [`${code(exported.log)} in the attached folder is the script's run with \`TF_LOG=trace\`.`];
-  if (!file) return ["Run the steps below with `TF_LOG=trace`, and attach the log."];
+  const isInModule = reproduce.includes("--module");
+  if (
+    file &&
+    blame === "module" &&
+    reproduce[1] === file &&
+    /^(accepts-valid|assertions-hold|edits-stay-local)$/.test(property)
+  ) {
+    const flags = reproduce.slice(2).filter((flag, at, all) => ![flag, all[at - 1]].includes("--upgrade-from"));
+    const command = [
+      "export",
+      file,
+      "--out",
+      "tests",
+      ...flags.map((flag) => (flag === "--allow-real" ? "--simulate" : flag)),
+    ];
+    return [`${code(commandLine(command))} writes a test that fails until this is fixed.`];
+  }
+  if (!file || isInModule) return ["Run the steps below with `TF_LOG=trace`, and attach the log."];
   const command = code(commandLine(["export", file, "--out", "report"]));
   return [`${command} writes the \`TF_LOG=trace\` log and a script that reproduces this. Attach that folder.`];
 }

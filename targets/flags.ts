@@ -3,7 +3,15 @@ import { InputError } from "../support/errors.js";
 import type { TargetOptions } from "./options.js";
 
 /** Refuses flags that would otherwise be passed over in silence. */
-export function checkTarget({ module, providers = [], resources, varFiles, hints, simulate, upgradeFrom }: TargetOptions): void {
+export function checkTarget({
+  module,
+  providers = [],
+  resources,
+  varFiles,
+  hints,
+  simulate,
+  upgradeFrom,
+}: TargetOptions): void {
   const problem = [
     module && resources && "--resource chooses among a provider's types, and does not go with --module",
     !module && simulate && "--simulate needs --module",

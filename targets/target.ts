@@ -22,6 +22,12 @@ export interface Target {
   readonly features: readonly Feature[];
   /** Where each case is about one of several resource types: all of those, and the one of a case. */
   readonly resourceTypes?: { readonly all: readonly string[]; of(scenario: Scenario): string };
+  /** What the user should know of how it is fuzzed, a sentence each. */
+  readonly remarks?: readonly string[];
+  /** The properties that were asked for, so that a run in which one judges no case has not checked enough. */
+  readonly mustApply?: readonly string[];
+  /** A test file for the user's own suite, which fails by this violation. */
+  regressionTest?(id: string, scenario: Scenario, violation: Violation): Promise<string>;
   /** The most cases that suit one batch, of those that are drawn with these features. */
   batchSize(features?: readonly Feature[]): number;
   generate(seed: string, number: number, features: readonly Feature[]): Scenario;
@@ -52,6 +58,8 @@ export interface TargetKind {
   blame(defect: Defect, provider: Provider | undefined): Pick<Finding, "provider" | "blame">;
   /** Whether a refusal is that of a validator, which is the usual fix in a provider or a module. */
   isValidation(rejection: Failure): boolean;
+  /** Whether `export` writes a test, for which it needs the target. */
+  readonly isExportedAsTest?: true;
   /** Why no folder can be exported for the finding with this id, if none can. */
   exportObstacle(scenario: Scenario, id: string): string | undefined;
   /** The schemas that the synthetic provider serves for it, if that provider has a part in it. */

@@ -75,7 +75,9 @@ export function whyIncomplete(
 export function plansIn(json: PlanJson): (naming: Naming) => Plan {
   // OpenTofu also lists the ephemeral resources that it opens. Those are no change, and are in no state.
   const lasting = json.resource_changes?.filter(({ mode }) => mode !== "ephemeral");
-  const [changes, drift] = [byOwner(lasting ?? []), byOwner(json.resource_drift ?? [])];
+  const owned = (all: readonly ResourceChangeJson[] = []): ((prefix: string) => readonly ResourceChangeJson[]) =>
+    byOwner(all.map((change) => ({ ...change, module: change.module_address })));
+  const [changes, drift] = [owned(lasting), owned(json.resource_drift)];
   const reads = byOwner(readsIn(json.prior_state?.values?.root_module ?? {}));
   return (naming) => ({
     changes: changes(naming.prefix).map((change) => readChange(change, naming)),
@@ -97,7 +99,7 @@ function readsIn({ address, resources = [], child_modules = [] }: ModuleJson): N
 }
 
 function readChange(json: ResourceChangeJson, naming: Naming): Change {
-  const instance = naming.instance({ ...json, module: json.module_address }, json.index, json.deposed);
+  const instance = naming.instance(json, json.index, json.deposed);
   const { type } = naming.schema(instance);
   const { change } = json;
   return {

@@ -35,7 +35,12 @@ export function newestProtocol(release: Release): Protocol {
 }
 
 /** The provider answers as `planfuzz` in the newest protocol that the engine speaks, as `planfuzz5` in 5, and as each of `simulated`. */
-export function reattachSetting(release: Release, socket: string, pid: number | undefined, simulated: readonly string[] = []): string {
+export function reattachSetting(
+  release: Release,
+  socket: string,
+  pid: number | undefined,
+  simulated: readonly string[] = [],
+): string {
   const namespace = isAtLeast(release, "0.13.0") ? "hashicorp" : "-";
   const at = (version: number): object => ({
     Protocol: "grpc",

@@ -1,5 +1,13 @@
 import { editValues, type Pass, resourcesOf, valuesOf } from "../../model/scenario/edit.js";
-import { childExpressions, type Expression, rewriteAt, settled } from "../../model/scenario/expression.js";
+import {
+  childExpressions,
+  type Expression,
+  partsOfExpression,
+  rewrite,
+  rewriteAt,
+  settled,
+} from "../../model/scenario/expression.js";
+import { uniqueBy } from "../../support/records.js";
 import { atEachSite } from "./values.js";
 
 // Passes for a real provider's attributes and a module's variables, whose types are not ours to change.
@@ -17,6 +25,18 @@ export const holdStill: Pass = (scenario) =>
       ),
     ),
   );
+
+/** Takes an element out of its list in every step, wherever it stands there. */
+export const dropElements: Pass = (scenario) =>
+  resourcesOf(scenario).flatMap(({ name }) => {
+    const parts = valuesOf(scenario, name).flatMap(({ values }) => partsOfExpression(values));
+    return uniqueBy(parts.flatMap((part) => (part.kind === "sequence" ? part.items : []))).map((element) => {
+      const isOther = (item: Expression): boolean => JSON.stringify(item) !== JSON.stringify(element);
+      return editValues(name, (values) =>
+        rewrite(values, (part) => (part.kind === "sequence" ? { ...part, items: part.items.filter(isOther) } : part)),
+      );
+    });
+  });
 
 /** Puts an ordinary value in place of an empty, zero or negative one, to see whether that matters. */
 export const leaveBoundaries: Pass = atEachSite(({ expression, type }) => {

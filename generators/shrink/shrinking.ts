@@ -107,7 +107,11 @@ export const PROVIDER_SHRINKING: Shrinking = {
   flaw: flawOf,
 };
 
-export const MODULE_SHRINKING: Shrinking = { ...PROVIDER_SHRINKING, traits: moduleTraits };
+export const MODULE_SHRINKING: Shrinking = {
+  ...PROVIDER_SHRINKING,
+  reductions: HINTED_REDUCTIONS.toSpliced(2, 0, hinted.dropElements),
+  traits: moduleTraits,
+};
 
 /** Where two traits can stand in for each other, the cheaper is the one that a finding is reported in. */
 const COSTS: Partial<Record<string, number>> = {

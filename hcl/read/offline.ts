@@ -30,7 +30,9 @@ export function simulatedProviderBlocks(files: readonly Block[]): Body[] {
   return files
     .flatMap((file) => blocksIn(file, "provider", 1))
     .filter(({ body }) => body.alias !== undefined)
-    .map(({ labels: [name = ""], body }) => ({ [name]: { alias: body.alias, for_each: body.for_each, simulated: true } }));
+    .map(({ labels: [name = ""], body }) => ({
+      [name]: { alias: body.alias, for_each: body.for_each, simulated: true },
+    }));
 }
 
 function hasOutwardBlock(file: Block): boolean {

@@ -46,9 +46,12 @@ export function sourcesOf(json: unknown, prefix: string): string[] {
   return stringsIn(json).flatMap((text) => (text.match(REFERENCE) ?? []).map((name) => prefix + referent(name)));
 }
 
+const INDEXES: WeakMap<readonly Named[], Map<string, Named[]>> = new WeakMap();
+
 /** These addresses, and all that they take values from at any remove. */
 export function sourcesBehind(addresses: readonly string[], named: readonly Named[]): string[] {
-  const byAddress = groupBy(named, ({ address }) => address);
+  const byAddress = INDEXES.get(named) ?? groupBy(named, ({ address }) => address);
+  INDEXES.set(named, byAddress);
   const reached = new Set(addresses);
   // Iterating over a set also visits what is added on the way.
   for (const address of reached) {

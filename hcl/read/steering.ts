@@ -1,7 +1,7 @@
 import type { Dictionary } from "../../support/records.js";
 import { stringsIn } from "./blocks.js";
 import { type ModuleTree, type Resource, treesIn } from "./module.js";
-import { namedIn, sourcesOf, sourcesBehind } from "./references.js";
+import { namedIn, sourcesBehind, sourcesOf } from "./references.js";
 
 const READS_FILE = /\b(?:file(?:set|exists|base64|md5|sha\d+|base64sha\d+)?|templatefile)\s*\(/g;
 

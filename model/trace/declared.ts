@@ -11,6 +11,12 @@ export interface Declared {
   readonly unsettled?: readonly string[];
   /** The resources whose configuration, once ignored values are kept, is one that the hints rule out. */
   readonly unvalidated?: readonly string[];
+  /** It has the input of the step before, and a newer version of what is fuzzed. */
+  readonly isUpgrade?: true;
+  /** Its providers are simulated. */
+  readonly isSimulated?: true;
+  /** It has a postcondition or a `check`. */
+  readonly hasAssertions?: true;
   readonly sensitive?: DeclaredSecrets;
   readonly structure?: Structure;
   /** The addresses that are given to `-target`, and to `-exclude`. */

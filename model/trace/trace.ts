@@ -4,6 +4,7 @@ import type { Ignore, Key, Path } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
 import type { Value } from "../values/value.js";
 import type { Declared } from "./declared.js";
+import type { ModuleStep } from "./module.js";
 
 /** Everything that was observed when one case ran. Nothing in it tells of the case's batch mates. */
 export interface Trace {
@@ -19,6 +20,7 @@ export interface StepTrace {
   /** The `ignore_changes` in force, by `Instance.resource`. */
   readonly ignores: Dictionary<Ignore>;
   readonly declared?: Declared;
+  readonly module?: ModuleStep;
   readonly before: Snapshot;
   readonly plan?: Plan;
   readonly apply?: Apply;

@@ -14,7 +14,7 @@ const MAX_FILES = 5000;
 export const FOLDER_FILE: FileKind = { noun: "file", maxMebibytes: MAX_BYTES / MIB };
 
 const CONFIG_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/s;
-const VARIABLES_FILE = /^terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$/;
+export const VARIABLES_FILE = /^terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$/;
 /** Test files are among these because `get` installs the modules that they name. */
 const NEVER_COPIED = /^\.(git|terraform|terraform\.lock\.hcl)$|\.tfstate($|\.)|\.(tf|tofu)(test|query)\.(hcl|json)$/;
 

@@ -12,12 +12,12 @@ import { InputError } from "../../support/errors.js";
 import { type Dictionary, lookup, uniqueBy } from "../../support/records.js";
 import { readText } from "../../support/text-file.js";
 import { FOLDER_FILE } from "./copy.js";
-import { simulate } from "./simulate.js";
 import { FolderProviders } from "./providers.js";
+import { simulate } from "./simulate.js";
 import { type FolderStep, readStep, type StepOptions } from "./step.js";
 import { refuseStrayStepFiles, withStepFile } from "./step-file.js";
 import { stepDirectories } from "./step-folders.js";
-import { readVarFiles, secretsIn } from "./var-files.js";
+import { ownVarFiles, readVarFiles, secretsIn } from "./var-files.js";
 
 export interface Folder {
   /** To be run alone: its names take no prefix. */
@@ -30,6 +30,8 @@ export interface Folder {
   readonly variables: readonly Block[];
   /** Why each of the others keeps its value, by name. */
   readonly fixed: Dictionary<string>;
+  /** The variables that a file or the environment sets. */
+  readonly preset: readonly string[];
   readonly first: FolderStep;
   /** Real or simulated. */
   readonly providers: readonly Provider[];
@@ -58,7 +60,8 @@ export function withVariables(step: PreparedStep, name: string, text: string): P
 }
 
 async function readFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Folder> {
-  if (options.simulate && options.allowReal) throw new InputError("--simulate touches nothing real, and does not go with --allow-real");
+  if (options.simulate && options.allowReal)
+    throw new InputError("--simulate touches nothing real, and does not go with --allow-real");
   const directories = stepDirectories(dir);
   const finder = new FolderProviders(options.providers ?? [], directories);
   const read: FolderStep[] = [];
@@ -74,7 +77,7 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   }
 
   const declared = read.flatMap(({ variables }) => variables.map(({ labels }) => labels[0] ?? ""));
-  const varFiles = await readVarFiles(options.varFiles ?? [], declared);
+  const varFiles = await readVarFiles(options.varFiles ?? [], options.isEarlier ? undefined : declared);
   const planned = await Promise.all(
     read.map(({ step }, at) =>
       stepFolders[at] ? withStepFile(step, stepFolders[at], workspace.engine.release) : step,
@@ -96,7 +99,11 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   const types = resources.map(({ type }) => type);
   const simulated = options.simulate ? await simulate(dir, used, types, workspace, options.signal) : undefined;
   const providers = simulated ? [] : used;
-  let schemas = { ...simulated?.schemas, ...syntheticSchemas(join(dir, "schema.json"), resources), ...BUILT_IN_SCHEMAS };
+  let schemas = {
+    ...simulated?.schemas,
+    ...syntheticSchemas(join(dir, "schema.json"), resources),
+    ...BUILT_IN_SCHEMAS,
+  };
   for (const provider of providers)
     schemas = { ...(await schemasOf(provider, workspace, options.signal)).schemas, ...schemas };
   const reach = effects.length > 0 ? "world" : providers.length > 0 ? "scratch" : undefined;
@@ -106,6 +113,10 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
     hcl: read.map(({ hcl }) => hcl),
     variables: first.variables.filter(({ labels: [name = ""] }) => !lookup(fixed, name)),
     fixed,
+    preset: [
+      ...passed,
+      ...[...varFiles, ...(await ownVarFiles(first.step))].flatMap(({ values }) => Object.keys(values)),
+    ],
     first,
     providers: used,
   };

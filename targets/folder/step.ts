@@ -3,6 +3,7 @@ import { basename, join, relative } from "node:path";
 import type { ModuleRecord, PreparedStep } from "../../engine/batch/prepared-case.js";
 import { type Block, readFile, type Source, stringsIn } from "../../hcl/read/blocks.js";
 import { ignoresIn, type Module, type ModuleTree, type Resource, readModule, treesIn } from "../../hcl/read/module.js";
+import { simulatedProviderBlocks, withoutOutwardBlocks } from "../../hcl/read/offline.js";
 import { type Requirement, requirementsOf } from "../../hcl/read/requirements.js";
 import { declaredSecrets } from "../../hcl/read/secrets.js";
 import { withoutSettings } from "../../hcl/read/settings.js";
@@ -13,13 +14,12 @@ import { paragraphs } from "../../hcl/syntax.js";
 import { type Release, releaseName } from "../../model/release.js";
 import { InputError } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
-import { simulatedProviderBlocks, withoutOutwardBlocks } from "../../hcl/read/offline.js";
 import { assertionFiles } from "./assertions.js";
-import { refuseUnsimulated } from "./simulate.js";
 import { FolderCopy, type Place, within } from "./copy.js";
 import { actsOutside, imports, realEffects } from "./guards.js";
 import { locateCall } from "./modules.js";
 import type { FolderProviders } from "./providers.js";
+import { refuseUnsimulated } from "./simulate.js";
 
 const MAX_MODULE_CALLS = 1000;
 export const REQUIREMENTS_FILE = "planfuzz.providers.tf.json";
@@ -55,14 +55,26 @@ interface Loaded {
 }
 
 export interface StepOptions {
+  /** It is only upgraded from, so it need not have every variable that is set, and its assertions are not checked. */
+  readonly isEarlier?: true;
   readonly simulate?: boolean;
   /** Set where its variables are to be fuzzed, and the assertions beside it checked. */
   readonly module?: string;
 }
 
 /** Reads a root module and all that it calls. The copy keeps each file's whole path, so that `../` still resolves. */
-export function readStep(directory: string, release: Release, providers: FolderProviders, options: StepOptions): Promise<FolderStep> {
-  return new StepReader({ path: directory, copy: relative("/", realpathSync(directory)) }, release, providers, options).read();
+export function readStep(
+  directory: string,
+  release: Release,
+  providers: FolderProviders,
+  options: StepOptions,
+): Promise<FolderStep> {
+  return new StepReader(
+    { path: directory, copy: relative("/", realpathSync(directory)) },
+    release,
+    providers,
+    options,
+  ).read();
 }
 
 class StepReader {
@@ -85,7 +97,7 @@ class StepReader {
     this.copy.addVariables(root);
     this.copyDataFiles(root);
     const { simulate, module: isFuzzed } = this.options;
-    const assertions = isFuzzed ? await assertionFiles(root.path, tree.module.outputs) : [];
+    const assertions = isFuzzed && !this.options.isEarlier ? await assertionFiles(root.path, tree.module.outputs) : [];
     for (const [name, text] of assertions) this.copy.files.set(join(root.copy, name), text);
     const files = Object.fromEntries(this.copy.files);
     const templates = Object.values(files).flatMap((content) => (typeof content === "string" ? [] : String(content)));
@@ -95,6 +107,7 @@ class StepReader {
         mode: "normal",
         ignores: ignoresIn(tree),
         declared: {
+          isSimulated: simulate || undefined,
           volatile: volatilePlaces(tree, templates),
           sensitive: declaredSecrets(tree, templates),
           structure: structureOf(tree, this.release.product),
@@ -161,7 +174,10 @@ class StepReader {
     const aliased = this.options.simulate ? simulatedProviderBlocks(files) : [];
     if (Object.keys(required_providers).length > 0) {
       const provider = aliased.length > 0 ? aliased : undefined;
-      this.copy.files.set(join(place.copy, REQUIREMENTS_FILE), JSON.stringify({ terraform: { required_providers }, provider }));
+      this.copy.files.set(
+        join(place.copy, REQUIREMENTS_FILE),
+        JSON.stringify({ terraform: { required_providers }, provider }),
+      );
     }
     const loaded = { place, sources, files, module };
     this.loaded.set(place.copy, loaded);

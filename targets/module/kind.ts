@@ -5,12 +5,16 @@ import { MODULE_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import type { Violation } from "../../model/findings/violation.js";
 import type { Scenario, Step } from "../../model/scenario/scenario.js";
-import { blameInModule } from "../folder/blame.js";
+import { blameInModule, OF_MODULES } from "../folder/blame.js";
 import type { TargetKind } from "../target.js";
 
 export const userModule: TargetKind = {
   describe: ({ steps }) => steps.map(describeVariables),
-  viewsFrom: (scenario, violation) => oneView([...moduleTraits(scenario), ...placeOf(scenario, violation)]),
+  viewsFrom: (scenario, violation) =>
+    oneView([
+      ...(OF_MODULES.includes(violation.property) ? [] : moduleTraits(scenario)),
+      ...placeOf(scenario, violation),
+    ]),
   placeOf,
   shrinking: MODULE_SHRINKING,
   mayBeSlow: true,
@@ -18,8 +22,8 @@ export const userModule: TargetKind = {
   blame: ({ witness }) => ({ blame: witness && blameInModule(witness.violation) }),
   isValidation: ({ summary }) => AUTHORED.test(summary),
   exportObstacle: (_, id) =>
-    `${id} is a finding in a module, which the file does not hold. Run \`planfuzz replay\` on the file with --module ` +
-    "and --out: the draft that it writes has the variables and the output",
+    `${id} is a finding in a module, which the file does not hold. Give --module and the run's other flags, for a test file`,
+  isExportedAsTest: true,
   servedSchemas: () => undefined,
 };
 

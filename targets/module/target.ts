@@ -1,91 +1,99 @@
-import { randomBytes } from "node:crypto";
-import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Provider } from "../../engine/install/providers.js";
 import type { Feature } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
-import { moduleScenarios } from "../../generators/hinted/module.js";
-import { readVariables } from "../../hcl/read/variables.js";
-import { writeVariables } from "../../hcl/write/config.js";
+import { moduleScenarios } from "../../generators/module/scenario.js";
+import { treesIn } from "../../hcl/read/module.js";
 import { strayFromHints } from "../../hints/fit.js";
-import { loadHints } from "../../hints/load.js";
-import { narrowedTo, withDerived } from "../../hints/module.js";
-import { type Scenario, VARIABLES } from "../../model/scenario/scenario.js";
-import type { Failure } from "../../model/trace/trace.js";
-import { judge } from "../../properties/judge.js";
+import { upgradeIsQuiet } from "../../properties/upgrade-is-quiet.js";
 import { InputError } from "../../support/errors.js";
 import { targetFlags } from "../flags.js";
-import { prepareFolder, withVariables } from "../folder/prepare.js";
+import { type Folder, prepareFolder } from "../folder/prepare.js";
+import { withValues } from "../folder/simulate.js";
 import type { OpenOptions } from "../options.js";
-import type { Procedure } from "../run-cases.js";
-import { runCases } from "../run-cases.js";
-import { subjectOf } from "../subject.js";
 import { syntheticTarget } from "../synthetic/target.js";
-import type { Target } from "../target.js";
-import { moduleVariables } from "./variables.js";
+import { type Target, USUAL_BATCH_SIZE } from "../target.js";
+import { ModuleCases } from "./cases.js";
+import { withEarlierVersion } from "./earlier.js";
+import { inputsOf } from "./inputs/inputs.js";
+import { regressionTest } from "./regression-test.js";
 
 export const MODULE_FEATURES: readonly Feature[] = ["third-step", "null-elements", "odd-strings"];
 
-/** A user's module as the root module, with generated values for the variables that no `--var-file` sets. */
+/** The engine's time grows faster than its graph, so a batch has about this many blocks and local values. */
+const BATCH = { nodes: 2500, leastCases: 4 };
+
+/** A user's module, with generated values for the variables that are not held fixed. */
 export async function moduleTarget(
   pool: WorkspacePool,
   dir: string,
   providers: readonly Provider[],
   options: OpenOptions,
 ): Promise<Target> {
-  const folder = await pool.use((workspace) => prepareFolder(dir, workspace, { ...options, providers }));
-  const [root, second] = folder.prepared.steps as [PreparedStep, PreparedStep?];
-  if (second) throw new InputError(`${dir} holds step folders, and --module takes one module. \`check\` takes steps`);
-  if (folder.variables.length === 0) {
-    throw new InputError(`${dir} has no variable to fuzz. \`planfuzz check ${dir}\` checks it as it is`);
+  const { upgradeFrom } = options;
+  const read = await readModuleFolder(dir, pool, providers, options);
+  if (read.variables.length === 0) {
+    const reasons = Object.entries(read.fixed).map(([name, reason]) => ` var.${name} ${reason}.`);
+    throw new InputError(
+      `${dir} has no variable to fuzz.${reasons.join("")} \`planfuzz check ${dir}\` checks it as it is`,
+    );
   }
-  const { type, defaults, constraints } = await readVariables(folder.variables);
-  const variables = { type };
-  const declared = await pool.use(({ engine }) => moduleVariables(dir, engine.release));
-  const schemas = { [VARIABLES]: { type: declared.type } };
-  const own = narrowedTo(type, await loadHints(options.hints, { schemas, addresses: folder.addresses }));
-  // Derived hints only guide the draw. They may be too narrow, so what a module accepts is for the engine to say.
-  const hints = withDerived(type, own, constraints);
-
-  const hinted = { ...root, declared: { ...root.declared, unsettled: hints.unsettled(VARIABLES) } };
-  const prepare = ({ steps }: Scenario): PreparedCase => {
-    const suffix = `pf${randomBytes(4).toString("hex")}`;
-    const values = steps.map(({ resources }) => resources.flatMap(({ config }) => writeVariables(config, suffix)));
-    return {
-      ...folder.prepared,
-      steps: values.map((lines) => withVariables(hinted, "generated.auto.tfvars", `${lines.join("\n")}\n`)),
-    };
-  };
+  const earlier =
+    upgradeFrom === undefined
+      ? undefined
+      : await withEarlierVersion(dir, upgradeFrom, (old) =>
+          readModuleFolder(old, pool, [...providers, ...read.providers], { ...options, isEarlier: true }),
+        );
+  // What decides where the earlier version acts is not fuzzed either.
+  const held = { ...read, fixed: { ...earlier?.first.steering, ...read.fixed } };
+  const inputs = await inputsOf(dir, held, pool, options);
+  const simulated = read.prepared.simulated && withValues(read.prepared.simulated, inputs.own.simulated);
+  const folder = { ...held, prepared: { ...read.prepared, simulated } };
+  const cases = new ModuleCases(folder, inputs, earlier);
+  const size = cases.layout.isShared ? batchSizeFor([folder, ...(earlier ? [earlier] : [])]) : 1;
   const engine = syntheticTarget(pool);
-  const procedure: Procedure = {
-    prepare,
-    judge(trace) {
-      const { rejection, ...verdict } = judge(trace);
-      return { ...verdict, rejection: rejection && withCulprit(rejection) };
-    },
-    hasSecrets: true,
-  };
   return {
     flags: targetFlags(options, providers),
     features: MODULE_FEATURES,
-    batchSize: () => 1,
-    generate: (seed, number, features) =>
-      caseOf(moduleScenarios(features, { variables, defaults, hints }), seed, number),
-    objection: (scenario) => (scenario.module ? strayFromHints(scenario, own) : engine.objection(scenario)),
+    remarks: inputs.remarks,
+    mustApply: earlier && [upgradeIsQuiet.name],
+    batchSize: () => size,
+    generate: (seed, number, features) => caseOf(moduleScenarios(features, inputs), seed, number),
+    objection: (scenario) => (scenario.module ? strayFromHints(scenario, inputs.own) : engine.objection(scenario)),
     async judge(scenarios, judging) {
       if (!scenarios.some((scenario) => scenario.module)) return engine.judge(scenarios, judging);
-      // A root module can't share a process. Each must have ended, and destroyed its objects, before an error goes up.
-      const runs = scenarios.map((scenario) =>
-        pool.use((workspace) => runCases(workspace, [scenario], procedure, judging), judging),
-      );
+      const batches = cases.layout.isShared ? [scenarios] : scenarios.map((scenario) => [scenario]);
+      const runs = batches.map((batch) => pool.use((workspace) => cases.run(workspace, batch, judging), judging));
+      // Each must have ended, and destroyed its objects, before an error goes up.
       await Promise.allSettled(runs);
       return (await Promise.all(runs)).flat();
     },
+    regressionTest: (id, scenario, violation) =>
+      pool.use((workspace) => regressionTest({ id, scenario, violation }, folder, workspace, options.signal)),
   };
 }
 
-/** Rejections are counted by summary, so it should say where a hint is wanted. */
-export function withCulprit(failure: Failure): Failure {
-  const culprit = subjectOf(failure);
-  return culprit ? { ...failure, summary: `${failure.summary}: ${culprit}` } : failure;
+async function readModuleFolder(
+  dir: string,
+  pool: WorkspacePool,
+  providers: readonly Provider[],
+  options: OpenOptions & { readonly isEarlier?: true },
+): Promise<Folder> {
+  const folder = await pool.use((workspace) => prepareFolder(dir, workspace, { ...options, providers }));
+  if (folder.prepared.steps.length > 1) {
+    throw new InputError(`${dir} holds step folders, and --module takes one module. \`check\` takes steps`);
+  }
+  return folder;
+}
+
+function batchSizeFor(versions: readonly Folder[]): number {
+  const nodes = versions
+    .flatMap(({ first }) => treesIn(first.tree))
+    .flatMap(({ module }) => [
+      ...module.resources,
+      ...module.variables,
+      ...module.outputs,
+      ...Object.keys(module.locals),
+    ]);
+  return Math.max(BATCH.leastCases, Math.min(USUAL_BATCH_SIZE, Math.floor(BATCH.nodes / nodes.length)));
 }

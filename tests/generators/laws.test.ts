@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { selectFeatures } from "../../features/features.js";
-import { moduleScenarios } from "../../generators/hinted/module.js";
 import { providerScenarios } from "../../generators/hinted/provider.js";
+import { moduleScenarios } from "../../generators/module/scenario.js";
 import {
   MODULE_SHRINKING,
   PROVIDER_SHRINKING,

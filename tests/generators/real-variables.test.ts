@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { flawOf } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
-import { moduleScenarios } from "../../generators/hinted/module.js";
+import { moduleScenarios } from "../../generators/module/scenario.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { sitesOf } from "../../model/scenario/expression.js";
 import { VARIABLES } from "../../model/scenario/scenario.js";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { caseOf } from "../../generators/arbitrary.js";
-import { moduleScenarios } from "../../generators/hinted/module.js";
+import { moduleScenarios } from "../../generators/module/scenario.js";
 import { blocksIn, readFile } from "../../hcl/read/blocks.js";
 import { readVariables } from "../../hcl/read/variables.js";
 import { derivedHint } from "../../hints/derived.js";
@@ -8,7 +8,7 @@ import { strayFromHints } from "../../hints/fit.js";
 import { narrowedTo, withDerived } from "../../hints/module.js";
 import { starterModuleHints } from "../../hints/starter.js";
 import { VARIABLES } from "../../model/scenario/scenario.js";
-import { withCulprit } from "../../targets/module/target.js";
+import { withCulprit } from "../../targets/module/cases.js";
 import { ALL_FEATURES, load } from "./cloud.js";
 
 const variable = (name, type, condition, more = "") =>

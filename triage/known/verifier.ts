@@ -1,3 +1,4 @@
+import { isPlaceTrait } from "../../features/named-traits.js";
 import { stepDownFrom } from "../../generators/shrink/shrinking.js";
 import type { Signature } from "../../model/findings/finding.js";
 import { SHARD_STRIDE } from "../../model/findings/result.js";
@@ -118,8 +119,9 @@ export function withoutEachTrait(
 ): Scenario[] {
   const { shrinking } = targetKindOf(scenario);
   const isStepDown = stepDownFrom(scenario, shrinking, objection);
-  const edited =
-    trigger.length > 0 ? shrinking.removals.flatMap((pass) => pass(scenario).map((edit) => edit(scenario))) : [];
+  const edited = !trigger.every(isPlaceTrait)
+    ? shrinking.removals.flatMap((pass) => pass(scenario).map((edit) => edit(scenario)))
+    : [];
   const candidates = uniqueBy([scenario, ...edited])
     .slice(1)
     .map((candidate) => {

@@ -1,0 +1,31 @@
+import BigNumber from "bignumber.js";
+import { type Dictionary, mapValues } from "../../support/records.js";
+import type { Path } from "../values/path.js";
+import { childExpressions, type Expression } from "./expression.js";
+import type { Step } from "./scenario.js";
+
+/** The variables that a step of a module's scenario sets. */
+export function variablesOf({ resources: [only] }: Step): Dictionary<Expression> {
+  return only?.config.kind === "mapping" ? only.config.entries : {};
+}
+
+export function expressionOf(json: unknown): Expression {
+  if (typeof json === "string") return { kind: "string", value: json };
+  if (typeof json === "number" || BigNumber.isBigNumber(json)) {
+    return { kind: "number", value: new BigNumber(json).toFixed() };
+  }
+  if (typeof json === "boolean") return { kind: "bool", value: json };
+  if (Array.isArray(json)) return { kind: "sequence", items: json.map(expressionOf) };
+  return json ? { kind: "mapping", entries: mapValues(json as Dictionary<unknown>, expressionOf) } : { kind: "null" };
+}
+
+export interface Part {
+  readonly path: Path;
+  readonly expression: Expression;
+}
+
+/** An expression and everything inside it, each with its path. */
+export function partsWithPaths(expression: Expression, path: Path = []): Part[] {
+  const inside = childExpressions(expression).flatMap(([key, child]) => partsWithPaths(child, [...path, key]));
+  return [{ path, expression }, ...inside];
+}

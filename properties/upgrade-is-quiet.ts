@@ -1,0 +1,108 @@
+import { writeArguments, writeBlock, writeTraversal } from "../hcl/syntax.js";
+import { type Change, isManaged, type StepTrace } from "../model/trace/trace.js";
+import { equivalent, mismatches } from "../model/values/compare.js";
+import { childrenOf, isWhollyKnown, valueAt } from "../model/values/value.js";
+import { groupBy, uniqueBy } from "../support/records.js";
+import type { Breach, Case, Exemption, Property } from "./property.js";
+
+const LOSSES: readonly Change["action"][] = ["delete", "replace"];
+
+const unsettledBefore: Exemption<Change> = {
+  name: "unsettled-before",
+  rule: "What the old version's own second plan would do again is not the upgrade's doing.",
+  covers: ({ address, action }, { index }, { trace }) =>
+    (trace.steps[index - 1]?.replan ?? []).some((change) => change.address === address && change.action === action),
+};
+
+/** With the same input, a new version plans to destroy and replace nothing that the old one made. */
+export const upgradeIsQuiet: Property = {
+  name: "upgrade-is-quiet",
+  rule:
+    "By the documentation on refactoring, an object whose address changes is destroyed and created anew, unless a " +
+    "`moved` block records the change. A module's users expect an upgrade with the same input to keep their objects.",
+  exemptions: [unsettledBefore],
+  applies: isUpgrade,
+  check(step, whole) {
+    const lost = changesOf(step, whole, LOSSES);
+    const roots = lost.filter((change) => !followsAnother(change, lost, step));
+    const created = changesOf(step, whole, ["create"]);
+    return [...groupBy(roots, ({ resource, action }) => `${action} ${resource}`).values()].map((changes): Breach => {
+      const [{ resource, action }] = changes as [Change];
+      const moves = action === "delete" ? movesFor(changes, created) : [];
+      return {
+        symptom: `the upgrade ${action === "delete" ? "destroys" : "replaces"} an object`,
+        resource,
+        expected: moves.length > 0 ? ["the object stays, as with", ...moves].join("\n") : "the object stays",
+        observed: [...changes, ...lost.filter((one) => !roots.includes(one))].map(describe).join("\n"),
+      };
+    });
+  },
+};
+
+/** What a simulation takes for an update may be a replacement. */
+export const upgradeUpdates: Property = {
+  name: "upgrade-updates",
+  rule: "No schema says which changes replace an object, so a simulation can't tell that an update is harmless.",
+  isNotice: true,
+  exemptions: [unsettledBefore],
+  applies: (step) => isUpgrade(step) && step.declared?.isSimulated === true,
+  check: (step, whole) =>
+    changesOf(step, whole, ["update"]).flatMap(({ resource, before, after }) => {
+      const names = uniqueBy(mismatches(before, after).map(([name]) => String(name)));
+      const known = names.filter((name) => valueAt(after, [name])?.kind !== "unknown");
+      if (known.length === 0) return [];
+      const observed = `it changes ${known.join(", ")}`;
+      return {
+        symptom: "the upgrade changes an object, which a real provider may replace",
+        resource,
+        expected: "no change",
+        observed,
+      };
+    }),
+};
+
+function isUpgrade({ declared, plan }: StepTrace): boolean {
+  return declared?.isUpgrade === true && plan !== undefined;
+}
+
+function changesOf({ plan }: StepTrace, { isExempt }: Case, actions: readonly Change["action"][]): Change[] {
+  return (plan?.changes ?? []).filter(
+    (change) => isManaged(change) && actions.includes(change.action) && !isExempt(change, unsettledBefore),
+  );
+}
+
+/** Whether it is replaced only because something that it refers to is lost. */
+function followsAnother(change: Change, lost: readonly Change[], { before }: StepTrace): boolean {
+  const { action, address, movedFrom = address, replacePaths, after } = change;
+  const dependencies = before.objects.find((object) => object.address === movedFrom)?.dependencies ?? [];
+  const isUnknown = replacePaths.every((path) => !isWhollyKnown(valueAt(after, path) ?? after));
+  return action === "replace" && isUnknown && lost.some(({ resource }) => dependencies.includes(resource));
+}
+
+function describe({ address, action, replacePaths }: Change): string {
+  const causes = replacePaths.length > 0 ? `, because of ${uniqueBy(replacePaths.map(writeTraversal)).join(", ")}` : "";
+  return action === "delete" ? `${address} is destroyed` : `${address} is replaced${causes}`;
+}
+
+/** Pairs each object with the new one of its type that is most like it. */
+function movesFor(destroyed: readonly Change[], created: readonly Change[]): string[] {
+  const free = new Set(created);
+  const pairs = destroyed.flatMap((old) => {
+    const likeness = ({ after }: Change): number =>
+      childrenOf(after).filter(([name, value]) => equivalent(value, valueAt(old.before, [name]) ?? value)).length;
+    const [heir] = [...free].filter(({ type }) => type === old.type).sort((a, b) => likeness(b) - likeness(a));
+    return heir && free.delete(heir) ? [[old, heir] as const] : [];
+  });
+  const isRenamed = ([old, heir]: readonly [Change, Change]): boolean =>
+    old.key === heir.key && ![old, heir].some(({ address }) => /\]\./.test(address));
+  const part = pairs.every(isRenamed) ? "resource" : "address";
+  return uniqueBy(pairs.map(([old, heir]) => [old[part], heir[part]] as const)).flatMap(([from, to]) =>
+    writeBlock(
+      "moved",
+      writeArguments([
+        ["from", from],
+        ["to", to],
+      ]),
+    ),
+  );
+}

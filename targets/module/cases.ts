@@ -1,0 +1,147 @@
+import { randomBytes } from "node:crypto";
+import { runBatch } from "../../engine/batch/batch.js";
+import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
+import type { Workspace } from "../../engine/process/workspace.js";
+import type { Expression } from "../../model/scenario/expression.js";
+import { type Scenario, VARIABLES } from "../../model/scenario/scenario.js";
+import { variablesOf } from "../../model/scenario/variables.js";
+import type { Declared } from "../../model/trace/declared.js";
+import type { Failure, StepTrace, Trace } from "../../model/trace/trace.js";
+import { judge, type Verdict } from "../../properties/judge.js";
+import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade-is-quiet.js";
+import { SimulatedProviders } from "../../provider/simulated/providers.js";
+import { type Dictionary, mapValues, uniqueBy } from "../../support/records.js";
+import type { Folder } from "../folder/prepare.js";
+import { reportable } from "../reportable.js";
+import type { CaseResult, JudgeOptions } from "../run-cases.js";
+import { subjectOf } from "../subject.js";
+import { ModuleErrors } from "./errors/errors.js";
+import type { ModuleInputs } from "./inputs/inputs.js";
+import { type Layout, layoutOf } from "./layout.js";
+import { removalBetween } from "./removal.js";
+
+const UPGRADE: readonly string[] = [upgradeIsQuiet.name, upgradeUpdates.name];
+
+/** Runs a module's scenarios and judges them. With an `earlier` version, each first input is also upgraded from that. */
+export class ModuleCases {
+  readonly layout: Layout;
+  private readonly errors: ModuleErrors;
+  private readonly common: Omit<PreparedCase, "steps">;
+  private readonly declared: Declared;
+
+  constructor(
+    private readonly folder: Folder,
+    private readonly inputs: ModuleInputs,
+    private readonly earlier?: Folder,
+  ) {
+    this.layout = layoutOf(earlier ? [folder, earlier] : [folder]);
+    this.errors = new ModuleErrors(folder, inputs);
+    this.common = earlier ? forBoth(folder.prepared, earlier.prepared) : folder.prepared;
+    const texts = Object.values(folder.first.step.files("")).filter((text) => typeof text === "string");
+    this.declared = {
+      unsettled: inputs.hints.unsettled(VARIABLES),
+      hasAssertions: texts.some((text) => /\b(postcondition|assert)"?\s*[{:]/.test(text)) || undefined,
+    };
+  }
+
+  async run(workspace: Workspace, scenarios: readonly Scenario[], options?: JudgeOptions): Promise<CaseResult[]> {
+    const cases = scenarios.map((scenario) => this.prepare(scenario));
+    const upgrades = scenarios.map((scenario) => this.prepareUpgrade(scenario));
+    const all = [...cases, ...upgrades.filter((one) => one !== undefined)];
+    const traces: Trace[] = [];
+    for (const batch of this.layout.isShared ? [all] : all.map((one) => [one])) {
+      traces.push(...(await runBatch(workspace, batch, options)));
+    }
+    const secrets = { ...workspace.settings.env, ...this.common.secrets };
+    return scenarios.map((scenario, index) => {
+      const trace = this.traced(traces[index] as Trace, scenario);
+      const upgrade = upgrades[index] && traces[all.indexOf(upgrades[index])];
+      const verdict = withUpgrade(this.verdictOn(trace), upgrade);
+      return { scenario, ...reportable(verdict, trace, secrets, true) };
+    });
+  }
+
+  private prepare({ steps }: Scenario): PreparedCase {
+    const suffix = freshSuffix();
+    return { ...this.common, steps: steps.map((step) => this.step(this.folder, variablesOf(step), suffix)) };
+  }
+
+  /** None if the input sets an optional variable that the earlier version lacks: its users can't have had that input. */
+  private prepareUpgrade({ steps: [first] }: Scenario): PreparedCase | undefined {
+    const { earlier, folder, inputs } = this;
+    if (!earlier || !first) return undefined;
+    const [values, suffix] = [variablesOf(first), freshSuffix()];
+    const known = earlier.first.variables.map(({ labels }) => labels[0]);
+    if (Object.keys(values).some((name) => !known.includes(name) && Object.hasOwn(inputs.defaults, name)))
+      return undefined;
+    const old = mapValues(values, (value, name) => (known.includes(name) ? value : undefined));
+    const steps = [this.step(earlier, old, suffix), this.step(folder, values, suffix, { isUpgrade: true })];
+    return { ...this.common, steps };
+  }
+
+  private step(version: Folder, values: Dictionary<Expression>, suffix: string, more?: Declared): PreparedStep {
+    const step = this.layout.step(version, values, suffix);
+    return { ...step, declared: { ...step.declared, ...this.declared, ...more } };
+  }
+
+  private traced(trace: Trace, scenario: Scenario): Trace {
+    const { defaults, variables } = this.inputs;
+    const given = scenario.steps.map(variablesOf);
+    const steps = trace.steps.map((raw): StepTrace => {
+      const [before, values = {}] = [given[raw.index - 1], given[raw.index]];
+      const step = this.layout.seen(raw, values);
+      const removal = before && removalBetween(variables.type, { ...defaults, ...before }, { ...defaults, ...values });
+      return { ...step, module: { errors: this.errors.of(step, values), removal } };
+    });
+    return { ...trace, steps };
+  }
+
+  /** An error that the module is blamed for is an answer. After any other, the input counts as rejected. */
+  private verdictOn(trace: Trace): Verdict {
+    const { rejection, ...verdict } = judge(trace);
+    const isBlamed = trace.steps.at(-1)?.module?.errors.some(({ excuse }) => !excuse);
+    return { ...verdict, rejection: rejection && !isBlamed ? withCulprit(rejection) : undefined };
+  }
+}
+
+/** Rejections are counted by summary, so it should say where a hint is wanted. */
+export function withCulprit(failure: Failure): Failure {
+  const culprit = subjectOf(failure);
+  return culprit ? { ...failure, summary: `${failure.summary}: ${culprit}` } : failure;
+}
+
+/** All else that goes wrong in an upgrade is the earlier version's, or shows in the case itself. */
+function withUpgrade(verdict: Verdict, upgrade: Trace | undefined): Verdict {
+  if (!upgrade) return verdict;
+  const { violations, applied, exempted } = judge(upgrade);
+  const own = violations.filter(({ property }) => UPGRADE.includes(property));
+  return {
+    ...verdict,
+    violations: [...own.map((violation) => ({ ...violation, step: 0 })), ...verdict.violations],
+    applied: [...verdict.applied, ...applied.filter((name) => UPGRADE.includes(name))],
+    exempted: uniqueBy([...verdict.exempted, ...exempted]),
+  };
+}
+
+/** A state may hold the types and providers of either version. */
+function forBoth(current: PreparedCase, earlier: PreparedCase): PreparedCase {
+  const [a, b] = [current.simulated, earlier.simulated];
+  return {
+    ...current,
+    schemas: { ...earlier.schemas, ...current.schemas },
+    providers: uniqueBy([...(current.providers ?? []), ...(earlier.providers ?? [])], ({ product }) => product),
+    reach: earlier.reach === "world" ? earlier.reach : (current.reach ?? earlier.reach),
+    simulated:
+      a &&
+      b &&
+      new SimulatedProviders(
+        uniqueBy([...a.sources, ...b.sources]),
+        { ...b.schemas, ...a.schemas },
+        { ...b.given, ...a.given },
+      ),
+  };
+}
+
+function freshSuffix(): string {
+  return `pf${randomBytes(4).toString("hex")}`;
+}

@@ -1,0 +1,37 @@
+import { existsSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { execa } from "execa";
+import { Scratch } from "../../engine/process/scratch.js";
+import { InputError } from "../../support/errors.js";
+
+/** Calls `read` with the folder of a module's earlier version. `from` is such a folder, or a ref of the module's repository. */
+export async function withEarlierVersion<T>(dir: string, from: string, read: (dir: string) => Promise<T>): Promise<T> {
+  if (statSync(from, { throwIfNoEntry: false })?.isDirectory()) return read(from);
+  const git = async (cwd: string, ...args: string[]): Promise<string> => {
+    const { failed, stdout, stderr, shortMessage } = await execa("git", args, { cwd, reject: false });
+    if (!failed) return stdout;
+    throw new InputError(
+      `--upgrade-from ${from} is no folder, and no commit of the repository that ${dir} is in ` +
+        `(${stderr || shortMessage}). A shallow clone may lack it`,
+    );
+  };
+  const commit = await git(dir, "rev-parse", "--verify", "--end-of-options", `${from}^{commit}`);
+  const [top, prefix] = [await git(dir, "rev-parse", "--show-toplevel"), await git(dir, "rev-parse", "--show-prefix")];
+  const scratch = new Scratch();
+  try {
+    // An index of our own leaves the user's repository as it is.
+    const env = { GIT_INDEX_FILE: join(scratch.path, "index") };
+    const tree = join(scratch.path, "earlier");
+    mkdirSync(tree);
+    await execa("git", ["read-tree", commit], { cwd: top, env });
+    await execa("git", ["checkout-index", "--all", `--prefix=${tree}/`], { cwd: top, env });
+    const earlier = join(tree, prefix);
+    if (!existsSync(earlier)) throw new InputError(`--upgrade-from ${from}: that commit has no folder ${prefix}`);
+    const fetched = resolve(dir, ".terraform");
+    if (existsSync(fetched) && !existsSync(join(earlier, ".terraform")))
+      symlinkSync(fetched, join(earlier, ".terraform"));
+    return await read(earlier);
+  } finally {
+    scratch.remove();
+  }
+}

@@ -1,0 +1,160 @@
+import { formOfName, formOfText } from "../../../generators/module/forms.js";
+import type { ModuleTarget } from "../../../generators/module/scenario.js";
+import { quote, writeBlock, writeList, writeTraversal } from "../../../hcl/syntax.js";
+import { fingerprint } from "../../../hints/misfit.js";
+import type { Expression } from "../../../model/scenario/expression.js";
+import { type Part, partsWithPaths } from "../../../model/scenario/variables.js";
+import type { Excuse } from "../../../model/trace/module.js";
+import type { Path } from "../../../model/values/path.js";
+import { childType, isCollection, kindOf, type Type, typeAt, typesIn } from "../../../model/values/type.js";
+import { type Dictionary, lookup, mapValues } from "../../../support/records.js";
+import { type Location, shownIn } from "./source.js";
+
+/** How the engine says that text is not of a form, and a condition that holds for text `x` that is. */
+const FORMS: readonly (readonly [RegExp, string?])[] = [
+  [/invalid CIDR (address|expression)/, "can(cidrhost(x, 0))"],
+  [/"jsondecode" failed/, "can(jsondecode(x))"],
+  [/"yamldecode" failed/, "can(yamldecode(x))"],
+  [/failed to decode base64|"base64decode" failed/, "can(base64decode(x))"],
+  [/a number is required|cannot convert ".*" to number|cannot parse ".*" as a base/, "can(tonumber(x))"],
+  [/a bool is required|cannot convert ".*" to bool/, "can(tobool(x))"],
+  [/not a valid RFC3339/, 'can(formatdate("YYYY", x))'],
+  [/time: (invalid duration|missing unit|unknown unit)/, 'can(timeadd("2000-01-01T00:00:00Z", x))'],
+  [/error parsing regexp|invalid regexp pattern/, 'can(regexall(x, ""))'],
+  [/pattern did not match|"(csvdecode|textdecodebase64|urldecode|templatestring)" failed/],
+];
+const MISSING_KEY =
+  /does not identify an element in this collection value\.|lookup failed to find|has no attribute|item not found/;
+const OF_SHAPE =
+  /^Error: (Unsupported attribute|Missing map element|Inconsistent cond|Incorrect |Iteration over non|Invalid (operand|value for input|dynamic|template))|required(, but|\.|;)|must (all )?(be|have) (a|an|the same|of|maps)\b|does not have any indices|only works with/;
+
+export interface Circumstances {
+  readonly detail: string;
+  /** The same on one line. */
+  readonly flowing: string;
+  readonly location: Location;
+  /** What the step sets. */
+  readonly given: Dictionary<Expression>;
+  /** The variables that reach the expression. */
+  readonly reaching: readonly string[];
+  /** Whether a variable's own validation names this text as valid. */
+  isNamedValid(variable: string, text: string): boolean;
+}
+
+/** The part of an input that nobody would expect to work, if the error is due to one. */
+export function implausiblePart(around: Circumstances, inputs: Required<ModuleTarget>): Excuse | undefined {
+  const partsOf = (values: Dictionary<Expression>): Part[] =>
+    around.reaching.flatMap((name) => {
+      const value = lookup(values, name);
+      return value ? partsWithPaths(value, [name]) : [];
+    });
+  const written = [inputs.defaults, ...inputs.guide.starts.map(({ values }) => values)];
+  const usualNulls = written
+    .flatMap(partsOf)
+    .filter(isNull)
+    .map(({ path }) => String(path));
+  const explicit = partsOf(around.given).find((part) => isNull(part) && !usualNulls.includes(String(part.path)));
+  const { type } = inputs.variables;
+  if (explicit) {
+    const advice = explicit.path.length === 1 ? "a refusal, or the default, as with nullable = false" : undefined;
+    return { cause: "null", variable: nameOf(explicit), advice: advice ?? refusalBy(type, explicit.path, "x != null") };
+  }
+  const fresh = mapValues(around.given, (value, name) =>
+    written.some((values) => fingerprint(lookup(values, name) ?? { kind: "null" }) === fingerprint(value))
+      ? undefined
+      : value,
+  );
+  return malformed(around, partsOf({ ...inputs.defaults, ...around.given }), inputs) ?? misshapen(around, fresh, type);
+}
+
+function malformed(
+  around: Circumstances,
+  parts: readonly Part[],
+  { variables, guide, defaults }: Required<ModuleTarget>,
+): Excuse | undefined {
+  const { detail, flowing, location, given, isNamedValid } = around;
+  const shown = shownIn(detail).map(([, value]) => value);
+  const texts = parts.flatMap((part) => {
+    const attribute = part.path.findLast((_, at) => at > 0 && isAttribute(variables.type, part.path.slice(0, at)));
+    const name = attribute === undefined ? nameOf(part) : `.${attribute}`;
+    const use = lookup(guide.uses, name) ?? {};
+    return part.expression.kind === "string" ? [{ ...part, text: part.expression.value, name, use }] : [];
+  });
+  const isShown = ({ text }: { text: string }): boolean =>
+    shown.includes(JSON.stringify(text)) ||
+    flowing.includes(`address: ${text.replace(/\s+/g, " ").trim()}.`) ||
+    flowing.includes(` "${text}"`);
+  const excuse = (part: Part | undefined, condition?: string): Excuse | undefined =>
+    part && { cause: "form", variable: nameOf(part), advice: refusalBy(variables.type, part.path, condition) };
+
+  const form = FORMS.find(([pattern]) => pattern.test(flowing));
+  const isSplit = /^Error: Invalid index/.test(flowing) && /\b(split|regexall)\(/.test(location.expression);
+  if (form || isSplit) {
+    const odd = texts.filter(({ text, name, use }) => {
+      const own = formOfText(text);
+      return own === undefined || own !== (use.form ?? formOfName(name));
+    });
+    // Where the message shows no text of the input, as for an element of a list, any may be the one.
+    const suspects = texts.some(isShown) ? odd.filter(isShown) : odd.filter(({ path }) => lookup(given, path[0] ?? ""));
+    return excuse(suspects.find(({ use }) => use.form) ?? suspects[0], form?.[1]);
+  }
+  if (!MISSING_KEY.test(flowing)) return undefined;
+  const everything = Object.values({ ...defaults, ...given }).flatMap((value) => partsWithPaths(value));
+  const timesOf = (text: string): number =>
+    everything.filter(
+      ({ path, expression: one }) => path.at(-1) === text || (one.kind === "string" && one.value === text),
+    ).length;
+  const stranger = texts.find((part) => {
+    const { text, name, use, path } = part;
+    if (isNamedValid(String(path[0]), text) || !lookup(given, path[0] ?? "")) return false;
+    if (use.choices?.length) return !use.choices.includes(text) && (isShown(part) || !texts.some(isShown));
+    // It names something that the input has nowhere else. An element's own name is for the module to keep track of.
+    return isShown(part) && timesOf(text) === 1 && typeof path.at(-1) === "string" && !/^\.(name|key|id)$/.test(name);
+  });
+  const choices = stranger?.use.choices ?? [];
+  return excuse(stranger, choices.length > 0 ? `contains(${writeList(choices.map(quote))}, x)` : undefined);
+}
+
+/** Where a type says `any`, or a map stands for an object, the shape of a drawn value is only a guess. */
+function misshapen(
+  { flowing, reaching }: Circumstances,
+  fresh: Dictionary<Expression>,
+  variables: Type,
+): Excuse | undefined {
+  const lacksKey = MISSING_KEY.test(flowing) || /^Error: Missing map element/.test(flowing);
+  const isLoose = (type: Type): boolean =>
+    (type === "dynamic" && (lacksKey || OF_SHAPE.test(flowing))) ||
+    (lacksKey && isCollection(type) && kindOf(type.element) === "map");
+  const name = reaching.find((one) => lookup(fresh, one) && typesIn(childType(variables, one)).some(isLoose));
+  const advice = "a refusal, as with a type that names what the module needs, such as object({ … })";
+  return name === undefined ? undefined : { cause: "shape", variable: `var.${name}`, advice };
+}
+
+function isAttribute(variables: Type, parent: Path): boolean {
+  return kindOf(typeAt(variables, parent)) === "object" || typeAt(variables, parent) === "dynamic";
+}
+
+function isNull({ expression }: Part): boolean {
+  return expression.kind === "null";
+}
+
+function nameOf({ path }: Part): string {
+  return `var.${path[0]}`;
+}
+
+/** The `validation` that holds each value at such a path to a condition on `x`. */
+function refusalBy(variables: Type, path: Path, condition: string | undefined): string {
+  if (!condition) return `a refusal, by a validation of var.${writeTraversal(path)}`;
+  const over = (subject: string, depth: number): string => {
+    const key = path[depth];
+    if (key === undefined) return condition.replace(/(?<=^|[( ])x(?=[,) ])/, () => subject);
+    if (typeof key === "string" && isAttribute(variables, path.slice(0, depth)))
+      return over(`${subject}.${key}`, depth + 1);
+    return `alltrue([for v${depth} in ${subject} : ${over(`v${depth}`, depth + 1)}])`;
+  };
+  const body = [
+    `condition     = ${over(`var.${path[0]}`, 1)}`,
+    `error_message = ${quote(`The value of ${path[0]} is not valid.`)}`,
+  ];
+  return ["a refusal, as with", ...writeBlock("validation", body)].join("\n");
+}

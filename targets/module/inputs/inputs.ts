@@ -1,0 +1,112 @@
+import fc from "fast-check";
+import type { WorkspacePool } from "../../../engine/batch/workspace-pool.js";
+import { sampleOnce } from "../../../generators/arbitrary.js";
+import type { Guide } from "../../../generators/module/guide.js";
+import { Inputs, type ModuleTarget } from "../../../generators/module/scenario.js";
+import { Random } from "../../../generators/random.js";
+import { type ModuleTree, treesIn } from "../../../hcl/read/module.js";
+import { namedIn, sourcesBehind } from "../../../hcl/read/references.js";
+import { readVariables } from "../../../hcl/read/variables.js";
+import type { Hints } from "../../../hints/hint.js";
+import { loadHints } from "../../../hints/load.js";
+import { narrowedTo, withDerived } from "../../../hints/module.js";
+import type { Expression } from "../../../model/scenario/expression.js";
+import { VARIABLES } from "../../../model/scenario/scenario.js";
+import { expressionOf } from "../../../model/scenario/variables.js";
+import { childType, isComputed } from "../../../model/values/type.js";
+import { someOf } from "../../../reports/text.js";
+import { groupBy, lookup, mapValues, uniqueBy } from "../../../support/records.js";
+import { suggestion } from "../../../support/suggestion.js";
+import type { Folder } from "../../folder/prepare.js";
+import { fits } from "../../folder/simulate.js";
+import type { OpenOptions } from "../../options.js";
+import { acceptedValues } from "./accepted.js";
+import { converted, startsFor } from "./starts.js";
+import { usesIn } from "./uses.js";
+
+export interface ModuleInputs extends Required<ModuleTarget> {
+  /** The user's hints alone. The others only guide the draw: what a module accepts is for the engine to say. */
+  readonly own: Hints;
+  /** What the user should know of the variables, a sentence each. */
+  readonly remarks: readonly string[];
+}
+
+/** Learns from a module, the files beside it and the hints which values are worth trying. */
+export async function inputsOf(
+  dir: string,
+  folder: Folder,
+  pool: WorkspacePool,
+  options: OpenOptions,
+): Promise<ModuleInputs> {
+  const { tree } = folder.first;
+  const all = await readVariables(tree.module.variables);
+  const fields = mapValues(all.type.fields, (field, name) => (lookup(folder.fixed, name) ? undefined : field));
+  const type = { ...all.type, fields };
+  const written = await loadHints(options.hints, {
+    schemas: { [VARIABLES]: { type: all.type } },
+    addresses: folder.addresses,
+    simulationProblem: (...place) => simulationProblem(folder, ...place),
+  });
+  const own = narrowedTo(type, written);
+  const remarks = fixedVariables(folder, written);
+  const starts = await startsFor(dir, type, (why) =>
+    remarks.push(`No inputs are taken from a file that can't be read: ${why}`),
+  );
+  const guide: Guide = { starts, uses: usesIn(tree), groups: groupsIn(tree), accepted: {} };
+  const defaults = mapValues(all.defaults, (json, name) => converted(childType(all.type, name), expressionOf(json)));
+  const target = { variables: { type }, defaults, hints: withDerived(type, own, all.constraints), guide };
+
+  const draw = (name: string, count: number): Expression[] => {
+    const usual = lookup(defaults, name);
+    const models = [
+      ...(usual === undefined ? [] : [usual]),
+      ...starts.flatMap(({ values }) => lookup(values, name) ?? []),
+    ];
+    const values = fc.gen().map((source) => {
+      const random = new Random(source);
+      return random.several(count, count, () =>
+        new Inputs(random, target).valueOf(name, random.pick([undefined, ...models])),
+      );
+    });
+    return sampleOnce(values, name);
+  };
+  const { signal } = options;
+  const isDrawn = (name: string): boolean =>
+    own.of(VARIABLES).every((rule) => lookup(rule.children ?? {}, name)?.length !== 0);
+  const drawn = folder.variables.filter(({ labels: [name = ""] }) => lookup(fields, name) && isDrawn(name));
+  const accepted = await pool.use((workspace) => acceptedValues(tree.module, drawn, draw, workspace, signal));
+  return { ...target, guide: { ...guide, accepted }, own, remarks };
+}
+
+function fixedVariables({ fixed }: Folder, hints: Hints): string[] {
+  const isHinted = (name: string): boolean => hints.of(VARIABLES).some(({ children = {} }) => lookup(children, name));
+  const spell = (names: readonly string[]): string[] => names.map((name) => `var.${name}`);
+  const hinted = spell(Object.keys(fixed).filter(isHinted));
+  return [
+    ...[...groupBy(Object.keys(fixed), (name) => lookup(fixed, name))].map(
+      ([reason, names]) => `Held fixed, since each ${reason}: ${spell(names).join(", ")}.`,
+    ),
+    ...(hinted.length > 0 ? [`The hints for variables that are held fixed have no effect: ${someOf(hinted)}.`] : []),
+  ];
+}
+
+function simulationProblem({ prepared }: Folder, type: string, attribute: string, json: unknown): string | undefined {
+  if (!prepared.simulated) return undefined;
+  const { schemas } = prepared.simulated;
+  const fields = lookup(schemas, type)?.type.fields;
+  if (!fields) return `the module has no ${type}.${suggestion(type, Object.keys(schemas))}`;
+  const field = lookup(fields, attribute);
+  if (!field || !isComputed(field))
+    return `${type} computes no such attribute.${suggestion(attribute, Object.keys(fields))}`;
+  if (attribute === "id" && !type.startsWith("data.")) return "each object needs an id of its own";
+  return fits(field.type, json) ? undefined : "the value is not of the attribute's type";
+}
+
+/** For each block, the variables that reach it other than through another resource. */
+function groupsIn(root: ModuleTree): string[][] {
+  const values = treesIn(root).flatMap((tree) => namedIn(tree, () => []));
+  const groups = treesIn(root)
+    .flatMap((tree) => namedIn(tree, ({ body }) => body))
+    .map(({ sources }) => sourcesBehind(sources, values).flatMap((address) => /^var\.(.+)/.exec(address)?.[1] ?? []));
+  return uniqueBy(groups.filter(({ length }) => length > 1).map((group) => group.sort()));
+}

@@ -1,0 +1,177 @@
+import { join, relative } from "node:path";
+import type { PreparedStep } from "../../engine/batch/prepared-case.js";
+import { CASE_CALL } from "../../engine/parse/state.js";
+import { unwrapped } from "../../hcl/read/blocks.js";
+import { treesIn } from "../../hcl/read/module.js";
+import { quote, writeArguments, writeBlock, writeObject } from "../../hcl/syntax.js";
+import { writeVariables } from "../../hcl/write/config.js";
+import { evaluate } from "../../model/scenario/evaluate.js";
+import type { Expression } from "../../model/scenario/expression.js";
+import type { StepTrace } from "../../model/trace/trace.js";
+import type { Value } from "../../model/values/value.js";
+import { type Dictionary, lookup, mapValues } from "../../support/records.js";
+import { type Folder, withVariables } from "../folder/prepare.js";
+import { REQUIREMENTS_FILE } from "../folder/step.js";
+
+type Values = Dictionary<Expression>;
+
+/** How the versions of a module stand in the working folder. */
+export interface Layout {
+  /** Whether cases can share an engine process. */
+  readonly isShared: boolean;
+  /** `suffix` ends the strings that must be unique. */
+  step(version: Folder, values: Values, suffix: string): PreparedStep;
+  /** What a step would have shown with the module as the root module. */
+  seen(step: StepTrace, values: Values): StepTrace;
+}
+
+const OUTPUTS = "outputs";
+
+/** `versions` has the current one first. */
+export function layoutOf(versions: readonly [Folder, ...Folder[]]): Layout {
+  return versions.every(canBeCalled) ? asCalls(versions) : AS_ROOT;
+}
+
+const stepOf = ({ prepared }: Folder): PreparedStep => prepared.steps[0] as PreparedStep;
+const linesOf = (entries: Values, suffix: string): string[] => writeVariables({ kind: "mapping", entries }, suffix);
+
+export const AS_ROOT: Layout = {
+  isShared: false,
+  step: (version, values, suffix) =>
+    withVariables(stepOf(version), "generated.auto.tfvars", `${linesOf(values, suffix).join("\n")}\n`),
+  seen: (step) => step,
+};
+
+/** Not if it acts on the world, needs to be the root module, or has files that its copies would share or list. */
+function canBeCalled({ prepared, first }: Folder): boolean {
+  const modules = treesIn(first.tree).map(({ module }) => module);
+  const texts = Object.values(first.step.files("")).filter((text) => typeof text === "string");
+  const isOwnFile = ({ type, body }: (typeof first.resources)[number]): boolean =>
+    !/^(data\.)?local_/.test(type) || String(body.filename).startsWith("${path.module}/");
+  return (
+    prepared.reach !== "world" &&
+    !texts.some((text) => /\bfileset\s*\((?!\s*"?(\$\{)?path\.module)/.test(text)) &&
+    !first.resources.some(({ type }) => /^(data\.)?planfuzz5?_/.test(type)) &&
+    (prepared.simulated !== undefined ||
+      (modules.every(({ steering }) => steering.length === 0) && first.resources.every(isOwnFile)))
+  );
+}
+
+/** Each case calls a copy of its own, so that the file in an error's heading says whose error it is. */
+function asCalls(versions: readonly [Folder, ...Folder[]]): Layout {
+  const [current] = versions;
+  const { directory = "" } = stepOf(current);
+  const copies = new Map(versions.map((version) => [version, filesOf(version)]));
+  const paths = [...copies.values()].flatMap((files) => files.map(([path]) => path));
+  // Room for what the module reaches through `../`.
+  const inner = join(CASE_CALL, "_/".repeat(Math.max(...paths.map((path) => path.split("../").length - 1))), ".");
+  const beside = (copies.get(current) ?? []).filter(([path]) => !/\.(tf|tofu)(\.json)?$/.test(path));
+  const outside = current.first.tree.module.variables.filter(({ labels: [name = ""] }) =>
+    current.preset.includes(name),
+  );
+  const shared = Object.fromEntries([
+    ...beside.map(([path, content]) => [join(directory, path), content]),
+    [join(directory, "planfuzz.shared.tf.json"), JSON.stringify(rootSettings(versions, outside))],
+  ]);
+  return {
+    isShared: true,
+    step(version, values, suffix) {
+      const own = stepOf(version);
+      const { module } = version.first.tree;
+      const passed = module.variables
+        .map(({ labels: [name = ""] }) => name)
+        .filter((name) => current.preset.includes(name) && !lookup(values, name));
+      const outputs = module.outputs
+        .filter(({ body }) => body.ephemeral !== true)
+        .map(({ labels: [name = ""] }) => name);
+      const call = (prefix: string): string[] => [
+        ...writeBlock(`module "${prefix}${CASE_CALL}"`, [
+          ...writeArguments([["source", quote(`./${prefix}${inner}`)], ...providersFor(version)]),
+          ...passed.map((name) => `${name} = var.${name}`),
+          ...linesOf(values, suffix),
+        ]),
+        ...writeBlock(`output "${prefix}${OUTPUTS}"`, [
+          `value = ${writeObject(outputs.map((name) => [name, `module.${prefix}${CASE_CALL}.${name}`]))}`,
+          "sensitive = true",
+        ]),
+      ];
+      const copied = (copies.get(version) ?? []).filter(([path]) => !/^[^/]*\.tfvars(\.json)?$/.test(path));
+      return {
+        ...own,
+        directory,
+        listsFiles: undefined,
+        files: (prefix) => ({
+          ...shared,
+          ...Object.fromEntries(copied.map(([path, content]) => [join(directory, prefix + inner, path), content])),
+          [join(directory, `${prefix}${CASE_CALL}.tf`)]: `${call(prefix).join("\n")}\n`,
+        }),
+        modules: (prefix) => [
+          { Key: prefix + CASE_CALL, Source: `./${prefix}${inner}`, Dir: prefix + inner },
+          ...(own.modules?.("") ?? []).map((record) => ({
+            ...record,
+            Key: `${prefix}${CASE_CALL}.${record.Key}`,
+            Dir: join(prefix + inner, record.Dir),
+          })),
+        ],
+      };
+    },
+    seen(step, values) {
+      const plain = (text: string): string =>
+        text.replace(new RegExp(`(?<![.\\w])${CASE_CALL}/[^\\s:,"]*`, "g"), (path) => relative(inner, path));
+      const unpacked = (outputs: Dictionary<Value>): Dictionary<Value> => {
+        const all = lookup(outputs, OUTPUTS);
+        return all && "entries" in all ? all.entries : {};
+      };
+      const { plan, apply, failures, printed } = step;
+      const variables = { ...plan?.variables, ...mapValues(values, (value) => evaluate("dynamic", value)) };
+      return {
+        ...step,
+        printed: plain(printed),
+        failures: failures.map((failure) => ({ ...failure, detail: plain(failure.detail) })),
+        plan: plan && { ...plan, variables, outputs: unpacked(plan.outputs) },
+        apply: apply && { ...apply, after: { ...apply.after, outputs: unpacked(apply.after.outputs) } },
+      };
+    },
+  };
+}
+
+/** By their paths from the module's folder. */
+function filesOf(version: Folder): [string, string | Uint8Array][] {
+  const { files, directory = "" } = stepOf(version);
+  return Object.entries(files("")).map(([path, content]) => [relative(directory, path), content]);
+}
+
+/** The providers of every version, and the variables that get their values from files or the environment. */
+function rootSettings(versions: readonly Folder[], variables: Folder["variables"]): object {
+  const entries = versions.flatMap((version) => {
+    const text = filesOf(version).find(([path]) => path === REQUIREMENTS_FILE)?.[1];
+    return Object.entries<{ source: string }>(text ? JSON.parse(String(text)).terraform.required_providers : {});
+  });
+  const aliases = new Set(versions.flatMap(aliasesOf));
+  const provider = [...aliases]
+    .map((address) => address.split("."))
+    .map(([name = "", alias]) => ({ [name]: { alias } }));
+  const declared = variables.map(({ labels, body: { type = "any", sensitive, ephemeral } }) => [
+    labels[0],
+    { type: unwrapped(String(type)), sensitive, ephemeral },
+  ]);
+  return {
+    terraform: { required_providers: Object.fromEntries(entries.map(([name, { source }]) => [name, { source }])) },
+    ...(provider.length > 0 && { provider }),
+    ...(declared.length > 0 && { variable: Object.fromEntries(declared) }),
+  };
+}
+
+function aliasesOf({ first }: Folder): string[] {
+  return first.requirements.flatMap(({ aliases, user }) => (user ? aliases : []));
+}
+
+/** A call that passes one provider inherits none. */
+function providersFor(version: Folder): [string, string][] {
+  const aliases = aliasesOf(version);
+  const plain = version.first.requirements
+    .filter(({ user, name }) => user && name !== "terraform")
+    .map(({ name }) => name);
+  const passed = [...plain, ...aliases].map((name) => `${name} = ${name}`);
+  return aliases.length > 0 ? [["providers", `{ ${passed.join(", ")} }`]] : [];
+}

@@ -1,0 +1,120 @@
+import { join } from "node:path";
+import type { Workspace } from "../../engine/process/workspace.js";
+import { stringsIn } from "../../hcl/read/blocks.js";
+import { paragraphs, quote, writeArguments, writeBlock, writeObject } from "../../hcl/syntax.js";
+import { writeVariables } from "../../hcl/write/config.js";
+import { writeValue } from "../../hcl/write/value.js";
+import type { Violation } from "../../model/findings/violation.js";
+import { isAtLeast, releaseName } from "../../model/release.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import { variablesOf } from "../../model/scenario/variables.js";
+import { AS_CONDITION } from "../../model/trace/module.js";
+import { isComputed } from "../../model/values/type.js";
+import { plausibleValue } from "../../provider/simulated/plausible.js";
+import type { SimulatedProviders } from "../../provider/simulated/providers.js";
+import { Simulator } from "../../provider/simulator.js";
+import { InputError } from "../../support/errors.js";
+import { lookup } from "../../support/records.js";
+import type { Folder } from "../folder/prepare.js";
+
+interface Shown {
+  readonly id: string;
+  readonly scenario: Scenario;
+  readonly violation: Violation;
+}
+
+/** The engine's `test` fails by itself at these. Any other violation needs a condition. */
+const FAILS_BY_ITSELF = ["accepts-valid", "assertions-hold"];
+const SINCE = { terraform: "1.7.0", tofu: "1.8.0" };
+const ASSERTIONS = /\.planfuzz\.hcl\.tf$|planfuzz\.outputs\.tf\.json$/;
+
+/** The text of a test file that has been seen to fail on the module. */
+export async function regressionTest(
+  shown: Shown,
+  folder: Folder,
+  workspace: Workspace,
+  signal?: AbortSignal,
+): Promise<string> {
+  const { id, violation } = shown;
+  const { release } = workspace.engine;
+  const { reach, simulated, providers, steps } = folder.prepared;
+  const condition = String(violation.expected).split(AS_CONDITION)[1];
+  if (!condition && !FAILS_BY_ITSELF.includes(violation.property)) {
+    throw new InputError(
+      `a test can't assert on the actions of a plan, so none can show ${id}. Keep its file, and \`replay\` that`,
+    );
+  }
+  if (reach === "world")
+    throw new InputError("the test is run to see it fail, and would act on the world. Pass --simulate");
+  if (!isAtLeast(release, SINCE[release.product])) {
+    throw new InputError(`${releaseName(release)} is too old for such a test: name ${SINCE[release.product]} or later`);
+  }
+  const text = `${paragraphs([heading(shown), ...(simulated ? mocks(folder, simulated) : []), ...runs(shown, condition)]).join("\n")}\n`;
+
+  const [{ files, directory = "", modules } = folder.first.step] = steps;
+  const own = Object.entries(files("")).filter(([path]) => !ASSERTIONS.test(path));
+  workspace.provider.serve([{ simulator: new Simulator({}), prefix: "", simulated }]);
+  workspace.folder.load({
+    files: new Map([...own, [join(directory, "planfuzz.tftest.hcl"), text]]),
+    directory,
+    modules: modules?.(""),
+    providers,
+  });
+  const { stdout, stderr } = await workspace.run(["test", "-no-color"], { signal });
+  const sign = condition ? "Test assertion failed" : violation.symptom.replace(/^.*: /, "");
+  if (!stdout.includes("Failure!") || !(stdout + stderr).includes(sign)) {
+    throw new InputError(
+      `the test for ${id} does not fail as it should on ${releaseName(release)}:\n${stdout}${stderr}`,
+    );
+  }
+  return text;
+}
+
+function heading({ id, violation: { property, symptom, resource } }: Shown): string[] {
+  const advice = "If the fix is to refuse this input, add `command = plan` and `expect_failures` to the last run.";
+  const lines = [`${id}: ${symptom}, at ${resource}.`, ...(property === "accepts-valid" ? [advice] : [])];
+  return lines.map((line) => `# ${line.replace(/\s+/g, " ")}`);
+}
+
+function runs({ scenario, violation }: Shown, condition: string | undefined): string[][] {
+  const assertion = writeArguments([
+    ["condition", condition ?? ""],
+    ["error_message", quote(violation.symptom)],
+  ]);
+  return scenario.steps.slice(0, violation.step + 1).map((step, index) => {
+    const variables = writeBlock("variables", writeVariables({ kind: "mapping", entries: variablesOf(step) }));
+    const isAsserted = condition !== undefined && index === violation.step;
+    return writeBlock(
+      `run "step_${index + 1}"`,
+      paragraphs([variables, isAsserted ? writeBlock("assert", assertion) : []]),
+    );
+  });
+}
+
+/** The engine's mocks make up random strings and empty lists, so they get the values that the module reads. */
+function mocks({ first, providers }: Folder, { schemas, given }: SimulatedProviders): string[][] {
+  const text = stringsIn(Object.values(first.step.files("")).filter((one) => typeof one === "string")).join("\n");
+  const defaultsOf = (key: string): [string, string][] =>
+    Object.entries(lookup(schemas, key)?.type.fields ?? {}).flatMap(([name, field]): [string, string][] => {
+      const isSet = first.resources.some(({ type, body }) => type === key && name in body);
+      const isRead = new RegExp(String.raw`\b${key}\.[\w-]+(\[[^\]]*\])?\.${name}\b`).test(text);
+      if (!isComputed(field) || isSet || !isRead || (name === "id" && !key.startsWith("data."))) return [];
+      const owner = { type: key.replace(/^data\./, ""), serial: 1 };
+      return [[name, writeValue(lookup(lookup(given, key) ?? {}, name) ?? plausibleValue(owner, name, field.type))]];
+    });
+  return providers.flatMap((provider) => {
+    const { name = provider.name, aliases = [] } =
+      first.requirements.find(({ source }) => source.endsWith(`/${provider.name}`)) ?? {};
+    const blocks = Object.keys(schemas).flatMap((key) => {
+      const [type, defaults] = [key.replace(/^data\./, ""), defaultsOf(key)];
+      if (!type.startsWith(`${provider.name}_`) || defaults.length === 0) return [];
+      return [
+        writeBlock(`mock_${type === key ? "resource" : "data"} ${quote(type)}`, [
+          `defaults = ${writeObject(defaults)}`,
+        ]),
+      ];
+    });
+    const settings = [[], ...aliases.map((alias) => [`alias = ${quote(alias.split(".")[1] ?? "")}`])];
+    return settings.map((own) => writeBlock(`mock_provider ${quote(name)}`, paragraphs([own, ...blocks])));
+  });
+}

@@ -1,0 +1,62 @@
+import { fingerprint } from "../../hints/misfit.js";
+import { childExpressions, type Expression } from "../../model/scenario/expression.js";
+import { partsWithPaths } from "../../model/scenario/variables.js";
+import type { Removal } from "../../model/trace/module.js";
+import type { Key, Path } from "../../model/values/path.js";
+import { kindOf, type Type, typeAt } from "../../model/values/type.js";
+import type { Dictionary } from "../../support/records.js";
+
+/** The one element by which an input has less than the one before, if nothing else differs. */
+export function removalBetween(
+  type: Type,
+  before: Dictionary<Expression>,
+  after: Dictionary<Expression>,
+): Removal | undefined {
+  const whole: Expression = { kind: "mapping", entries: before };
+  const found = missingIn(whole, { kind: "mapping", entries: after }, []);
+  if (!found || kindOf(typeAt(type, found.path)) === "object") return undefined;
+  const { path, collection, key } = found;
+  const all = textsOf(whole);
+  const own = childExpressions(collection).map(([at, element]) => {
+    const texts = [...textsOf(element), ...(typeof at === "string" ? [at.toLowerCase()] : [])];
+    const count = (among: readonly string[], text: string): number => among.filter((one) => one === text).length;
+    // A short number could be anything's.
+    return { at, texts: texts.filter((text) => count(texts, text) === count(all, text) && !/^\W*\d?$/.test(text)) };
+  });
+  return {
+    variable: `var.${path[0]}`,
+    path: [...path.slice(1), key],
+    removed: own.filter(({ at }) => at === key).flatMap(({ texts }) => texts),
+    kept: own.filter(({ at }) => at !== key).map(({ texts }) => texts),
+  };
+}
+
+function missingIn(
+  before: Expression,
+  after: Expression,
+  path: Path,
+): { path: Path; collection: Expression; key: Key } | undefined {
+  const [old, fresh] = [childExpressions(before), childExpressions(after)];
+  const print = (children: readonly [Key, Expression][]): string =>
+    children.map(([key, child]) => `${typeof key === "string" ? key : ""}=${fingerprint(child)}`).join();
+  if (before.kind !== after.kind) return undefined;
+  if (old.length === fresh.length + 1) {
+    const key = old.find((_, index) => print(old.toSpliced(index, 1)) === print(fresh))?.[0];
+    return key === undefined ? undefined : { path, collection: before, key };
+  }
+  const others = new Map(fresh);
+  const [changed, second] = old.filter(([key, child]) => fingerprint(child) !== fingerprint(others.get(key) ?? after));
+  const next = changed && others.get(changed[0]);
+  return next && !second && old.length === fresh.length
+    ? missingIn(changed[1], next, [...path, changed[0]])
+    : undefined;
+}
+
+function textsOf(value: Expression): string[] {
+  return partsWithPaths(value)
+    .flatMap(({ expression }) => {
+      if (expression.kind === "mapping") return Object.keys(expression.entries);
+      return expression.kind === "string" || expression.kind === "number" ? [expression.value] : [];
+    })
+    .map((text) => text.toLowerCase());
+}
