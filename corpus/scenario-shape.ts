@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { dependenciesOf } from "../model/scenario/dependencies.js";
 import {
+  CHECKS,
   configSites,
   findResource,
+  IMPORT_FORMS,
   MISTAKES,
   MODES,
   PLANTED,
+  REPEATS,
   type Resource,
   type Scenario,
   type Step,
@@ -13,6 +16,7 @@ import {
 } from "../model/scenario/scenario.js";
 import { FAULTS, type Schema } from "../model/values/schema.js";
 import { lookup } from "../support/records.js";
+import { formulaShape } from "./formula-shape.js";
 import { dictionary, expressionShape, flag, identifier, schemaTypeShape } from "./value-shapes.js";
 
 const MAX_STEPS = 20;
@@ -46,6 +50,7 @@ const schema: z.ZodType<Schema> = z.strictObject({
   protocol5: flag,
   legacySdk: flag,
   upgraded: flag,
+  identified: flag,
   alters: identifier.optional(),
   fault: z.enum(FAULTS).optional(),
 });
@@ -60,6 +65,8 @@ const names = z
   .optional();
 
 const selector = z.union([z.string(), z.number(), z.strictObject({ key: z.string() })]);
+
+const formerKey = z.union([z.string(), z.int().min(0), z.null()]).optional();
 
 const resource: z.ZodType<Resource> = z.strictObject({
   name: identifier,
@@ -81,19 +88,37 @@ const resource: z.ZodType<Resource> = z.strictObject({
     ])
     .optional(),
   createBeforeDestroy: flag,
-  replaceTriggeredBy: z.strictObject({ resource: identifier, attribute: identifier.optional() }).optional(),
+  replaceTriggeredBy: z
+    .strictObject({
+      resource: identifier,
+      attribute: identifier.optional(),
+      instance: z.enum(["first", "own"]).optional(),
+    })
+    .optional(),
   renamed: flag,
   replace: flag,
   dependsOn: names,
   preventDestroy: flag,
   extracted: flag,
   chosen: flag,
+  enabled: z.boolean().optional(),
+  formerKey,
+  retyped: flag,
+  aliased: flag,
+  checked: z.enum(CHECKS).optional(),
+  leased: flag,
 });
 
 const event = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("drift"), resource: identifier, values: expressionShape }),
   z.strictObject({ kind: z.enum(["vanish", "taint"]), resource: identifier }),
-  z.strictObject({ kind: z.literal("plant"), resource: identifier, as: z.enum(PLANTED), values: expressionShape }),
+  z.strictObject({
+    kind: z.literal("plant"),
+    resource: identifier,
+    as: z.enum(PLANTED),
+    values: expressionShape,
+    by: z.enum(IMPORT_FORMS).optional(),
+  }),
   z.strictObject({
     kind: z.literal("fail"),
     resource: identifier,
@@ -115,7 +140,14 @@ const step: z.ZodType<Step> = z.strictObject({
     .optional(),
   calls: dictionary(
     identifier,
-    z.strictObject({ repeat: z.enum(["count", "for_each"]).optional(), empty: flag, dependsOn: names }),
+    z.strictObject({
+      repeat: z.enum(REPEATS).optional(),
+      empty: flag,
+      doubled: flag,
+      formerKey,
+      aliased: flag,
+      dependsOn: names,
+    }),
   ).optional(),
   forgotten: names,
   mistake: z.strictObject({ kind: z.enum(MISTAKES), beside: identifier }).optional(),
@@ -134,6 +166,7 @@ export const scenarioShape: z.ZodType<Scenario> = z
     provider: providerSource.optional(),
     module: flag,
     twin: flag,
+    formula: formulaShape.optional(),
   })
   .superRefine(
     (scenario, context) => {
@@ -156,6 +189,8 @@ function overreach(scenario: Scenario): string | undefined {
   const { schemas, steps, provider, module } = scenario;
   if (provider && module) return "it can't be for both a provider and a module";
   if (!provider && Object.values(schemas).some(({ real }) => real)) return "a real type needs a provider";
+  const isBare = steps.length === 1 && steps[0]?.resources.length === 0 && !provider && !module && !scenario.twin;
+  if (scenario.formula && !isBare) return "a formula stands alone, in one step";
   const hasGraph = scenario.twin || steps.some(({ calls, forgotten, mistake }) => calls || forgotten || mistake);
   if (hasGraph && (provider || module))
     return "only the synthetic provider's scenarios can have calls, mistakes, twins or removed blocks";

@@ -4,6 +4,7 @@ import { INCOMPLETE } from "../model/trace/trace.js";
 import { blamed, breachOf, implausibleInput, madeUpValue } from "./module/errors.js";
 import type { Exemption } from "./property.js";
 import { breachBy, type Property } from "./property.js";
+import { failingExpression, isMeantToFail } from "./shared/expressions.js";
 
 const REFUSED = "a valid configuration is refused: ";
 
@@ -24,16 +25,18 @@ export const acceptsValid: Property = {
   rule:
     "This configuration keeps to the documentation of the language, and its values fit the provider's schema. " +
     "By the page on types and values, an unknown value can stand wherever a known one can, " +
-    "but in `count`, `for_each` and the like. So it is planned without an error. For a module, an input is valid if it passes the module's own validations.",
-  exemptions: [protectedObject, implausibleInput, madeUpValue],
-  applies: ({ declared, module }, { scenario }) =>
-    (scenario ?? module) !== undefined || declared?.expect === "accepted",
+    "but in `count`, `for_each` and the like. So it is planned without an error. " +
+    "For a module, an input is valid if it passes the module's own validations.",
+  exemptions: [protectedObject, failingExpression, implausibleInput, madeUpValue],
+  applies: (step, { scenario, isExempt }) =>
+    ((scenario ?? step.module) !== undefined || step.declared?.expect === "accepted") &&
+    !isExempt(step, failingExpression),
   check: (step, whole) =>
     step.module
       ? blamed(step, "raw", whole).map((error) => breachOf(error, REFUSED + error.summary, IN_MODULE))
       : step.failures
           .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
-          .filter((error) => !whole.isExempt(error, protectedObject))
+          .filter((error) => !isMeantToFail(error, step) && !whole.isExempt(error, protectedObject))
           .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
 };
 

@@ -5,6 +5,7 @@ import type { Shrinking } from "../generators/shrink/shrinking.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
+import type { Pass } from "../model/scenario/edit.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import type { Failure } from "../model/trace/trace.js";
 import type { Schema } from "../model/values/schema.js";
@@ -30,7 +31,9 @@ export interface Target {
   regressionTest?(id: string, scenario: Scenario, violation: Violation): Promise<string>;
   /** The most cases that suit one batch, of those that are drawn with these features. */
   batchSize(features?: readonly Feature[]): number;
-  generate(seed: string, number: number, features: readonly Feature[]): Scenario;
+  generate(seed: string, number: number, features: readonly Feature[]): Scenario | Promise<Scenario>;
+  /** The functions that its cases may call, once any case has expressions. */
+  functions?(features: readonly Feature[]): Promise<readonly string[]>;
   /** Why a scenario must not run here: it is for another target, or strays from the hints. */
   objection(scenario: Scenario): string | undefined;
   /** Runs scenarios, as one batch where they can share one. */
@@ -50,6 +53,8 @@ export interface TargetKind {
   /** The trait that says where a violation is, if the same symptom at another place would be another defect. */
   placeOf(scenario: Scenario, violation: Violation): string[];
   readonly shrinking: Shrinking;
+  /** The first, bold cuts down to a violation. Default: `focusOn`. */
+  readonly focus?: (violation: Violation) => Pass;
   /** Whether a command may rightly be slow, so that only the whole timeout tells a hang. */
   readonly mayBeSlow: boolean;
   /** The same on the synthetic provider, which keeps the contract: what shows there too is the engine's doing. */

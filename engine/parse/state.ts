@@ -37,6 +37,7 @@ export interface StateInstance {
   readonly schema_version: number;
   readonly attributes: unknown;
   readonly dependencies?: readonly string[];
+  readonly create_before_destroy?: boolean;
 }
 
 /** What the names of a batch's case start with. */
@@ -90,16 +91,18 @@ export function byOwner<T extends ResourceName>(resources: readonly T[]): (prefi
 
 /** Gives the part of a state that is of the case with a prefix. */
 export function partsOfState({ resources, outputs }: State): (prefix: string, sharesUpstream?: boolean) => State {
-  const of = byOwner(resources);
+  const [of, outputsOf] = [byOwner(resources), entriesByOwner(outputs)];
   return (prefix, sharesUpstream) => ({
     resources: of(prefix),
-    outputs: ownEntries(outputs, prefix),
+    outputs: outputsOf(prefix),
     shared: sharesUpstream ? of(SHARED) : [],
   });
 }
 
-export function ownEntries<T>(named: Dictionary<T>, prefix: string): Dictionary<T> {
-  return mapValues(named, (entry, name) => (name.startsWith(prefix) ? entry : undefined));
+/** The same as `byOwner`, for outputs and variables. */
+export function entriesByOwner<T>(named: Dictionary<T>): (prefix: string) => Dictionary<T> {
+  const owned = groupBy(Object.entries(named), ([name]) => PREFIX.exec(name)?.[0]);
+  return (prefix) => (prefix === "" ? named : Object.fromEntries(owned.get(prefix) ?? []));
 }
 
 /** Turns the names and values of one case, as the engine gives them, into those of its trace. */
@@ -137,6 +140,7 @@ export function storedObjects({ resources }: State, naming: Naming): StoredObjec
       return {
         ...instance,
         value: objectFromStored(naming.schema(instance), stored.schema_version, stored.attributes),
+        alias: /\]\.([\w-]+)$/.exec(naming.plain(resource.provider ?? ""))?.[1],
         tainted: stored.status === "tainted",
         dependencies: (stored.dependencies ?? []).map((address) => naming.plain(address)),
       };

@@ -112,10 +112,13 @@ export function exampleFolder(name: ExampleName): string {
 export function plant({ name, module, edits }: PlantedBug, dir: string): string {
   cpSync(exampleFolder(module), dir, { recursive: true });
   const path = join(dir, "main.tf");
-  const planted = edits.reduce((text, [right, wrong]) => {
-    if (!text.includes(right)) throw new Error(`"${name}" no longer fits ${module}/main.tf`);
-    return text.replace(right, () => wrong);
-  }, readFileSync(path, "utf8"));
+  const planted = edits.reduce(
+    (text, [right, wrong]) => {
+      if (!text.includes(right)) throw new Error(`"${name}" no longer fits ${module}/main.tf`);
+      return text.replace(right, () => wrong);
+    },
+    readFileSync(path, "utf8"),
+  );
   writeFileSync(path, planted);
   return dir;
 }

@@ -4,7 +4,9 @@ import { syntheticTraits } from "../../features/traits.js";
 import type { Pass } from "../../model/scenario/edit.js";
 import { schemaFlaw } from "../../model/scenario/flaws.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
+import * as formula from "./formula.js";
 import * as hinted from "./hinted.js";
+import * as modules from "./module.js";
 import * as structure from "./structure.js";
 import * as types from "./types.js";
 import * as values from "./values.js";
@@ -21,8 +23,17 @@ export interface Shrinking {
   flaw(scenario: Scenario): string | undefined;
 }
 
+const FORMULA_REDUCTIONS: readonly Pass[] = [
+  formula.plainerTwins,
+  formula.hoistTerms,
+  formula.dropArguments,
+  formula.guessValues,
+  formula.varyLess,
+];
+
 /** Passes that only take away, those that take the most first. */
 const REDUCTIONS: readonly Pass[] = [
+  ...FORMULA_REDUCTIONS,
   structure.dropSteps,
   structure.dropResources,
   types.dropTopFields,
@@ -44,7 +55,7 @@ const REDUCTIONS: readonly Pass[] = [
   values.simplifyKeys,
 ];
 
-/** The same for a real provider or a module, whose types stay as they are. */
+/** The same for a real provider, whose types stay as they are. */
 const HINTED_REDUCTIONS: readonly Pass[] = [
   structure.dropSteps,
   types.dropTopFields,
@@ -76,6 +87,7 @@ const VARIANTS: readonly Pass[] = [
 ];
 
 const REMOVALS: readonly Pass[] = [
+  ...FORMULA_REDUCTIONS,
   types.dropFlags,
   values.dropAllMarks,
   structure.dropOptions,
@@ -109,7 +121,16 @@ export const PROVIDER_SHRINKING: Shrinking = {
 
 export const MODULE_SHRINKING: Shrinking = {
   ...PROVIDER_SHRINKING,
-  reductions: HINTED_REDUCTIONS.toSpliced(2, 0, hinted.dropElements),
+  reductions: [
+    structure.dropSteps,
+    types.dropTopFields,
+    modules.dropElements,
+    hinted.holdStill,
+    values.dropValues,
+    values.simplifyValues,
+    hinted.leaveBoundaries,
+    modules.plainerText,
+  ],
   traits: moduleTraits,
 };
 

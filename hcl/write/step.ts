@@ -1,16 +1,18 @@
-import { CALL_KEY, callNames, locate } from "../../model/scenario/address.js";
+import { callNames, instancesOfModule, locate, typeName } from "../../model/scenario/address.js";
 import type { Reference } from "../../model/scenario/expression.js";
 import { holdsUnknown, referencesIn } from "../../model/scenario/expression.js";
 import type { Module, Wire } from "../../model/scenario/module-tree.js";
-import { moduleTree } from "../../model/scenario/module-tree.js";
+import { moduleTree, UPSTREAM_ID } from "../../model/scenario/module-tree.js";
 import type { Scenario, Step } from "../../model/scenario/scenario.js";
-import { callNamed, instancesIn, SHARED } from "../../model/scenario/scenario.js";
+import { ALIAS, callKeys, callNamed, HOLDER, instancesIn, SHARED } from "../../model/scenario/scenario.js";
 import { maybeSensitive } from "../../model/scenario/sensitivity.js";
 import type { Dictionary } from "../../support/records.js";
 import { lookup, uniqueBy } from "../../support/records.js";
 import { paragraphs, quote, writeArguments, writeBlock, writeList } from "../syntax.js";
+import type { WrittenFormula } from "./formula.js";
+import { REQUIREMENTS, writeFormula } from "./formula.js";
 import { writeMistake } from "./mistake.js";
-import { extractedFrom, writeImports, writeMoves, writeRemovals } from "./refactoring.js";
+import { extractedFrom, writeImports, writeMoves, writeMovesOfCall, writeRemovals } from "./refactoring.js";
 import { writeResource } from "./resource.js";
 import { firstKey, Scope, upstreamOf, wireName } from "./scope.js";
 
@@ -57,7 +59,21 @@ export function writeStep(
     };
     return [own, ...relays, ...module.calls.flatMap(write)];
   };
-  return write(moduleTree(step));
+  const [root, ...children] = write(moduleTree(step));
+  const { blocks = [], modules = {} } = formulaOf(scenario, prefix) ?? {};
+  return [
+    { ...root, lines: paragraphs([root.lines, ...blocks]) },
+    ...children,
+    ...Object.entries(modules).map(([name, lines]) => ({ path: [name], source: `./${name}`, directory: name, lines })),
+  ];
+}
+
+/** Its blocks and modules are in `writeStep`. Its other files and its flags are not. */
+export function formulaOf(scenario: Scenario, prefix: string = ""): WrittenFormula | undefined {
+  if (!scenario.formula) return undefined;
+  const scope = new Scope(scenario, 0, moduleTree(scenario.steps[0] as Step), prefix);
+  const never = `${scope.value(UPSTREAM_ID)} == ""`;
+  return writeFormula(scenario.formula, { prefix, never, holder: typeName(scenario, HOLDER, prefix) });
 }
 
 /** The files of a step's child modules, by their paths. */
@@ -76,7 +92,8 @@ export function textOfLines(lines: readonly string[]): string {
 export function writeUpstreams(scenario: Scenario, index: number, prefix: string = ""): Dictionary<string[]> {
   const blocks = scenario.steps.slice(0, index + 1).flatMap(({ resources }, at) => {
     const { type, name } = locate(scenario, upstreamOf(at), prefix);
-    const isNeeded = resources.some(({ config }) => holdsUnknown(config));
+    const isNeeded =
+      resources.some(({ config }) => holdsUnknown(config)) || scenario.formula?.twins.some(({ unknown }) => unknown);
     return isNeeded ? [[`${type}.${name}`, writeBlock(`resource "${type}" "${name}"`, [])]] : [];
   });
   return Object.fromEntries(blocks);
@@ -90,13 +107,16 @@ export function addressFlags(scenario: Scenario, index: number, prefix: string =
   const flag = lookup({ targeted: "-target", excluding: "-exclude" }, step.mode);
   return [
     ...replaced.map((resource) => `-replace=${scope.address(resource)}${firstKey(resource)}`),
-    ...step.resources.filter(({ chosen }) => flag && chosen).map((resource) => `${flag}=${scope.address(resource)}`),
+    ...step.resources
+      .filter(({ chosen }) => flag && chosen)
+      .flatMap((one) => instancesOfModule(step, one.module).map((keys) => `${flag}=${scope.address(one, keys)}`)),
   ];
 }
 
 function writeModule(scope: Scope, suffix: string): string[] {
   const { scenario, index, module, prefix, isRoot } = scope;
   return paragraphs([
+    writeProviders(scope),
     isRoot && scope.upstreamPrefix !== SHARED ? Object.values(writeUpstreams(scenario, index, prefix)).flat() : [],
     module.variables.flatMap((wire) => writeBlock(`variable "${wireName(wire)}"`, [])),
     writeLocals(scope),
@@ -109,9 +129,21 @@ function writeModule(scope: Scope, suffix: string): string[] {
         ["joined", `join(",", ${scope.all(reference)})`],
       ]),
     ),
-    ...module.calls.map((child) => writeChildCall(scope, child)),
+    ...module.calls.flatMap((child) => [
+      writeChildCall(scope, child),
+      ...writeMovesOfCall(scope, child.path.at(-1) ?? ""),
+    ]),
     ...module.outputs.map((wire) => writeOutput(scope, wire)),
   ]);
+}
+
+/** The aliased configuration is in every step, since the state may have objects that need it. */
+function writeProviders({ scenario, step, module, prefix, isRoot }: Scope): string[] {
+  if (!isRoot) return callNamed(step, module.path.at(-1) ?? "").aliased ? [...REQUIREMENTS] : [];
+  const isUsed = scenario.steps.some(({ resources, calls = {} }) =>
+    [...resources, ...Object.values(calls)].some(({ aliased }) => aliased),
+  );
+  return isUsed ? writeBlock('provider "planfuzz"', [`alias = "${prefix}${ALIAS}"`]) : [];
 }
 
 function relayedIn({ resources }: Module): Reference[] {
@@ -126,19 +158,34 @@ function relaySource({ path }: Module): string {
   return ("../".repeat(path.length) || "./") + RELAY;
 }
 
-function writeCall(name: string, source: string, inputs: readonly [string, string][]): string[] {
-  return writeBlock(`module "${name}"`, writeArguments([["source", quote(source)], ...inputs]));
+function writeCall(
+  name: string,
+  source: string,
+  inputs: readonly [string, string][],
+  blocks: readonly string[] = [],
+): string[] {
+  return writeBlock(`module "${name}"`, paragraphs([writeArguments([["source", quote(source)], ...inputs]), blocks]));
 }
 
 function writeChildCall(scope: Scope, { path, variables }: Module): string[] {
   const [call = ""] = path.slice(-1);
-  const { repeat, empty, dependsOn } = callNamed(scope.step, call);
-  const instances = { count: empty ? "0" : "1", for_each: `toset(${writeList(empty ? [] : [quote(CALL_KEY)])})` };
-  return writeCall(scope.own(call), `./${scope.own(call)}`, [
-    ...(repeat ? [[repeat, instances[repeat]] as [string, string]] : []),
-    ...variables.map((wire): [string, string] => [wireName(wire), scope.value(wire)]),
-    ...scope.dependsOn(dependsOn),
-  ]);
+  const settings = callNamed(scope.step, call);
+  const { repeat, empty, aliased, dependsOn } = settings;
+  const keys = empty ? [] : callKeys(settings).map((key) => quote(String(key)));
+  const inputs: [string, string][] = [];
+  if (repeat === "count") inputs.push([repeat, String(keys.length)]);
+  if (repeat === "for_each") inputs.push([repeat, `toset(${writeList(keys)})`]);
+  if (aliased) inputs.push(["providers", `{ planfuzz = ${scope.alias} }`]);
+  return writeCall(
+    scope.own(call),
+    `./${scope.own(call)}`,
+    [
+      ...inputs,
+      ...variables.map((wire): [string, string] => [wireName(wire), scope.value(wire)]),
+      ...scope.dependsOn(dependsOn),
+    ],
+    repeat === "enabled" ? writeBlock("lifecycle", [`enabled = ${!empty}`]) : [],
+  );
 }
 
 function writeLocals(scope: Scope): string[] {

@@ -63,7 +63,20 @@ export class ModuleCases {
 
   private prepare({ steps }: Scenario): PreparedCase {
     const suffix = freshSuffix();
-    return { ...this.common, steps: steps.map((step) => this.step(this.folder, variablesOf(step), suffix)) };
+    const prepared = steps.map((step, index) => ({
+      ...this.step(this.folder, variablesOf(step), suffix),
+      ...this.shortcuts(index > 0 && index === steps.length - 1),
+    }));
+    return { ...this.common, steps: prepared };
+  }
+
+  /** Leaves out the commands that can show little or nothing of a module: they are over half of a case's time. */
+  private shortcuts(isLastEdit: boolean): Pick<PreparedStep, "isOnlyPlanned" | "skipsReplan"> {
+    const { first, prepared } = this.folder;
+    if (first.step.declared?.volatile?.length) return {};
+    if (first.resources.length === 0) return { isOnlyPlanned: true };
+    // A simulated provider applies what it planned, and then plans nothing.
+    return prepared.simulated ? { isOnlyPlanned: isLastEdit, skipsReplan: true } : {};
   }
 
   /** None if the input sets an optional variable that the earlier version lacks: its users can't have had that input. */
@@ -75,13 +88,17 @@ export class ModuleCases {
     if (Object.keys(values).some((name) => !known.includes(name) && Object.hasOwn(inputs.defaults, name)))
       return undefined;
     const old = mapValues(values, (value, name) => (known.includes(name) ? value : undefined));
-    const steps = [this.step(earlier, old, suffix), this.step(folder, values, suffix, { isUpgrade: true })];
+    const steps = [
+      this.step(earlier, old, suffix),
+      { ...this.step(folder, values, suffix, { isUpgrade: true }), isOnlyPlanned: true },
+    ];
     return { ...this.common, steps };
   }
 
   private step(version: Folder, values: Dictionary<Expression>, suffix: string, more?: Declared): PreparedStep {
     const step = this.layout.step(version, values, suffix);
-    return { ...step, declared: { ...step.declared, ...this.declared, ...more } };
+    const mode = this.common.simulated ? "no-refresh" : step.mode;
+    return { ...step, mode, declared: { ...step.declared, ...this.declared, ...more } };
   }
 
   private traced(trace: Trace, scenario: Scenario): Trace {

@@ -1,6 +1,7 @@
 import { AUTHORED } from "../../engine/parse/output.js";
 import { moduleTraits, placeTrait } from "../../features/named-traits.js";
 import { oneView } from "../../features/traits.js";
+import { focusOnStep } from "../../generators/shrink/module.js";
 import { MODULE_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import type { Violation } from "../../model/findings/violation.js";
@@ -17,6 +18,7 @@ export const userModule: TargetKind = {
     ]),
   placeOf,
   shrinking: MODULE_SHRINKING,
+  focus: focusOnStep,
   mayBeSlow: true,
   syntheticTwins: () => [],
   blame: ({ witness }) => ({ blame: witness && blameInModule(witness.violation) }),

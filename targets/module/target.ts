@@ -20,8 +20,8 @@ import { regressionTest } from "./regression-test.js";
 
 export const MODULE_FEATURES: readonly Feature[] = ["third-step", "null-elements", "odd-strings"];
 
-/** The engine's time grows faster than its graph, so a batch has about this many blocks and local values. */
-const BATCH = { nodes: 2500, leastCases: 4 };
+/** Past about this many blocks and local values, a batch is no faster, and shrinking tries too much at once. */
+const BATCH = { nodes: 1200, leastCases: 4 };
 
 /** A user's module, with generated values for the variables that are not held fixed. */
 export async function moduleTarget(
