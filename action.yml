@@ -1,12 +1,17 @@
 name: planfuzz
-description: Fuzz Terraform or OpenTofu every night, and fail only on something new or a regression
+description: Fuzz Terraform or OpenTofu every night, or a module in each pull request, and fail only on something new
 
 inputs:
   phase:
-    description: "`fuzz` in each job of the matrix, then `merge` in one job after them"
+    description: "`fuzz` in each job of the matrix, then `merge` in one job after them. Or `module`, by itself"
     required: true
+  module:
+    description: "For `module`: the module's folder, in which `init` has run"
+    default: "."
+  upgrade-from:
+    description: "For `module`: a Git ref or a folder, from which an upgrade must destroy nothing"
   engine:
-    description: "For `fuzz`: this job's engine, as a release such as tofu@1.11.5, a name on PATH or a path"
+    description: "For `fuzz` and `module`: this job's engine, as a release such as tofu@1.11.5, a name on PATH or a path"
     default: tofu@1.11.5
   engines:
     description: "For `merge`: every engine of the matrix, with spaces between, so that one that left no result is missed"
@@ -18,18 +23,18 @@ inputs:
     description: How many shards each engine has
     default: "1"
   time:
-    description: "For `fuzz`: how long each shard fuzzes. Default: 10m, unless `cases` is given"
+    description: "How long each shard or a module is fuzzed. Default: 10m, or 1m for a module, unless `cases` is given"
   cases:
     description: "For `fuzz`: how many cases an engine's shards divide"
   seed:
-    description: "For `fuzz`. Default: the id of the workflow run"
+    description: "For `fuzz` and `module`. Default: the id of the workflow run"
   corpus:
-    description: "For `fuzz`: the folder of corpus files"
+    description: "For `fuzz` and `module`: the folder of corpus files"
     default: corpus/cases
   replay:
     description: "For `fuzz`: a folder of corpus files to replay. Default: the whole corpus, with the shipped defects"
   args:
-    description: "For `fuzz`: more arguments for `run` and `replay`, one a line, such as --features=core"
+    description: "For `fuzz` and `module`: more arguments for `run` and `replay`, one a line, such as --features=core"
   include-sensitive:
     description: "`true` keeps the details of sensitive-hidden findings in the log, the summary and the uploads"
     default: "false"
@@ -63,6 +68,8 @@ runs:
       run: '"$GITHUB_ACTION_PATH/.ci/night" "$PHASE"'
       env:
         PHASE: ${{ inputs.phase }}
+        MODULE: ${{ inputs.module }}
+        UPGRADE_FROM: ${{ inputs.upgrade-from }}
         ENGINE: ${{ inputs.engine }}
         ENGINES: ${{ inputs.engines }}
         SHARD: ${{ inputs.shard }}
@@ -84,7 +91,7 @@ runs:
         overwrite: true
         retention-days: 7
 
-    - if: always() && inputs.phase == 'merge'
+    - if: always() && inputs.phase != 'fuzz'
       uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.name }}-report

@@ -2,11 +2,11 @@ import type { Colors } from "picocolors/types.js";
 import { paragraphs } from "../hcl/syntax.js";
 import { decide } from "../model/findings/decision.js";
 import { type Finding, isFailing, type Result } from "../model/findings/result.js";
-import { renderFinding, targetOf } from "./finding.js";
+import { renderFinding, targetOf, violationRows } from "./finding.js";
 import { PAGE } from "./layout.js";
 import { renderMatrix } from "./matrix.js";
 import { renderSummary } from "./summary.js";
-import { counted, indent, printable, table } from "./text.js";
+import { counted, indent, labelled, printable, table } from "./text.js";
 import { OPEN_CASES, REJECTIONS, renderOpenCases, renderRejections } from "./unchecked.js";
 import { ACCEPTING, commandsToAccept, labelOf, verdict } from "./verdict.js";
 
@@ -29,7 +29,7 @@ export function renderResult(result: Result, { colors, full, out }: TerminalOpti
     lines.length === 0 ? [] : [colors.bold(title), ...indent(lines)];
   const quiet = full
     ? [...known.map((finding) => inFull(finding, "known")), ...result.notices.map((notice) => inFull(notice, "notice"))]
-    : [section("Known", table(known.map(inBrief))), section("Notices", table(result.notices.map(inBrief)))];
+    : [section("Known", table(known.map(inBrief))), section("Notices", noticesInBrief(result.notices))];
   const { outcome, errors, warnings } = decide(result);
   const last = verdict(result);
   const commands = commandsToAccept(failing, result);
@@ -46,6 +46,15 @@ export function renderResult(result: Result, { colors, full, out }: TerminalOpti
     out === undefined ? [] : [printable(`Reports are in ${out}: open ${PAGE} there.`)],
     [colors.bold(outcome === "passed" ? last : colors.red(last)), ...advice],
   ]);
+}
+
+/** A module's notice is advice, which is of no use without its place. */
+function noticesInBrief(notices: readonly Finding[]): string[] {
+  return table(notices.map(inBrief)).flatMap((line, index) => {
+    const { violation, reproduce } = notices[index] as Finding;
+    const rows = reproduce.includes("--module") ? violationRows(violation).slice(0, 2) : [];
+    return [line, ...(rows.length > 0 ? indent(labelled(rows)) : [])];
+  });
 }
 
 function inBrief(finding: Finding): string[] {

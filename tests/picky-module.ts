@@ -6,7 +6,7 @@ export function pickyModule(): string {
     "main.tf": `variable "name" {
   type = string
   validation {
-    condition     = parseint(substr(md5("x\${var.name}"), 0, 1), 16) < 8
+    condition     = parseint(substr(md5("\${path.root == "" ? "" : "x"}\${var.name}"), 0, 1), 16) < 8
     error_message = "That name is unlucky."
   }
 }

@@ -11,6 +11,8 @@ export interface Guide {
   readonly uses: Dictionary<Use>;
   /** Variables that meet in one block, and so may break it together. */
   readonly groups: readonly (readonly string[])[];
+  /** The variables whose shape nothing shows, and that are left at their defaults. */
+  readonly shapeless: readonly string[];
   /** Values that the engine has seen to pass a variable's validations, where many others don't. */
   readonly accepted: Dictionary<readonly Expression[]>;
 }
@@ -32,4 +34,4 @@ export interface Use {
   readonly keys?: readonly string[];
 }
 
-export const NO_GUIDE: Guide = { starts: [], uses: {}, groups: [], accepted: {} };
+export const NO_GUIDE: Guide = { starts: [], uses: {}, groups: [], shapeless: [], accepted: {} };

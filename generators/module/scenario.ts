@@ -14,7 +14,7 @@ import { drawHinted } from "../hinted/value.js";
 import type { Random } from "../random.js";
 import { MODULE_SHRINKING } from "../shrink/shrinking.js";
 import { type Guide, NO_GUIDE } from "./guide.js";
-import { childSpot, isRecord, put, type Spot, ValueDrawer } from "./value.js";
+import { childSpot, isRecord, isShapeless, put, type Spot, ValueDrawer } from "./value.js";
 
 const TRIES = 10;
 /** The share of changes that set a variable to null. Few modules expect that, and it says the same each time. */
@@ -49,6 +49,21 @@ export function moduleScenarios(features: readonly Feature[], target: ModuleTarg
   );
 }
 
+/** The optional variables for which no value can be guessed. */
+export function shapelessVariables(target: ModuleTarget): string[] {
+  const root = rootSpot(target);
+  const isHeld = (name: string): boolean =>
+    root.hint.every((rule) => isShapeless(childSpot(root, rule, name)) && !rule.required?.includes(name));
+  return Object.keys(target.variables.type.fields).filter(
+    (name) => lookup(target.defaults ?? {}, name) && isHeld(name),
+  );
+}
+
+function rootSpot({ variables: { type }, hints, defaults = {}, guide = NO_GUIDE }: ModuleTarget): Spot {
+  const models = [defaults, ...guide.starts.map(({ values }) => values)].map(mappingOf);
+  return { type, hint: hints.of(VARIABLES), isBlock: true, inModule: true, name: "", models };
+}
+
 /** Draws the inputs of one case. */
 export class Inputs {
   private readonly guide: Guide;
@@ -57,18 +72,28 @@ export class Inputs {
   private readonly rule: Rule;
   private readonly values: ValueDrawer;
   private readonly names: readonly string[];
+  /** A list that this case fills, and then takes an element from. */
+  private readonly shortened: string | undefined;
 
   constructor(
     private readonly random: Random,
-    { variables: { type }, hints, defaults = {}, guide = NO_GUIDE }: ModuleTarget,
+    target: ModuleTarget,
   ) {
+    const {
+      variables: { type },
+      defaults = {},
+      guide = NO_GUIDE,
+    } = target;
     this.guide = guide;
     this.defaults = defaults;
-    const models = [this.defaults, ...guide.starts.map(({ values }) => values)].map(mappingOf);
-    this.root = { type, hint: hints.of(VARIABLES), isBlock: true, inModule: true, name: "", models };
+    this.root = rootSpot(target);
     this.rule = random.pick(this.root.hint);
     this.values = new ValueDrawer(random, guide.uses);
-    this.names = Object.keys(type.fields).filter((name) => this.spotOf(name).hint.length > 0);
+    this.names = Object.keys(type.fields).filter(
+      (name) => this.spotOf(name).hint.length > 0 && !guide.shapeless.includes(name),
+    );
+    const lists = this.names.filter((name) => kindOf(this.spotOf(name).type) === "list");
+    this.shortened = lists.length > 0 && random.chance(0.3) ? random.pick(lists) : undefined;
   }
 
   first(): Mapping {
@@ -81,7 +106,8 @@ export class Inputs {
         if (written && !misfit(this.spotOf(name), written)) return [[name, written]];
         return needed.includes(name) ? [[name, this.valueOf(name, undefined)]] : [];
       });
-      return this.changed(mappingOf(Object.fromEntries(entries)), random.weighted([1, 1], [2, 2], [3, 4], [3, 8]));
+      const count = random.weighted([1, 1], [2, 2], [3, 4], [3, 8]);
+      return this.filled(this.changed(mappingOf(Object.fromEntries(entries)), count));
     };
     return this.valid(attempt) ?? (drawHinted(random, root) as Mapping);
   }
@@ -90,7 +116,8 @@ export class Inputs {
   after(config: Mapping): Mapping {
     const { random } = this;
     const attempt = (): Mapping =>
-      (random.chance(0.45) && this.withoutAnElement(config)) || this.changed(config, random.between(1, 3));
+      (random.chance(this.shortened ? 0.9 : 0.25) && this.withoutAnElement(config)) ||
+      this.changed(config, random.between(1, 3));
     return this.valid(attempt, config) ?? config;
   }
 
@@ -136,6 +163,16 @@ export class Inputs {
     }, config);
   }
 
+  private filled(config: Mapping): Mapping {
+    const { shortened } = this;
+    if (!shortened) return config;
+    let value = lookup(config.entries, shortened) ?? lookup(this.defaults, shortened);
+    for (let tries = 0; tries < TRIES && (!value || childExpressions(value).length < 2); tries++) {
+      value = this.valueOf(shortened, undefined);
+    }
+    return put(config, shortened, value) as Mapping;
+  }
+
   /** Never the last of a list, whose going moves no other. */
   private withoutAnElement(config: Mapping): Mapping | undefined {
     const shorter = (spot: Spot, value: Expression): Expression[] => {
@@ -148,7 +185,7 @@ export class Inputs {
         shorter(childSpot(spot, rule, key), child).map((one) => put(value, key, one)),
       );
     };
-    const edits = this.names.flatMap((name) => {
+    const edits = (this.shortened ? [this.shortened] : this.names).flatMap((name) => {
       const value = lookup(config.entries, name) ?? lookup(this.defaults, name);
       return value ? shorter(this.spotOf(name), value).map((one) => put(config, name, one) as Mapping) : [];
     });

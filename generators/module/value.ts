@@ -2,7 +2,7 @@ import { childSlot, type Rule, type Slot, sizeRange } from "../../hints/hint.js"
 import { breach, misfit } from "../../hints/misfit.js";
 import { childExpressions, type Expression, type Mapping } from "../../model/scenario/expression.js";
 import type { Key } from "../../model/values/path.js";
-import { fieldsOf, isCollection, kindOf } from "../../model/values/type.js";
+import { fieldsOf, isCollection, kindOf, type Type } from "../../model/values/type.js";
 import { type Dictionary, lookup, mapValues, without } from "../../support/records.js";
 import { tryNumber } from "../hinted/scalar.js";
 import { drawHinted, drawHintedKey, NULL_IN_MODULE } from "../hinted/value.js";
@@ -45,6 +45,18 @@ export function isRecord({ type, position, models }: Spot): boolean {
   return kindOf(type) === "object" || (isLoose && !models.every(isTable));
 }
 
+/** Whether nothing shows what a value looks like, so that any guess would most likely end in an error. */
+export function isShapeless({ type, name, models, hint }: Spot): boolean {
+  const isLoose = (inner: Type): boolean =>
+    inner === "dynamic" || (isCollection(inner) && inner.kind !== "map" && kindOf(inner.element) === "map");
+  const isTelling = (model: Expression): boolean => "value" in model || childExpressions(model).length > 0;
+  const isHinted = hint.some(
+    (rule) => rule.types ?? rule.values ?? rule.examples ?? rule.children ?? rule.otherChildren ?? rule.text,
+  );
+  const isLooseAtTop = isLoose(type) || (isCollection(type) && isLoose(type.element));
+  return isLooseAtTop && !isHinted && !models.some(isTelling) && !/(tags|labels)$/.test(name);
+}
+
 /** Draws values such as a module's users would give, for one case. */
 export class ValueDrawer {
   private serial: number;
@@ -79,7 +91,7 @@ export class ValueDrawer {
     if (!old || children.length === 0 || rule.values || random.chance(0.25)) return this.draw(spot);
     const [key, child] = random.pick(children);
     const inner = childSpot(spot, rule, key);
-    if (inner.hint.length === 0) return old;
+    if (inner.hint.length === 0 || (isRecord(spot) && isShapeless(inner))) return this.draw(spot);
     const canResize = kindOf(spot.type) !== "tuple" && !isRecord(spot);
     const how = random.weighted([3, "edit"], [canResize && 2, "add"], [canResize && 2, "drop"]);
     const last = childSpot(spot, rule, children.length);
@@ -202,7 +214,7 @@ export class ValueDrawer {
       const isNeeded = !isTyped || child.field?.presence === "required" || rule.required?.includes(name);
       if (child.hint.length === 0 || (!isNeeded && random.chance(0.5))) return undefined;
       const own = lookup(written, name);
-      return own && !random.chance(fresh) ? own : this.draw(child);
+      return own && (isShapeless(child) || !random.chance(fresh)) ? own : this.draw(child);
     });
     return { kind: "mapping", entries };
   }

@@ -59,3 +59,9 @@ export function requirementsOf(module: Module, files: readonly Block[]): Require
     };
   });
 }
+
+/** An empty `provider` block, in JSON, for each configuration that a module expects from its caller. */
+export function providerBlocksFor(requirements: readonly Requirement[]): object[] {
+  const aliases = new Set(requirements.flatMap(({ aliases, user }) => (user ? aliases : [])));
+  return [...aliases].map((address) => address.split(".")).map(([name = "", alias]) => ({ [name]: { alias } }));
+}

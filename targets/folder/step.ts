@@ -4,7 +4,7 @@ import type { ModuleRecord, PreparedStep } from "../../engine/batch/prepared-cas
 import { type Block, readFile, type Source, stringsIn } from "../../hcl/read/blocks.js";
 import { ignoresIn, type Module, type ModuleTree, type Resource, readModule, treesIn } from "../../hcl/read/module.js";
 import { simulatedProviderBlocks, withoutOutwardBlocks } from "../../hcl/read/offline.js";
-import { type Requirement, requirementsOf } from "../../hcl/read/requirements.js";
+import { providerBlocksFor, type Requirement, requirementsOf } from "../../hcl/read/requirements.js";
 import { declaredSecrets } from "../../hcl/read/secrets.js";
 import { withoutSettings } from "../../hcl/read/settings.js";
 import { steeringVariables } from "../../hcl/read/steering.js";
@@ -23,6 +23,8 @@ import { refuseUnsimulated } from "./simulate.js";
 
 const MAX_MODULE_CALLS = 1000;
 export const REQUIREMENTS_FILE = "planfuzz.providers.tf.json";
+/** The provider configurations that a module expects from its caller. */
+export const ALIASES_FILE = "planfuzz.aliases.tf.json";
 const READS_FILES = /\b(file\w*|templatefile)\s*\(|^(provisioner|local_(sensitive_)?file|archive_file)$/;
 /** A path that leaves its directory, as far as it is literal. */
 const OUTWARD_PATH = /(?:^|"|\$\{path\.(module|root|cwd)\}\/)(\.\.\/[^"$*\n]*(?="|$)|\.\.\/(?:[^"$*\n]*\/)?)/g;
@@ -97,6 +99,10 @@ class StepReader {
     this.copy.addVariables(root);
     this.copyDataFiles(root);
     const { simulate, module: isFuzzed } = this.options;
+    const requirements = requirementsOf(tree.module, (await this.load(root)).files);
+    const provider = providerBlocksFor(requirements);
+    if (simulate && provider.length > 0)
+      this.copy.files.set(join(root.copy, ALIASES_FILE), JSON.stringify({ provider }));
     const assertions = isFuzzed && !this.options.isEarlier ? await assertionFiles(root.path, tree.module.outputs) : [];
     for (const [name, text] of assertions) this.copy.files.set(join(root.copy, name), text);
     const files = Object.fromEntries(this.copy.files);
@@ -122,7 +128,7 @@ class StepReader {
       variables: tree.module.variables,
       steering: steeringVariables(tree, actsOutside, simulate),
       tree,
-      requirements: requirementsOf(tree.module, (await this.load(root)).files),
+      requirements,
       effects: loaded.flatMap(({ module, files }) => realEffects(module, files)),
       imports: loaded.flatMap(({ files }) => imports(files)),
       folders: loaded.map(({ place }) => place.path),

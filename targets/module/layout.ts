@@ -3,6 +3,7 @@ import type { PreparedStep } from "../../engine/batch/prepared-case.js";
 import { CASE_CALL } from "../../engine/parse/state.js";
 import { unwrapped } from "../../hcl/read/blocks.js";
 import { treesIn } from "../../hcl/read/module.js";
+import { providerBlocksFor } from "../../hcl/read/requirements.js";
 import { quote, writeArguments, writeBlock, writeObject } from "../../hcl/syntax.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import { evaluate } from "../../model/scenario/evaluate.js";
@@ -11,7 +12,7 @@ import type { StepTrace } from "../../model/trace/trace.js";
 import type { Value } from "../../model/values/value.js";
 import { type Dictionary, lookup, mapValues } from "../../support/records.js";
 import { type Folder, withVariables } from "../folder/prepare.js";
-import { REQUIREMENTS_FILE } from "../folder/step.js";
+import { ALIASES_FILE, REQUIREMENTS_FILE } from "../folder/step.js";
 
 type Values = Dictionary<Expression>;
 
@@ -35,7 +36,7 @@ export function layoutOf(versions: readonly [Folder, ...Folder[]]): Layout {
 const stepOf = ({ prepared }: Folder): PreparedStep => prepared.steps[0] as PreparedStep;
 const linesOf = (entries: Values, suffix: string): string[] => writeVariables({ kind: "mapping", entries }, suffix);
 
-export const AS_ROOT: Layout = {
+const AS_ROOT: Layout = {
   isShared: false,
   step: (version, values, suffix) =>
     withVariables(stepOf(version), "generated.auto.tfvars", `${linesOf(values, suffix).join("\n")}\n`),
@@ -95,7 +96,9 @@ function asCalls(versions: readonly [Folder, ...Folder[]]): Layout {
           "sensitive = true",
         ]),
       ];
-      const copied = (copies.get(version) ?? []).filter(([path]) => !/^[^/]*\.tfvars(\.json)?$/.test(path));
+      const copied = (copies.get(version) ?? []).filter(
+        ([path]) => path !== ALIASES_FILE && !/^[^/]*\.tfvars(\.json)?$/.test(path),
+      );
       return {
         ...own,
         directory,
@@ -149,10 +152,7 @@ function rootSettings(versions: readonly Folder[], variables: Folder["variables"
     const text = filesOf(version).find(([path]) => path === REQUIREMENTS_FILE)?.[1];
     return Object.entries<{ source: string }>(text ? JSON.parse(String(text)).terraform.required_providers : {});
   });
-  const aliases = new Set(versions.flatMap(aliasesOf));
-  const provider = [...aliases]
-    .map((address) => address.split("."))
-    .map(([name = "", alias]) => ({ [name]: { alias } }));
+  const provider = providerBlocksFor(versions.flatMap(({ first }) => first.requirements));
   const declared = variables.map(({ labels, body: { type = "any", sensitive, ephemeral } }) => [
     labels[0],
     { type: unwrapped(String(type)), sensitive, ephemeral },

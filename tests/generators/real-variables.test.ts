@@ -5,6 +5,7 @@ import { moduleScenarios } from "../../generators/module/scenario.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { sitesOf } from "../../model/scenario/expression.js";
 import { VARIABLES } from "../../model/scenario/scenario.js";
+import { expressionOf } from "../../model/scenario/variables.js";
 import { listOf, mapOf } from "../builders.js";
 import { ALL_FEATURES, load } from "../hints/cloud.js";
 
@@ -18,7 +19,7 @@ const fields = {
   pair: { type: { kind: "tuple", elements: ["string", "bool"] } },
 };
 const variables = { type: { kind: "object", fields } };
-const defaults = { port: 8080, extra: ["a"] };
+const defaults = expressionOf({ port: 8080, extra: ["a"] }).entries;
 
 describe("scenarios for a module", async () => {
   const generate = (n) => caseOf(moduleScenarios(ALL_FEATURES, { variables, hints, defaults }), "laws", n);

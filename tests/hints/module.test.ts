@@ -8,6 +8,7 @@ import { strayFromHints } from "../../hints/fit.js";
 import { narrowedTo, withDerived } from "../../hints/module.js";
 import { starterModuleHints } from "../../hints/starter.js";
 import { VARIABLES } from "../../model/scenario/scenario.js";
+import { expressionOf } from "../../model/scenario/variables.js";
 import { withCulprit } from "../../targets/module/cases.js";
 import { ALL_FEATURES, load } from "./cloud.js";
 
@@ -68,7 +69,15 @@ describe("a module's hints", async () => {
   const target = { schemas: { [VARIABLES]: { type } }, addresses: ["module.a.time_static.now"] };
   const draw = (hints, count = 40) =>
     Array.from({ length: count }, (_, n) =>
-      caseOf(moduleScenarios(ALL_FEATURES, { variables: hints.schemas[VARIABLES], hints, defaults }), "a", n),
+      caseOf(
+        moduleScenarios(ALL_FEATURES, {
+          variables: hints.schemas[VARIABLES],
+          hints,
+          defaults: expressionOf(defaults).entries,
+        }),
+        "a",
+        n,
+      ),
     );
   const drawn = (scenarios, name) =>
     scenarios
@@ -76,13 +85,13 @@ describe("a module's hints", async () => {
       .map(({ value = null }) => value);
   const under = async (variables) => withDerived(type, await load({ variables }, target), constraints);
 
-  it("keep its validations, and have null mostly where the default has", async () => {
+  it("keep its validations, and set few variables to null", async () => {
     const scenarios = draw(await under({}), 300);
     const nulls = (name) => drawn(scenarios, name).filter((value) => value === null).length;
     expect(drawn(scenarios, "name").filter((name) => !/^[a-z]{3,8}$/.test(name ?? ""))).toEqual([]);
     expect(new Set(drawn(scenarios, "tier"))).toEqual(new Set(["a", "b"]));
     expect(nulls("firm")).toBe(0);
-    expect(nulls("maybe")).toBeGreaterThan(5 * Math.max(1, nulls("usual")));
+    expect(nulls("maybe") + nulls("usual")).toBeLessThan(scenarios.length / 20);
   });
 
   it("lie under the user's", async () => {

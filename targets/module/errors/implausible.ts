@@ -25,6 +25,7 @@ const FORMS: readonly (readonly [RegExp, string?])[] = [
 ];
 const MISSING_KEY =
   /does not identify an element in this collection value\.|lookup failed to find|has no attribute|item not found/;
+const LOOKS_UP_ELEMENT = /\b(local|var)\.[\w.-]+(\[|,)\s*([\w-]+|each\.(key|value))\s*[\])]/;
 const OF_SHAPE =
   /^Error: (Unsupported attribute|Missing map element|Inconsistent cond|Incorrect |Iteration over non|Invalid (operand|value for input|dynamic|template))|required(, but|\.|;)|must (all )?(be|have) (a|an|the same|of|maps)\b|does not have any indices|only works with/;
 
@@ -109,7 +110,12 @@ function malformed(
     if (isNamedValid(String(path[0]), text) || !lookup(given, path[0] ?? "")) return false;
     if (use.choices?.length) return !use.choices.includes(text) && (isShown(part) || !texts.some(isShown));
     // It names something that the input has nowhere else. An element's own name is for the module to keep track of.
-    return isShown(part) && timesOf(text) === 1 && typeof path.at(-1) === "string" && !/^\.(name|key|id)$/.test(name);
+    return (
+      isShown(part) &&
+      timesOf(text) === 1 &&
+      (typeof path.at(-1) === "string" || LOOKS_UP_ELEMENT.test(location.expression)) &&
+      !/^\.(name|key|id)$/.test(name)
+    );
   });
   const choices = stranger?.use.choices ?? [];
   return excuse(stranger, choices.length > 0 ? `contains(${writeList(choices.map(quote))}, x)` : undefined);

@@ -21,7 +21,7 @@ export interface Location {
 }
 
 const PLACE = /^ +on (.+?) line (\d+)/m;
-const HEADER = /^\s*(resource|data|locals|output|module|check|variable)((?:\s+"?[\w-]+"?)*)\s*\{/;
+const HEADER = /^\s*(locals|(?:resource|data|output|module|check|variable)(?=\s+["\w]))((?:\s+"?[\w-]+"?)*)\s*\{/;
 const ITEM = /^\s*(?:dynamic\s+)?"?([\w-]+)"?\s*[={"]/;
 
 /** The engine names only a file and a line. A finding must outlive an edit above it, so it goes by the block and argument. */

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import type { WorkspacePool } from "../../../engine/batch/workspace-pool.js";
 import { sampleOnce } from "../../../generators/arbitrary.js";
 import type { Guide } from "../../../generators/module/guide.js";
-import { Inputs, type ModuleTarget } from "../../../generators/module/scenario.js";
+import { Inputs, type ModuleTarget, shapelessVariables } from "../../../generators/module/scenario.js";
 import { Random } from "../../../generators/random.js";
 import { type ModuleTree, treesIn } from "../../../hcl/read/module.js";
 import { namedIn, sourcesBehind } from "../../../hcl/read/references.js";
@@ -52,7 +52,7 @@ export async function inputsOf(
   const starts = await startsFor(dir, type, (why) =>
     remarks.push(`No inputs are taken from a file that can't be read: ${why}`),
   );
-  const guide: Guide = { starts, uses: usesIn(tree), groups: groupsIn(tree), accepted: {} };
+  const guide: Guide = { starts, uses: usesIn(tree), groups: groupsIn(tree), shapeless: [], accepted: {} };
   const defaults = mapValues(all.defaults, (json, name) => converted(childType(all.type, name), expressionOf(json)));
   const target = { variables: { type }, defaults, hints: withDerived(type, own, all.constraints), guide };
 
@@ -75,7 +75,12 @@ export async function inputsOf(
     own.of(VARIABLES).every((rule) => lookup(rule.children ?? {}, name)?.length !== 0);
   const drawn = folder.variables.filter(({ labels: [name = ""] }) => lookup(fields, name) && isDrawn(name));
   const accepted = await pool.use((workspace) => acceptedValues(tree.module, drawn, draw, workspace, signal));
-  return { ...target, guide: { ...guide, accepted }, own, remarks };
+  const shapeless = shapelessVariables(target);
+  if (shapeless.length > 0) {
+    const names = shapeless.map((name) => `var.${name}`).join(", ");
+    remarks.push(`Held fixed, since no type, default, example or hint shows the shape of each: ${names}.`);
+  }
+  return { ...target, guide: { ...guide, accepted, shapeless }, own, remarks };
 }
 
 function fixedVariables({ fixed }: Folder, hints: Hints): string[] {

@@ -37,7 +37,7 @@ interface Scope {
 
 /** What a module and those that it calls do with their inputs, as `Guide.uses`. */
 export function usesIn(tree: ModuleTree): Dictionary<Use> {
-  const found = groupBy(usesInScope({ tree }), ([name]) => name);
+  const found = groupBy(usesInScope({ tree }).flatMap(withNamesake), ([name]) => name);
   const merged = [...found].map(([name, entries]) => {
     const uses = entries.map(([, use]) => use);
     const all = <T>(part: (use: Use) => readonly T[] | undefined): T[] =>
@@ -46,6 +46,15 @@ export function usesIn(tree: ModuleTree): Dictionary<Use> {
     return [name, { form, choices: all((u) => u.choices), mentions: all((u) => u.mentions), keys: all((u) => u.keys) }];
   });
   return Object.fromEntries(merged);
+}
+
+/** Modules gather their variables into objects under the same names, as in `local.input.stage`. */
+function withNamesake([name, use]: [string, Use]): [string, Use][] {
+  const namesake = name.startsWith(".") ? `var${name}` : name.replace(/^var/, "");
+  return [
+    [name, use],
+    [namesake, use],
+  ];
 }
 
 function usesInScope(scope: Scope): [string, Use][] {

@@ -1,0 +1,58 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, it } from "vitest";
+import { locateEngines } from "../../engine/install/locate.js";
+import { exampleFolder, PLANTED, plant } from "../../examples/modules/planted.js";
+import { run } from "../../index.js";
+import { renderIssueDraft } from "../../reports/issue-draft.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
+import { TOFU } from "../engines.js";
+import { folderOf } from "../folder.js";
+import { scratch } from "../scratch.js";
+import { variable } from "./fuzzing.js";
+
+const common = () => ({ engines: [TOFU], seed: "a", jobs: 1, corpus: scratch() });
+
+it("shrinks a planted bug, and the draft's export writes a test that fails until it is fixed", async () => {
+  const bug = PLANTED.find(({ place }) => place === "output.gateways");
+  const module = plant(bug, scratch());
+  const { findings } = await run({ ...common(), module, cases: 15 });
+  expect(findings).toMatchObject([{ property: "accepts-valid", blame: "module", violation: { resource: bug.place } }]);
+  expect(findings[0].hcl).toEqual([expect.arrayContaining([expect.stringMatching(/^reserved_hosts += 0$/)])]);
+
+  const [, command] = /`.*planfuzz (export .*?)`/.exec(renderIssueDraft(findings[0], { version: "0" }));
+  await execa("node", [join(PACKAGE_ROOT, "dist/cli/main.js"), ...command.split(" ")], { cwd: module });
+  const [{ path }] = await locateEngines([TOFU]);
+  const test = () =>
+    execa(path, ["test", "-no-color"], { cwd: module, reject: false, env: { CHECKPOINT_DISABLE: "1" } });
+  expect((await test()).stdout).toContain("0 passed, 1 failed");
+  writeFileSync(join(module, "main.tf"), readFileSync(join(exampleFolder(bug.module), "main.tf")));
+  expect((await test()).stdout).toContain("1 passed, 0 failed");
+});
+
+it("upgrades from a Git ref, and says so where there is none", async () => {
+  const version = (trigger) =>
+    `${variable("x", "bool")}resource "terraform_data" "a" { triggers_replace = ${trigger} }`;
+  const top = folderOf({ "modules/a/main.tf": version("var.x") });
+  const git = (...args) => execa("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], { cwd: top });
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "a"], ["tag", "v1"]]) await git(...args);
+  const module = join(top, "modules/a");
+  writeFileSync(join(module, "main.tf"), version("[var.x]"));
+
+  const { findings } = await run({ ...common(), module, upgradeFrom: "v1", cases: 2, shrink: false });
+  expect(findings).toMatchObject([
+    { property: "upgrade-is-quiet", violation: { observed: expect.stringMatching(/is replaced/) } },
+  ]);
+  expect((await git("status", "--short")).stdout).toBe(" M modules/a/main.tf");
+  await expect(run({ ...common(), module, upgradeFrom: "v2", cases: 1 })).rejects.toThrow(
+    /v2 is no folder, and no commit/,
+  );
+});
+
+it("does not pass where no upgrade could be judged", async () => {
+  const module = folderOf({ "main.tf": variable("x", "bool") });
+  const upgradeFrom = folderOf({ "main.tf": variable("x", "bool") + variable("gone", "bool") });
+  const { outcome, gaps } = await run({ ...common(), module, upgradeFrom, cases: 2 });
+  expect([outcome, gaps]).toEqual(["incomplete", [`No case on ${TOFU} got as far as upgrade-is-quiet.`]]);
+});
