@@ -56,3 +56,15 @@ it("does not pass where no upgrade could be judged", async () => {
   const { outcome, gaps } = await run({ ...common(), module, upgradeFrom, cases: 2 });
   expect([outcome, gaps]).toEqual(["incomplete", [`No case on ${TOFU} got as far as upgrade-is-quiet.`]]);
 });
+
+it("fails the action's module phase on a finding, and writes the job summary", async () => {
+  const module = (index) => `${variable("names", "list(string)", "[]")}output "first" { value = ${index} }`;
+  const phase = async (text) => {
+    const cwd = folderOf({ "main.tf": text });
+    const env = { ENGINE: TOFU, CASES: "5", SEED: "a", ARGS: "--no-shrink", GITHUB_STEP_SUMMARY: join(cwd, "summary") };
+    const { exitCode } = await execa(join(PACKAGE_ROOT, ".ci", "night"), ["module"], { cwd, env, reject: false });
+    return [exitCode, readFileSync(env.GITHUB_STEP_SUMMARY, "utf8").includes("Invalid index")];
+  };
+  expect(await phase(module("var.names[9]"))).toEqual([1, true]);
+  expect(await phase(module("try(var.names[9], null)"))).toEqual([0, false]);
+});
