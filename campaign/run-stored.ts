@@ -1,7 +1,9 @@
 import type { Defect, Signature } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
+import type { Failure } from "../model/trace/trace.js";
 import { noticeNames } from "../properties/all.js";
 import { ofStoredScenario } from "../properties/judge.js";
+import { upgradeIsQuiet } from "../properties/upgrade-is-quiet.js";
 import { targetKindOf } from "../targets/pick.js";
 import type { CaseResult } from "../targets/run-cases.js";
 import type { Target } from "../targets/target.js";
@@ -10,6 +12,13 @@ import { rootViolations, viewsOf, violationOf } from "../triage/signatures/signa
 
 /** How often a scenario runs before it counts as holding. One that is expected to fail may be flaky unnoticed. */
 export const TRIES: { readonly flaky: number; readonly expected: number } = { flaky: 8, expected: 3 };
+
+const NO_UPGRADE: Failure = {
+  phase: "plan",
+  kind: "refusal",
+  summary: "no upgrade was planned",
+  detail: "No upgrade was planned. That needs --upgrade-from, and a version that accepts this input.",
+};
 
 export interface StoredRun extends CaseResult {
   /** The defect's own violation, if it showed. */
@@ -36,7 +45,9 @@ export async function runStored(
   const { tries, isKnown, signal } = options;
   if (!witness) return undefined;
   const { scenario } = witness;
-  const ran = await judgeAlone(target, scenario, { signal });
+  const judged = await judgeAlone(target, scenario, { signal });
+  const isUnjudged = defect.property === upgradeIsQuiet.name && !judged.applied.includes(defect.property);
+  const ran = isUnjudged ? { ...judged, rejection: judged.rejection ?? NO_UPGRADE } : judged;
   const isValidated = ran.rejection?.phase === "plan" && targetKindOf(scenario).isValidation(ran.rejection);
   const result = ofStoredScenario(isValidated ? { ...ran, rejection: undefined } : ran, [
     witness.violation,

@@ -78,7 +78,7 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace): Verdict 
 export function ofStoredScenario<T extends Verdict>(verdict: T, sought: readonly Pick<Violation, "symptom">[]): T {
   const refusals = verdict.violations.filter(isRefusal);
   const [first] = refusals;
-  if (!first || refusals.every((one) => sought.some(({ symptom }) => symptom === one.symptom))) return verdict;
+  if (!first || refusals.some((one) => sought.some(({ symptom }) => symptom === one.symptom))) return verdict;
   return {
     ...verdict,
     violations: verdict.violations.filter((one) => !isRefusal(one)),

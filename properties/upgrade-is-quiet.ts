@@ -1,4 +1,5 @@
 import { writeArguments, writeBlock, writeTraversal } from "../hcl/syntax.js";
+import { BUILT_IN_TYPE } from "../model/scenario/built-in.js";
 import { type Change, isManaged, type StepTrace } from "../model/trace/trace.js";
 import { equivalent, mismatches } from "../model/values/compare.js";
 import { childrenOf, isWhollyKnown, valueAt } from "../model/values/value.js";
@@ -47,10 +48,10 @@ export const upgradeUpdates: Property = {
   exemptions: [unsettledBefore],
   applies: (step) => isUpgrade(step) && step.declared?.isSimulated === true,
   check: (step, whole) =>
-    changesOf(step, whole, ["update"]).flatMap(({ resource, before, after }) => {
+    changesOf(step, whole, ["update"]).flatMap(({ resource, type, before, after }) => {
       const names = uniqueBy(mismatches(before, after).map(([name]) => String(name)));
       const known = names.filter((name) => valueAt(after, [name])?.kind !== "unknown");
-      if (known.length === 0) return [];
+      if (known.length === 0 || type === BUILT_IN_TYPE) return [];
       const observed = `it changes ${known.join(", ")}`;
       return {
         symptom: "the upgrade changes an object, which a real provider may replace",

@@ -5,16 +5,16 @@ import type { Path } from "../../model/values/path.js";
 import { kindOf } from "../../model/values/type.js";
 import { lookup, mapValues, without } from "../../support/records.js";
 import type { Random } from "../random.js";
-import { drawableNames, drawHinted, drawHintedElement, drawHintedKey, NULL_IN_MODULE, nearChild } from "./value.js";
+import { drawableNames, drawHinted, drawHintedElement, drawHintedKey } from "./value.js";
 
 const TRIES = 20;
 
 /** One to three changes of the kind that people make between two applies, each within the hints. */
-export function drawUpdate(random: Random, slot: Slot, config: Expression, near?: Expression): Expression {
+export function drawUpdate(random: Random, slot: Slot, config: Expression): Expression {
   let updated = config;
   let wanted = random.weighted([5, 1], [3, 2], [2, 3]);
   for (let tries = 0; wanted > 0 && tries < TRIES; tries++) {
-    const changed = tryChange(random, slot, updated, near);
+    const changed = tryChange(random, slot, updated);
     if (misfit(slot, changed) || [config, updated].map(fingerprint).includes(fingerprint(changed))) continue;
     updated = changed;
     wanted--;
@@ -31,15 +31,15 @@ export function differences(before: Expression | undefined, after: Expression | 
   return [...keys].flatMap((key) => differences(old?.get(key), fresh?.get(key), [...path, key]));
 }
 
-function tryChange(random: Random, slot: Slot, old: Expression, near?: Expression): Expression {
+function tryChange(random: Random, slot: Slot, old: Expression): Expression {
   const rule = random.pick(slot.hint);
   const isRedrawn = rule.values !== undefined || (slot.field !== undefined && random.chance(0.25));
-  if (!isRedrawn && old.kind === "mapping") return changeMapping(random, slot, rule, old, near);
+  if (!isRedrawn && old.kind === "mapping") return changeMapping(random, slot, rule, old);
   if (!isRedrawn && old.kind === "sequence") return changeSequence(random, slot, rule, old);
-  return drawHinted(random, slot, near ?? (slot.type === "dynamic" ? old : undefined));
+  return drawHinted(random, slot, slot.type === "dynamic" ? old : undefined);
 }
 
-function changeMapping(random: Random, slot: Slot, rule: Rule, old: Mapping, near?: Expression): Expression {
+function changeMapping(random: Random, slot: Slot, rule: Rule, old: Mapping): Expression {
   const isObject = kindOf(slot.type) === "object";
   const present = Object.keys(old.entries);
   const possible = isObject ? drawableNames(random, slot, rule) : [drawHintedKey(random, rule)];
@@ -48,14 +48,13 @@ function changeMapping(random: Random, slot: Slot, rule: Rule, old: Mapping, nea
   const name = random.pick(choices);
   const child = childSlot(slot, rule, name);
   if (child.hint.length === 0) return old;
-  const [entry, model] = [lookup(old.entries, name), nearChild(slot, near, name)];
+  const entry = lookup(old.entries, name);
   const canBeNull = !child.isBlock && (isObject || random.has("null-elements"));
-  const expectsNull = !slot.inModule || model?.kind === "null";
   const value = random.weighted<() => Expression | undefined>(
-    [entry && 24, () => entry && tryChange(random, child, entry, model)],
+    [entry && 24, () => entry && tryChange(random, child, entry)],
     [entry && 8, () => undefined],
-    [!entry && 32, () => (isObject ? drawHinted : drawHintedElement)(random, child, model)],
-    [canBeNull && (expectsNull ? 4 : random.chance(NULL_IN_MODULE) && 32), () => ({ kind: "null" })],
+    [!entry && 32, () => (isObject ? drawHinted : drawHintedElement)(random, child)],
+    [canBeNull && 4, () => ({ kind: "null" })],
   )();
   if (!value) return { ...old, entries: without(old.entries, name) };
   const rivals = (rule.groups ?? []).flatMap(({ names, most }) => (most === 1 && names.includes(name) ? names : []));

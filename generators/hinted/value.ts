@@ -104,7 +104,7 @@ function drawSize(random: Random, slot: Slot, rule: Rule): number {
 }
 
 /** The part of `near` under this key, or else any of its elements. */
-export function nearChild(slot: Slot, near: Expression | undefined, key: string | number): Expression | undefined {
+function nearChild(slot: Slot, near: Expression | undefined, key: string | number): Expression | undefined {
   const children = near ? childExpressions(near) : [];
   const isUniform = !["object", "tuple"].includes(kindOf(slot.type));
   return (children.find(([at]) => at === key) ?? (isUniform ? children[0] : undefined))?.[1];

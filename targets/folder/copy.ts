@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Source } from "../../hcl/read/blocks.js";
 import { isAtLeast, type Release } from "../../model/release.js";
@@ -56,7 +56,9 @@ export class FolderCopy {
     const stats = statSync(place.path, { throwIfNoEntry: false });
     if (stats?.isDirectory()) {
       const real = realpathSync(place.path);
-      if (ancestors.includes(real)) return;
+      // planfuzz may be installed in the very folder that it checks.
+      const isOurs = basename(real) === "node_modules" && existsSync(join(real, "planfuzz"));
+      if (ancestors.includes(real) || isOurs) return;
       for (const name of readdirSync(real)) this.add(within(place, name), [...ancestors, real]);
     } else if (stats?.isFile() && !CONFIG_FILE.test(basename(place.copy))) {
       this.bytes += stats.size;

@@ -97,7 +97,8 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   const used = [...finder.used.keys()];
   const resources = read.flatMap((step) => step.resources);
   const types = resources.map(({ type }) => type);
-  const simulated = options.simulate ? await simulate(dir, used, types, workspace, options.signal) : undefined;
+  const simulated =
+    options.simulate && used.length > 0 ? await simulate(dir, used, types, workspace, options.signal) : undefined;
   const providers = simulated ? [] : used;
   let schemas = {
     ...simulated?.schemas,

@@ -21,7 +21,7 @@ import { regressionTest } from "./regression-test.js";
 export const MODULE_FEATURES: readonly Feature[] = ["third-step", "null-elements", "odd-strings"];
 
 /** Past about this many blocks and local values, a batch is no faster, and shrinking tries too much at once. */
-const BATCH = { nodes: 1200, leastCases: 4 };
+const BATCH = { nodes: 1200, leastCases: 4, bytes: 64 * 2 ** 20 };
 
 /** A user's module, with generated values for the variables that are not held fixed. */
 export async function moduleTarget(
@@ -95,5 +95,10 @@ function batchSizeFor(versions: readonly Folder[]): number {
       ...module.outputs,
       ...Object.keys(module.locals),
     ]);
-  return Math.max(BATCH.leastCases, Math.min(USUAL_BATCH_SIZE, Math.floor(BATCH.nodes / nodes.length)));
+  // Each case has its own copy of the files.
+  const bytes = versions
+    .flatMap(({ first }) => Object.values(first.step.files("")))
+    .reduce((sum, { length }) => sum + length, 0);
+  const fitting = Math.floor(Math.min(BATCH.nodes / nodes.length, BATCH.bytes / bytes));
+  return Math.max(BATCH.leastCases, Math.min(USUAL_BATCH_SIZE, fitting));
 }

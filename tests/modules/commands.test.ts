@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { expect, it } from "vitest";
 import { locateEngines } from "../../engine/install/locate.js";
 import { exampleFolder, PLANTED, plant } from "../../examples/modules/planted.js";
-import { run } from "../../index.js";
+import { replayFiles, run } from "../../index.js";
 import { renderIssueDraft } from "../../reports/issue-draft.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
 import { TOFU } from "../engines.js";
@@ -40,10 +40,14 @@ it("upgrades from a Git ref, and says so where there is none", async () => {
   const module = join(top, "modules/a");
   writeFileSync(join(module, "main.tf"), version("[var.x]"));
 
-  const { findings } = await run({ ...common(), module, upgradeFrom: "v1", cases: 2, shrink: false });
+  const { findings } = await run({ ...common(), module, upgradeFrom: "v1", cases: 2 });
   expect(findings).toMatchObject([
     { property: "upgrade-is-quiet", violation: { observed: expect.stringMatching(/is replaced/) } },
   ]);
+  const replay = async (upgradeFrom) =>
+    (await replayFiles(findings[0].file, { engines: [TOFU], corpus: scratch(), module, upgradeFrom })).replayed[0]
+      .outcome;
+  expect([await replay("v1"), await replay(module), await replay(undefined)]).toEqual(["violated", "held", "rejected"]);
   expect((await git("status", "--short")).stdout).toBe(" M modules/a/main.tf");
   await expect(run({ ...common(), module, upgradeFrom: "v2", cases: 1 })).rejects.toThrow(
     /v2 is no folder, and no commit/,

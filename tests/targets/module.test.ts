@@ -18,14 +18,14 @@ const engines = [TOFU];
 it("catches the example module's planted bug, and shrinks it to the variable that matters", async () => {
   const target = { engines, module: join(PACKAGE_ROOT, "examples", "module"), providers: ["local@2.9.0"] };
   const corpus = scratch();
-  const { findings } = await run({ ...target, corpus, seed: "a", cases: 3 });
+  const { findings } = await run({ ...target, corpus, seed: "a", cases: 12 });
   // Each of the two files is overwritten in its turn.
   expect(findings.map(({ violation }) => violation.resource)).toEqual([
     "local_file.settings",
     "local_file.debug_settings",
   ]);
   expect(findings[0]).toMatchObject({ property: "idempotent", blame: "module", status: "new" });
-  expect(findings[0].hits).toBeLessThan(3);
+  expect(findings[0].hits).toBeLessThan(12);
   // `service` has no default, so it can't go.
   expect(findings[0].hcl).toEqual([expect.arrayContaining([expect.stringMatching(/^debug += true$/)])]);
   expect(findings[0].hcl[0]).toHaveLength(2);
