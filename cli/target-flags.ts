@@ -3,7 +3,7 @@ import type { TargetOptions } from "../targets/options.js";
 
 /** The flags that choose a real provider or a module, as commander names them. */
 export interface TargetFlags
-  extends Pick<TargetOptions, "module" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"> {
+  extends Pick<TargetOptions, "module" | "against" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"> {
   readonly provider?: readonly string[];
   readonly resource?: readonly string[];
   readonly varFile?: readonly string[];
@@ -41,16 +41,18 @@ export function targetFlags(): Option[] {
     new Option("--module <dir>", "fuzz this module's input variables"),
     new Option("--upgrade-from <version>", "a folder or Git ref: check that upgrading from it destroys nothing"),
     new Option("--hints <file>", "valid values for the provider's attributes or the module's variables"),
+    new Option("--against <engine>", "compare each case's actions and values with this engine's"),
   ];
 }
 
 export function targetOptions(flags: TargetFlags): TargetOptions {
-  const { provider, resource, varFile, module, hints, allowReal, passEnv, simulate, upgradeFrom } = flags;
+  const { provider, resource, varFile, module, against, hints, allowReal, passEnv, simulate, upgradeFrom } = flags;
   return {
     providers: provider,
     resources: resource,
     varFiles: varFile,
     module,
+    against,
     hints,
     allowReal,
     passEnv,

@@ -5,6 +5,7 @@ import { blamed, breachOf, implausibleInput, madeUpValue } from "./module/errors
 import type { Exemption } from "./property.js";
 import { breachBy, type Property } from "./property.js";
 import { failingExpression, isMeantToFail } from "./shared/expressions.js";
+import { circumstancesOfRefusal } from "./shared/unification.js";
 
 const REFUSED = "a valid configuration is refused: ";
 
@@ -37,7 +38,10 @@ export const acceptsValid: Property = {
       : step.failures
           .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
           .filter((error) => !isMeantToFail(error, step) && !whole.isExempt(error, protectedObject))
-          .map((error) => breachBy(error, "the plan succeeds", REFUSED + error.summary)),
+          .map((error) => ({
+            ...breachBy(error, "the plan succeeds", REFUSED + error.summary),
+            circumstances: step.declared?.twins && circumstancesOfRefusal(error),
+          })),
 };
 
 export function isRefusal({ property }: Violation): boolean {

@@ -9,6 +9,7 @@ export function checkTarget({
   resources,
   varFiles,
   hints,
+  against,
   simulate,
   upgradeFrom,
 }: TargetOptions): void {
@@ -16,6 +17,9 @@ export function checkTarget({
     module && resources && "--resource chooses among a provider's types, and does not go with --module",
     !module && simulate && "--simulate needs --module",
     !module && upgradeFrom !== undefined && "--upgrade-from needs --module",
+    against &&
+      (module || providers.length > 0) &&
+      "--against compares engines on generated schemas, and does not go with --module or --provider",
     !module && varFiles && "--var-file needs --module",
     !module && providers.length > 1 && "a run fuzzes one provider. Several go only with --module",
     !module && providers.length === 0 && (resources || hints) && "--resource and --hints need --provider or --module",
