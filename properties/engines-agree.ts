@@ -32,7 +32,7 @@ function differences(own: StepTrace, other: StepTrace): Breach[] {
   ) as [Change[], Change[]];
   // The synthetic provider numbers a type's objects in the order in which they are made, which is not fixed.
   const isOrderFree = [mine, own.before.objects].every(
-    (all) => uniqueBy(all, ({ type }) => type).length === all.length,
+    (all: readonly { type: string }[]) => uniqueBy(all, ({ type }) => type).length === all.length,
   );
   const inChanges = uniqueBy([...mine, ...theirs], ({ address }) => address).flatMap(
     ({ address, resource }): Breach[] => {

@@ -108,7 +108,9 @@ export class ModuleCases {
       const [before, values = {}] = [given[raw.index - 1], given[raw.index]];
       const step = this.layout.seen(raw, values);
       const removal = before && removalBetween(variables.type, { ...defaults, ...before }, { ...defaults, ...values });
-      return { ...step, module: { errors: this.errors.of(step, values), removal } };
+      // How an engine prints a plan is nothing that a module's author can mend.
+      const plan = step.plan && { ...step.plan, text: undefined };
+      return { ...step, plan, module: { errors: this.errors.of(step, values), removal } };
     });
     return { ...trace, steps };
   }

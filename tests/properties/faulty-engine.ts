@@ -17,8 +17,8 @@ export const editingState = (edit: string): Promise<string> =>
 /** It reads each file of the configuration through a `sed` script, where a shell condition holds. */
 export const misreading = (edit: string, when: string = "true"): Promise<string> =>
   wrappedEngine(`if [ "$1" = plan ] && ${when}; then
-    kept=$(mktemp -d -p .); cp ./*.tf "$kept"; for file in *.tf; do sed -E '${edit}' "$kept/$file" >"$file"; done
-    "$real" "$@"; code=$?; cp "$kept"/*.tf .; rm -r "$kept"; exit $code
+    files=$(ls ./*.tf ./planfuzz_case/*.tf 2>/dev/null); sed -i.kept -E '${edit}' $files
+    "$real" "$@"; code=$?; for file in $files; do mv "$file.kept" "$file"; done; exit $code
   fi`);
 
 /** It prints `stderr` and fails, where a shell condition holds. */
