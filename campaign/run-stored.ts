@@ -3,7 +3,7 @@ import type { Violation } from "../model/findings/violation.js";
 import type { Failure } from "../model/trace/trace.js";
 import { noticeNames } from "../properties/all.js";
 import { ofStoredScenario } from "../properties/judge.js";
-import { upgradeIsQuiet } from "../properties/upgrade-is-quiet.js";
+import { upgradeIsQuiet } from "../properties/upgrade/upgrade-is-quiet.js";
 import { targetKindOf } from "../targets/pick.js";
 import type { CaseResult } from "../targets/run-cases.js";
 import type { Target } from "../targets/target.js";

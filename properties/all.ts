@@ -1,5 +1,4 @@
 import { acceptsValid } from "./accepts-valid.js";
-import { changesEveryApply } from "./changes-every-apply.js";
 import { emptyForNull } from "./empty-for-null.js";
 import { enginesAgree } from "./engines-agree.js";
 import { equivalentsAgree } from "./equivalents-agree.js";
@@ -9,6 +8,7 @@ import { ignoredHiddenFromProvider } from "./ignored-hidden-from-provider.js";
 import { ignoredNeverDiffed } from "./ignored-never-diffed.js";
 import { matchesOracle } from "./matches-oracle.js";
 import { assertionsHold } from "./module/assertions-hold.js";
+import { changesEveryApply } from "./module/changes-every-apply.js";
 import { editsStayLocal } from "./module/edits-stay-local.js";
 import { missingValidation } from "./module/missing-validation.js";
 import { simulatedValue } from "./module/simulated-value.js";
@@ -21,7 +21,7 @@ import type { Property } from "./property.js";
 import { rejectsInvalid } from "./rejects-invalid.js";
 import { safeguardsHold } from "./safeguards-hold.js";
 import { sensitiveHidden } from "./sensitive-hidden.js";
-import { upgradeIsQuiet, upgradeUpdates } from "./upgrade-is-quiet.js";
+import { upgradeIsQuiet, upgradeUpdates } from "./upgrade/upgrade-is-quiet.js";
 
 /** Most telling first: where several properties fail at one place, the first names the finding. */
 export const PROPERTIES: readonly Property[] = [

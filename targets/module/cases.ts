@@ -8,7 +8,7 @@ import { variablesOf } from "../../model/scenario/variables.js";
 import type { Declared } from "../../model/trace/declared.js";
 import type { Failure, StepTrace, Trace } from "../../model/trace/trace.js";
 import { judge, type Verdict } from "../../properties/judge.js";
-import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade-is-quiet.js";
+import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { SimulatedProviders } from "../../provider/simulated/providers.js";
 import { type Dictionary, mapValues, uniqueBy } from "../../support/records.js";
 import type { Folder } from "../folder/prepare.js";

@@ -5,7 +5,7 @@ import { caseOf } from "../../generators/arbitrary.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
 import { treesIn } from "../../hcl/read/module.js";
 import { strayFromHints } from "../../hints/fit.js";
-import { upgradeIsQuiet } from "../../properties/upgrade-is-quiet.js";
+import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { InputError } from "../../support/errors.js";
 import { targetFlags } from "../flags.js";
 import { type Folder, prepareFolder } from "../folder/prepare.js";

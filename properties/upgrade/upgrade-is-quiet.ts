@@ -1,10 +1,10 @@
-import { writeArguments, writeBlock, writeTraversal } from "../hcl/syntax.js";
-import { BUILT_IN_TYPE } from "../model/scenario/built-in.js";
-import { type Change, isManaged, type StepTrace } from "../model/trace/trace.js";
-import { equivalent, mismatches } from "../model/values/compare.js";
-import { childrenOf, isWhollyKnown, valueAt } from "../model/values/value.js";
-import { groupBy, uniqueBy } from "../support/records.js";
-import type { Breach, Case, Exemption, Property } from "./property.js";
+import { writeArguments, writeBlock, writeTraversal } from "../../hcl/syntax.js";
+import { BUILT_IN_TYPE } from "../../model/scenario/built-in.js";
+import { type Change, isManaged, type StepTrace } from "../../model/trace/trace.js";
+import { equivalent, mismatches } from "../../model/values/compare.js";
+import { childrenOf, isWhollyKnown, valueAt } from "../../model/values/value.js";
+import { groupBy, uniqueBy } from "../../support/records.js";
+import type { Breach, Case, Exemption, Property } from "../property.js";
 
 const LOSSES: readonly Change["action"][] = ["delete", "replace"];
 

@@ -1,7 +1,7 @@
-import { isAmong } from "../model/trace/declared.js";
-import { isManaged } from "../model/trace/trace.js";
-import { mismatches } from "../model/values/compare.js";
-import type { Property } from "./property.js";
+import { isAmong } from "../../model/trace/declared.js";
+import { isManaged } from "../../model/trace/trace.js";
+import { mismatches } from "../../model/values/compare.js";
+import type { Property } from "../property.js";
 
 /** No resource takes a value from a function that gives a new one in every run. */
 export const changesEveryApply: Property = {
