@@ -10,7 +10,7 @@ import { PACKAGE_ROOT } from "../../support/package.js";
 import { TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { scratch } from "../scratch.js";
-import { variable } from "./fuzzing.js";
+import { judged, variable, withModule } from "./fuzzing.js";
 
 const common = () => ({ engines: [TOFU], seed: "a", jobs: 1, corpus: scratch() });
 
@@ -71,4 +71,22 @@ it("fails the action's module phase on a finding, and writes the job summary", a
   };
   expect(await phase(module("var.names[9]"))).toEqual([1, true]);
   expect(await phase(module("try(var.names[9], null)"))).toEqual([0, false]);
+});
+
+it.each([
+  ["count = length(var.x)\ninput = var.x[count.index]", "", "!can(terraform_data.a[0])"],
+  [
+    "for_each = toset(var.x)\ninput = each.key\ntriggers_replace = index(var.x, each.key)",
+    "",
+    '["api"].triggers_replace',
+  ],
+  ["", 'check "a" {\nassert {\ncondition = output.n == 2\nerror_message = "No."\n}\n}', "output.n == 2"],
+])("writes a test with a condition that fails, for %j %j", async (body, beside, condition) => {
+  const module = folderOf({
+    "main.tf": `${variable("x", "list(string)")}resource "terraform_data" "a" {\n${body}\n}\noutput "n" { value = length(var.x) }`,
+    "a.planfuzz.hcl": `${beside}\n`,
+  });
+  const [{ scenario, violations }] = await judged({}, [[{ x: ["web", "api"] }, { x: ["api"] }]], { module });
+  const text = await withModule({}, { module }, (target) => target.regressionTest("id", scenario, violations[0]));
+  expect(text).toContain(condition);
 });
