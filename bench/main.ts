@@ -2,15 +2,18 @@ import { availableParallelism, cpus } from "node:os";
 import { endurance } from "./endurance.js";
 import { expressions } from "./expressions.js";
 import { faults } from "./faults/bench.js";
+import { modules, plantedBugs } from "./modules.js";
 import { providers } from "./providers.js";
 import { speed } from "./speed.js";
 
-// npm run bench [-- speed | expressions | providers | endurance | faults [ENGINE...]]
+// npm run bench [-- speed | expressions | providers | modules | module-bugs | endurance | faults [ENGINE...]]
 
 const [TOFU, TERRAFORM] = ["tofu@1.11.5", "terraform@1.15.5"];
 const BENCHMARKS = new Map([
   ["speed", { bench: speed, engines: [TOFU, TERRAFORM] }],
   ["expressions", { bench: expressions, engines: [TOFU, TERRAFORM] }],
+  ["modules", { bench: modules, engines: [TOFU] }],
+  ["module-bugs", { bench: plantedBugs, engines: [TOFU] }],
   ["providers", { bench: providers, engines: [TOFU] }],
   // The wrapper edits the state file, and Terraform's batches keep theirs behind a server.
   ["faults", { bench: faults, engines: [TOFU] }],

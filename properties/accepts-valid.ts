@@ -1,12 +1,15 @@
 import type { Violation } from "../model/findings/violation.js";
 import type { Failure } from "../model/trace/trace.js";
 import { INCOMPLETE } from "../model/trace/trace.js";
+import { blamed, breachOf, implausibleInput, madeUpValue } from "./module/errors.js";
 import type { Exemption } from "./property.js";
 import { breachBy, type Property } from "./property.js";
 import { failingExpression, isMeantToFail } from "./shared/expressions.js";
 import { circumstancesOfRefusal } from "./shared/unification.js";
 
 const REFUSED = "a valid configuration is refused: ";
+
+const IN_MODULE = "the module works with this input, or refuses it with a validation or a precondition";
 
 const protectedObject: Exemption<Failure> = {
   name: "protected-object",
@@ -23,18 +26,22 @@ export const acceptsValid: Property = {
   rule:
     "This configuration keeps to the documentation of the language, and its values fit the provider's schema. " +
     "By the page on types and values, an unknown value can stand wherever a known one can, " +
-    "but in `count`, `for_each` and the like. So it is planned without an error.",
-  exemptions: [protectedObject, failingExpression],
+    "but in `count`, `for_each` and the like. So it is planned without an error. " +
+    "For a module, an input is valid if it passes the module's own validations.",
+  exemptions: [protectedObject, failingExpression, implausibleInput, madeUpValue],
   applies: (step, { scenario, isExempt }) =>
-    (scenario !== undefined || step.declared?.expect === "accepted") && !isExempt(step, failingExpression),
-  check: (step, { isExempt }) =>
-    step.failures
-      .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
-      .filter((error) => !isMeantToFail(error, step) && !isExempt(error, protectedObject))
-      .map((error) => ({
-        ...breachBy(error, "the plan succeeds", REFUSED + error.summary),
-        circumstances: step.declared?.twins && circumstancesOfRefusal(error),
-      })),
+    ((scenario ?? step.module) !== undefined || step.declared?.expect === "accepted") &&
+    !isExempt(step, failingExpression),
+  check: (step, whole) =>
+    step.module
+      ? blamed(step, "raw", whole).map((error) => breachOf(error, REFUSED + error.summary, IN_MODULE))
+      : step.failures
+          .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
+          .filter((error) => !isMeantToFail(error, step) && !whole.isExempt(error, protectedObject))
+          .map((error) => ({
+            ...breachBy(error, "the plan succeeds", REFUSED + error.summary),
+            circumstances: step.declared?.twins && circumstancesOfRefusal(error),
+          })),
 };
 
 export function isRefusal({ property }: Violation): boolean {

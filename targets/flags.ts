@@ -3,9 +3,20 @@ import { InputError } from "../support/errors.js";
 import type { TargetOptions } from "./options.js";
 
 /** Refuses flags that would otherwise be passed over in silence. */
-export function checkTarget({ module, providers = [], resources, varFiles, hints, against }: TargetOptions): void {
+export function checkTarget({
+  module,
+  providers = [],
+  resources,
+  varFiles,
+  hints,
+  against,
+  simulate,
+  upgradeFrom,
+}: TargetOptions): void {
   const problem = [
     module && resources && "--resource chooses among a provider's types, and does not go with --module",
+    !module && simulate && "--simulate needs --module",
+    !module && upgradeFrom !== undefined && "--upgrade-from needs --module",
     against &&
       (module || providers.length > 0) &&
       "--against compares engines on generated schemas, and does not go with --module or --provider",
@@ -29,6 +40,8 @@ export function targetFlags(options: TargetOptions, providers: readonly Provider
     ...each("--resource", options.resources),
     ...each("--var-file", options.varFiles),
     ...each("--hints", [options.hints]),
+    ...each("--upgrade-from", [options.upgradeFrom]),
+    ...(options.simulate ? ["--simulate"] : []),
     ...each("--pass-env", options.passEnv),
     ...(options.allowReal ? ["--allow-real"] : []),
   ];

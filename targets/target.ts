@@ -5,6 +5,7 @@ import type { Shrinking } from "../generators/shrink/shrinking.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
+import type { Pass } from "../model/scenario/edit.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import type { Failure } from "../model/trace/trace.js";
 import type { Schema } from "../model/values/schema.js";
@@ -22,6 +23,12 @@ export interface Target {
   readonly features: readonly Feature[];
   /** Where each case is about one of several resource types: all of those, and the one of a case. */
   readonly resourceTypes?: { readonly all: readonly string[]; of(scenario: Scenario): string };
+  /** What the user should know of how it is fuzzed, a sentence each. */
+  readonly remarks?: readonly string[];
+  /** The properties that were asked for, so that a run in which one judges no case has not checked enough. */
+  readonly mustApply?: readonly string[];
+  /** A test file for the user's own suite, which fails by this violation. */
+  regressionTest?(id: string, scenario: Scenario, violation: Violation): Promise<string>;
   /** The most cases that suit one batch, of those that are drawn with these features. */
   batchSize(features?: readonly Feature[]): number;
   generate(seed: string, number: number, features: readonly Feature[]): Scenario | Promise<Scenario>;
@@ -46,6 +53,8 @@ export interface TargetKind {
   /** The trait that says where a violation is, if the same symptom at another place would be another defect. */
   placeOf(scenario: Scenario, violation: Violation): string[];
   readonly shrinking: Shrinking;
+  /** The first, bold cuts down to a violation. Default: `focusOn`. */
+  readonly focus?: (violation: Violation) => Pass;
   /** Whether a command may rightly be slow, so that only the whole timeout tells a hang. */
   readonly mayBeSlow: boolean;
   /** The same on the synthetic provider, which keeps the contract: what shows there too is the engine's doing. */
@@ -54,6 +63,8 @@ export interface TargetKind {
   blame(defect: Defect, provider: Provider | undefined): Pick<Finding, "provider" | "blame">;
   /** Whether a refusal is that of a validator, which is the usual fix in a provider or a module. */
   isValidation(rejection: Failure): boolean;
+  /** Whether `export` writes a test, for which it needs the target. */
+  readonly isExportedAsTest?: true;
   /** Why no folder can be exported for the finding with this id, if none can. */
   exportObstacle(scenario: Scenario, id: string): string | undefined;
   /** The schemas that the synthetic provider serves for it, if that provider has a part in it. */

@@ -98,7 +98,12 @@ class Batch {
     for (const mode of MODES) {
       // Generated configuration is for a person to review and keep before anything is applied.
       const planAndApply: Stage = mode === "generating" ? planning("plan") : [...planning("plan"), this.apply];
-      const group = active.filter(({ step }) => step.mode === mode);
+      const inMode = active.filter(({ step }) => step.mode === mode);
+      await this.settle(
+        inMode.filter(({ step }) => step.isOnlyPlanned),
+        planning("plan"),
+      );
+      const group = inMode.filter(({ step }) => !step.isOnlyPlanned);
       for (const part of groupBy(group, ({ step }) => !step.waitsForAll).values())
         await this.settle(part, planAndApply);
       if (mode !== "normal" && mode !== "no-refresh") continue;

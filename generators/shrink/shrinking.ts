@@ -6,6 +6,7 @@ import { schemaFlaw } from "../../model/scenario/flaws.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import * as formula from "./formula.js";
 import * as hinted from "./hinted.js";
+import * as modules from "./module.js";
 import * as structure from "./structure.js";
 import * as types from "./types.js";
 import * as values from "./values.js";
@@ -54,7 +55,7 @@ const REDUCTIONS: readonly Pass[] = [
   values.simplifyKeys,
 ];
 
-/** The same for a real provider or a module, whose types stay as they are. */
+/** The same for a real provider, whose types stay as they are. */
 const HINTED_REDUCTIONS: readonly Pass[] = [
   structure.dropSteps,
   types.dropTopFields,
@@ -118,7 +119,20 @@ export const PROVIDER_SHRINKING: Shrinking = {
   flaw: flawOf,
 };
 
-export const MODULE_SHRINKING: Shrinking = { ...PROVIDER_SHRINKING, traits: moduleTraits };
+export const MODULE_SHRINKING: Shrinking = {
+  ...PROVIDER_SHRINKING,
+  reductions: [
+    structure.dropSteps,
+    types.dropTopFields,
+    modules.dropElements,
+    hinted.holdStill,
+    values.dropValues,
+    values.simplifyValues,
+    hinted.leaveBoundaries,
+    modules.plainerText,
+  ],
+  traits: moduleTraits,
+};
 
 /** Where two traits can stand in for each other, the cheaper is the one that a finding is reported in. */
 const COSTS: Partial<Record<string, number>> = {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Source } from "../../hcl/read/blocks.js";
 import { isAtLeast, type Release } from "../../model/release.js";
@@ -14,7 +14,7 @@ const MAX_FILES = 5000;
 export const FOLDER_FILE: FileKind = { noun: "file", maxMebibytes: MAX_BYTES / MIB };
 
 const CONFIG_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/s;
-const VARIABLES_FILE = /^terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$/;
+export const VARIABLES_FILE = /^terraform\.tfvars(\.json)?$|\.auto\.tfvars(\.json)?$/;
 /** Test files are among these because `get` installs the modules that they name. */
 const NEVER_COPIED = /^\.(git|terraform|terraform\.lock\.hcl)$|\.tfstate($|\.)|\.(tf|tofu)(test|query)\.(hcl|json)$/;
 
@@ -56,7 +56,9 @@ export class FolderCopy {
     const stats = statSync(place.path, { throwIfNoEntry: false });
     if (stats?.isDirectory()) {
       const real = realpathSync(place.path);
-      if (ancestors.includes(real)) return;
+      // planfuzz may be installed in the very folder that it checks.
+      const isOurs = basename(real) === "node_modules" && existsSync(join(real, "planfuzz"));
+      if (ancestors.includes(real) || isOurs) return;
       for (const name of readdirSync(real)) this.add(within(place, name), [...ancestors, real]);
     } else if (stats?.isFile() && !CONFIG_FILE.test(basename(place.copy))) {
       this.bytes += stats.size;

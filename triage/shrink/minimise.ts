@@ -80,7 +80,8 @@ export class Minimiser {
       (!named || bestFit([named], ...viewsOf(one.scenario, one.violation)) !== undefined);
     const isStillNew = (one: Hit): boolean =>
       one.root === one.violation && !viewsOf(one.scenario, one.violation).some(this.isKnown) && keepsName(one);
-    const focused = await this.descend(hit, [focusOn(hit.violation)], isStillNew);
+    const { focus = focusOn } = targetKindOf(hit.scenario);
+    const focused = await this.descend(hit, [focus(hit.violation)], isStillNew);
     const reduced = await this.descend(focused, targetKindOf(hit.scenario).shrinking.reductions, isStillNew);
     const plainest = await this.simplify(reduced, isStillNew, keepsName);
     const confirmed = (await this.confirm(plainest, 2)) ?? { ...hit, flaky: true };
