@@ -17,9 +17,10 @@ interface ExportFlags extends TargetFlags {
   readonly engine?: string;
   readonly corpus?: string;
   readonly timeout?: number;
+  readonly goTest?: boolean;
 }
 
-const EXPORT_FLAGS = ["provider", "module", "simulate", "var-file", "hints", "pass-env"];
+const EXPORT_FLAGS = ["provider", "module", "simulate", "var-file", "hints", "pass-env", "allow-real"];
 
 const NEEDS: Readonly<Record<Form, string>> = {
   "built-in": "only the engine",
@@ -31,11 +32,12 @@ export function addExportCommand(program: Command): void {
   const command = program
     .command("export")
     .description(
-      "write a folder for a maintainer: the steps, a script that shows the defect, a log and an issue draft. For a module, a test",
+      "write a folder for a maintainer: the steps, a script that shows the defect, a log and an issue draft. For a module or your own provider, a test",
     )
     .argument("<file>", ID_HELP, nonEmpty)
-    .requiredOption("--out <dir>", "a new or empty folder. With --module, the folder for the test", nonEmpty)
+    .requiredOption("--out <dir>", "a new or empty folder. For a test, the folder to add it to", nonEmpty)
     .addOption(oneEngine("default: one that shows the defect"))
+    .option("--go-test", "write a terraform-plugin-testing test. The default with --provider and --allow-real")
     .addOption(shared.corpus())
     .addOption(shared.timeout())
     .action(exportAction);
@@ -52,11 +54,16 @@ async function exportAction(name: string, flags: ExportFlags): Promise<void> {
   const onInstall = (release: string): void => void process.stderr.write(`installing ${release}\n`);
   const options = { ...targetOptions(flags), engine: flags.engine, timeoutMs, onInstall, signal };
   checkTarget(options);
-  if (options.module) {
-    const path = await (await import("../export/module-test.js")).exportTest(defect, out, options);
-    return print([printable(`Exported ${defect.id} to ${path}. That test fails until the module is fixed.`)]);
+  if (flags.goTest && (options.module || !flags.provider)) {
+    throw new InputError("--go-test needs --provider, and does not go with --module");
   }
-  if (options.hints ?? options.passEnv) throw new InputError("export takes --hints and --pass-env only with --module");
+  if (options.module || flags.goTest || (flags.provider && options.allowReal)) {
+    const path = await (await import("../export/regression-test.js")).exportTest(defect, out, options);
+    const subject = options.module ? "module" : "provider";
+    return print([printable(`Exported ${defect.id} to ${path}. That test fails until the ${subject} is fixed.`)]);
+  }
+  if (options.hints ?? options.passEnv)
+    throw new InputError("export takes --hints and --pass-env only with --module or --go-test");
   const exporting = exportDefect(defect, out, { ...options, provider: flags.provider?.[0] });
   const { form, engine, provider } = await exporting.catch((error: unknown) => {
     throw signal.aborted ? new EnvironmentError("interrupted, and nothing was written") : error;

@@ -39,7 +39,10 @@ export function targetFlags(): Option[] {
     ...realFlags(),
     repeatable("--resource <type>", "fuzz only this resource type of the provider"),
     new Option("--module <dir>", "fuzz this module's input variables"),
-    new Option("--upgrade-from <version>", "a folder or Git ref: check that upgrading from it destroys nothing"),
+    new Option(
+      "--upgrade-from <version>",
+      "a module's folder or Git ref, or a provider's build: check that upgrading from it is quiet",
+    ),
     new Option("--hints <file>", "valid values for the provider's attributes or the module's variables"),
     new Option("--against <engine>", "compare each case's actions and values with this engine's"),
   ];

@@ -25,6 +25,8 @@ export const violationShape = z.strictObject({
   circumstances: z.array(z.string()).optional(),
   expected: evidence,
   observed: evidence,
+  history: z.array(z.tuple([z.string(), evidence])).optional(),
+  suspect: z.string().optional(),
 });
 
 const defectShape: z.ZodType<Defect> = z.strictObject({

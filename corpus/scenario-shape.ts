@@ -11,6 +11,7 @@ import {
   REPEATS,
   type Resource,
   type Scenario,
+  SEQUELS,
   type Step,
   UPSTREAM,
 } from "../model/scenario/scenario.js";
@@ -166,6 +167,7 @@ export const scenarioShape: z.ZodType<Scenario> = z
     provider: providerSource.optional(),
     module: flag,
     twin: flag,
+    sequels: z.array(z.enum(SEQUELS)).max(SEQUELS.length).optional(),
     formula: formulaShape.optional(),
   })
   .superRefine(
@@ -189,6 +191,7 @@ function overreach(scenario: Scenario): string | undefined {
   const { schemas, steps, provider, module } = scenario;
   if (provider && module) return "it can't be for both a provider and a module";
   if (!provider && Object.values(schemas).some(({ real }) => real)) return "a real type needs a provider";
+  if (scenario.sequels && !provider) return "sequels need a provider";
   const isBare = steps.length === 1 && steps[0]?.resources.length === 0 && !provider && !module && !scenario.twin;
   if (scenario.formula && !isBare) return "a formula stands alone, in one step";
   const hasGraph = scenario.twin || steps.some(({ calls, forgotten, mistake }) => calls || forgotten || mistake);

@@ -23,6 +23,17 @@ export interface Hints {
   of(type: string): Hint;
   /** What never settles, by design: top-level attributes, or for a module `ADDRESS` and `ADDRESS.ATTRIBUTE`. */
   unsettled(type: string): string[];
+  life(type: string): Life;
+}
+
+/** What a schema does not say about the objects of a type. */
+export interface Life {
+  /** The form of the id to import, as `{zone}/{id}`. False where the type is not to be imported. */
+  readonly importId?: string | false;
+  /** The top-level attributes that the remote system does not give back. */
+  readonly unreadable: readonly string[];
+  /** The object is only in the state, or stays when it is destroyed. */
+  readonly lives?: "in-state" | "forever";
 }
 
 /** A fixed resource that generated ones refer to. */

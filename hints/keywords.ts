@@ -45,7 +45,13 @@ export const KEYWORDS = {
   minProperties: ["map"],
   maxProperties: ["map"],
   unsettled: ["object"],
+  unreadable: ["object"],
+  importId: ["object"],
+  lives: ["object"],
 } as const satisfies Record<string, readonly Kind[] | undefined>;
+
+/** Those that are about a resource type as a whole. */
+export const TOP_KEYWORDS: readonly string[] = ["unsettled", "unreadable", "importId", "lives"];
 
 export type Keyword = keyof typeof KEYWORDS;
 

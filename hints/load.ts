@@ -6,8 +6,9 @@ import { bodyOf, fieldsOf, isBlock, kindOf, type Type } from "../model/values/ty
 import { PACKAGE_ROOT } from "../support/package.js";
 import { type Dictionary, lookup, mapValues } from "../support/records.js";
 import { suggestion } from "../support/suggestion.js";
-import { ANYTHING, type Hint, type Hints } from "./hint.js";
+import { ANYTHING, type Hint, type Hints, type Life } from "./hint.js";
 import { Json } from "./json.js";
+import { readLife } from "./life.js";
 import { Prerequisites, resourceType } from "./prerequisites.js";
 import { HintReader } from "./read-hint.js";
 import { isAttribute, unlessOutdated } from "./read-value.js";
@@ -24,6 +25,8 @@ interface Target {
   readonly schemas: Dictionary<Schema>;
   /** The body of its `provider` block. */
   readonly settings?: Type;
+  /** The text of a hints file with what was learnt from the provider. It lies under the others. */
+  readonly learnt?: string;
   /** Of a module's resources, without instance keys. */
   readonly addresses?: readonly string[];
   /** Why a simulation can't give a type's attribute this value, if it can't. */
@@ -32,11 +35,15 @@ interface Target {
 
 /** The hints shipped for a provider, if any, with those of `file` over them. */
 export async function loadHints(
-  file: string | undefined,
-  { provider, schemas: all, settings = "dynamic", addresses = [], simulationProblem }: Target,
+  file: string | Json | undefined,
+  { provider, schemas: all, settings = "dynamic", addresses = [], simulationProblem, learnt }: Target,
 ): Promise<Hints> {
   const schemas = mapValues(all, (schema) => (schema.dataSource ? undefined : schema));
-  const roots = [await readShipped(provider), file === undefined ? undefined : Json.read(file, false)];
+  const roots = [
+    learnt === undefined ? undefined : Json.parse({ file: "the learnt hints", text: learnt, isShipped: true }),
+    await readShipped(provider),
+    typeof file === "string" ? Json.read(file, false) : file,
+  ];
   const files = roots.flatMap((root) => (root ? [{ root, sections: readSections(root, provider) }] : []));
   const section = (name: string): [string, Json][] =>
     files.flatMap(({ sections }) => [...(sections.get(name)?.members() ?? [])]);
@@ -57,11 +64,14 @@ export async function loadHints(
   const written = provider ? section("resources") : variables.map((json): [string, Json] => [VARIABLES, json]);
   const hints = new Map<string, Hint>();
   const unsettled = new Map<string, string[]>();
+  const lives = new Map<string, Life>();
   for (const [name, at] of new Map(written)) {
     const parts = written.flatMap(([other, json]) => (other === name ? [json] : []));
     const hint = unlessOutdated(parts, () => {
       const type = resourceType(schemas, name, at);
-      const listed = reader.layers(parts, type).top("unsettled")?.items() ?? [];
+      const layers = reader.layers(parts, type);
+      lives.set(name, readLife(layers, provider ? type : undefined));
+      const listed = layers.top("unsettled")?.items() ?? [];
       unsettled.set(
         name,
         listed
@@ -87,6 +97,7 @@ export async function loadHints(
     }),
     of: (type) => hints.get(type) ?? ANYTHING,
     unsettled: (type) => unsettled.get(type) ?? [],
+    life: (type) => lives.get(type) ?? { unreadable: [] },
   };
 }
 

@@ -5,7 +5,7 @@ import { type Dictionary, lookup } from "../support/records.js";
 import { suggestion } from "../support/suggestion.js";
 import { ANYTHING, childSlot, type Group, type Hint, JSON_TYPES, type JsonType, type Rule, type Slot } from "./hint.js";
 import type { Json, Source } from "./json.js";
-import { KEYWORDS, type Keyword, type Layer, Layers, preferOwn } from "./keywords.js";
+import { KEYWORDS, type Keyword, type Layer, Layers, preferOwn, TOP_KEYWORDS } from "./keywords.js";
 import { proven } from "./possible.js";
 import type { Prerequisites } from "./prerequisites.js";
 import { readNumberRule, readStringRule } from "./read-scalar.js";
@@ -153,7 +153,7 @@ function refuseUnsuited({ layers }: Layers, { type, owner }: Target): void {
   const kind = kindOf(type);
   for (const [keyword, json] of layers.flatMap((layer) => [...layer])) {
     const suited: readonly Kind[] | undefined = KEYWORDS[keyword as Keyword];
-    if (keyword === "unsettled" && owner) json.fail("belongs at the top of a resource type's hint");
+    if (TOP_KEYWORDS.includes(keyword) && owner) json.fail("belongs at the top of a resource type's hint");
     if (!suited || kind === "dynamic" || suited.includes(kind)) continue;
     const advice = kind === "list" || kind === "set" ? '. Hints for its elements go under "items"' : "";
     json.fail(`this keyword is for type ${suited.join(" or ")}, and the attribute's type is ${kind}${advice}`);

@@ -2,7 +2,7 @@ import stringify from "json-stringify-pretty-compact";
 import type { Constraint } from "../model/values/constraint.js";
 import { bodyOf, type Field, fieldsOf, isCollection, kindOf, type Type } from "../model/values/type.js";
 import { InputError } from "../support/errors.js";
-import { type Dictionary, lookup } from "../support/records.js";
+import { type Dictionary, lookup, without } from "../support/records.js";
 import { suggestion } from "../support/suggestion.js";
 import { derivedHint } from "./derived.js";
 import { type Hints, isPlumbing, requiredNames } from "./hint.js";
@@ -18,15 +18,29 @@ const HEADER = [
 /** Some providers nest blocks in themselves, which would fill thousands of pages. */
 const DEEPEST = 3;
 
+/** The keywords of a hint, as plain JSON. */
+export type LearntHint = Dictionary<unknown>;
+
+/** The sections of a hints file that hold what was learnt from a provider. */
+export interface Learnt {
+  readonly prerequisites: Dictionary<unknown>;
+  readonly resources: Dictionary<LearntHint>;
+}
+
 /** A hints file that lists what can be set, and that loads as it is. `shipped` has no user's file over it. */
-export function starterHints(shipped: Hints, types: readonly string[] = Object.keys(shipped.schemas).sort()): string {
+export function starterHints(
+  shipped: Hints,
+  types: readonly string[] = Object.keys(shipped.schemas).sort(),
+  learnt: Learnt = { prerequisites: {}, resources: {} },
+): string {
   const resources = [...new Set(types)].flatMap((name) => {
     const type = lookup(shipped.schemas, name)?.type;
     if (!type) {
       const advice = suggestion(name, Object.keys(shipped.schemas));
       throw new InputError(`${shipped.provider} has no resource type ${JSON.stringify(name)}.${advice}`);
     }
-    const attributes = attributeLines(type, 0);
+    const { properties, ...others } = lookup(learnt.resources, name) ?? {};
+    const attributes = attributeLines(type, 0, properties);
     // A live line would replace a shipped hint, and with it the bounds that keep a run safe.
     const lines = shipped.types.includes(name)
       ? [
@@ -34,9 +48,13 @@ export function starterHints(shipped: Hints, types: readonly string[] = Object.k
           ...attributes.map((line) => `// ${line}`),
         ]
       : attributes;
-    return member(name, member("properties", lines));
+    return member(name, [...member("properties", lines), ...keywordLines(others)]);
   });
-  return fileOf(['"provider": {},', '"prerequisites": {},', ...member("resources", resources)]);
+  return fileOf([
+    '"provider": {},',
+    ...keywordLines({ prerequisites: learnt.prerequisites }),
+    ...member("resources", resources),
+  ]);
 }
 
 /** A hints file with what a run derives from the module by itself. */
@@ -57,24 +75,31 @@ function annotated([first, ...rest]: readonly string[], field: Field, isRequired
   return [`${first} // ${describe(field)}${isRequired ? ", required" : ""}`, ...rest];
 }
 
-function attributeLines(body: Type, depth: number): string[] {
+function keywordLines(keywords: LearntHint): string[] {
+  return Object.entries(keywords).flatMap(([name, json]) =>
+    `${JSON.stringify(name)}: ${stringify(json, { maxLength: 100 })},`.split("\n"),
+  );
+}
+
+function attributeLines(body: Type, depth: number, learnt: unknown = {}): string[] {
   const required = requiredNames(body, {});
   return Object.entries(fieldsOf(body)).flatMap(([name, field]) => {
     if (field.presence === "computed" || isPlumbing(name, field)) return [];
-    return annotated(hintLines(name, field, depth), field, required.includes(name));
+    return annotated(hintLines(name, field, depth, lookup(learnt as LearntHint, name)), field, required.includes(name));
   });
 }
 
-function hintLines(name: string, field: Field, depth: number): string[] {
+function hintLines(name: string, field: Field, depth: number, learnt: unknown): string[] {
   const { type } = field;
-  const inner = depth < DEEPEST ? attributeLines(bodyOf(field), depth + 1) : [];
+  const wrapper = isCollection(type) && (type.kind === "map" ? "additionalProperties" : "items");
+  const outer = (learnt || {}) as LearntHint;
+  const { properties, ...others } = ((wrapper ? lookup(outer, wrapper) : outer) ?? {}) as LearntHint;
+  const inner = depth < DEEPEST && learnt !== false ? attributeLines(bodyOf(field), depth + 1, properties) : [];
   if (inner.length > 0) {
-    const properties = member("properties", inner);
-    return member(
-      name,
-      isCollection(type) ? member(type.kind === "map" ? "additionalProperties" : "items", properties) : properties,
-    );
+    const body = [...member("properties", inner), ...keywordLines(others)];
+    return member(name, wrapper ? [...member(wrapper, body), ...keywordLines(without(outer, wrapper))] : body);
   }
+  if (learnt !== undefined) return keywordLines({ [name]: learnt });
   const jsonType = type === "number" ? "integer" : JSON_TYPE_OF[kindOf(type)];
   return [`${JSON.stringify(name)}: ${jsonType ? `{ "type": "${jsonType}" }` : "true"},`];
 }

@@ -18,6 +18,10 @@ import { operationsOrdered } from "./operations-ordered.js";
 import { planEqualsApply } from "./plan-equals-apply.js";
 import { planTextTrue } from "./plan-text-true.js";
 import type { Property } from "./property.js";
+import { dataSourceAgrees } from "./provider/data-source-agrees.js";
+import { driftIsRepaired } from "./provider/drift-is-repaired.js";
+import { importRoundTrips, importUnchecked } from "./provider/import-round-trips.js";
+import { updatesApply } from "./provider/updates-apply.js";
 import { rejectsInvalid } from "./rejects-invalid.js";
 import { safeguardsHold } from "./safeguards-hold.js";
 import { sensitiveHidden } from "./sensitive-hidden.js";
@@ -35,9 +39,13 @@ export const PROPERTIES: readonly Property[] = [
   rejectsInvalid,
   safeguardsHold,
   objectsTracked,
+  updatesApply,
   planEqualsApply,
   operationsOrdered,
   idempotent,
+  importRoundTrips,
+  driftIsRepaired,
+  dataSourceAgrees,
   ignoredHiddenFromProvider,
   matchesOracle,
   equivalentsAgree,
@@ -48,6 +56,7 @@ export const PROPERTIES: readonly Property[] = [
   simulatedValue,
   changesEveryApply,
   upgradeUpdates,
+  importUnchecked,
   enginesAgree,
 ];
 

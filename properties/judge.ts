@@ -58,7 +58,7 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace, against?:
   );
   const isGenerated = scenario !== undefined || trace.steps.some(({ declared }) => declared?.twins);
   return {
-    violations: uniqueBy(violations, ({ expected: _, observed: __, ...place }) => JSON.stringify(place)),
+    violations: uniqueBy(violations, ({ expected: _, observed: __, history: ___, ...place }) => JSON.stringify(place)),
     rejection: failures.find(
       ({ kind, phase, summary }) =>
         kind === "refusal" && phase !== "replan" && (!isGenerated || summary === INCOMPLETE),

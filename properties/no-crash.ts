@@ -6,8 +6,9 @@ export const noCrash: Property = {
   rule: "Neither planning nor applying panics or hangs. The crash banner itself says that a panic is always a bug.",
   judgesInvalid: true,
   applies: () => true,
-  check: ({ failures }) =>
-    failures
+  check: (step, { trace }) =>
+    [step, ...((step === trace.steps.at(-1) && trace.sequel) || [])]
+      .flatMap(({ failures }) => failures)
       .filter(({ kind }) => kind === "crash" || kind === "hang")
       .map((failure) =>
         breachBy(failure, `the ${failure.phase === "apply" ? "apply" : "plan"} ends, with or without an error`),

@@ -2,6 +2,7 @@ import type { Apply, Milestone, StepTrace, StoredObject } from "../model/trace/t
 import { currentAt, isManaged } from "../model/trace/trace.js";
 import { textOf } from "../model/values/value.js";
 import type { Breach, Property } from "./property.js";
+import { goneBreaches } from "./provider/gone.js";
 import { CONTRACT } from "./shared/sources.js";
 
 /** After any apply, a failed one too, the state has the objects that exist, as the provider left them. */
@@ -13,7 +14,8 @@ export const objectsTracked: Property = {
     "with its object and given back in every call about it, as its identity is. The state also names the provider " +
     "configuration that an object was last applied with.",
   applies: ({ apply, lostPrivateData }) => apply !== undefined || Boolean(lostPrivateData?.length),
-  check: (step) => [
+  check: (step, whole) => [
+    ...goneBreaches(step, whole, "Delete"),
     ...(step.apply
       ? [
           ...droppedObjects(step, step.apply),

@@ -55,11 +55,13 @@ export function renderSteps(hcl: readonly (readonly string[])[], colors: Colors)
 
 export function violationRows(violation: Violation | undefined): Row[] {
   if (!violation) return [];
-  const { expected, observed } = violation;
+  const { expected, observed, history = [], suspect } = violation;
   return [
     ["place", placeOf(violation)],
     ["expected", writeEvidence(expected)],
     ["observed", writeEvidence(observed)],
+    ["history", history.map(([label, held]) => `${label}: ${writeEvidence(held)}`).join("\n") || undefined],
+    ["look at", suspect],
   ];
 }
 

@@ -16,7 +16,7 @@ export function checkTarget({
   const problem = [
     module && resources && "--resource chooses among a provider's types, and does not go with --module",
     !module && simulate && "--simulate needs --module",
-    !module && upgradeFrom !== undefined && "--upgrade-from needs --module",
+    !module && providers.length === 0 && upgradeFrom !== undefined && "--upgrade-from needs --module or --provider",
     against &&
       (module || providers.length > 0) &&
       "--against compares engines on generated schemas, and does not go with --module or --provider",

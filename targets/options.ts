@@ -18,7 +18,7 @@ export interface TargetOptions extends RealOptions {
   readonly resources?: readonly string[];
   /** The folder of a module whose variables are fuzzed. */
   readonly module?: string;
-  /** The version to upgrade from: for a module, a folder or a Git ref. */
+  /** The version to upgrade from: for a module, a folder or a Git ref, and for a provider, another build or release. */
   readonly upgradeFrom?: string;
   /** Another engine, given as for `engines`, whose actions and values each case is compared with. */
   readonly against?: string;
@@ -27,4 +27,4 @@ export interface TargetOptions extends RealOptions {
 }
 
 /** The options, as a command that opens a target passes them on. */
-export type OpenOptions = TargetOptions & { readonly signal?: AbortSignal };
+export type OpenOptions = TargetOptions & { readonly signal?: AbortSignal; readonly batchSize?: number };

@@ -1,7 +1,7 @@
 import { PROVIDER_HOST } from "../engine/parse/output.js";
 import type { Evidence } from "../model/findings/violation.js";
-import type { Trace } from "../model/trace/trace.js";
-import { mapChildren, stringOf, type Value } from "../model/values/value.js";
+import type { StepTrace, Trace } from "../model/trace/trace.js";
+import { holdsSensitive, mapChildren, stringOf, type Value } from "../model/values/value.js";
 import type { Verdict } from "../properties/judge.js";
 import type { Dictionary } from "../support/records.js";
 import { redact } from "../support/redact.js";
@@ -34,9 +34,11 @@ export function reportable(
   const { violations, rejection } = verdict;
   return {
     ...verdict,
-    violations: violations.map(({ path, expected, observed, ...rest }) => {
+    violations: violations.map(({ path, expected, observed, history, ...rest }) => {
       // A state has no marks, so the value beside a sensitive one may be just as secret.
-      const isSecret = [expected, observed].some((one) => typeof one !== "string" && one.sensitive);
+      const isSecret = [expected, observed, ...(history ?? []).map(([, held]) => held)].some(
+        (one, at) => typeof one !== "string" && (at < 2 ? one.sensitive : holdsSensitive(one)),
+      );
       const evidence = (shown: Evidence): Evidence =>
         typeof shown === "string" ? text(shown) : value(hasSecrets && isSecret ? { ...shown, sensitive: true } : shown);
       const place = path?.map((key) => (typeof key === "string" ? text(key) : key));
@@ -46,19 +48,24 @@ export function reportable(
         path: place,
         expected: evidence(expected),
         observed: evidence(observed),
+        ...(history && { history: history.map(([label, held]) => [label, evidence(held)] as const) }),
       };
     }),
     rejection: rejection && { ...rejection, summary: text(rejection.summary), detail: text(rejection.detail) },
-    outputs: trace.steps.map(({ index, printed, failures }) =>
-      violations.some(({ step }) => step === index)
+    outputs: trace.steps.map((own) =>
+      violations.some(({ step }) => step === own.index)
         ? abridged(
-            text(printed.replace(PROVIDER_HOST, "") + failures.map(({ stack = "" }) => stack).join(""))
+            text([own, ...((own === trace.steps.at(-1) && trace.sequel) || [])].map(printedIn).join(""))
               .replace(/\n{3,}/g, "\n\n")
               .trim(),
           )
         : undefined,
     ),
   };
+}
+
+function printedIn({ printed, failures }: StepTrace): string {
+  return printed.replace(PROVIDER_HOST, "") + failures.map(({ stack = "" }) => stack).join("");
 }
 
 function abridged(text: string): string {

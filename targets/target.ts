@@ -27,8 +27,10 @@ export interface Target {
   readonly remarks?: readonly string[];
   /** The properties that were asked for, so that a run in which one judges no case has not checked enough. */
   readonly mustApply?: readonly string[];
-  /** A test file for the user's own suite, which fails by this violation. */
-  regressionTest?(id: string, scenario: Scenario, violation: Violation): Promise<string>;
+  /** A test file for the user's own suite in `folder`, which fails by this violation. */
+  regressionTest?(id: string, scenario: Scenario, violation: Violation, folder: string): Promise<string>;
+  /** The most batches that shrinking one hit may take. Default: as many as it needs. */
+  readonly shrinkBudget?: number;
   /** The most cases that suit one batch, of those that are drawn with these features. */
   batchSize(features?: readonly Feature[]): number;
   generate(seed: string, number: number, features: readonly Feature[]): Scenario | Promise<Scenario>;
@@ -36,6 +38,8 @@ export interface Target {
   functions?(features: readonly Feature[]): Promise<readonly string[]>;
   /** Why a scenario must not run here: it is for another target, or strays from the hints. */
   objection(scenario: Scenario): string | undefined;
+  /** Why a scenario that may run is not worth trying while shrinking: it would most likely be refused. */
+  doubt?(scenario: Scenario): string | undefined;
   /** Runs scenarios, as one batch where they can share one. */
   judge(scenarios: readonly Scenario[], options?: JudgeOptions): Promise<CaseResult[]>;
 }
@@ -55,16 +59,22 @@ export interface TargetKind {
   readonly shrinking: Shrinking;
   /** The first, bold cuts down to a violation. Default: `focusOn`. */
   readonly focus?: (violation: Violation) => Pass;
+  /** The scenario without what can have no part in a violation. */
+  narrowed?(scenario: Scenario, violation: Violation): Scenario;
+  /** Where a violation's place and symptom are enough to tell its defect: the traits that say so, and nothing else. */
+  generalTrigger?(scenario: Scenario, violation: Violation): string[] | undefined;
+  /** A new finding in one line, if not by its signature. */
+  summarise?(scenario: Scenario, violation: Violation): string | undefined;
   /** Whether a command may rightly be slow, so that only the whole timeout tells a hang. */
   readonly mayBeSlow: boolean;
   /** The same on the synthetic provider, which keeps the contract: what shows there too is the engine's doing. */
-  syntheticTwins(scenario: Scenario): Scenario[];
+  syntheticTwins(scenario: Scenario, violation: Violation): Scenario[];
   /** What a finding says of its target. `provider` is the one that the run is on. */
   blame(defect: Defect, provider: Provider | undefined): Pick<Finding, "provider" | "blame">;
   /** Whether a refusal is that of a validator, which is the usual fix in a provider or a module. */
   isValidation(rejection: Failure): boolean;
-  /** Whether `export` writes a test, for which it needs the target. */
-  readonly isExportedAsTest?: true;
+  /** The name of the test that `export` writes, if it writes one. For that it needs the target. */
+  testFile?(id: string): string;
   /** Why no folder can be exported for the finding with this id, if none can. */
   exportObstacle(scenario: Scenario, id: string): string | undefined;
   /** The schemas that the synthetic provider serves for it, if that provider has a part in it. */

@@ -7,6 +7,7 @@ import { noticeNames } from "../properties/all.js";
 import { EnvironmentError } from "../support/errors.js";
 import type { Dictionary } from "../support/records.js";
 import { unlessAborted } from "../support/unless-aborted.js";
+import { targetKindOf } from "../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../targets/run-cases.js";
 import { judgeAlone, type Target } from "../targets/target.js";
 import type { KnownDefects, Match } from "./known/known-defects.js";
@@ -73,10 +74,11 @@ export class Triage {
     this.rejectedInARow = isRefused ? this.rejectedInARow + 1 : 0;
     if (isRefused && this.rejectedInARow % SUSPICIOUS_STREAK === 0) this.start(this.requireWorkingEngine());
     for (const violation of rootViolations(violations)) {
-      const symptom = `${violation.property}: ${violation.symptom}`;
+      const { generalTrigger, narrowed } = targetKindOf(scenario);
+      const symptom = `${violation.property}: ${violation.symptom} ${generalTrigger?.(scenario, violation) ?? ""}`;
       const hits = this.waiting.get(symptom) ?? [];
       this.waiting.set(symptom, hits);
-      const hit = { scenario, violation, number };
+      const hit = { scenario: narrowed?.(scenario, violation) ?? scenario, violation, number };
       // A hit that nothing explains must not wait for a batch of verifications ahead of it to fill.
       if (!this.askAhead(hit) && hits.length > 0) this.verifier.flush();
       if (hits.push(hit) === 1) this.start(this.workOff(hits));

@@ -77,8 +77,10 @@ class Batch {
     try {
       let active = runningCases.filter((running) => running.advance());
       while (active.length > 0) {
-        await this.step(active);
-        active = active.filter((running) => running.advance());
+        const turn = Math.min(...active.map((running) => running.turn));
+        const due = new Set(active.filter((running) => running.turn === turn));
+        await this.step([...due]);
+        active = active.filter((running) => !due.has(running) || running.advance());
       }
     } catch (error) {
       const { signal, hasty } = this.options;

@@ -72,7 +72,8 @@ export class Commands {
     const remotely = isLarge && workspace.engine.release.product === "terraform";
     if (remotely) await workspace.serveState(this.signal);
     workspace.provider.serve(group);
-    workspace.folder.load({ ...contentsOf(group, ({ step }) => step), remotely });
+    const states = group.map(({ step, state }) => step.plansFrom ?? state);
+    workspace.folder.load({ ...contentsOf(group, ({ step }) => step), states, remotely });
     const own = phase === "plan" ? group.flatMap(({ step, prefix }) => step.flags?.(prefix) ?? []) : [];
     const flags = [...commonFlags(workspace, pace), ...MODE_FLAGS[group[0]?.step.mode ?? "normal"], ...own];
     const planned = await this.run(group, phase, [
@@ -114,7 +115,7 @@ export class Commands {
     const textOf = summary && textsIn(this.planText);
     for (const running of group) {
       const text = textOf && { ...textOf(running.naming), summary: group.length === 1 ? summary : undefined };
-      const plan = { ...this.reading("plan", () => planOf(running.naming)), text };
+      const plan = { ...this.reading("plan", () => planOf(running.planNaming)), text };
       running.record(phase === "plan" ? { plan } : { replan: plan.changes.filter(({ action }) => action !== "no-op") });
     }
     // A plan that should have been refused is never applied.
@@ -224,6 +225,6 @@ export function contentsOf(group: readonly RunningCase[], pick: (running: Runnin
     directory: group[0] && pick(group[0]).directory,
     listsFiles: group.some((running) => pick(running).listsFiles),
     modules: group.flatMap((running) => pick(running).modules?.(running.prefix) ?? []),
-    providers: group[0]?.prepared.providers,
+    providers: group[0] && (pick(group[0]).providers ?? group[0].prepared.providers),
   };
 }

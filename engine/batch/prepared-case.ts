@@ -1,5 +1,7 @@
 import type { Mode } from "../../model/scenario/scenario.js";
 import type { Declared } from "../../model/trace/declared.js";
+import type { Purpose } from "../../model/trace/sequel.js";
+import type { Trace } from "../../model/trace/trace.js";
 import type { Ignore } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { SimulatedProviders } from "../../provider/simulated/providers.js";
@@ -26,6 +28,21 @@ export interface PreparedCase {
   readonly reach?: "scratch" | "world";
   /** The configuration to destroy them with. Default: the last one that was applied. */
   readonly teardown?: Configuration;
+  /** More steps, each chosen by what has happened so far. They come after the others, also after one that failed. */
+  sequel?(progress: Progress): Iterator<PreparedSequel, void>;
+}
+
+/** A case as it stands at the moment of asking. */
+export interface Progress {
+  readonly prefix: string;
+  readonly state: State;
+  /** The state that each of its own steps began with. */
+  readonly earlierStates: readonly State[];
+  trace(): Trace;
+}
+
+export interface PreparedSequel extends PreparedStep {
+  readonly purpose: Purpose;
 }
 
 /** An entry of the list that `init` keeps of the modules that it has installed. */
@@ -45,6 +62,8 @@ export interface Configuration {
   readonly directory?: string;
   /** Whether it may list the files of its root module, so that the state must not be among them. */
   readonly listsFiles?: boolean;
+  /** In place of the case's own. The same for all the cases that share a command. */
+  readonly providers?: readonly Provider[];
   /** Its child modules, at any depth. */
   modules?(prefix: string): ModuleRecord[];
 }
@@ -60,6 +79,10 @@ export interface PreparedStep extends Configuration {
   readonly waitsForAll?: boolean;
   /** Its plan is all that is wanted of it. */
   readonly isOnlyPlanned?: boolean;
+  /** For a step that is only planned: a state in place of the case's, which stays the record of what exists. */
+  readonly plansFrom?: State;
+  /** Those of its plan, where it has other `providers` than the case. */
+  readonly schemas?: Dictionary<Schema>;
   /** More flags for the first plan. */
   flags?(prefix: string): string[];
   /** Makes happen whatever comes before the step, and returns the state to plan from. */

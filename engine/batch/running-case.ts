@@ -1,8 +1,9 @@
+import { type SequelStep, STAGES } from "../../model/trace/sequel.js";
 import type { Failure, Snapshot, StepTrace, Trace } from "../../model/trace/trace.js";
 import { Simulator } from "../../provider/simulator.js";
 import { EMPTY_STATE, Naming, partsOfState, type State, storedObjects, storedOutputs } from "../parse/state.js";
 import { aboutToBeForgotten, type Forgotten, withForgotten } from "./forgotten.js";
-import type { Configuration, PreparedCase, PreparedStep } from "./prepared-case.js";
+import type { Configuration, PreparedCase, PreparedSequel, PreparedStep } from "./prepared-case.js";
 
 /** One case on its way through a batch: its state, its remote system and what has been observed of it. */
 export class RunningCase {
@@ -17,7 +18,11 @@ export class RunningCase {
   isApplying: boolean = false;
   private forgotten: Forgotten[] = [];
   private written?: { readonly of: Configuration; readonly files: ReturnType<Configuration["files"]> };
-  private steps: readonly StepTrace[] = [];
+  readonly earlierStates: State[] = [];
+  /** Those of the sequel too. */
+  private steps: readonly (StepTrace | SequelStep)[] = [];
+  private current?: PreparedStep | PreparedSequel;
+  private sequel?: Iterator<PreparedSequel, void>;
 
   constructor(
     readonly prepared: PreparedCase,
@@ -32,17 +37,33 @@ export class RunningCase {
   /** Begins the next step, unless there is none or a failure has ended the case. */
   advance(): boolean {
     const index = this.steps.length;
-    const step = this.prepared.steps[index];
-    if (!step || (index > 0 && this.hasFailed() && !this.isRightlyRefused())) return false;
+    const isOver = this.sequel || (index > 0 && this.hasFailed() && !this.isRightlyRefused());
+    const own = isOver ? undefined : this.prepared.steps[index];
+    if (own) this.earlierStates.push(this.state);
+    else this.sequel ??= this.prepared.sequel?.(this);
+    const later = own ? undefined : this.sequel?.next().value;
+    const step = own ?? later;
+    if (!step) return false;
+    this.current = step;
     this.state = step.prepare?.(this) ?? this.state;
     const { mode, ignores, declared } = step;
     const begun = { index, mode, ignores, declared, before: this.snapshot(), calls: [], failures: [], printed: "" };
-    this.steps = [...this.steps, begun];
+    this.steps = [...this.steps, later ? { ...begun, purpose: later.purpose } : begun];
     return true;
   }
 
   get step(): PreparedStep {
-    return this.prepared.steps[this.observed.index] as PreparedStep;
+    return this.current as PreparedStep;
+  }
+
+  /** A batch takes the lowest first, so that cases which skip a stage of their sequels still share commands. */
+  get turn(): number {
+    return this.current && "purpose" in this.current ? STAGES.indexOf(this.current.purpose.stage) : -1;
+  }
+
+  /** For the current step's plan. */
+  get planNaming(): Naming {
+    return this.step.schemas ? new Naming(this.step.schemas, this.prefix) : this.naming;
   }
 
   /** Every command of a step, and every retry, needs the same files. */
@@ -119,7 +140,10 @@ export class RunningCase {
   }
 
   trace(): Trace {
-    return { schemas: this.prepared.schemas, steps: this.steps };
+    const { schemas } = this.prepared;
+    const sequel = this.steps.filter((step) => "purpose" in step);
+    const steps = this.steps.slice(0, this.steps.length - sequel.length);
+    return sequel.length > 0 ? { schemas, steps, sequel } : { schemas, steps };
   }
 }
 

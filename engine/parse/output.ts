@@ -90,7 +90,7 @@ const CONTRADICTION =
 export const AUTHORED = /^(Error: )?(Invalid value for variable|[\w ]+ (pre|post)condition failed)/;
 
 /** How a provider's SDK says that the provider has a bug, where the provider itself would refuse its input. */
-const PROVIDER_BUG = /is always (an? (error|bug|issue|problem)) (in|with) the provider/;
+export const PROVIDER_BUG: RegExp = /is always (an? (error|bug|issue|problem)) (in|with) the provider/;
 
 const FUNCTION_PANIC = /Call to function "(?:core::)?([\w:]+)" failed: panic in function implementation/;
 

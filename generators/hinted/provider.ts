@@ -11,10 +11,10 @@ import {
   settled,
   sitesOf,
 } from "../../model/scenario/expression.js";
-import type { Resource, Scenario } from "../../model/scenario/scenario.js";
-import { type Ignore, keyOf, type Path } from "../../model/values/path.js";
+import type { Resource, Scenario, Sequel } from "../../model/scenario/scenario.js";
+import { type Ignore, keyOf, type Path, type Traversal } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
-import type { ObjectType } from "../../model/values/type.js";
+import { fieldsAlong, type ObjectType } from "../../model/values/type.js";
 import { InputError } from "../../support/errors.js";
 import { type Dictionary, lookup, mapValues } from "../../support/records.js";
 import { ScenarioArbitrary, sharesOf } from "../arbitrary.js";
@@ -32,12 +32,14 @@ export interface RealTarget {
   /** The resource types to choose from. */
   readonly types: readonly string[];
   readonly hints: Hints;
+  /** What follows the steps, where nothing is ignored. */
+  readonly sequels?: readonly Sequel[];
 }
 
 /** A real provider's resources, with values that keep to its hints. */
 export function providerScenarios(
   features: readonly Feature[],
-  { provider, schemas, types, hints }: RealTarget,
+  { provider, schemas, types, hints, sequels }: RealTarget,
 ): fc.Arbitrary<Scenario> {
   const typeOf = (name: string): ObjectType => {
     const schema = lookup(schemas, name);
@@ -48,7 +50,12 @@ export function providerScenarios(
     const real = random.pick(types);
     const hint = hints.of(real);
     if (hint.length === 0) throw new InputError(`the hints allow no ${real} in this version of ${provider}`);
-    const versions = drawVersions(random, typeOf(real), { type: typeOf(real), hint, isBlock: true });
+    const slot = { type: typeOf(real), hint, isBlock: true };
+    // A failing update hides what would follow it, so some objects are only created.
+    const isOnlyCreated = sequels && (sequels.includes("upgrade") || random.chance(0.1));
+    const versions: Resource[] = isOnlyCreated
+      ? [{ name: FUZZED, type: FUZZED, config: drawHinted(random, slot) }]
+      : drawVersions(random, typeOf(real), slot);
     const needed = neededBy(versions, hints.prerequisites);
     const fixed = needed.map(({ name, config }): Resource => ({ name, type: name, config }));
     const declared = [...needed, { name: FUZZED, type: real }].map(({ name, type }): [string, Schema] => [
@@ -56,7 +63,8 @@ export function providerScenarios(
       { type: cutDown(typeOf(type), usedFields(name, [...fixed, ...versions])), real: type },
     ]);
     const steps = versions.map((version) => ({ mode: "normal" as const, resources: [...fixed, version] }));
-    return { provider, schemas: Object.fromEntries(declared), steps };
+    const later = versions.at(-1)?.ignore ? undefined : sequels;
+    return { provider, schemas: Object.fromEntries(declared), steps, ...(later && { sequels: later }) };
   };
   return new ScenarioArbitrary(sharesOf(features), make, PROVIDER_SHRINKING, (scenario) =>
     strayFromHints(scenario, hints),
@@ -82,8 +90,11 @@ function drawVersions(random: Random, type: ObjectType, slot: Slot): Resource[] 
   const aim = (): Ignore | undefined => {
     const hasFields = Object.keys(type.fields).length > 0;
     const ignore =
-      hasFields && random.chance(0.4) ? drawIgnore(random, { type, versions: configs, touched }) : undefined;
-    return ignore === "all" ? ignore : unlessEmpty(ignore);
+      hasFields && random.chance(0.2) ? drawIgnore(random, { type, versions: configs, touched }) : undefined;
+    // Both engines warn that to ignore what only the provider sets is redundant.
+    const isSettable = (path: Traversal): boolean =>
+      !fieldsAlong(type, path.map(keyOf)).some((field) => field?.presence === "computed");
+    return ignore === "all" ? ignore : unlessEmpty(ignore?.filter(isSettable));
   };
   const lasting = aim();
   const isNamed = configs.some((config) => sitesOf(type, config).some(({ expression }) => expression.unique));

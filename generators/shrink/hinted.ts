@@ -1,8 +1,15 @@
 import { editValues, type Pass, resourcesOf, valuesOf } from "../../model/scenario/edit.js";
+import { unlessEmpty } from "../../model/scenario/edits.js";
 import { childExpressions, type Expression, rewriteAt, settled } from "../../model/scenario/expression.js";
 import { atEachSite } from "./values.js";
 
 // Passes for a real provider's attributes and a module's variables, whose types are not ours to change.
+
+export const dropSequels: Pass = ({ sequels = [] }) =>
+  [sequels, ...sequels.map((sequel) => [sequel])].map((dropped) => (scenario) => ({
+    ...scenario,
+    sequels: unlessEmpty(scenario.sequels?.filter((sequel) => !dropped.includes(sequel))),
+  }));
 
 /** Gives a top-level field one of its values in every step, and leaves it unknown where it was. */
 export const holdStill: Pass = (scenario) =>

@@ -57,6 +57,7 @@ const REDUCTIONS: readonly Pass[] = [
 
 /** The same for a real provider, whose types stay as they are. */
 const HINTED_REDUCTIONS: readonly Pass[] = [
+  hinted.dropSequels,
   structure.dropSteps,
   types.dropTopFields,
   structure.dropResources,

@@ -18,6 +18,10 @@ export interface Violation {
   readonly circumstances?: readonly string[];
   readonly expected: Evidence;
   readonly observed: Evidence;
+  /** What the place held along the way, such as in the configuration, the plan and the state, each with its label. */
+  readonly history?: readonly (readonly [label: string, held: Evidence])[];
+  /** The part of a real provider that is most likely wrong, such as `Update`. */
+  readonly suspect?: string;
 }
 
 /** A value, or a phrase. */

@@ -15,6 +15,8 @@ export interface Scenario {
   readonly module?: true;
   /** It also runs inside one more module, plainly spelled, and the two must agree. */
   readonly twin?: true;
+  /** What is checked of a real provider's object after the last step. */
+  readonly sequels?: readonly Sequel[];
   /** All that its one step has. */
   readonly formula?: Formula;
   /** It is only a pack of these scenarios, each too small to be a case. They are judged and stored one by one. */
@@ -22,6 +24,10 @@ export interface Scenario {
 }
 
 export const VARIABLES = "var";
+
+/** With `upgrade`, which goes with no other, the steps run on the earlier build of the provider. */
+export const SEQUELS = ["import", "data-source", "drift", "destroy", "upgrade"] as const;
+export type Sequel = (typeof SEQUELS)[number];
 
 export const MODES = [
   "normal",

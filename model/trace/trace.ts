@@ -6,6 +6,7 @@ import type { Value } from "../values/value.js";
 import type { Declared } from "./declared.js";
 import type { ModuleStep } from "./module.js";
 import type { PlanText } from "./plan-text.js";
+import type { SequelStep } from "./sequel.js";
 
 /** Everything that was observed when one case ran. Nothing in it tells of the case's batch mates. */
 export interface Trace {
@@ -13,6 +14,8 @@ export interface Trace {
   readonly schemas: Dictionary<Schema>;
   /** The steps that were begun. A failure that nobody asked for ends the case. */
   readonly steps: readonly StepTrace[];
+  /** What was then done to a real provider's object. It follows the last of `steps`, and is judged with that. */
+  readonly sequel?: readonly SequelStep[];
 }
 
 export interface StepTrace {

@@ -5,6 +5,7 @@ import { equivalent, mismatches } from "../../model/values/compare.js";
 import { childrenOf, isWhollyKnown, valueAt } from "../../model/values/value.js";
 import { groupBy, uniqueBy } from "../../support/records.js";
 import type { Breach, Case, Exemption, Property } from "../property.js";
+import { providerUpgradeBreaches, upgradeAfter } from "./provider-upgrade.js";
 
 const LOSSES: readonly Change["action"][] = ["delete", "replace"];
 
@@ -20,10 +21,13 @@ export const upgradeIsQuiet: Property = {
   name: "upgrade-is-quiet",
   rule:
     "By the documentation on refactoring, an object whose address changes is destroyed and created anew, unless a " +
-    "`moved` block records the change. A module's users expect an upgrade with the same input to keep their objects.",
+    "`moved` block records the change. A module's users expect an upgrade with the same input to keep their objects, " +
+    "and a provider's users expect one to plan nothing.",
   exemptions: [unsettledBefore],
-  applies: isUpgrade,
+  applies: (step, { trace }) => isUpgrade(step) || upgradeAfter(step, trace) !== undefined,
   check(step, whole) {
+    const ofProvider = upgradeAfter(step, whole.trace);
+    if (ofProvider) return providerUpgradeBreaches(step, ofProvider);
     const lost = changesOf(step, whole, LOSSES);
     const roots = lost.filter((change) => !followsAnother(change, lost, step));
     const created = changesOf(step, whole, ["create"]);

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import { isOffline, type Provider } from "../../engine/install/providers.js";
@@ -65,7 +65,10 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   const directories = stepDirectories(dir);
   const finder = new FolderProviders(options.providers ?? [], directories);
   const read: FolderStep[] = [];
-  for (const directory of directories) read.push(await readStep(directory, workspace.engine.release, finder, options));
+  // Providers keep files in the working directory, so all the steps take turns in one, beside their own folders.
+  const shared = directories.length > 1 ? join(realpathSync(dir), "planfuzz-step") : undefined;
+  for (const directory of directories)
+    read.push(await readStep(directory, workspace.engine.release, finder, options, shared));
   finder.requireAll();
   const stepFolders = directories.filter((directory) => directory !== dir);
   refuseStrayStepFiles([dir, ...read.flatMap(({ folders }) => folders)], stepFolders);

@@ -70,13 +70,9 @@ export function readStep(
   release: Release,
   providers: FolderProviders,
   options: StepOptions,
+  copyAt: string = realpathSync(directory),
 ): Promise<FolderStep> {
-  return new StepReader(
-    { path: directory, copy: relative("/", realpathSync(directory)) },
-    release,
-    providers,
-    options,
-  ).read();
+  return new StepReader({ path: directory, copy: relative("/", copyAt) }, release, providers, options).read();
 }
 
 class StepReader {

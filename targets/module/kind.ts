@@ -25,7 +25,7 @@ export const userModule: TargetKind = {
   isValidation: ({ summary }) => AUTHORED.test(summary),
   exportObstacle: (_, id) =>
     `${id} is a finding in a module, which the file does not hold. Give --module and the run's other flags, for a test file`,
-  isExportedAsTest: true,
+  testFile: (id) => `${id}.tftest.hcl`,
   servedSchemas: () => undefined,
 };
 

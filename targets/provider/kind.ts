@@ -1,8 +1,8 @@
 import { isOffline, providerTitle } from "../../engine/install/providers.js";
 import { placeTrait, providerTraits } from "../../features/named-traits.js";
 import { oneView } from "../../features/traits.js";
+import { focusOn } from "../../generators/shrink/focus.js";
 import { PROVIDER_SHRINKING, SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
-import { writeScenario } from "../../hcl/write/scenario.js";
 import type { Violation } from "../../model/findings/violation.js";
 import { resourceAt } from "../../model/scenario/address.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
@@ -10,21 +10,34 @@ import { schemaOf } from "../../model/scenario/scenario.js";
 import type { Field } from "../../model/values/type.js";
 import { lookup, mapValues } from "../../support/records.js";
 import type { TargetKind } from "../target.js";
+import { describeWithSequels } from "./life/describe.js";
+import { focusOnAttribute, narrowed, needsSequel } from "./life/narrow.js";
 
 export const realProvider: TargetKind = {
-  describe: writeScenario,
-  viewsFrom: (scenario, violation) => oneView([...providerTraits(scenario), ...placeOf(scenario, violation)]),
+  describe: describeWithSequels,
+  viewsFrom(scenario, violation) {
+    const traits = [...providerTraits(scenario), ...placeOf(scenario, violation)];
+    const general = generalTrigger(scenario, violation) ?? [];
+    return { ...oneView(traits), each: oneView([...traits, ...general]).each };
+  },
   placeOf,
+  generalTrigger,
+  summarise,
+  narrowed,
   shrinking: PROVIDER_SHRINKING,
+  focus: (violation) => (scenario) => [...focusOnAttribute(violation)(scenario), ...focusOn(violation)(scenario)],
   mayBeSlow: true,
-  syntheticTwins,
+  syntheticTwins: (scenario, violation) => (needsSequel(scenario, violation) ? [] : syntheticTwins(scenario)),
   blame: (_, provider) => (provider ? { provider: providerTitle(provider), blame: "provider" } : {}),
   isValidation: ({ resource }) => Boolean(resource),
-  exportObstacle: ({ provider = "" }) =>
-    isOffline(provider)
+  testFile: (id) => `planfuzz_${id.replaceAll("-", "_")}_test.go`,
+  exportObstacle({ provider = "", sequels }) {
+    const test = "Give --go-test with --provider and the run's other flags, for an acceptance test";
+    if (sequels) return `a folder of steps can't import an object, or plan from a second state. ${test}`;
+    return isOffline(provider)
       ? undefined
-      : `${provider} is not known to be offline, so a script would make real objects and its log could hold ` +
-        "credentials. Run `planfuzz replay` on the file with --out: the draft that it writes has the HCL and the output",
+      : `${provider} is not known to be offline, so a script would make real objects and its log could hold credentials. ${test}`;
+  },
   servedSchemas: () => undefined,
 };
 
@@ -35,6 +48,24 @@ function placeOf(scenario: Scenario, { resource, path = [], step }: Violation): 
   const { real, type } = schemaOf(scenario, owner.type);
   const field = lookup(type.fields, String(path[0]));
   return [placeTrait(field && field.presence !== "computed" ? `${real}.${path[0]}` : `${real}`)];
+}
+
+/** One attribute that goes wrong in one way is one defect, whatever values lead there. A crash names no such place. */
+function generalTrigger(scenario: Scenario, violation: Violation): string[] | undefined {
+  const place = exactPlace(scenario, violation);
+  const isExact =
+    violation.path?.length || (needsSequel(scenario, violation) && violation.property !== "updates-apply");
+  return place && isExact && violation.property !== "no-crash" ? [placeTrait(place)] : undefined;
+}
+
+function exactPlace(scenario: Scenario, { resource, path = [], step }: Violation): string | undefined {
+  const owner = resourceAt(scenario, step, resource);
+  return owner && [schemaOf(scenario, owner.type).real, ...path.slice(0, 1)].join(".");
+}
+
+function summarise(scenario: Scenario, violation: Violation): string | undefined {
+  const place = exactPlace(scenario, violation);
+  return place && violation.suspect && `${place}: ${violation.symptom}. Look at ${violation.suspect}`;
 }
 
 /** A schema does not say what forces replacement, so there is a twin in which nothing does and one in which all does. */

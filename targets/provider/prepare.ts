@@ -1,39 +1,72 @@
 import { randomBytes } from "node:crypto";
-import type { PreparedCase } from "../../engine/batch/prepared-case.js";
+import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import { isOffline, type Provider } from "../../engine/install/providers.js";
 import { BUILT_IN_SCHEMAS } from "../../engine/process/provider-schemas.js";
 import { writeProviderSettings } from "../../hcl/write/provider.js";
+import { FUZZED } from "../../hints/hint.js";
 import type { Hints } from "../../hints/load.js";
 import type { Scenario, Step } from "../../model/scenario/scenario.js";
-import { lookup } from "../../support/records.js";
+import type { Schema } from "../../model/values/schema.js";
+import { type Dictionary, lookup } from "../../support/records.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import { declaredBy } from "./declared.js";
+import { sequelOf } from "./life/sequel.js";
 
-/** A real provider as it is set up for a run. */
-export interface Configured {
+/** A provider's binary, and its schemas with those of its data sources. */
+export interface Build {
   readonly provider: Provider;
-  readonly hints: Hints;
+  readonly schemas: Dictionary<Schema>;
 }
 
-export function prepareForProvider(scenario: Scenario, { provider, hints }: Configured): PreparedCase {
-  const { schemas, providerConfig: config } = hints;
-  const used = Object.values(scenario.schemas).flatMap(({ real = "" }) => {
-    const schema = lookup(schemas, real);
-    return schema ? [[real, schema] as const] : [];
-  });
-  const settings = { "provider.tf.json": writeProviderSettings(scenario, provider.product, config) };
+/** A real provider as it is set up for a run. */
+export interface Configured extends Build {
+  readonly hints: Hints;
+  /** What `--upgrade-from` names. */
+  readonly earlier?: Build;
+}
+
+/** The build that a scenario's own steps run on. */
+export function buildFor({ sequels }: Scenario, configured: Configured): Build {
+  return (sequels?.includes("upgrade") && configured.earlier) || configured;
+}
+
+export function prepareForProvider(scenario: Scenario, configured: Configured): PreparedCase {
+  const { provider, hints } = configured;
+  const build = buildFor(scenario, configured);
+  const settings = { "provider.tf.json": writeProviderSettings(scenario, provider.product, hints.providerConfig) };
   const suffix = `pf${randomBytes(4).toString("hex")}`;
-  const steps = prepareScenario(scenario, suffix).steps.map((step, index) => ({
-    ...step,
-    declared: { ...step.declared, ...declaredBy(scenario, scenario.steps[index] as Step, hints) },
-    files: (prefix: string) => ({ ...settings, ...step.files(prefix) }),
-  }));
+  const stepsOf = (whole: Scenario): PreparedStep[] =>
+    prepareScenario(whole, suffix).steps.map((step) => ({
+      ...step,
+      files: (prefix: string) => ({ ...settings, ...step.files(prefix) }),
+    }));
   return {
-    schemas: { ...BUILT_IN_SCHEMAS, ...Object.fromEntries(used) },
-    steps,
-    providers: [provider],
+    schemas: usedSchemas(scenario, build),
+    steps: stepsOf(scenario).map((step, index) => ({
+      ...step,
+      declared: { ...step.declared, ...declaredBy(scenario, scenario.steps[index] as Step, hints) },
+    })),
+    sequel: (progress) =>
+      sequelOf(scenario, progress, {
+        life: hints.life(lookup(scenario.schemas, FUZZED)?.real ?? ""),
+        schemas: usedSchemas(scenario, configured),
+        provider,
+        isUpgrade: build !== configured,
+        prepareLast: (longer) => stepsOf(longer).at(-1) as PreparedStep,
+      }),
+    providers: [build.provider],
     reach: isOffline(provider.product) ? "scratch" : "world",
     // With no resources to validate or plan, a destroy can't meet what ended the case.
     teardown: { files: () => settings },
   };
+}
+
+function usedSchemas(scenario: Scenario, { schemas }: Build): Dictionary<Schema> {
+  const used = Object.values(scenario.schemas)
+    .flatMap(({ real = "" }) => [real, `data.${real}`])
+    .flatMap((name) => {
+      const schema = lookup(schemas, name);
+      return schema ? [[name, schema] as const] : [];
+    });
+  return { ...BUILT_IN_SCHEMAS, ...Object.fromEntries(used) };
 }

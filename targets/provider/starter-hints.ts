@@ -5,16 +5,22 @@ import { locateProviders } from "../../engine/install/providers.js";
 import { schemasOf } from "../../engine/process/provider-schemas.js";
 import { loadHints } from "../../hints/load.js";
 import { starterHints } from "../../hints/starter.js";
+import { learnHints } from "./learn/learn.js";
 
 /** The provider is never configured, so this needs no consent. */
 export async function hintsForProvider(
   spec: string,
-  types: readonly string[] | undefined,
+  named: readonly string[] | undefined,
   engine: Engine,
 ): Promise<string> {
   const [provider] = (await locateProviders([spec])) as [Provider];
-  const { schemas } = await WorkspacePool.with(engine, {}, (pool) =>
-    pool.use((workspace) => schemasOf(provider, workspace)),
+  return WorkspacePool.with(engine, {}, (pool) =>
+    pool.use(async (workspace) => {
+      const offered = await schemasOf(provider, workspace);
+      const shipped = await loadHints(undefined, { provider: provider.product, ...offered });
+      const types = Object.keys(shipped.schemas).filter((type) => named?.includes(type) ?? true);
+      const { learnt } = await learnHints({ provider, offered, types, workspace });
+      return starterHints(shipped, named, learnt);
+    }),
   );
-  return starterHints(await loadHints(undefined, { provider: provider.product, schemas }), types);
 }

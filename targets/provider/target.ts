@@ -1,29 +1,41 @@
+import fc from "fast-check";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import { isOffline, type Provider, providerTitle } from "../../engine/install/providers.js";
 import { schemasOf } from "../../engine/process/provider-schemas.js";
+import type { Workspace } from "../../engine/process/workspace.js";
 import type { Feature } from "../../features/features.js";
-import { caseOf } from "../../generators/arbitrary.js";
+import { caseOf, sampleOnce } from "../../generators/arbitrary.js";
 import { providerScenarios } from "../../generators/hinted/provider.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { FUZZED } from "../../hints/hint.js";
+import { Json } from "../../hints/json.js";
 import { type Hints, loadHints } from "../../hints/load.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
-import { schemaOf } from "../../model/scenario/scenario.js";
+import { type Scenario, SEQUELS, type Sequel, schemaOf } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
-import { judge } from "../../properties/judge.js";
+import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { InputError } from "../../support/errors.js";
-import { type Dictionary, lookup } from "../../support/records.js";
+import { type Dictionary, groupBy, lookup } from "../../support/records.js";
 import { targetFlags } from "../flags.js";
 import type { OpenOptions, TargetOptions } from "../options.js";
-import type { Procedure } from "../run-cases.js";
+import type { CaseResult, JudgeOptions, Procedure } from "../run-cases.js";
 import { runCases } from "../run-cases.js";
 import { syntheticTarget } from "../synthetic/target.js";
 import type { Target } from "../target.js";
 import { USUAL_BATCH_SIZE } from "../target.js";
-import { prepareForProvider } from "./prepare.js";
+import { earlierBuild, fittedTo } from "./earlier.js";
+import { writeGoTest } from "./go/test-file.js";
+import { learnHints } from "./learn/learn.js";
+import { buildFor, type Configured, prepareForProvider } from "./prepare.js";
+import { sharingBatches } from "./shared-batches.js";
+import { verdictOn } from "./verdict.js";
 
 /** A remote system takes seconds for each object, and has quotas. */
 const REMOTE_BATCH_SIZE = 20;
+/** A real provider's batches are slow, and its findings are told by their place, so they need not be the very smallest. */
+const SHRINK_BUDGET = 4;
+/** With `--upgrade-from`, one in this many of each type's cases is an upgrade. */
+const UPGRADE_EVERY = 4;
 
 export const PROVIDER_FEATURES: readonly Feature[] = [
   "ignore",
@@ -50,31 +62,74 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
     throw new InputError(`${releaseName(release)} is too old for a real provider's scenarios, which need 1.4 or later`);
   }
   const offered = await pool.use((workspace) => schemasOf(provider, workspace, options.signal));
-  const hints = await loadHints(options.hints, { provider: provider.product, ...offered });
-  const { schemas } = hints;
-  const types = typesToFuzz(provider, schemas, hints, options.resources);
+  // The file may be a pipe, so it is read once.
+  const file = options.hints === undefined ? undefined : Json.read(options.hints, false);
+  const given = await loadHints(file, { provider: provider.product, ...offered });
+  const types = typesToFuzz(provider, given.schemas, given, options.resources);
+  const { hints, remarks } = await pool.use((workspace) =>
+    learnHints({ provider, offered, file, types, workspace, signal: options.signal }),
+  );
+  const earlier =
+    options.upgradeFrom === undefined
+      ? undefined
+      : await earlierBuild(options.upgradeFrom, provider, pool, options.signal);
   const engine = syntheticTarget(pool);
-  const configured = { provider, hints };
-  const procedure: Procedure = {
-    prepare: (scenario) => prepareForProvider(scenario, configured),
-    judge: (trace) => judge(trace),
-    hasSecrets: true,
-  };
+  const configured: Configured = { provider, schemas: offered.schemas, hints, earlier };
+  const batchSize = isOffline(provider.product) ? USUAL_BATCH_SIZE : REMOTE_BATCH_SIZE;
+  const judgeReal = sharingBatches(pool, options.batchSize ?? batchSize, (workspace, scenarios, judging) =>
+    runOnBuilds(workspace, scenarios, configured, judging),
+  );
   return {
     provider,
     flags: targetFlags(options, [provider]),
     features: PROVIDER_FEATURES,
     resourceTypes: { all: types, of: (scenario) => schemaOf(scenario, FUZZED).real ?? "" },
-    batchSize: () => (isOffline(provider.product) ? USUAL_BATCH_SIZE : REMOTE_BATCH_SIZE),
-    generate: (seed, number, features) =>
-      caseOf(providerScenarios(features, { provider: provider.product, schemas, types, hints }), seed, number),
+    remarks,
+    mustApply: earlier && [upgradeIsQuiet.name],
+    shrinkBudget: SHRINK_BUDGET,
+    regressionTest: async (id, scenario, violation, folder) =>
+      writeGoTest(id, scenario, violation, offered.schemas, folder),
+    batchSize: () => batchSize,
+    generate(seed, number, features) {
+      // The types take turns, from a start that the seed gives, so that even a short run tries them all.
+      const start = sampleOnce(fc.nat(types.length), seed);
+      const own = { provider: provider.product, schemas: hints.schemas, hints };
+      const draw = (sequels: readonly Sequel[]): Scenario => {
+        const type = types[(start + number) % types.length] ?? "";
+        return caseOf(providerScenarios(features, { ...own, types: [type], sequels }), seed, number);
+      };
+      const isUpgrade = earlier && Math.floor(number / types.length) % UPGRADE_EVERY === 0;
+      return (isUpgrade && fittedTo(earlier, draw(["upgrade"]))) || draw(SEQUELS.filter((one) => one !== "upgrade"));
+    },
     objection: (scenario) =>
-      scenario.provider === provider.product ? strayFromHints(scenario, hints) : engine.objection(scenario),
+      scenario.provider === provider.product
+        ? strayFromHints(scenario, hints) && strayFromHints(scenario, given)
+        : engine.objection(scenario),
+    doubt: (scenario) => (scenario.provider ? strayFromHints(scenario, hints) : undefined),
     judge: (scenarios, judging) =>
       scenarios.some((scenario) => scenario.provider)
-        ? pool.use((workspace) => runCases(workspace, scenarios, procedure, judging), judging)
+        ? judgeReal(scenarios, judging)
         : engine.judge(scenarios, judging),
   };
+}
+
+/** An engine has one build of a provider at a time, so upgrades have a batch of their own. */
+async function runOnBuilds(
+  workspace: Workspace,
+  scenarios: readonly Scenario[],
+  configured: Configured,
+  options?: JudgeOptions,
+): Promise<CaseResult[]> {
+  const results = new Map<Scenario, CaseResult>();
+  for (const [build, alike] of groupBy(scenarios, (scenario) => buildFor(scenario, configured))) {
+    const procedure: Procedure = {
+      prepare: (scenario) => prepareForProvider(scenario, configured),
+      judge: (trace, scenario) => verdictOn(trace, scenario, build !== configured),
+      hasSecrets: true,
+    };
+    for (const result of await runCases(workspace, alike, procedure, options)) results.set(result.scenario, result);
+  }
+  return scenarios.map((scenario) => results.get(scenario) as CaseResult);
 }
 
 function requireConsent({ product }: Pick<Provider, "product">, { allowReal }: TargetOptions): void {

@@ -23,6 +23,13 @@ export interface Match extends Fit {
   readonly isLearnt: boolean;
 }
 
+/** A shrunk hit with the signature that stands for every hit at its place, where its target has one. */
+function generalised(minimum: Minimum): Minimum | undefined {
+  const { scenario, violation, signature } = minimum;
+  const trigger = targetKindOf(scenario).generalTrigger?.(scenario, violation);
+  return trigger && { ...minimum, signature: { ...signature, trigger }, aliases: [] };
+}
+
 /** Which defects one run on one engine knows and has met. It keeps the corpus up to date as it learns. */
 export class KnownDefects {
   private records: DefectRecord[];
@@ -93,10 +100,13 @@ export class KnownDefects {
   /** Enters a hit that was not shrunk, and does not store it. If the corpus can't name it, its symptom must do. */
   enterUnshrunk({ scenario, violation, output, flaky }: Omit<Hit, "root"> & { flaky?: true }, number: number): void {
     const { property, symptom } = violation;
-    const signature = { property, symptom, trigger: targetKindOf(scenario).placeOf(scenario, violation) };
+    const { generalTrigger, placeOf, summarise } = targetKindOf(scenario);
+    const trigger = generalTrigger?.(scenario, violation) ?? placeOf(scenario, violation);
+    const signature = { property, symptom, trigger };
+    const summary = summarise?.(scenario, violation) ?? symptom;
     const views = viewsOf(scenario, violation);
     const named = this.match(views) ?? bestFit(this.stored(), ...views);
-    const anonymous = { id: idOf(signature), property, summary: symptom, signatures: [signature], statuses: [] };
+    const anonymous = { id: idOf(signature), property, summary, signatures: [signature], statuses: [] };
     const defect = {
       ...(named?.defect ?? anonymous),
       flaky,
@@ -106,8 +116,10 @@ export class KnownDefects {
   }
 
   /** The finding is on disk by the time that anything else can hear of it. */
-  enter(minimum: Minimum, number: number, named?: Defect): void {
-    const known = named ?? this.identify(minimum.signature);
+  enter(shrunk: Minimum, number: number, named?: Defect): void {
+    const general = generalised(shrunk);
+    const known = named ?? this.identify(shrunk.signature) ?? (general && this.identify(general.signature));
+    const minimum = (!known && general) || shrunk;
     const record = (known && this.recordOf(known.id)) ?? this.open(minimum, number, known);
     count(record, [number]);
     this.learn(record, [minimum.signature, ...minimum.aliases]);
@@ -158,7 +170,8 @@ export class KnownDefects {
     // A defect with the same trigger in other circumstances has the plain id.
     const isTaken = this.stored().some(({ id }) => id === idOf(shrunk));
     const id = idOf(isTaken ? { ...shrunk, trigger: [...shrunk.trigger, ...(shrunk.when ?? [""])] } : shrunk);
-    const defect = { id, property: shrunk.property, summary: summaryOf(shrunk), signatures: [], statuses: [] };
+    const summary = targetKindOf(scenario).summarise?.(scenario, violation) ?? summaryOf(shrunk);
+    const defect = { id, property: shrunk.property, summary, signatures: [], statuses: [] };
     return this.add({ ...defect, ...found }, { isMadeByThisRun: true });
   }
 

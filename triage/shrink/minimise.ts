@@ -36,6 +36,9 @@ const WIDTH = { usual: 24, panics: 12, least: 4 };
 
 /** Runs single scenarios again, and shrinks them. */
 export class Minimiser {
+  /** Of the budget for the hit that is being shrunk. */
+  private batchesLeft: number = Number.POSITIVE_INFINITY;
+
   constructor(
     private readonly target: Target,
     private readonly options: () => JudgeOptions,
@@ -63,7 +66,7 @@ export class Minimiser {
 
   /** The same violation on the synthetic provider, where a real provider's hit is the engine's doing. */
   async onTwin({ scenario, violation }: Omit<Hit, "root">): Promise<Hit | undefined> {
-    const twins = targetKindOf(scenario).syntheticTwins(scenario);
+    const twins = targetKindOf(scenario).syntheticTwins(scenario, violation);
     const judged = twins.length > 0 ? await this.target.judge(twins, this.options()) : [];
     return judged.flatMap((one) => hitsIn(one, violation))[0];
   }
@@ -80,6 +83,7 @@ export class Minimiser {
       (!named || bestFit([named], ...viewsOf(one.scenario, one.violation)) !== undefined);
     const isStillNew = (one: Hit): boolean =>
       one.root === one.violation && !viewsOf(one.scenario, one.violation).some(this.isKnown) && keepsName(one);
+    this.batchesLeft = this.target.shrinkBudget ?? Number.POSITIVE_INFINITY;
     const { focus = focusOn } = targetKindOf(hit.scenario);
     const focused = await this.descend(hit, [focus(hit.violation)], isStillNew);
     const reduced = await this.descend(focused, targetKindOf(hit.scenario).shrinking.reductions, isStillNew);
@@ -111,12 +115,15 @@ export class Minimiser {
     const isAstray = ({ rejection, violations }: CaseResult): boolean =>
       rejection !== undefined || (violations.some(isRefusal) && !isRefusal(start.violation));
     const trial = async (candidates: readonly Scenario[]): Promise<(Hit | undefined)[]> => {
+      // Candidates that panic run one by one.
+      this.batchesLeft -= panicsLikely ? candidates.length / WIDTH.least : 1;
       const judged = await this.target.judge(candidates, { ...this.options(), panicsLikely, hasty });
       return judged.map((one) => (isAstray(one) ? undefined : hitsIn(one, start.violation).find(accepts)));
     };
-    const { objection } = this.target;
+    const objection = (one: Scenario): string | undefined => this.target.objection(one) ?? this.target.doubt?.(one);
+    const isSpent = (): boolean => this.batchesLeft <= 0;
     const width = Math.min(panicsLikely ? WIDTH.panics : WIDTH.usual, Math.max(this.target.batchSize(), WIDTH.least));
-    return (await shrink(start.scenario, { passes, trial, width, objection })) ?? start;
+    return (await shrink(start.scenario, { passes, trial, width, objection, isSpent })) ?? start;
   }
 }
 

@@ -20,6 +20,8 @@ export interface ShrinkOptions<T extends Failing> {
   readonly width: number;
   /** Why a candidate must not run, beyond the flaws of any scenario. */
   readonly objection?: (candidate: Scenario) => string | undefined;
+  /** Whether no more rounds may begin. */
+  readonly isSpent?: () => boolean;
 }
 
 /**
@@ -27,7 +29,7 @@ export interface ShrinkOptions<T extends Failing> {
  * in a circle, so that edits which did not work are not tried again before the others have had their chance.
  */
 export async function shrink<T extends Failing>(start: Scenario, options: ShrinkOptions<T>): Promise<T | undefined> {
-  const { passes, trial, width, objection } = options;
+  const { passes, trial, width, objection, isSpent } = options;
   const { shrinking } = targetKindOf(start);
   const tried = new Set<string>();
   let smallest: T | undefined;
@@ -52,7 +54,7 @@ export async function shrink<T extends Failing>(start: Scenario, options: Shrink
   const attempt = async (edits: readonly Edit[]): Promise<(T | undefined)[]> =>
     edits.length > 0 ? trial(edits.map((edit) => edit(current))) : [];
 
-  for (let edits = choose(proposals()); edits.length > 0; edits = choose(proposals())) {
+  for (let edits = choose(proposals()); edits.length > 0 && !isSpent?.(); edits = choose(proposals())) {
     const singly = await attempt(edits);
     const harmless = edits.filter((_, index) => singly[index]);
     const together = await attempt(choose(combinations(harmless, current, shrinking)));

@@ -4,20 +4,22 @@ import { runStored } from "../campaign/run-stored.js";
 import { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import { type Engine, locateEngines } from "../engine/install/locate.js";
 import { locateProviders } from "../engine/install/providers.js";
-import type { Defect } from "../model/findings/finding.js";
+import { type Defect, providerOf } from "../model/findings/finding.js";
 import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
 import type { TargetOptions } from "../targets/options.js";
 import { openTarget, targetKindOf } from "../targets/pick.js";
 import { defaultEngine, type ExportOptions } from "./export.js";
 
-/** Writes a module's finding as a test that has been seen to fail, and gives its path. `out` may be the module's own tests. */
+/** Writes a finding that has just been seen to show as a test, and gives its path. `out` may hold the user's own tests. */
 export async function exportTest(defect: Defect, out: string, options: ExportOptions & TargetOptions): Promise<string> {
   const { id, witness } = defect;
   const { onInstall, signal } = options;
-  if (!witness || !targetKindOf(witness.scenario).isExportedAsTest) {
-    throw new InputError(`${id} is no finding in a module. Leave out --module`);
+  const file = witness && targetKindOf(witness.scenario).testFile?.(id);
+  if (!witness || !file || Boolean(providerOf(defect)) === Boolean(options.module)) {
+    const [kind, flag] = options.module ? ["module", "--module"] : ["provider", "--go-test"];
+    throw new InputError(`${id} is no finding in a ${kind}. Leave out ${flag}`);
   }
-  const path = join(out, `${id}.tftest.hcl`);
+  const path = join(out, file);
   if (existsSync(path)) throw new InputError(`${path} exists, and nothing is overwritten`);
   const [engine] = (await locateEngines([options.engine ?? defaultEngine(defect)], onInstall, signal)) as [Engine];
   const providers = await locateProviders(options.providers, onInstall, signal);
@@ -27,8 +29,12 @@ export async function exportTest(defect: Defect, out: string, options: ExportOpt
     if (objection) throw new InputError(`${id} can't run: ${objection}`);
     // The file may be a stranger's, so only its values go into the test. The rest is what this run shows.
     const ran = await runStored(target, defect, { tries: 1, isKnown: () => false, signal });
-    if (!ran?.violation) throw new InputError(`${id} does not show in ${options.module}, so no test of it would fail`);
-    return target.regressionTest?.(id, witness.scenario, ran.violation);
+    if (!ran?.violation) {
+      throw new InputError(
+        `${id} does not show in ${options.module ?? providers[0]?.spec}, so no test of it would fail`,
+      );
+    }
+    return target.regressionTest?.(id, witness.scenario, ran.violation, out);
   });
   try {
     mkdirSync(out, { recursive: true });

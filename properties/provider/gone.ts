@@ -1,0 +1,63 @@
+import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
+import type { StepTrace, Trace } from "../../model/trace/trace.js";
+import { textOf, valueAt } from "../../model/values/value.js";
+import type { Breach, Case, Exemption } from "../property.js";
+import { IMPORTED_AS } from "./import-round-trips.js";
+import { changeIn, differences, fetchedAfter, importedAfter, isBlank, typeIn } from "./imported.js";
+
+// A copy of the state is planned after its object was destroyed. It should plan to create the object again.
+
+export const maybeOnlyInState: Exemption<SequelStep> = {
+  name: "maybe-only-in-state",
+  rule:
+    "An object may be only in the state, and then no other copy of the state can destroy it. It counts as remote if an " +
+    "import fetches a configured value that is not in its id, or, for a type that can't be imported, if a refresh has " +
+    "seen a change.",
+  covers(gone, step, { trace }) {
+    if (!gone.plan || changeIn(gone)?.action === "create") return false;
+    return importedAfter(step, trace) ? fetchedAfter(step, trace).length === 0 : !refreshesAfter(step, trace);
+  },
+};
+
+/** Whether the refresh of a stale state saw any change, so that the provider does read something. */
+export function refreshesAfter(step: StepTrace, trace: Trace): boolean {
+  const sequel = stageAfter(step, trace, "drift");
+  const [stale, read] = [sequel && storedAfter(trace.steps.at(-2), sequel.purpose.resource), changeIn(sequel)?.before];
+  return Boolean(sequel && stale && read && differences(typeIn(sequel, trace), stale, read).length > 0);
+}
+
+export function isGoneJudged(step: StepTrace, { trace, isExempt }: Case): boolean {
+  const gone = stageAfter(step, trace, "gone");
+  return gone !== undefined && !isExempt(gone, maybeOnlyInState);
+}
+
+/** What goes wrong by the fault of one method. An import tells them apart: it finds only an object that is still there. */
+export function goneBreaches(step: StepTrace, whole: Case, method: "Read" | "Delete"): Breach[] {
+  const { trace } = whole;
+  const gone = stageAfter(step, trace, "gone");
+  if (!gone || changeIn(gone)?.action === "create" || !isGoneJudged(step, whole)) return [];
+  const { resource } = gone.purpose;
+  const form = importedAfter(step, trace) && stageAfter(step, trace, "import")?.purpose.importId?.form;
+  const found = changeIn(stageAfter(step, trace, "import-gone"))?.before;
+  // What the repair of drift has unset can't be fetched, but a Read that finds nothing fetches nothing at all.
+  const isLeft = fetchedAfter(step, trace).some((name) => !isBlank(valueAt(found, [name])));
+  const history = form ? [[IMPORTED_AS, form] as const] : undefined;
+  const about = { resource, history, expected: "a plan to create the object again" };
+  if (method === "Delete") {
+    const id = textOf(found, "id") ?? "the object";
+    const observed = `${id} can still be read and imported. Each such case leaves an object that planfuzz can't destroy`;
+    const symptom = "a destroyed object is still there";
+    return isLeft ? [{ ...about, symptom, expected: "the object is gone", observed, suspect: "Delete" }] : [];
+  }
+  if (isLeft) return [];
+  const suspect = "Read, which must remove an object that is not found from the state";
+  if (gone.plan) {
+    const symptom = "a refresh keeps an object that was destroyed elsewhere";
+    const observed = "the object stays in the state";
+    return [{ ...about, symptom, observed, suspect: form ? suspect : `${suspect}, or Delete, if it is still there` }];
+  }
+  return gone.failures
+    .filter(({ kind }) => kind === "refusal" || kind === "contradiction")
+    .slice(0, 1)
+    .map(({ detail }) => ({ ...about, symptom: "the plan fails once the object is gone", observed: detail, suspect }));
+}

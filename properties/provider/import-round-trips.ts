@@ -1,0 +1,104 @@
+import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
+import type { StepTrace } from "../../model/trace/trace.js";
+import { type Value, valueAt } from "../../model/values/value.js";
+import { uniqueBy } from "../../support/records.js";
+import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "../property.js";
+import {
+  agreeIn,
+  changeIn,
+  differences,
+  importedAfter,
+  isBlank,
+  lacksImporter,
+  type Place,
+  typeIn,
+  unreadable,
+} from "./imported.js";
+
+const noImporter: Exemption<SequelStep> = {
+  name: "no-importer",
+  rule: "A resource type need not support import, and both SDKs say so when it does not.",
+  covers: ({ failures }) => failures.some(lacksImporter),
+};
+
+const sameToProvider: Exemption<Place> = {
+  name: "same-to-provider",
+  rule: "A provider may take two values for equal, such as two spellings of one JSON text. It then plans no change.",
+  covers({ sequel, type, path }) {
+    const change = changeIn(sequel);
+    const isKept = change && agreeIn(type, String(path[0]), change.before, change.after);
+    return Boolean(isKept) && !isBlank(valueAt(change?.before, path));
+  },
+};
+
+/** An object that is imported has the state that creating it gave. */
+export const importRoundTrips: Property = {
+  name: "import-round-trips",
+  rule:
+    "By the documentation on import, an imported object is managed from then on like any other. So its state is the " +
+    "one that applying its configuration gave, which is also what `ImportStateVerify` asks in an acceptance test.",
+  exemptions: [noImporter, unreadable, sameToProvider],
+  applies(step, { trace, isExempt }) {
+    const sequel = stageAfter(step, trace, "import");
+    if (!sequel || isExempt(sequel, noImporter)) return false;
+    return importedAfter(step, trace) !== undefined || sequel.purpose.importId?.isHinted === true;
+  },
+  check(step, whole) {
+    const sequel = stageAfter(step, whole.trace, "import") as SequelStep;
+    const { resource, importId } = sequel.purpose;
+    const imported = importedAfter(step, whole.trace);
+    const refusals = sequel.failures.filter(({ kind }) => kind === "refusal" || kind === "contradiction").slice(0, 1);
+    const breaches = imported
+      ? differing(step, sequel, imported, whole)
+      : refusals.map((one) => ({
+          ...breachBy(one, "the import succeeds", "the import fails"),
+          resource,
+          path: undefined,
+        }));
+    return breaches.map((breach) => ({
+      ...breach,
+      history: [[IMPORTED_AS, importId?.form ?? ""], ...(breach.history ?? [])],
+      suspect: breach.path ? "Read, which must set it when the state has only the id" : "import",
+    }));
+  },
+};
+
+/** The label in a violation's history of the id's form. */
+export const IMPORTED_AS = "imported as";
+
+function differing(step: StepTrace, sequel: SequelStep, imported: Value, { trace, isExempt }: Case): Breach[] {
+  const { resource } = sequel.purpose;
+  const [stored = imported, type] = [storedAfter(step, resource), typeIn(sequel, trace)];
+  const paths = differences(type, stored, imported).filter(
+    (path) => !isExempt({ sequel, type, path }, unreadable, sameToProvider),
+  );
+  return uniqueBy(paths, ([name]) => String(name)).map((path) => ({
+    ...breachAt({ resource }, path, "an import does not give a value back", stored, imported),
+    history: [
+      ["state after apply", valueAt(stored, path) ?? "absent"],
+      ["state after import", valueAt(imported, path) ?? "absent"],
+      ["plan after import", valueAt(changeIn(sequel)?.after, path) ?? "absent"],
+    ],
+  }));
+}
+
+/** Without a hint, a refused import may as well be a wrong guess at the id. */
+export const importUnchecked: Property = {
+  name: "import-unchecked",
+  rule: "No schema gives the form of the id to import, so an import that fails with a guessed id proves nothing.",
+  isNotice: true,
+  applies: (step, { trace }) => stageAfter(step, trace, "import")?.purpose.importId?.isHinted === false,
+  check(step, { trace }) {
+    const sequel = stageAfter(step, trace, "import") as SequelStep;
+    if (importedAfter(step, trace) || sequel.failures.some(lacksImporter)) return [];
+    const [first] = (trace.sequel ?? []).flatMap(({ failures }) => failures);
+    return [
+      {
+        symptom: "no id that was tried imports the object",
+        resource: sequel.purpose.resource,
+        expected: 'the import succeeds. Give the form of the id in the hints, as "importId": "{zone}/{id}"',
+        observed: first?.detail ?? "it gives another object",
+      },
+    ];
+  },
+};

@@ -1,0 +1,97 @@
+import type { Evidence, Violation } from "../../model/findings/violation.js";
+import { resourceAt } from "../../model/scenario/address.js";
+import { childExpressions, type Expression } from "../../model/scenario/expression.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import { storedAfter } from "../../model/trace/sequel.js";
+import { type Change, currentAt, type StepTrace, type Trace } from "../../model/trace/trace.js";
+import { equivalent } from "../../model/values/compare.js";
+import type { Path } from "../../model/values/path.js";
+import { type Value, valueAt } from "../../model/values/value.js";
+import { idempotent } from "../../properties/idempotent.js";
+import { planEqualsApply } from "../../properties/plan-equals-apply.js";
+
+/** The values of one place through a step. */
+type Held = Partial<Record<"prior" | "planned" | "stored" | "refreshed" | "replanned", Value>>;
+
+/** A violation with what its place held along the way, and the part of the provider that is most likely wrong. */
+export function explained(violation: Violation, trace: Trace, scenario: Scenario): Violation {
+  const { property, resource, path, suspect } = violation;
+  const step = trace.steps[violation.step];
+  if (suspect || !step || !resource) return violation;
+  const [change, again] = [step.plan?.changes, step.replan].map((changes) => currentAt(changes ?? [], resource));
+  const method = change?.action === "update" ? "Update" : "Create";
+  if (!path?.length || ![idempotent.name, planEqualsApply.name].includes(property)) return violation;
+
+  const held: Held = {
+    prior: valueAt(change?.before, path),
+    planned: valueAt(change?.after, path),
+    stored: valueAt(storedAfter(step, resource), path),
+    refreshed: valueAt(again?.before, path),
+    replanned: valueAt(again?.after, path),
+  };
+  const configured = writtenAt(resourceAt(scenario, violation.step, resource)?.config, path);
+  const rows: [string, Evidence | undefined][] = [
+    ["state before", held.prior],
+    ["configuration", configured],
+    ["plan", held.planned],
+    ["state after apply", held.stored],
+    ["after refresh", held.refreshed],
+    ["second plan", held.replanned],
+  ];
+  const history = rows.flatMap(([label, value]) => (value === undefined ? [] : [[label, value] as const]));
+  if (property === planEqualsApply.name) {
+    return { ...violation, history, suspect: suspectInApply(violation, configured !== NOT_SET, method) };
+  }
+  // The provider's author expects the object to hold what was configured, and sees what Read gave.
+  const sides = held.refreshed && held.replanned && { expected: violation.observed, observed: violation.expected };
+  return { ...violation, ...sides, history, suspect: suspectInReplan(held, method, change, step) };
+}
+
+function suspectInApply({ symptom }: Violation, isConfigured: boolean, method: string): string {
+  if (/plan$/.test(symptom)) return "a plan modifier";
+  if (isConfigured) return `${method}, which stores another value than was planned`;
+  return method === "Update" ? "a plan modifier that keeps a value which Update changes" : `a default, or ${method}`;
+}
+
+function suspectInReplan(held: Held, method: string, change: Change | undefined, { replan }: StepTrace): string {
+  const same = (a: Value | undefined, b: Value | undefined): boolean => (a && b ? equivalent(a, b) : a === b);
+  if (!replan) return "Read";
+  if (held.replanned?.kind === "unknown") return "a plan modifier";
+  if (change?.action === "update" && !same(held.prior, held.planned) && same(held.prior, held.refreshed)) {
+    return "Update, after which the object still has the old value";
+  }
+  if (same(held.planned, held.refreshed)) return "a plan modifier";
+  return same(held.stored, held.refreshed)
+    ? `${method} or Read, or a plan modifier that should take the two values for equal`
+    : `Read, which returns another value than ${method} stored`;
+}
+
+const NOT_SET = "not set";
+
+/** What a configuration has at a path, as far as it is a literal. */
+function writtenAt(config: Expression | undefined, path: Path): Evidence {
+  let [part, isMarked] = [config, false];
+  for (const key of path) {
+    isMarked ||= part?.sensitive === true;
+    part = part && childExpressions(part).find(([at]) => at === key)?.[1];
+  }
+  return part ? { ...literalValue(part), ...(isMarked && { sensitive: true }) } : NOT_SET;
+}
+
+function literalValue(expression: Expression): Value {
+  const marks = expression.sensitive && { sensitive: true as const };
+  const children = childExpressions(expression).map(([key, child]) => [key, literalValue(child)] as const);
+  switch (expression.kind) {
+    case "sequence":
+      return { kind: "tuple", items: children.map(([, child]) => child), ...marks };
+    case "mapping":
+      return { kind: "object", entries: Object.fromEntries(children), ...marks };
+    case "string":
+    case "number":
+      return { kind: expression.kind, value: expression.value, ...marks };
+    case "bool":
+      return { kind: "bool", value: expression.value, ...marks };
+    default:
+      return { kind: expression.kind === "null" ? "null" : "unknown", type: "dynamic", ...marks };
+  }
+}

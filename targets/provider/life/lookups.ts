@@ -1,0 +1,32 @@
+import { writeArguments, writeBlock } from "../../../hcl/syntax.js";
+import type { Purpose } from "../../../model/trace/sequel.js";
+import type { ObjectType } from "../../../model/values/type.js";
+import { type Value, valueAt } from "../../../model/values/value.js";
+
+type Lookup = NonNullable<Purpose["lookup"]>;
+
+/** The sets of arguments by which the data source of a resource's name may find its object, the likeliest first. */
+export function lookupsFor(type: string, { fields }: ObjectType, object: Value): Lookup[] {
+  const isSet = (name: string): boolean => (valueAt(object, [name])?.kind ?? "null") !== "null";
+  const sourceOf = (argument: string): string | undefined => {
+    const [, noun, rest] = /^(.+)_(id|name)$/.exec(argument) ?? [];
+    return [argument, ...(rest && type.endsWith(`_${noun}`) ? [rest] : [])].find(isSet);
+  };
+  const settable = Object.entries(fields).filter(([, { presence, syntax }]) => presence !== "computed" && !syntax);
+  const required = settable.filter(([, { presence }]) => presence === "required").map(([name]) => name);
+  // The legacy SDK gives every data source an optional `id`, which most pass over, so that is tried last.
+  const keys = settable
+    .map(([name]) => name)
+    .filter((name) => !required.includes(name) && ["id", "name"].includes(sourceOf(name) ?? ""))
+    .sort((a, b) => Number(a === "id") - Number(b === "id"));
+  return [required, ...keys.map((key) => [...required, key])]
+    .map((names) => names.map((name) => [name, sourceOf(name) ?? ""] as const))
+    .filter((lookup) => lookup.length > 0 && lookup.every(([, attribute]) => attribute !== ""));
+}
+
+/** The `data` block beside the resource at `address`. */
+export function writeLookup(address: string, lookup: Lookup, more: readonly string[] = []): string[] {
+  const [type, name] = address.split(".");
+  const settings = writeArguments(lookup.map(([argument, attribute]) => [argument, `${address}.${attribute}`]));
+  return writeBlock(`data "${type}" "${name}"`, [...settings, ...more]);
+}

@@ -1,0 +1,85 @@
+import { FUZZED } from "../../../hints/hint.js";
+import type { Violation } from "../../../model/findings/violation.js";
+import { type Edit, editResource, inTurn, type Pass } from "../../../model/scenario/edit.js";
+import { unlessEmpty } from "../../../model/scenario/edits.js";
+import { childExpressions, type Expression, mapChildExpressions, rewrite } from "../../../model/scenario/expression.js";
+import { findResource, type Scenario, type Sequel, schemaOf } from "../../../model/scenario/scenario.js";
+import { type Dictionary, lookup, mapValues, uniqueBy } from "../../../support/records.js";
+
+/** The sequels that each property reads. The others, but `no-crash`, read none. */
+const READ_BY: Dictionary<readonly Sequel[]> = {
+  "import-round-trips": ["import"],
+  "import-unchecked": ["import"],
+  "data-source-agrees": ["data-source"],
+  "drift-is-repaired": ["drift", "destroy"],
+  "objects-tracked": ["drift", "destroy"],
+  "upgrade-is-quiet": ["upgrade"],
+};
+
+/** Whether only a real provider's sequel can show a violation. */
+export function needsSequel({ sequels = [] }: Scenario, { property }: Violation): boolean {
+  return property === "updates-apply" || (lookup(READ_BY, property) ?? []).some((one) => sequels.includes(one));
+}
+
+/** The scenario without what comes after a violation, which is quicker to run again. */
+export function narrowed(scenario: Scenario, { property, step, path }: Violation): Scenario {
+  const isRead = (one: Sequel): boolean =>
+    property === "no-crash" || ((lookup(READ_BY, property) ?? []).includes(one) && !(path && one === "destroy"));
+  const sequels = step === scenario.steps.length - 1 ? unlessEmpty(scenario.sequels?.filter(isRead)) : undefined;
+  return { ...scenario, steps: scenario.steps.slice(0, step + 1), sequels };
+}
+
+/**
+ * Bold cuts that usually lead close to the minimum in one batch: the last step or two, written plainly, with the
+ * required attributes held still and one other beside them.
+ */
+export function focusOnAttribute({ path }: Violation): Pass {
+  return (scenario) => {
+    const [previous, last] = [-2, -1].map((at) => findResource(scenario.steps.at(at), FUZZED));
+    if (!last) return [];
+    const { fields } = schemaOf(scenario, FUZZED).type;
+    const isRequired = (name: string): boolean =>
+      lookup(fields, name)?.presence === "required" || Boolean(lookup(fields, name)?.minItems);
+    const entryOf = (config: Expression | undefined, name: string): Expression | undefined =>
+      config && childExpressions(config).find(([key]) => key === name)?.[1];
+    const text = (config: Expression | undefined, name: string): string =>
+      JSON.stringify(config && entryOf(plain(config), name));
+    const changed = Object.keys(fields).filter((name) => text(previous?.config, name) !== text(last.config, name));
+    const named = path && lookup(fields, String(path[0])) ? [String(path[0])] : changed;
+
+    const keeping =
+      (kept: string | undefined): Edit =>
+      (whole) => {
+        const edit = editResource(FUZZED, ({ name, type, config }) => ({
+          name,
+          type,
+          config: plain(
+            mapChildExpressions(config, (child, key) =>
+              key === kept ? child : isRequired(String(key)) ? entryOf(last.config, String(key)) : undefined,
+            ),
+          ),
+        }));
+        const schemas = mapValues(whole.schemas, (schema, type) => {
+          const left = mapValues(fields, (field, name) => (name === kept || isRequired(name) ? field : undefined));
+          return type === FUZZED ? { ...schema, type: { ...schema.type, fields: left } } : schema;
+        });
+        return edit({ ...whole, schemas });
+      };
+    const lastSteps =
+      (count: number): Edit =>
+      (whole) => ({ ...whole, steps: whole.steps.slice(-count) });
+    return [1, 2].flatMap((count) =>
+      uniqueBy([...named, ""]).flatMap((name) => [
+        inTurn(lastSteps(count), keeping(name), (whole) => ({
+          ...whole,
+          sequels: unlessEmpty(whole.sequels?.slice(-1)),
+        })),
+        inTurn(lastSteps(count), keeping(name)),
+      ]),
+    );
+  };
+}
+
+function plain(config: Expression): Expression {
+  return rewrite(config, ({ unknown: _, sensitive: __, generated: ___, ...part }) => part);
+}

@@ -1,0 +1,53 @@
+import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
+import type { Workspace } from "../../engine/process/workspace.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import type { CaseResult, JudgeOptions } from "../run-cases.js";
+
+type Run = (workspace: Workspace, scenarios: readonly Scenario[], options?: JudgeOptions) => Promise<CaseResult[]>;
+
+interface Request {
+  readonly scenarios: readonly Scenario[];
+  readonly options?: JudgeOptions;
+  resolve(results: Promise<CaseResult[]>): void;
+}
+
+/**
+ * A real provider's batch costs its commands however few cases it has, so the candidates of hits that are shrunk at
+ * the same time share one, up to `most` cases. A single scenario is to be confirmed alone, and stays alone.
+ */
+export function sharingBatches(
+  pool: WorkspacePool,
+  most: number,
+  run: Run,
+): (scenarios: readonly Scenario[], options?: JudgeOptions) => Promise<CaseResult[]> {
+  const waiting = new Set<Request>();
+  const serve = async (first: Request, workspace: Workspace): Promise<void> => {
+    if (!waiting.delete(first)) return;
+    const requests = [first];
+    const all = [...first.scenarios];
+    for (const other of waiting) {
+      if (other.options?.signal !== first.options?.signal || all.length + other.scenarios.length > most) continue;
+      waiting.delete(other);
+      requests.push(other);
+      all.push(...other.scenarios);
+    }
+    const running = run(workspace, all, first.options);
+    let end = 0;
+    for (const { scenarios, resolve } of requests) {
+      const start = end;
+      end += scenarios.length;
+      resolve(running.then((results) => results.slice(start, start + scenarios.length)));
+    }
+    await Promise.allSettled([running]);
+  };
+  return (scenarios, options) => {
+    if (scenarios.length === 1 || options?.panicsLikely) {
+      return pool.use((workspace) => run(workspace, scenarios, options), options);
+    }
+    return new Promise((resolve, reject) => {
+      const request = { scenarios, options, resolve };
+      waiting.add(request);
+      pool.use((workspace) => serve(request, workspace), options).catch(reject);
+    });
+  };
+}
