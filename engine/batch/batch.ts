@@ -79,7 +79,7 @@ class Batch {
       while (active.length > 0) {
         const turn = Math.min(...active.map((running) => running.turn));
         const due = new Set(active.filter((running) => running.turn === turn));
-        await this.step([...due]);
+        await this.step([...due].filter(({ onlyWaits }) => !onlyWaits));
         active = active.filter((running) => !due.has(running) || running.advance());
       }
     } catch (error) {
@@ -101,10 +101,9 @@ class Batch {
       // Generated configuration is for a person to review and keep before anything is applied.
       const planAndApply: Stage = mode === "generating" ? planning("plan") : [...planning("plan"), this.apply];
       const inMode = active.filter(({ step }) => step.mode === mode);
-      await this.settle(
-        inMode.filter(({ step }) => step.isOnlyPlanned),
-        planning("plan"),
-      );
+      const onlyPlanned = inMode.filter(({ step }) => step.isOnlyPlanned);
+      for (const part of groupBy(onlyPlanned, (running) => running.step.isAlone === true && running).values())
+        await this.settle(part, planning("plan"));
       const group = inMode.filter(({ step }) => !step.isOnlyPlanned);
       for (const part of groupBy(group, ({ step }) => !step.waitsForAll).values())
         await this.settle(part, planAndApply);
@@ -122,7 +121,8 @@ class Batch {
     const undo = new Map(group.map((running) => [running, running.checkpoint()]));
     const { ran, served, victims, suspects, isShared } = await attempt(group, stage, pace);
     if (group.length === 1 || (served && victims.length <= 1)) return;
-    if (ran.includes(this.apply) && group.some(({ prepared }) => prepared.reach === "world")) throw new Spoiled();
+    if (!served && ran.includes(this.apply) && group.some(({ prepared }) => prepared.reach === "world"))
+      throw new Spoiled();
 
     // A real provider's death fails whatever comes after it, so it tells against a case only if it fails no other.
     const doubtful = victims.length > 1 ? victims : [];

@@ -1,7 +1,7 @@
 import type { Mode } from "../../model/scenario/scenario.js";
 import type { Declared } from "../../model/trace/declared.js";
 import type { Purpose } from "../../model/trace/sequel.js";
-import type { Trace } from "../../model/trace/trace.js";
+import type { Failure, Trace } from "../../model/trace/trace.js";
 import type { Ignore } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { SimulatedProviders } from "../../provider/simulated/providers.js";
@@ -43,6 +43,10 @@ export interface Progress {
 
 export interface PreparedSequel extends PreparedStep {
   readonly purpose: Purpose;
+  /** It is not run, and is in no trace. It only lets the other cases of the batch have their turn at its stage. */
+  readonly onlyWaits?: true;
+  /** It is not run, since it is known to meet these. */
+  readonly foregone?: readonly Failure[];
 }
 
 /** An entry of the list that `init` keeps of the modules that it has installed. */
@@ -79,6 +83,8 @@ export interface PreparedStep extends Configuration {
   readonly waitsForAll?: boolean;
   /** Its plan is all that is wanted of it. */
   readonly isOnlyPlanned?: boolean;
+  /** For a step that is only planned: it is likely to meet an error that names no case, and so shares no command. */
+  readonly isAlone?: boolean;
   /** For a step that is only planned: a state in place of the case's, which stays the record of what exists. */
   readonly plansFrom?: State;
   /** Those of its plan, where it has other `providers` than the case. */

@@ -45,11 +45,14 @@ export class RunningCase {
     const step = own ?? later;
     if (!step) return false;
     this.current = step;
+    if (later?.onlyWaits) return true;
     this.state = step.prepare?.(this) ?? this.state;
     const { mode, ignores, declared } = step;
     const begun = { index, mode, ignores, declared, before: this.snapshot(), calls: [], failures: [], printed: "" };
     this.steps = [...this.steps, later ? { ...begun, purpose: later.purpose } : begun];
-    return true;
+    if (!later?.foregone) return true;
+    this.record({ failures: later.foregone });
+    return this.advance();
   }
 
   get step(): PreparedStep {
@@ -59,6 +62,10 @@ export class RunningCase {
   /** A batch takes the lowest first, so that cases which skip a stage of their sequels still share commands. */
   get turn(): number {
     return this.current && "purpose" in this.current ? STAGES.indexOf(this.current.purpose.stage) : -1;
+  }
+
+  get onlyWaits(): boolean {
+    return this.current !== undefined && "onlyWaits" in this.current;
   }
 
   /** For the current step's plan. */
@@ -128,13 +135,13 @@ export class RunningCase {
     this.state = withForgotten(this.state, this.forgotten.splice(0), this.trace(), this.naming);
   }
 
-  /** Returns a function that undoes whatever happens after now. */
+  /** Returns a function that undoes whatever happens after now. Nothing undoes what has become of real objects. */
   checkpoint(): () => void {
     const { state, steps } = this;
     const restoreSimulator = this.simulator.checkpoint();
     return () => {
       restoreSimulator();
-      this.state = state;
+      if (this.prepared.reach !== "world") this.state = state;
       this.steps = steps;
     };
   }

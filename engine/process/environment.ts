@@ -14,6 +14,17 @@ export const QUIET: Dictionary<string> = {
   GOGC: "400",
 };
 
+/**
+ * Halves what a command with a real provider costs. Each start of one would make keys for a socket that is in our own
+ * scratch folder, and its SDK would write a log that the engine throws away.
+ */
+export const LEAN_PROVIDERS: Dictionary<string> = {
+  TF_DISABLE_PLUGIN_TLS: "1",
+  ...Object.fromEntries(
+    ["", "_PROTO", "_FRAMEWORK", "_HELPER_SCHEMA", "_MUX"].map((part) => [`TF_LOG_SDK${part}`, "off"]),
+  ),
+};
+
 /** These would send the engine to another state, configuration or provider than ours, or change what it prints. */
 const OURS = /^(TF_(CLI_|DATA_DIR|WORKSPACE|REATTACH_|ENCRYPTION|LOG|PLUGIN_)|TERRAFORM_CONFIG)/;
 

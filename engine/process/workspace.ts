@@ -8,7 +8,7 @@ import type { Dictionary } from "../../support/records.js";
 import type { Engine } from "../install/locate.js";
 import { refusedWriteIn } from "../parse/output.js";
 import type { State } from "../parse/state.js";
-import { newestProtocol, QUIET, reattachSetting } from "./environment.js";
+import { LEAN_PROVIDERS, newestProtocol, QUIET, reattachSetting } from "./environment.js";
 import { type Ended, MAX_OUTPUT_MIB, runProcess } from "./process.js";
 import { companion, Scratch } from "./scratch.js";
 import { WorkingFolder } from "./working-folder.js";
@@ -67,6 +67,7 @@ export class Workspace {
       TMPDIR: root,
       TF_CLI_CONFIG_FILE: folder.settingsFile,
       ...QUIET,
+      ...LEAN_PROVIDERS,
       ...settings.env,
     };
   }

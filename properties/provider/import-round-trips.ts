@@ -91,7 +91,9 @@ export const importUnchecked: Property = {
   check(step, { trace }) {
     const sequel = stageAfter(step, trace, "import") as SequelStep;
     if (importedAfter(step, trace) || sequel.failures.some(lacksImporter)) return [];
-    const [first] = (trace.sequel ?? []).flatMap(({ failures }) => failures);
+    const [first] = (trace.sequel ?? []).flatMap(({ failures, purpose }) =>
+      purpose.stage === "import" ? failures : [],
+    );
     return [
       {
         symptom: "no id that was tried imports the object",

@@ -1,14 +1,17 @@
+import { FUZZED } from "../../hints/hint.js";
 import type { Evidence, Violation } from "../../model/findings/violation.js";
-import { resourceAt } from "../../model/scenario/address.js";
+import { addressOf, resourceAt } from "../../model/scenario/address.js";
 import { childExpressions, type Expression } from "../../model/scenario/expression.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { storedAfter } from "../../model/trace/sequel.js";
-import { type Change, currentAt, type StepTrace, type Trace } from "../../model/trace/trace.js";
+import { type Change, currentAt, type Failure, type StepTrace, type Trace } from "../../model/trace/trace.js";
 import { equivalent } from "../../model/values/compare.js";
 import type { Path } from "../../model/values/path.js";
 import { type Value, valueAt } from "../../model/values/value.js";
 import { idempotent } from "../../properties/idempotent.js";
+import { noCrash } from "../../properties/no-crash.js";
 import { planEqualsApply } from "../../properties/plan-equals-apply.js";
+import { lookup } from "../../support/records.js";
 
 /** The values of one place through a step. */
 type Held = Partial<Record<"prior" | "planned" | "stored" | "refreshed" | "replanned", Value>>;
@@ -17,6 +20,7 @@ type Held = Partial<Record<"prior" | "planned" | "stored" | "refreshed" | "repla
 export function explained(violation: Violation, trace: Trace, scenario: Scenario): Violation {
   const { property, resource, path, suspect } = violation;
   const step = trace.steps[violation.step];
+  if (property === noCrash.name) return { ...violation, suspect: suspectInCrash(trace, scenario) };
   if (suspect || !step || !resource) return violation;
   const [change, again] = [step.plan?.changes, step.replan].map((changes) => currentAt(changes ?? [], resource));
   const method = change?.action === "update" ? "Update" : "Create";
@@ -45,6 +49,21 @@ export function explained(violation: Violation, trace: Trace, scenario: Scenario
   // The provider's author expects the object to hold what was configured, and sees what Read gave.
   const sides = held.refreshed && held.replanned && { expected: violation.observed, observed: violation.expected };
   return { ...violation, ...sides, history, suspect: suspectInReplan(held, method, change, step) };
+}
+
+/** The method that the engine was calling on the fuzzed resource. */
+function suspectInCrash({ steps, sequel = [] }: Trace, scenario: Scenario): string | undefined {
+  const isCrash = ({ kind }: Failure): boolean => kind === "crash";
+  const step = [...steps, ...sequel].find(({ failures }) => failures.some(isCrash));
+  const [phase, stage] = [step?.failures.find(isCrash)?.phase, sequel.find((one) => one === step)?.purpose.stage];
+  if (!step || !lookup(scenario.schemas, FUZZED)) return undefined;
+  if (phase === "apply") {
+    const action = currentAt(step.plan?.changes ?? [], addressOf(scenario, { name: FUZZED, type: FUZZED }))?.action;
+    return lookup({ create: "Create", update: "Update", delete: "Delete", replace: "Create or Delete" }, action ?? "");
+  }
+  const byStage = { import: "import or Read", "data-source": "the data source's Read", upgrade: "the state upgrader" };
+  if (stage || phase === "replan") return lookup(byStage, stage ?? "") ?? "Read";
+  return "a validator or a plan modifier";
 }
 
 function suspectInApply({ symptom }: Violation, isConfigured: boolean, method: string): string {

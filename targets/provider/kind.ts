@@ -1,7 +1,6 @@
 import { isOffline, providerTitle } from "../../engine/install/providers.js";
 import { placeTrait, providerTraits } from "../../features/named-traits.js";
 import { oneView } from "../../features/traits.js";
-import { focusOn } from "../../generators/shrink/focus.js";
 import { PROVIDER_SHRINKING, SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
 import type { Violation } from "../../model/findings/violation.js";
 import { resourceAt } from "../../model/scenario/address.js";
@@ -25,7 +24,7 @@ export const realProvider: TargetKind = {
   summarise,
   narrowed,
   shrinking: PROVIDER_SHRINKING,
-  focus: (violation) => (scenario) => [...focusOnAttribute(violation)(scenario), ...focusOn(violation)(scenario)],
+  focus: focusOnAttribute,
   mayBeSlow: true,
   syntheticTwins: (scenario, violation) => (needsSequel(scenario, violation) ? [] : syntheticTwins(scenario)),
   blame: (_, provider) => (provider ? { provider: providerTitle(provider), blame: "provider" } : {}),
@@ -65,6 +64,8 @@ function exactPlace(scenario: Scenario, { resource, path = [], step }: Violation
 
 function summarise(scenario: Scenario, violation: Violation): string | undefined {
   const place = exactPlace(scenario, violation);
+  // A crash is told by what leads to it, which its signature lists.
+  if (violation.property === "no-crash") return undefined;
   return place && violation.suspect && `${place}: ${violation.symptom}. Look at ${violation.suspect}`;
 }
 

@@ -10,6 +10,7 @@ import type { Schema } from "../../model/values/schema.js";
 import { type Dictionary, lookup } from "../../support/records.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import { declaredBy } from "./declared.js";
+import type { Importer } from "./life/importers.js";
 import { sequelOf } from "./life/sequel.js";
 
 /** A provider's binary, and its schemas with those of its data sources. */
@@ -23,6 +24,7 @@ export interface Configured extends Build {
   readonly hints: Hints;
   /** What `--upgrade-from` names. */
   readonly earlier?: Build;
+  importerOf(type: string): Importer;
 }
 
 /** The build that a scenario's own steps run on. */
@@ -34,6 +36,7 @@ export function prepareForProvider(scenario: Scenario, configured: Configured): 
   const { provider, hints } = configured;
   const build = buildFor(scenario, configured);
   const settings = { "provider.tf.json": writeProviderSettings(scenario, provider.product, hints.providerConfig) };
+  const type = lookup(scenario.schemas, FUZZED)?.real ?? "";
   const suffix = `pf${randomBytes(4).toString("hex")}`;
   const stepsOf = (whole: Scenario): PreparedStep[] =>
     prepareScenario(whole, suffix).steps.map((step) => ({
@@ -48,7 +51,8 @@ export function prepareForProvider(scenario: Scenario, configured: Configured): 
     })),
     sequel: (progress) =>
       sequelOf(scenario, progress, {
-        life: hints.life(lookup(scenario.schemas, FUZZED)?.real ?? ""),
+        life: hints.life(type),
+        importer: configured.importerOf(type),
         schemas: usedSchemas(scenario, configured),
         provider,
         isUpgrade: build !== configured,

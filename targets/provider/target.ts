@@ -15,7 +15,7 @@ import { type Scenario, SEQUELS, type Sequel, schemaOf } from "../../model/scena
 import type { Schema } from "../../model/values/schema.js";
 import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { InputError } from "../../support/errors.js";
-import { type Dictionary, groupBy, lookup } from "../../support/records.js";
+import { type Dictionary, groupBy, lookup, memoized } from "../../support/records.js";
 import { targetFlags } from "../flags.js";
 import type { OpenOptions, TargetOptions } from "../options.js";
 import type { CaseResult, JudgeOptions, Procedure } from "../run-cases.js";
@@ -26,6 +26,7 @@ import { USUAL_BATCH_SIZE } from "../target.js";
 import { earlierBuild, fittedTo } from "./earlier.js";
 import { writeGoTest } from "./go/test-file.js";
 import { learnHints } from "./learn/learn.js";
+import { Importer } from "./life/importers.js";
 import { buildFor, type Configured, prepareForProvider } from "./prepare.js";
 import { sharingBatches } from "./shared-batches.js";
 import { verdictOn } from "./verdict.js";
@@ -33,7 +34,7 @@ import { verdictOn } from "./verdict.js";
 /** A remote system takes seconds for each object, and has quotas. */
 const REMOTE_BATCH_SIZE = 20;
 /** A real provider's batches are slow, and its findings are told by their place, so they need not be the very smallest. */
-const SHRINK_BUDGET = 4;
+const SHRINK_BUDGET = 3;
 /** With `--upgrade-from`, one in this many of each type's cases is an upgrade. */
 const UPGRADE_EVERY = 4;
 
@@ -74,7 +75,13 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
       ? undefined
       : await earlierBuild(options.upgradeFrom, provider, pool, options.signal);
   const engine = syntheticTarget(pool);
-  const configured: Configured = { provider, schemas: offered.schemas, hints, earlier };
+  const configured: Configured = {
+    provider,
+    schemas: offered.schemas,
+    hints,
+    earlier,
+    importerOf: memoized(() => new Importer()),
+  };
   const batchSize = isOffline(provider.product) ? USUAL_BATCH_SIZE : REMOTE_BATCH_SIZE;
   const judgeReal = sharingBatches(pool, options.batchSize ?? batchSize, (workspace, scenarios, judging) =>
     runOnBuilds(workspace, scenarios, configured, judging),

@@ -88,7 +88,7 @@ export class Minimiser {
     const focused = await this.descend(hit, [focus(hit.violation)], isStillNew);
     const reduced = await this.descend(focused, targetKindOf(hit.scenario).shrinking.reductions, isStillNew);
     const plainest = await this.simplify(reduced, isStillNew, keepsName);
-    const confirmed = (await this.confirm(plainest, 2)) ?? { ...hit, flaky: true };
+    const confirmed = (await this.confirm(plainest, this.target.shrinkBudget ? 1 : 2)) ?? { ...hit, flaky: true };
     return {
       scenario: confirmed.scenario,
       violation: confirmed.root,
@@ -115,8 +115,7 @@ export class Minimiser {
     const isAstray = ({ rejection, violations }: CaseResult): boolean =>
       rejection !== undefined || (violations.some(isRefusal) && !isRefusal(start.violation));
     const trial = async (candidates: readonly Scenario[]): Promise<(Hit | undefined)[]> => {
-      // Candidates that panic run one by one.
-      this.batchesLeft -= panicsLikely ? candidates.length / WIDTH.least : 1;
+      this.batchesLeft--;
       const judged = await this.target.judge(candidates, { ...this.options(), panicsLikely, hasty });
       return judged.map((one) => (isAstray(one) ? undefined : hitsIn(one, start.violation).find(accepts)));
     };

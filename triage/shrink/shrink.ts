@@ -57,7 +57,7 @@ export async function shrink<T extends Failing>(start: Scenario, options: Shrink
   for (let edits = choose(proposals()); edits.length > 0 && !isSpent?.(); edits = choose(proposals())) {
     const singly = await attempt(edits);
     const harmless = edits.filter((_, index) => singly[index]);
-    const together = await attempt(choose(combinations(harmless, current, shrinking)));
+    const together = isSpent?.() ? [] : await attempt(choose(combinations(harmless, current, shrinking)));
     const failing = [...singly, ...together].filter((result) => result !== undefined);
     smallest = failing.sort((a, b) => sizeOf(a.scenario, shrinking) - sizeOf(b.scenario, shrinking))[0] ?? smallest;
     current = smallest?.scenario ?? start;

@@ -8,7 +8,14 @@ import { Random } from "../../../generators/random.js";
 import type { Json } from "../../../hints/json.js";
 import { FORMAT, type Hints, loadHints } from "../../../hints/load.js";
 import type { Learnt } from "../../../hints/starter.js";
-import { type Expression, partsOfExpression, rewriteAt, sitesOf } from "../../../model/scenario/expression.js";
+import {
+  type Expression,
+  partsOfExpression,
+  rewriteAt,
+  type Site,
+  sitesOf,
+} from "../../../model/scenario/expression.js";
+import { kindOf } from "../../../model/values/type.js";
 import type { ProviderSchema } from "../../../provider/schema-json.js";
 import { someOf } from "../../../reports/text.js";
 import { lookup } from "../../../support/records.js";
@@ -95,7 +102,8 @@ class Learner {
     for (const [at, sample] of samples.entries()) {
       const learnt = this.of(sample.name);
       for (const refusal of refusals?.[at] ?? []) {
-        const [route, lesson] = [learnt.routeOf(refusal), lessonIn(refusal.message)];
+        const [named, lesson] = [learnt.routeOf(refusal), lessonIn(refusal.message)];
+        const route = lesson?.about === "element" && named.length === 0 ? listWithNull(sample) : named;
         const place = [sample.name, ...route].join(".");
         if (lesson && learnt.learn(lesson, route)) taught.add(place).add(sample.name);
         else if (!lesson || lesson.about === "value") puzzles.set(place, { sample, route, message: refusal.message });
@@ -117,10 +125,7 @@ class Learner {
       const kind = innermost(learnt.fieldAt(route)?.type ?? "dynamic");
       if (kind !== "string" && kind !== "number") return [];
       const places = sitesOf(sample.type, sample.config).filter(
-        ({ type, above, field, path }) =>
-          type === kind &&
-          String([...above, { field, path }].flatMap((site) => (site.field ? site.path.slice(-1) : []))) ===
-            String(route),
+        (site) => site.type === kind && String(routeTo(site)) === String(route),
       );
       const plain = places.length > 0 ? candidatesFor(kind, message) : [];
       const suffixed = learnt.isNaming(route) ? plain.map((one): Expression => ({ ...one, unique: true })) : [];
@@ -206,4 +211,17 @@ class Learner {
     const learnt = JSON.stringify({ format: FORMAT, ...this.contents() });
     return loadHints(file, { provider: provider.product, ...offered, learnt });
   }
+}
+
+function routeTo(site: Site): Route {
+  return [...site.above, site].flatMap(({ field, path }) => (field ? String(path.at(-1)) : []));
+}
+
+/** SDKv2 refuses a null in any list, and does not say in which. */
+function listWithNull({ type, config }: Sample): Route {
+  const site = sitesOf(type, config).find(
+    ({ expression, above }) =>
+      expression.kind === "null" && ["list", "set"].includes(kindOf(above.at(-1)?.type ?? type)),
+  );
+  return site ? routeTo(site) : [];
 }

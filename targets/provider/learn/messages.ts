@@ -69,7 +69,7 @@ const READINGS: readonly Reading[] = [
     (all) => ({ about: "needs", paths: all.split(","), needed: all.split(",") }),
   ],
 
-  [/contains a null value|Null value found in/, () => ({ about: "element", keywords: {} })],
+  [/contains a null value|Null value found in|Null values are not allowed/, () => ({ about: "element", keywords: {} })],
   [
     /contains duplicate values|to not have duplicates/,
     () => ({ about: "collection", keywords: { uniqueItems: true } }),

@@ -4,7 +4,7 @@ import { type Edit, editResource, inTurn, type Pass } from "../../../model/scena
 import { unlessEmpty } from "../../../model/scenario/edits.js";
 import { childExpressions, type Expression, mapChildExpressions, rewrite } from "../../../model/scenario/expression.js";
 import { findResource, type Scenario, type Sequel, schemaOf } from "../../../model/scenario/scenario.js";
-import { type Dictionary, lookup, mapValues, uniqueBy } from "../../../support/records.js";
+import { type Dictionary, lookup, mapValues } from "../../../support/records.js";
 
 /** The sequels that each property reads. The others, but `no-crash`, read none. */
 const READ_BY: Dictionary<readonly Sequel[]> = {
@@ -15,6 +15,9 @@ const READ_BY: Dictionary<readonly Sequel[]> = {
   "objects-tracked": ["drift", "destroy"],
   "upgrade-is-quiet": ["upgrade"],
 };
+
+/** How many attributes are tried one by one, where a violation names none. */
+const MOST_NAMES = 4;
 
 /** Whether only a real provider's sequel can show a violation. */
 export function needsSequel({ sequels = [] }: Scenario, { property }: Violation): boolean {
@@ -33,7 +36,7 @@ export function narrowed(scenario: Scenario, { property, step, path }: Violation
  * Bold cuts that usually lead close to the minimum in one batch: the last step or two, written plainly, with the
  * required attributes held still and one other beside them.
  */
-export function focusOnAttribute({ path }: Violation): Pass {
+export function focusOnAttribute({ property, path }: Violation): Pass {
   return (scenario) => {
     const [previous, last] = [-2, -1].map((at) => findResource(scenario.steps.at(at), FUZZED));
     if (!last) return [];
@@ -45,7 +48,8 @@ export function focusOnAttribute({ path }: Violation): Pass {
     const text = (config: Expression | undefined, name: string): string =>
       JSON.stringify(config && entryOf(plain(config), name));
     const changed = Object.keys(fields).filter((name) => text(previous?.config, name) !== text(last.config, name));
-    const named = path && lookup(fields, String(path[0])) ? [String(path[0])] : changed;
+    const own = path && lookup(fields, String(path[0])) ? [String(path[0])] : undefined;
+    const named = own ?? (changed.length > 0 ? changed : Object.keys(fields)).slice(0, MOST_NAMES);
 
     const keeping =
       (kept: string | undefined): Edit =>
@@ -68,15 +72,19 @@ export function focusOnAttribute({ path }: Violation): Pass {
     const lastSteps =
       (count: number): Edit =>
       (whole) => ({ ...whole, steps: whole.steps.slice(-count) });
-    return [1, 2].flatMap((count) =>
-      uniqueBy([...named, ""]).flatMap((name) => [
-        inTurn(lastSteps(count), keeping(name), (whole) => ({
-          ...whole,
-          sequels: unlessEmpty(whole.sequels?.slice(-1)),
-        })),
-        inTurn(lastSteps(count), keeping(name)),
-      ]),
-    );
+    const withSequels =
+      (count: number): Edit =>
+      (whole) => ({ ...whole, sequels: count > 0 ? unlessEmpty(whole.sequels?.slice(-count)) : undefined });
+    // The repair of drift is the last update backwards.
+    const backwards: Edit = (whole) => ({ ...whole, steps: whole.steps.toReversed() });
+    const forms =
+      property === "no-crash"
+        ? [inTurn(lastSteps(2), withSequels(0)), inTurn(lastSteps(2), withSequels(0), backwards)]
+        : [inTurn(lastSteps(1), withSequels(1)), lastSteps(2)];
+    return [
+      ...(named.length > 0 ? named : [undefined]).flatMap((name) => forms.map((form) => inTurn(form, keeping(name)))),
+      ...(path ? [] : [inTurn(lastSteps(1), keeping(undefined))]),
+    ];
   };
 }
 

@@ -5,21 +5,27 @@ import { quote, writeArguments, writeBlock } from "../../../hcl/syntax.js";
 import { textOfLines } from "../../../hcl/write/step.js";
 import { FUZZED, type Life } from "../../../hints/hint.js";
 import { addressOf } from "../../../model/scenario/address.js";
+import { versionsOf } from "../../../model/scenario/edit.js";
 import { childExpressions, partsOfExpression, settled } from "../../../model/scenario/expression.js";
 import { findResource, type Resource, type Scenario, type Step, schemaOf } from "../../../model/scenario/scenario.js";
 import { type Purpose, type SequelStep, type Stage, storedAfter } from "../../../model/trace/sequel.js";
-import { currentAt, isManaged, type StepTrace } from "../../../model/trace/trace.js";
+import { currentAt, type Failure, isManaged, type StepTrace } from "../../../model/trace/trace.js";
 import type { Schema } from "../../../model/values/schema.js";
 import { textOf, type Value } from "../../../model/values/value.js";
 import { lacksImporter } from "../../../properties/provider/imported.js";
 import { type Dictionary, lookup } from "../../../support/records.js";
 import { formAskedFor, idIn, USUAL_FORMS } from "./import-id.js";
+import type { Importer } from "./importers.js";
 import { lookupsFor, writeLookup } from "./lookups.js";
 
 type Steps<Result = void> = Generator<PreparedSequel, Result>;
 
+/** How often a case lets another try its type's importer first. That one may be in another batch, so there is a limit. */
+const MOST_WAITS = 4;
+
 export interface SequelSettings {
   readonly life: Life;
+  readonly importer: Importer;
   /** Those of the build under test. */
   readonly schemas: Dictionary<Schema>;
   readonly provider: Provider;
@@ -98,20 +104,35 @@ class Sequel {
 
   /** Gives the id that worked. */
   private *import(object: Value): Steps<Purpose["importId"]> {
-    const hinted = this.settings.life.importId;
-    const forms = hinted === undefined ? [...USUAL_FORMS] : hinted === false ? [] : [hinted];
+    const { importer, life } = this.settings;
+    if (life.importId === false) return undefined;
+    for (let waits = 0; waits < MOST_WAITS && importer.isUnknown && importer.isBeingTried; waits++) {
+      yield { ...this.step("import", undefined), onlyWaits: true };
+    }
+    const isHinted = life.importId !== undefined;
+    const known = life.importId ?? importer.form;
+    const forms = known === undefined ? [...USUAL_FORMS] : [known];
     const tried = new Set<string>();
+    let refusals: readonly Failure[] = [];
     for (let form = forms.shift(); form !== undefined; form = forms.shift()) {
       const text = idIn(form, object, this.secrets());
       if (text === undefined || tried.has(text)) continue;
       tried.add(text);
-      const importId = { text, form, isHinted: hinted !== undefined };
-      const { plan, failures } = yield* this.run(this.importing("import", this.fuzzed, importId));
+      const importId = { text, form, isHinted };
+      const { foregone, isUnknown } = importer;
+      importer.isBeingTried = true;
+      const step = this.importing("import", this.fuzzed, importId);
+      const { plan, failures } = yield* this.run({ ...step, foregone, isAlone: isUnknown });
+      importer.isBeingTried = false;
+      if (plan) importer.form = form;
       if (plan) return importId;
-      if (failures.some((one) => one.kind !== "refusal" || lacksImporter(one))) return undefined;
+      if (foregone || failures.some(({ kind }) => kind !== "refusal")) return undefined;
+      if (refusals.length === 0 || failures.some(lacksImporter)) refusals = failures;
+      if (failures.some(lacksImporter)) break;
       const asked = formAskedFor(failures.map(({ detail }) => detail).join("\n"), this.type, object);
-      if (asked && hinted === undefined) forms.unshift(asked);
+      if (asked && !isHinted) forms.unshift(asked);
     }
+    if (refusals.length > 0 && !isHinted) importer.refused(refusals);
     return undefined;
   }
 
@@ -208,10 +229,10 @@ class Sequel {
   /** An id is printed, so these must not be in one. */
   private secrets(): string[] {
     const { fields = {} } = lookup(this.settings.schemas, this.type)?.type ?? {};
-    const isMarked = this.scenario.steps.some(({ resources }) =>
-      resources.some(({ config }) => partsOfExpression(config).some(({ sensitive }) => sensitive)),
-    );
-    return Object.keys(fields).filter((name) => lookup(fields, name)?.sensitive || (isMarked && name !== "id"));
+    const marked = versionsOf(this.scenario, FUZZED)
+      .flatMap(({ config }) => childExpressions(config))
+      .flatMap(([name, value]) => (partsOfExpression(value).some(({ sensitive }) => sensitive) ? name : []));
+    return Object.keys(fields).filter((name) => lookup(fields, name)?.sensitive || marked.includes(name));
   }
 
   private ownAddress(): string {

@@ -1,0 +1,29 @@
+import type { Failure } from "../../../model/trace/trace.js";
+import { lacksImporter } from "../../../properties/provider/imported.js";
+
+/** How many objects of a type must refuse every guessed id before no more are tried. */
+const PATIENCE = 3;
+
+/**
+ * What a run has seen of one type's importer. An importer's error seldom names its resource, so in a batch each one
+ * costs a search for its case. Until a form of the id is known to work, one case at a time tries, and alone.
+ */
+export class Importer {
+  form: string | undefined;
+  isBeingTried: boolean = false;
+  private refusals: (readonly Failure[])[] = [];
+
+  /** What any further try is taken to meet. */
+  get foregone(): readonly Failure[] | undefined {
+    const isHopeless = this.refusals.length >= PATIENCE || this.refusals.flat().some(lacksImporter);
+    return this.form === undefined && isHopeless ? this.refusals.at(-1) : undefined;
+  }
+
+  get isUnknown(): boolean {
+    return this.form === undefined && !this.foregone;
+  }
+
+  refused(failures: readonly Failure[]): void {
+    this.refusals.push(failures);
+  }
+}
