@@ -1,4 +1,5 @@
 import { availableParallelism, cpus } from "node:os";
+import { acceptance } from "./acceptance.js";
 import { endurance } from "./endurance.js";
 import { expressions } from "./expressions.js";
 import { faults } from "./faults/bench.js";
@@ -6,7 +7,7 @@ import { modules, plantedBugs } from "./modules.js";
 import { providers } from "./providers.js";
 import { speed } from "./speed.js";
 
-// npm run bench [-- speed | expressions | providers | modules | module-bugs | endurance | faults [ENGINE...]]
+// npm run bench [-- speed | expressions | providers | acceptance | modules | module-bugs | endurance | faults [ENGINE...]]
 
 const [TOFU, TERRAFORM] = ["tofu@1.11.5", "terraform@1.15.5"];
 const BENCHMARKS = new Map([
@@ -15,6 +16,7 @@ const BENCHMARKS = new Map([
   ["modules", { bench: modules, engines: [TOFU] }],
   ["module-bugs", { bench: plantedBugs, engines: [TOFU] }],
   ["providers", { bench: providers, engines: [TOFU] }],
+  ["acceptance", { bench: acceptance, engines: [TERRAFORM] }],
   // The wrapper edits the state file, and Terraform's batches keep theirs behind a server.
   ["faults", { bench: faults, engines: [TOFU] }],
   ["endurance", { bench: endurance, engines: [TOFU] }],
