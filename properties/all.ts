@@ -21,6 +21,7 @@ import type { Property } from "./property.js";
 import { dataSourceAgrees } from "./provider/data-source-agrees.js";
 import { driftIsRepaired } from "./provider/drift-is-repaired.js";
 import { importRoundTrips, importUnchecked } from "./provider/import-round-trips.js";
+import { redundantIgnore } from "./provider/redundant-ignore.js";
 import { updatesApply } from "./provider/updates-apply.js";
 import { rejectsInvalid } from "./rejects-invalid.js";
 import { safeguardsHold } from "./safeguards-hold.js";
@@ -57,6 +58,7 @@ export const PROPERTIES: readonly Property[] = [
   changesEveryApply,
   upgradeUpdates,
   importUnchecked,
+  redundantIgnore,
   enginesAgree,
 ];
 

@@ -16,6 +16,7 @@ import { names } from "../oracle/targeting.js";
 import { lookup, uniqueBy } from "../support/records.js";
 import { appliedValue, isEmptyForNull, isReal, swapsIn } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
+import { ignoredComputedOnly } from "./provider/redundant-ignore.js";
 import { isMeantToFail } from "./shared/expressions.js";
 import { graphChanges } from "./shared/graph-changes.js";
 import { CONTRACT } from "./shared/sources.js";
@@ -48,7 +49,7 @@ export const planEqualsApply: Property = {
   rule:
     `A valid configuration can be planned, and applying does what the plan says. By ${CONTRACT}, ` +
     "what is known in the first plan is identical in the final plan and in the new state.",
-  exemptions: [legacyEmptyForNull, forgottenObject, sharedAddress],
+  exemptions: [legacyEmptyForNull, forgottenObject, sharedAddress, ignoredComputedOnly],
   applies: ({ plan, failures }) => plan !== undefined || failures.some(({ kind }) => kind === "contradiction"),
   check: (step, whole) => {
     const { scenario } = whole;
@@ -58,7 +59,7 @@ export const planEqualsApply: Property = {
       .filter(({ kind, phase }) =>
         kind === "contradiction" ? phase !== "replan" : kind === "refusal" && phase === "apply" && isGenerated,
       )
-      .filter((error) => !isMeantToFail(error, step));
+      .filter((error) => !isMeantToFail(error, step) && !whole.isExempt(error, ignoredComputedOnly));
     if (errors.length > 0)
       return (scenario ? errors : onePerResource(errors)).map((error) => ({
         ...breachBy(error, `the ${error.phase} succeeds`),
@@ -130,9 +131,9 @@ function wrongObjects({ mode }: StepTrace, plan: Plan, apply: Apply, whole: Case
   const promises = (mode === "refresh-only" ? plan.drift : plan.changes).filter(({ action }) => action !== "forget");
   return promises.flatMap((promise) => {
     const actual = appliedValue(promise, apply);
-    return brokenPromises(promise.after, actual, isReal(promise, whole.trace), whole).map((path) =>
-      breachAt(promise, path, "the new state is not what was planned", promise.after, actual),
-    );
+    return brokenPromises(promise.after, actual, isReal(promise, whole.trace), whole)
+      .filter(([name]) => !whole.isExempt({ ...promise, attribute: String(name) }, ignoredComputedOnly))
+      .map((path) => breachAt(promise, path, "the new state is not what was planned", promise.after, actual));
   });
 }
 

@@ -1,7 +1,7 @@
 import { SHARED } from "../../model/scenario/scenario.js";
 import type { Phase } from "../../model/trace/trace.js";
-import { groupBy } from "../../support/records.js";
-import { failureOf, isProviderGone, type Passage, providerCrashIn } from "../parse/output.js";
+import { groupBy, lookup } from "../../support/records.js";
+import { failureOf, isProviderGone, type Passage, progressIn, providerCrashIn } from "../parse/output.js";
 import type { RunningCase } from "./running-case.js";
 
 /** Who a command's output was about. */
@@ -26,8 +26,13 @@ export function attributeOutput(
   const ownerOf = ({ prefix, isError }: Passage): RunningCase | undefined =>
     only && (isError || prefix !== SHARED) ? only : byPrefix.get(prefix ?? "none");
   const owned = groupBy(passages, ownerOf);
-  const isVictim = (running: RunningCase): boolean =>
+  const hasLostProvider = (running: RunningCase | undefined): boolean =>
     owned.get(running)?.some(({ text }) => isProviderGone(text)) ?? false;
+  // OpenTofu may name no resource, and then the death has failed whatever is not complete.
+  const isNameless = phase === "apply" && hasLostProvider(undefined);
+  const isVictim = (running: RunningCase): boolean =>
+    hasLostProvider(running) || (isNameless && isIncomplete(running, owned.get(running) ?? []));
+  const isExplained = isNameless && group.some(isVictim);
 
   const printed = new Map<RunningCase, string>();
   for (const running of group) {
@@ -48,8 +53,16 @@ export function attributeOutput(
     return /ing\.\.\./.test(passages[last]?.text ?? "") ? last : passages.length;
   };
   return {
-    accounted: !owned.get(undefined)?.some(({ isError }) => isError),
+    accounted: !owned.get(undefined)?.some(({ isError, text }) => isError && !(isExplained && isProviderGone(text))),
     printed,
     victims: crash ? group.filter(isVictim).sort((a, b) => leftOffAt(a) - leftOffAt(b)) : [],
   };
+}
+
+/** Whether an apply has done less than the case's plan asks, and the case has no error of its own to say why. */
+function isIncomplete({ observed }: RunningCase, own: readonly Passage[]): boolean {
+  const counts = { create: 1, update: 1, delete: 1, replace: 2 };
+  const planned = (observed.plan?.changes ?? []).reduce((sum, { action }) => sum + (lookup(counts, action) ?? 0), 0);
+  const { operations } = progressIn(own.map(({ text }) => text).join(""));
+  return operations.length < planned && !own.some(({ isError }) => isError);
 }

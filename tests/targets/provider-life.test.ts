@@ -125,6 +125,16 @@ it("an update that fails is a finding if a new object takes the same values, and
   expect(await lived(refusing("true"), updated)).toMatchObject({ violations: [], rejection: { summary: "No" } });
 });
 
+it("to ignore a computed-only attribute is the configuration's mistake, and not the provider's", async () => {
+  const offset = (days) =>
+    `resource "time_offset" "a" {\n  offset_days = ${days}\n  lifecycle {\n    ignore_changes = [day, month, year, rfc3339, unix]\n  }\n}\n`;
+  const dir = folderOf({ "step1/main.tf": offset(1), "step2/main.tf": offset(2) });
+  expect(await check(dir, { engines: [TOFU], providers: ["time@0.14.0"] })).toMatchObject({
+    findings: [],
+    notices: [{ property: "redundant-ignore" }],
+  });
+});
+
 describe("on the local provider", () => {
   const local = { providers: ["local@2.9.0"], resources: ["local_file"], seed: "a", features: ["core"], shrink: false };
   const places = ({ findings }) => findings.map(({ property, violation }) => `${property} ${violation.path?.[0]}`);
