@@ -4,7 +4,7 @@ import { INCOMPLETE } from "../model/trace/trace.js";
 import { blamed, breachOf, implausibleInput, madeUpValue } from "./module/errors.js";
 import type { Exemption } from "./property.js";
 import { breachBy, type Property } from "./property.js";
-import { failingExpression, isMeantToFail } from "./shared/expressions.js";
+import { failingExpression, isMeantToFail, shortCircuit } from "./shared/expressions.js";
 import { circumstancesOfRefusal } from "./shared/unification.js";
 
 const REFUSED = "a valid configuration is refused: ";
@@ -37,7 +37,7 @@ export const acceptsValid: Property = {
       ? blamed(step, "raw", whole).map((error) => breachOf(error, REFUSED + error.summary, IN_MODULE))
       : step.failures
           .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
-          .filter((error) => !isMeantToFail(error, step) && !whole.isExempt(error, protectedObject))
+          .filter((error) => !isMeantToFail(error, step) && !whole.isExempt(error, shortCircuit, protectedObject))
           .map((error) => ({
             ...breachBy(error, "the plan succeeds", REFUSED + error.summary),
             circumstances: step.declared?.twins && circumstancesOfRefusal(error),

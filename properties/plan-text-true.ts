@@ -135,6 +135,9 @@ function inValues(resource: string, children: readonly (Shown | number)[], befor
       symptom: beyondEmpty ? UNTRUTHS[beyondEmpty] : BLURS,
       resource,
       path: [key],
+      circumstances: entries.some(({ lines }) => lines.some((line) => line.includes("jsonencode(")))
+        ? ["a string is shown as JSON"]
+        : undefined,
       expected: mappingOf("dynamic", sides),
       observed:
         entries

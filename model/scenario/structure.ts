@@ -1,6 +1,8 @@
 import type { Edges } from "../../support/graph.js";
 import type { Formula, Twin } from "../language/formula.js";
 import { isCondition, showsMarks, twinName } from "../language/formula.js";
+import type { Term } from "../language/term.js";
+import { isForm, termsIn, variedIn } from "../language/term.js";
 import type { Declared } from "../trace/declared.js";
 import { addressOf, inSameModule } from "./address.js";
 import { possibleDependencies, sureDependencies } from "./dependencies.js";
@@ -54,7 +56,15 @@ function declaredBy(formula: Formula): Declared {
     isDirect: !twin.unknown && !twin.route && !twin.use,
     showsMarks: showsMarks(formula, twin),
   }));
-  return { twins: declared.filter((_, at) => !isCondition(twins[at] as Twin)), expect: "accepted" };
+  return {
+    twins: declared.filter((_, at) => !isCondition(twins[at] as Twin)),
+    expect: "accepted",
+    mayShortCircuit: (!isKnown && termsIn(formula.term).some(hasVariedOperand)) || undefined,
+  };
+}
+
+function hasVariedOperand(term: Term): boolean {
+  return isForm(term, "&&", "||") && variedIn(term).length > 0;
 }
 
 /** The resources that a step forgets, as the step before declared them. */

@@ -30,6 +30,8 @@ export interface Declared {
   readonly leaks?: true;
   /** It has a condition that is false, and may be unknown until apply. */
   readonly mustFail?: true;
+  /** That expression has `&&` or `||`, and a twin in which an operand is unknown. */
+  readonly mayShortCircuit?: true;
   /** Root outputs that have the same expression as the output `plain`, written in other ways. */
   readonly twins?: readonly DeclaredTwin[];
 }

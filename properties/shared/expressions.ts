@@ -22,3 +22,9 @@ export const failingExpression: Exemption<unknown> = {
 export function isMeantToFail({ detail }: Failure, { declared }: StepTrace): boolean {
   return declared?.mustFail === true && detail.includes(FALSE_CONDITION);
 }
+
+export const shortCircuit: Exemption<Failure> = {
+  name: "short-circuit",
+  rule: "Newer releases drop an error in one operand of `&&` or `||` where the other decides the result, which an unknown one can't.",
+  covers: (_, { declared }) => declared?.mayShortCircuit === true,
+};
