@@ -3,11 +3,11 @@ import type { Reference } from "../../model/scenario/expression.js";
 import { holdsUnknown, referencesIn } from "../../model/scenario/expression.js";
 import type { Module, Wire } from "../../model/scenario/module-tree.js";
 import { moduleTree, UPSTREAM_ID } from "../../model/scenario/module-tree.js";
-import type { Scenario, Step } from "../../model/scenario/scenario.js";
+import type { Call, Scenario, Step } from "../../model/scenario/scenario.js";
 import { ALIAS, callKeys, callNamed, HOLDER, instancesIn, SHARED } from "../../model/scenario/scenario.js";
 import { maybeSensitive } from "../../model/scenario/sensitivity.js";
 import type { Dictionary } from "../../support/records.js";
-import { lookup, uniqueBy } from "../../support/records.js";
+import { lookup, mapValues, uniqueBy } from "../../support/records.js";
 import { paragraphs, quote, writeArguments, writeBlock, writeList } from "../syntax.js";
 import type { WrittenFormula } from "./formula.js";
 import { REQUIREMENTS, writeFormula } from "./formula.js";
@@ -104,12 +104,16 @@ export function addressFlags(scenario: Scenario, index: number, prefix: string =
   const step = scenario.steps[index] as Step;
   const scope = new Scope(scenario, index, moduleTree(step), prefix);
   const replaced = step.resources.filter((resource) => resource.replace && instancesIn(step, resource).length > 0);
+  // To exclude a resource is to exclude it in the instances of its module that have gone, too.
+  const everDoubled = (call: Call, name: string): Call =>
+    scenario.steps.some((one) => callNamed(one, name).doubled) ? { ...call, doubled: true } : call;
+  const named = step.mode === "excluding" ? { ...step, calls: mapValues(step.calls ?? {}, everDoubled) } : step;
   const flag = lookup({ targeted: "-target", excluding: "-exclude" }, step.mode);
   return [
     ...replaced.map((resource) => `-replace=${scope.address(resource)}${firstKey(resource)}`),
     ...step.resources
       .filter(({ chosen }) => flag && chosen)
-      .flatMap((one) => instancesOfModule(step, one.module).map((keys) => `${flag}=${scope.address(one, keys)}`)),
+      .flatMap((one) => instancesOfModule(named, one.module).map((keys) => `${flag}=${scope.address(one, keys)}`)),
   ];
 }
 
