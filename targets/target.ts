@@ -63,6 +63,8 @@ export interface TargetKind {
   narrowed?(scenario: Scenario, violation: Violation): Scenario;
   /** Where a violation's place and symptom are enough to tell its defect: the traits that say so, and nothing else. */
   generalTrigger?(scenario: Scenario, violation: Violation): string[] | undefined;
+  /** The other ways in which the cause of a violation shows at its place, depending on the values. */
+  otherSymptoms?(violation: Violation): Pick<Violation, "property" | "symptom">[];
   /** A new finding in one line, if not by its signature. */
   summarise?(scenario: Scenario, violation: Violation): string | undefined;
   /** Whether a command may rightly be slow, so that only the whole timeout tells a hang. */

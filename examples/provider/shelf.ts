@@ -14,10 +14,10 @@ export interface Switches {
   readonly release?: "old";
 }
 
-/** Each planted bug, with the property and the place of the finding that it should give. A crash has no place. */
+/** Each planted bug, with a pattern for the property and the place of the finding that it should give. A crash has no place. */
 export const PLANTED: Readonly<Record<string, readonly [property: string, place?: string]>> = {
-  "update-forgets-field": ["idempotent", "shelf_book.pages"],
-  "update-cannot-clear": ["idempotent", "shelf_book.subtitle"],
+  "update-forgets-field": ["idempotent|plan-equals-apply", "shelf_book.pages"],
+  "update-cannot-clear": ["idempotent|plan-equals-apply", "shelf_book.subtitle"],
   "missing-requires-replace": ["updates-apply", "shelf_bookcase"],
   "nil-block-panic": ["no-crash"],
   "read-misses-drift": ["drift-is-repaired", "shelf_bookcase.name"],
@@ -27,7 +27,7 @@ export const PLANTED: Readonly<Record<string, readonly [property: string, place?
   "delete-leaves-object": ["objects-tracked", "shelf_book"],
   "import-omits-field": ["import-round-trips", "shelf_book.authors"],
   "data-source-disagrees": ["data-source-agrees", "shelf_bookcase.description"],
-  "normalisation-diff": ["idempotent", "shelf_book.shelfmark"],
+  "normalisation-diff": ["idempotent|plan-equals-apply", "shelf_book.shelfmark"],
   "empty-becomes-null": ["plan-equals-apply", "shelf_bookcase.tags"],
   "stale-computed-value": ["plan-equals-apply", "shelf_bookcase.revision"],
   "changed-default": ["upgrade-is-quiet", "shelf_book.loan_days"],

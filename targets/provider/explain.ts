@@ -13,6 +13,9 @@ import { noCrash } from "../../properties/no-crash.js";
 import { planEqualsApply } from "../../properties/plan-equals-apply.js";
 import { lookup } from "../../support/records.js";
 
+/** The label in a violation's history of what a second plan that is not empty has. */
+export const SECOND_PLAN = "second plan";
+
 /** The values of one place through a step. */
 type Held = Partial<Record<"prior" | "planned" | "stored" | "refreshed" | "replanned", Value>>;
 
@@ -40,7 +43,7 @@ export function explained(violation: Violation, trace: Trace, scenario: Scenario
     ["plan", held.planned],
     ["state after apply", held.stored],
     ["after refresh", held.refreshed],
-    ["second plan", held.replanned],
+    [SECOND_PLAN, held.replanned],
   ];
   const history = rows.flatMap(([label, value]) => (value === undefined ? [] : [[label, value] as const]));
   if (property === planEqualsApply.name) {

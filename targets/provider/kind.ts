@@ -12,6 +12,12 @@ import type { TargetKind } from "../target.js";
 import { describeWithSequels } from "./life/describe.js";
 import { focusOnAttribute, narrowed, needsSequel } from "./life/narrow.js";
 
+/** A value that the legacy SDK fails to keep shows in the first way if it was known in the plan, and else in the second. */
+const NOT_KEPT = [
+  { property: "plan-equals-apply", symptom: "the new state is not what was planned" },
+  { property: "idempotent", symptom: "the second plan is not empty" },
+];
+
 export const realProvider: TargetKind = {
   describe: describeWithSequels,
   viewsFrom(scenario, violation) {
@@ -21,6 +27,8 @@ export const realProvider: TargetKind = {
   },
   placeOf,
   generalTrigger,
+  otherSymptoms: ({ symptom }) =>
+    NOT_KEPT.some((one) => one.symptom === symptom) ? NOT_KEPT.filter((one) => one.symptom !== symptom) : [],
   summarise,
   narrowed,
   shrinking: PROVIDER_SHRINKING,

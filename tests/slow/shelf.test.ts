@@ -10,9 +10,10 @@ import {
   PLANTED,
   TESTS,
 } from "../../examples/provider/shelf.js";
-import { run } from "../../index.js";
+import { check, run } from "../../index.js";
 import { planfuzz } from "../cli/planfuzz.js";
 import { TERRAFORM, TOFU } from "../engines.js";
+import { folderOf } from "../folder.js";
 import { scratch } from "../scratch.js";
 
 const fuzz = async (provider, more) =>
@@ -41,6 +42,25 @@ it("the repaired build has no finding, though each check of an object's life jud
   expect(result.cases.rejected).toBeLessThan(30);
 });
 
+it("to ignore a computed-only attribute is the configuration's mistake, and not the provider's", async () => {
+  const step = (name) => `terraform {
+      required_providers {
+        shelf = { source = "planfuzz/shelf" }
+      }
+    }
+    resource "shelf_bookcase" "a" {
+      name = "${name}"
+      lifecycle { ignore_changes = [revision] }
+    }`;
+  const dir = folderOf({ "step1/main.tf": step("a"), "step2/main.tf": step("b") });
+  expect(
+    await check(dir, { engines: [TOFU], providers: [await buildShelf(scratch())], allowReal: true }),
+  ).toMatchObject({
+    findings: [],
+    notices: [{ property: "redundant-ignore" }],
+  });
+});
+
 it.each(Object.entries(PLANTED))("%s is found once, and its test fails until it is repaired", async (bug, sought) => {
   const [property, place] = sought;
   const provider = await buildShelf(scratch(), { bugs: [bug] });
@@ -48,7 +68,9 @@ it.each(Object.entries(PLANTED))("%s is found once, and its test fails until it 
   const upgradeFrom = isUpgrade ? await buildShelf(scratch(), { release: "old" }) : undefined;
   const resources = [place?.split(".")[0] ?? "shelf_bookcase"];
   const findings = ofProvider(await fuzz(provider, { upgradeFrom, resources, cases: 200 }));
-  expect(findings.map((finding) => [finding.property, placeOf(finding)])).toEqual([[property, place]]);
+  expect(findings.map((finding) => [finding.property, placeOf(finding)])).toEqual([
+    [expect.stringMatching(property), place],
+  ]);
 
   const source = scratch();
   copyShelf(source);

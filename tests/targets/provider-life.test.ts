@@ -30,7 +30,7 @@ const scenarioOf = (sequels, ...names) => ({
 });
 
 async function lived(engine, scenario, hint = {}) {
-  const schemas = { planfuzz_thing: thing };
+  const schemas = { planfuzz_thing: { type: thing.type } };
   const file = join(
     folderOf({ "h.json": JSON.stringify({ format: 1, resources: { planfuzz_thing: hint } }) }),
     "h.json",
@@ -123,16 +123,6 @@ it("an update that fails is a finding if a new object takes the same values, and
     rejection: undefined,
   });
   expect(await lived(refusing("true"), updated)).toMatchObject({ violations: [], rejection: { summary: "No" } });
-});
-
-it("to ignore a computed-only attribute is the configuration's mistake, and not the provider's", async () => {
-  const offset = (days) =>
-    `resource "time_offset" "a" {\n  offset_days = ${days}\n  lifecycle {\n    ignore_changes = [day, month, year, rfc3339, unix]\n  }\n}\n`;
-  const dir = folderOf({ "step1/main.tf": offset(1), "step2/main.tf": offset(2) });
-  expect(await check(dir, { engines: [TOFU], providers: ["time@0.14.0"] })).toMatchObject({
-    findings: [],
-    notices: [{ property: "redundant-ignore" }],
-  });
 });
 
 describe("on the local provider", () => {

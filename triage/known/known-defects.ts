@@ -26,8 +26,11 @@ export interface Match extends Fit {
 /** A shrunk hit with the signature that stands for every hit at its place, where its target has one. */
 function generalised(minimum: Minimum): Minimum | undefined {
   const { scenario, violation, signature } = minimum;
-  const trigger = targetKindOf(scenario).generalTrigger?.(scenario, violation);
-  return trigger && { ...minimum, signature: { ...signature, trigger }, aliases: [] };
+  const { generalTrigger, otherSymptoms } = targetKindOf(scenario);
+  const trigger = generalTrigger?.(scenario, violation);
+  if (!trigger) return undefined;
+  const aliases = (otherSymptoms?.(violation) ?? []).map((symptom) => ({ ...symptom, trigger }));
+  return { ...minimum, signature: { ...signature, trigger }, aliases };
 }
 
 /** Which defects one run on one engine knows and has met. It keeps the corpus up to date as it learns. */

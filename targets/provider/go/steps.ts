@@ -11,6 +11,7 @@ import { dataSourceAgrees, LOOKED_UP_BY } from "../../../properties/provider/dat
 import { IMPORTED_AS, importRoundTrips } from "../../../properties/provider/import-round-trips.js";
 import { InputError } from "../../../support/errors.js";
 import { type Dictionary, lookup, uniqueBy } from "../../../support/records.js";
+import { SECOND_PLAN } from "../explain.js";
 import { writeLookup } from "../life/lookups.js";
 
 /** The properties that terraform-plugin-testing checks in every step by itself. */
@@ -57,7 +58,11 @@ export class GoSteps {
     }
     if (property === "upgrade-is-quiet") this.refuse("a test takes an earlier version only from a registry");
     if (scenario.sequels) this.refuse("it shows only after its last step");
-    const isUnchecked = !CHECKED_ANYWAY.includes(property) || symptom === "the new state is not what was planned";
+    // The engine lets the legacy SDK store another value than it planned. A test fails on that only if a diff follows.
+    const isSilent =
+      symptom === "the new state is not what was planned" &&
+      !violation.history?.some(([label]) => label === SECOND_PLAN);
+    const isUnchecked = !CHECKED_ANYWAY.includes(property) || isSilent;
     return isUnchecked ? this.refuse(`terraform-plugin-testing has no check for it`) : own;
   }
 
