@@ -58,7 +58,7 @@ export const importRoundTrips: Property = {
     return breaches.map((breach) => ({
       ...breach,
       history: [[IMPORTED_AS, importId?.form ?? ""], ...(breach.history ?? [])],
-      suspect: breach.path ? "Read, which must set it when the state has only the id" : "import",
+      suspect: breach.path ? "import, or Read when the state has only the id" : "import",
     }));
   },
 };
@@ -72,7 +72,9 @@ function differing(step: StepTrace, sequel: SequelStep, imported: Value, { trace
   const paths = differences(type, stored, imported).filter(
     (path) => !isExempt({ sequel, type, path }, unreadable, sameToProvider),
   );
-  return uniqueBy(paths, ([name]) => String(name)).map((path) => ({
+  // What the provider computes from a wrong value is wrong too, and no second finding.
+  const causes = paths.filter(([name]) => sequel.purpose.configured.includes(String(name)));
+  return uniqueBy(causes.length > 0 ? causes : paths, ([name]) => String(name)).map((path) => ({
     ...breachAt({ resource }, path, "an import does not give a value back", stored, imported),
     history: [
       ["state after apply", valueAt(stored, path) ?? "absent"],

@@ -10,7 +10,10 @@ import { TOFU } from "../engines.js";
 import { checked, exported, fileOf, pathOf, script } from "../export/exporting.js";
 import { scratch } from "../scratch.js";
 
-const shipped = (await readDefects(join(PACKAGE_ROOT, "corpus", "cases"))).filter(({ defect }) => defect.witness);
+const shipped = (await readDefects(join(PACKAGE_ROOT, "corpus", "cases"))).filter(
+  // No folder of steps can show what follows the last step. tests/slow/shelf.test.ts exports those kinds as tests.
+  ({ defect }) => defect.witness && !defect.witness.scenario.sequels,
+);
 
 const ENGINE_ONLY = [
   "idempotent-adaabec8",

@@ -19,7 +19,7 @@ export function writeGoTest(
 ): string {
   const steps = new GoSteps(id, scenario, violation, schemas).all();
   const { name, settings } = conventionsIn(folder);
-  const body = steps.flatMap((step) => ["\t\t\t{", ...step.flatMap((field) => goField(field, 4)), "\t\t\t},"]);
+  const body = steps.flatMap((step) => ["\t\t\t{", ...goFields(step, 4), "\t\t\t},"]);
   const uses = (text: string): boolean => steps.flat().some(([, code]) => code.replace(/`[^`]*`/g, "").includes(text));
   const standard = [...(uses("strings.") ? ["strings"] : []), "testing"];
   const packages = ["helper/acctest", "helper/resource", "plancheck", "terraform"].filter(
@@ -39,7 +39,8 @@ export function writeGoTest(
       `func TestAccPlanfuzz_${id.replaceAll("-", "_")}(t *testing.T) {`,
       ...(uses("suffix") ? ['\tsuffix := "pf" + acctest.RandString(8)'] : []),
       "\tresource.Test(t, resource.TestCase{",
-      ...settings.flatMap((field) => goField(field, 2)),
+      ...goFields(settings, 2),
+      "",
       "\t\tSteps: []resource.TestStep{",
       ...body,
       "\t\t},",
@@ -50,9 +51,9 @@ export function writeGoTest(
   return `${lines.join("\n")}\n`;
 }
 
-/** An empty line after each keeps gofmt from aligning it with the next. */
-function goField([name, code]: GoStep[number], depth: number): string[] {
-  return [`${"\t".repeat(depth)}${name}: ${code},`, ""];
+/** An empty line between them keeps gofmt from aligning them. */
+function goFields(fields: GoStep, depth: number): string[] {
+  return paragraphs(fields.map(([name, code]) => [`${"\t".repeat(depth)}${name}: ${code},`]));
 }
 
 /** How the folder's own tests start the provider. Without any, the names are those of HashiCorp's scaffolding. */
