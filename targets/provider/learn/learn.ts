@@ -18,6 +18,7 @@ import {
 import { kindOf } from "../../../model/values/type.js";
 import type { ProviderSchema } from "../../../provider/schema-json.js";
 import { someOf } from "../../../reports/text.js";
+import { InputError } from "../../../support/errors.js";
 import { lookup } from "../../../support/records.js";
 import { candidatesFor } from "./candidates.js";
 import { innermost, LearntType, type Route } from "./learnt-type.js";
@@ -97,6 +98,7 @@ class Learner {
     const hints = await this.load();
     const samples = names.flatMap((name) => this.draw(hints, name, count, round));
     const refusals = await this.validate(samples);
+    const undo = new Map(names.map((name) => [name, this.of(name).checkpoint()]));
     const taught = new Set<string>();
     const puzzles = new Map<string, Puzzle>();
     for (const [at, sample] of samples.entries()) {
@@ -114,7 +116,25 @@ class Learner {
       .slice(0, MOST_SEARCHES);
     for (const [place, { sample }] of fresh) [this.searched.add(place), taught.add(sample.name)];
     await this.search(fresh.map(([, puzzle]) => puzzle));
-    return names.filter((name) => taught.has(name));
+    const after = await this.load();
+    const impossible = names.filter((name) => taught.has(name) && !this.canDraw(after, name));
+    for (const name of impossible) {
+      undo.get(name)?.();
+      this.remarks.push(
+        `What the validators of ${name} say fits no configuration, so not all of it is used: give it hints.`,
+      );
+    }
+    return names.filter((name) => taught.has(name) && !impossible.includes(name));
+  }
+
+  /** Validators of which any one may pass all speak up at once, and then seem to contradict each other. */
+  private canDraw(hints: Hints, name: string): boolean {
+    try {
+      return this.draw(hints, name, SAMPLES.least, 0).length > 0;
+    } catch (error) {
+      if (error instanceof InputError) return false;
+      throw error;
+    }
   }
 
   /** Tries values of the usual forms in the place of each that was refused. */

@@ -18,8 +18,8 @@ const TRIES = 50;
 
 /** What has been learnt about one resource type. */
 export class LearntType {
-  private readonly facts: Map<string, Dictionary<unknown>> = new Map();
-  private readonly banned: Set<string> = new Set();
+  private facts: Map<string, Dictionary<unknown>> = new Map();
+  private banned: Set<string> = new Set();
 
   constructor(readonly type: Type) {}
 
@@ -70,6 +70,14 @@ export class LearntType {
     return (
       route.length === 1 && field?.type === "string" && field.presence === "required" && NAMING.test(String(route))
     );
+  }
+
+  /** Returns a function that forgets whatever is learnt after now. */
+  checkpoint(): () => void {
+    const [facts, banned] = [new Map(this.facts), new Set(this.banned)];
+    return () => {
+      [this.facts, this.banned] = [facts, banned];
+    };
   }
 
   /** As a hints file has it. */
