@@ -1,5 +1,6 @@
 import type { Resource, Scenario } from "../model/scenario/scenario.js";
 import { schemaOf } from "../model/scenario/scenario.js";
+import { isBlock, isComputed } from "../model/values/type.js";
 import { lookup } from "../support/records.js";
 import type { Definitions } from "./definition.js";
 
@@ -14,6 +15,10 @@ export const PROVIDER_FEATURES = {
     share: 0.12,
     schemaFlag: "legacySdk",
     traits: { schema: ({ legacySdk }) => legacySdk && "legacy-sdk" },
+  },
+  "computed-blocks": {
+    share: 0.5,
+    traits: { field: (field) => isBlock(field) && isComputed(field) && "computed-block" },
   },
   "side-effects": {
     share: 0.2,

@@ -2,7 +2,7 @@ import { changesType, equivalent, mismatches, type Pair } from "../model/values/
 import { defaultOf } from "../model/values/made-up.js";
 import type { Path } from "../model/values/path.js";
 import { fieldsAlong, fieldsIn, isComputed, type Type, typeAt } from "../model/values/type.js";
-import { isWhollyKnown, type Value } from "../model/values/value.js";
+import { isUnset, isWhollyKnown, type Value } from "../model/values/value.js";
 
 // What a configuration asks of an object under the synthetic provider's rules. The provider decides that with code of
 // its own, so that a mistake in either shows as a disagreement.
@@ -35,7 +35,7 @@ function fieldRule({ field, expected: config, actual }: Pair): boolean | undefin
   if (!field) return undefined;
   if (field.writeOnly) return actual.kind === "null";
   if (field.presence === "computed") return true;
-  if (config.kind === "null" && isComputed(field)) {
+  if (isUnset(field, config) && isComputed(field)) {
     return field.behaviour !== "defaulted" || equivalent(defaultOf(field), actual);
   }
   return field.behaviour === "case-insensitive" && sameIgnoringCase(config, actual) ? true : undefined;

@@ -2,8 +2,8 @@ import { changesType, mismatches } from "../model/values/compare.js";
 import { defaultOf } from "../model/values/made-up.js";
 import type { Path } from "../model/values/path.js";
 import type { Schema } from "../model/values/schema.js";
-import { isComputed } from "../model/values/type.js";
-import { mapFields, nullOf, unknownOf, type Value, valueAt } from "../model/values/value.js";
+import { isBlock, isComputed } from "../model/values/type.js";
+import { isUnset, mapFields, nullOf, unknownOf, type Value, valueAt } from "../model/values/value.js";
 import { isRespelling, replacePathsFor } from "./replacement.js";
 
 export interface PlanInput {
@@ -27,11 +27,12 @@ export function planChange(schema: Schema, input: PlanInput): Planned {
   const { prior, config } = input;
   if (input.proposed.kind === "null") return { value: input.proposed, replacePaths: [] };
 
-  const isUnset = (path: Path): boolean => valueAt(config, path)?.kind === "null";
+  const isNull = (path: Path): boolean => valueAt(config, path)?.kind === "null";
   const normalised = mapFields(type, input.proposed, (field, value, path) => {
     if (field.writeOnly) return nullOf(field.type);
-    if (field.behaviour === "defaulted" && isUnset(path)) return defaultOf(field);
+    if (field.behaviour === "defaulted" && isNull(path)) return defaultOf(field);
     const earlier = valueAt(prior, path);
+    if (isBlock(field) && isComputed(field) && isUnset(field, value)) return earlier ?? defaultOf(field);
     return earlier && isRespelling(field, value, earlier) ? earlier : value;
   });
 
@@ -40,7 +41,7 @@ export function planChange(schema: Schema, input: PlanInput): Planned {
     const isStale =
       (field.behaviour === "recomputed" && changes.length > 0) ||
       changes.some(([name]) => name !== undefined && name === field.derivedFrom);
-    const isUndecided = current.kind === "null" || (isStale && isUnset(path));
+    const isUndecided = current.kind === "null" || (isStale && isNull(path));
     return isComputed(field) && isUndecided ? unknownOf(field.type) : current;
   });
 

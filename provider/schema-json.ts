@@ -80,12 +80,14 @@ const nestedBlock: z.ZodType<Field> = z
     nesting_mode: z.enum([...NESTINGS, "group"]),
     block,
     requires_replace: flag,
+    legacy_computed: flag,
     min_items: count,
     max_items: count,
   })
   .transform((json) => ({
     type: nest(json.nesting_mode, json.block),
     syntax: json.nesting_mode === "group" ? "group" : "block",
+    ...(json.legacy_computed && { presence: "optional-computed" }),
     ...(json.min_items && { minItems: json.min_items }),
     ...(json.max_items && { maxItems: json.max_items }),
     ...(json.requires_replace && { forcesReplace: true }),
@@ -193,7 +195,12 @@ function attributeJson(field: Field): object {
 }
 
 function nestedBlockJson(field: Field): object {
-  return { nesting_mode: nestingOf(field), block: blockJson(bodyOf(field)), requires_replace: field.forcesReplace };
+  return {
+    nesting_mode: nestingOf(field),
+    block: blockJson(bodyOf(field)),
+    requires_replace: field.forcesReplace,
+    legacy_computed: isComputed(field) || undefined,
+  };
 }
 
 function nestingOf({ syntax, type }: Field): string {

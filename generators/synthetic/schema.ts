@@ -21,10 +21,20 @@ const DEPTH = 3;
 const TOP_NAMES = ["a", "b", "c", "d"];
 const INNER_NAMES = ["x", "y", "z"];
 
+/** Where a configuration has none, the provider keeps the prior ones, or makes one. */
+const COMPUTED_BLOCKS: Field = {
+  type: { kind: "list", element: objectOf({ x: "string" }) },
+  syntax: "block",
+  presence: "optional-computed",
+};
+
 export function drawSchema(random: Random, dataSource?: true): Schema {
   const legacySdk = dataSource ? undefined : random.uses("legacy-sdk", 0.8);
   const protocol5 = legacySdk ?? random.uses("protocol-5", 0.8);
-  const own = drawFields(random, TOP_NAMES, { room: DEPTH, protocol5, dataSource });
+  const own = {
+    ...drawFields(random, TOP_NAMES, { room: DEPTH, protocol5, dataSource }),
+    ...(legacySdk && random.has("computed-blocks") && { e: COMPUTED_BLOCKS }),
+  };
   const fields: Record<string, Field> = { id: { type: "string", presence: "computed" }, ...own };
   if (dataSource) return { type: { kind: "object", fields }, dataSource, protocol5 };
   if (random.uses("provider-behaviours", 0.5)) {

@@ -1,4 +1,4 @@
-import { firstOf, lookup } from "../../support/records.js";
+import { firstOf, lookup, mapValues } from "../../support/records.js";
 import { keyOf, type Traversal } from "../values/path.js";
 import {
   bodyOf,
@@ -36,9 +36,16 @@ export function structuralFlaw(scenario: Scenario): string | undefined {
 
 /** Why the synthetic provider can't serve a scenario's schemas, if it can't. */
 export function schemaFlaw({ schemas }: Scenario): string | undefined {
-  return firstOf(Object.values(schemas), ({ type, protocol5 }) =>
-    bodyFlaw(type, protocol5 ? ["block", "group"] : SYNTAXES),
-  );
+  return firstOf(Object.values(schemas), ({ type, protocol5, legacySdk }) => {
+    // Only the legacy SDK may plan blocks that are not configured.
+    const mayCompute = (field: Field): boolean =>
+      legacySdk === true &&
+      field.syntax === "block" &&
+      kindOf(field.type) === "list" &&
+      field.presence === "optional-computed";
+    const fields = mapValues(type.fields, (field) => (mayCompute(field) ? { ...field, presence: undefined } : field));
+    return bodyFlaw({ ...type, fields }, protocol5 ? ["block", "group"] : SYNTAXES);
+  });
 }
 
 export function configFlaw(type: Type, config: Expression): string | undefined {

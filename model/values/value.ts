@@ -1,6 +1,6 @@
 import { type Dictionary, lookup, mapValues, without } from "../../support/records.js";
 import type { Key, Path } from "./path.js";
-import { childType, type Field, fieldsOf, objectOf, type Type } from "./type.js";
+import { childType, type Field, fieldsOf, isBlock, objectOf, type Type } from "./type.js";
 
 /** A value of the engine's value system. A number is its exact decimal text. */
 export type Value = { readonly sensitive?: true } & (
@@ -87,6 +87,11 @@ export function partsOf(value: Value, path: Path = []): { readonly path: Path; r
 
 export function isWhollyKnown(value: Value): boolean {
   return value.kind !== "unknown" && childrenOf(value).every(([, child]) => isWhollyKnown(child));
+}
+
+/** Whether a configuration leaves a field unset. Blocks can't be null, so for those it is to have none. */
+export function isUnset(field: Field | undefined, value: Value | undefined): boolean {
+  return value?.kind === "null" || (isBlock(field) && value?.kind === "list" && value.items.length === 0);
 }
 
 export function holdsSensitive(value: Value): boolean {

@@ -2,7 +2,7 @@ import type { Instance, StepTrace, Trace } from "../../model/trace/trace.js";
 import { mismatches, type Pair } from "../../model/values/compare.js";
 import type { Path } from "../../model/values/path.js";
 import { fieldsAlong, isComputed, kindOf, type Type, typeAt } from "../../model/values/type.js";
-import { childOf, textOf, type Value, valueAt } from "../../model/values/value.js";
+import { childOf, isUnset, textOf, type Value, valueAt } from "../../model/values/value.js";
 import { ignoredPaths, withoutDeadEnds } from "../../oracle/ignores.js";
 import { lookup } from "../../support/records.js";
 
@@ -55,7 +55,7 @@ export function ignoredDiffs({ type, paths }: Ignoring, prior: Value, later: Val
 
 /** Ignoring replaces the configured value, so it has no hold on a value that is not configured even then. */
 function isProvidersToPlan({ field, expected: prior }: Pair): boolean {
-  return field?.presence === "computed" || field?.writeOnly || (isComputed(field) && prior.kind === "null");
+  return field?.presence === "computed" || field?.writeOnly || (isComputed(field) && isUnset(field, prior));
 }
 
 function isKeyOnOneSide(type: Type, path: Path, prior: Value, later: Value): boolean {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { ref, resource, schema, written } from "../builders.js";
+import { listOf, object, ref, resource, schema, story, written } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 import { editingState, misreading } from "./faulty-engine.js";
 
@@ -74,4 +74,12 @@ it("catches an engine that loses an object's identity", async () => {
     identified(graph(step([thing("a")]))),
   );
   expect(violations[0].symptom).toBe("an object's identity is not given back for a read");
+});
+
+it.each([TOFU, TERRAFORM])("lets a legacy provider keep blocks that are no longer configured on %s", async (engine) => {
+  const disks = { type: listOf(object({ size: "string" })), syntax: "block", presence: "optional-computed" };
+  const steps = [{}, { disks: [{ size: "big" }] }, {}].map((config) => ({ config }));
+  const [result] = await judged(engine, story(schema({ disks }, { legacySdk: true, protocol5: true }), ...steps));
+  expect(broken(result)).toEqual([]);
+  expect(result.unspecified).toEqual([[], [], []]);
 });

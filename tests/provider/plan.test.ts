@@ -4,6 +4,7 @@ import type { Field, ObjectType } from "../../model/values/type.js";
 import { mappingOf, nullOf, stringOf, type Value } from "../../model/values/value.js";
 import { planChange } from "../../provider/plan.js";
 import { lookup, mapValues } from "../../support/records.js";
+import { schema, unknown, valueFor } from "../builders.js";
 
 type Texts = Record<string, string>;
 
@@ -64,4 +65,11 @@ it("demands replacement only when the forcing field of an existing object change
   expect(plan({ forcesReplace: true }, PRIOR, { ...PRIOR, extra: "y" }).replacePaths).toEqual([["extra"]]);
   expect(plan({ forcesReplace: true }, PRIOR, { ...PRIOR, name: "b" }).replacePaths).toEqual([]);
   expect(plan({ forcesReplace: true }, null, PRIOR).replacePaths).toEqual([]);
+});
+
+it("names the prior attribute that forces replacement below blocks that are unknown", () => {
+  const disk = { kind: "object", fields: { size: { type: "string", forcesReplace: true }, name: { type: "string" } } };
+  const thing = schema({ disks: { type: { kind: "list", element: disk }, syntax: "block" } });
+  const [prior, config] = [[{ size: "a" }], unknown([{ size: "a" }])].map((disks) => valueFor(thing.type, { disks }));
+  expect(planChange(thing, { prior, config, proposed: config }).replacePaths).toEqual([["disks", 0, "size"]]);
 });
