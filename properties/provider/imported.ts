@@ -17,13 +17,18 @@ export interface Place {
   readonly path: Path;
 }
 
+/** By convention these tell the provider how to work, and are never sent. */
+const FOR_THE_PROVIDER = /^(timeouts|skip_destroy|force_(destroy|delete|detach)\w*)$/;
+
 export const unreadable: Exemption<Place> = {
   name: "unreadable-attribute",
   rule:
     "The hints list it as `unreadable`, or it is one that a remote system seldom gives back: " +
-    "sensitive or write-only in the schema, or the `timeouts` block.",
+    "sensitive or write-only in the schema, the `timeouts` block, or a switch for its own destroy such as `force_destroy`.",
   covers: ({ sequel, type, path }) =>
-    [...sequel.purpose.unreadable, "timeouts"].includes(String(path[0])) || fieldsAlong(type, path).some(isSecret),
+    sequel.purpose.unreadable.includes(String(path[0])) ||
+    FOR_THE_PROVIDER.test(String(path[0])) ||
+    fieldsAlong(type, path).some(isSecret),
 };
 
 function isSecret(field: Field | undefined): boolean {
