@@ -1,12 +1,18 @@
-import type { Change, Instance, StepTrace } from "../model/trace/trace.js";
+import type { Change, Failure, Instance, StepTrace } from "../model/trace/trace.js";
 import { currentAt, isManaged, outcomeOf } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
 import type { Path } from "../model/values/path.js";
 import type { Value } from "../model/values/value.js";
 import { mappingOf } from "../model/values/value.js";
 import { uniqueBy } from "../support/records.js";
-import type { Breach, Property } from "./property.js";
+import type { Breach, Case, Exemption, Property } from "./property.js";
 import { breachAt } from "./property.js";
+
+const unorderedIds: Exemption<readonly (readonly Instance[])[]> = {
+  name: "unordered-ids",
+  rule: "The synthetic provider numbers a type's objects in the order in which they are made, which is not fixed.",
+  covers: (groups) => groups.some((all) => uniqueBy(all, ({ type }) => type).length < all.length),
+};
 
 /** Two engines that are given the same steps plan the same actions, and come to the same values. */
 export const enginesAgree: Property = {
@@ -16,48 +22,52 @@ export const enginesAgree: Property = {
     "is compatible with Terraform. They may differ by design, so a difference is for a person to judge.",
   isNotice: true,
   judgesInvalid: true,
-  // After one difference, the steps that follow start from different states.
-  applies: ({ index }, { trace, against }) =>
-    against?.steps[index] !== undefined &&
-    trace.steps.slice(0, index).every((step) => differences(step, against.steps[step.index] as StepTrace).length === 0),
-  check: (step, { against }) => differences(step, against?.steps[step.index] as StepTrace).slice(0, 1),
+  exemptions: [unorderedIds],
+  // A crash is a finding already. After any difference, the steps that follow start from different states.
+  applies: ({ index, failures }, whole) =>
+    whole.against?.steps[index] !== undefined &&
+    failures.every(({ kind }) => kind !== "crash") &&
+    whole.trace.steps.slice(0, index).every((step) => differences(step, whole).length === 0),
+  check: (step, whole) => differences(step, whole).slice(0, 1),
 };
 
 /** `expected` is what the other engine does. */
-function differences(own: StepTrace, other: StepTrace): Breach[] {
-  if (outcomeOf(own) !== outcomeOf(other))
-    return [{ symptom: "the engines end differently", expected: outcomeOf(other), observed: outcomeOf(own) }];
-  const [mine, theirs] = [own, other].map(({ plan }) =>
-    (plan?.changes ?? []).filter((one) => isManaged(one) && !one.deposed),
-  ) as [Change[], Change[]];
-  // The synthetic provider numbers a type's objects in the order in which they are made, which is not fixed.
-  const isOrderFree = [mine, own.before.objects].every(
-    (all: readonly Instance[]) => uniqueBy(all, ({ type }) => type).length === all.length,
-  );
+function differences(own: StepTrace, { against, isExempt }: Case): Breach[] {
+  const other = against?.steps[own.index] as StepTrace;
+  if (outcomeOf(own) !== outcomeOf(other)) {
+    const errorOf = ({ failures }: StepTrace): Failure | undefined => failures.find(({ kind }) => kind !== "simulated");
+    const ending = (step: StepTrace): string => [outcomeOf(step), errorOf(step)?.detail].filter(Boolean).join(": ");
+    const symptom = `the engines end differently: ${(errorOf(own) ?? errorOf(other))?.summary}`;
+    return [{ symptom, expected: ending(other), observed: ending(own) }];
+  }
+  const [mine, theirs] = [managedChanges(own), managedChanges(other)];
+  const comparesValues = own.declared?.twins !== undefined || !isExempt([mine, own.before.objects], unorderedIds);
   const inChanges = uniqueBy([...mine, ...theirs], ({ address }) => address).flatMap(
     ({ address, resource }): Breach[] => {
       const [a, b] = [currentAt(mine, address), currentAt(theirs, address)];
       const [observed, expected] = [a?.action ?? "no-op", b?.action ?? "no-op"];
       if (observed !== expected)
         return [{ symptom: "the engines plan different actions", resource, expected, observed }];
-      const paths = a && b && isOrderFree ? contradictions(b.after, a.after) : [];
-      return paths.map((path) =>
-        breachAt({ resource }, path, "the engines plan different values", b?.after as Value, a?.after as Value),
+      if (!a || !b || !comparesValues) return [];
+      return contradictions(b.after, a.after).map((path) =>
+        breachAt({ resource }, path, "the engines plan different values", b.after, a.after),
       );
     },
   );
-  const [outputs, others] = [own, other].map(({ apply }) => mappingOf("dynamic", apply?.after.outputs ?? {})) as [
-    Value,
-    Value,
-  ];
-  const inOutputs = own.declared?.twins ? contradictions(others, outputs) : [];
-  return [
-    ...inChanges,
-    ...inOutputs.map(([name = ""]) => ({
-      ...breachAt({ resource: `output.${name}` }, [name], "the engines give different outputs", others, outputs),
-      path: undefined,
-    })),
-  ];
+  const [outputs, others] = [outputsOf(own), outputsOf(other)];
+  const inOutputs = (comparesValues ? contradictions(others, outputs) : []).map(([name = ""]) => ({
+    ...breachAt({ resource: `output.${name}` }, [name], "the engines give different outputs", others, outputs),
+    path: undefined,
+  }));
+  return [...inChanges, ...inOutputs];
+}
+
+function managedChanges({ plan }: StepTrace): Change[] {
+  return (plan?.changes ?? []).filter((one) => isManaged(one) && !one.deposed);
+}
+
+function outputsOf({ apply }: StepTrace): Value {
+  return mappingOf("dynamic", apply?.after.outputs ?? {});
 }
 
 /** One engine may know more than the other. */

@@ -1,11 +1,14 @@
+import { sorted } from "../features/traits.js";
 import type { PlanText, Shown, ShownResource, Summary } from "../model/trace/plan-text.js";
 import { isMiscounted } from "../model/trace/plan-text.js";
 import type { Change, OutputChange, Plan } from "../model/trace/trace.js";
 import { isManaged, withoutKeys } from "../model/trace/trace.js";
+import type { Type } from "../model/values/type.js";
+import { childType } from "../model/values/type.js";
 import type { Value } from "../model/values/value.js";
 import { childOf, childrenOf, mappingOf, nullOf } from "../model/values/value.js";
 import type { Dictionary } from "../support/records.js";
-import { lookup, mapValues } from "../support/records.js";
+import { lookup, mapValues, uniqueBy } from "../support/records.js";
 import type { Breach, Case, Exemption, Property } from "./property.js";
 import { disagreementsInJson } from "./shared/json-parts.js";
 import type { Untruth } from "./shared/shown-values.js";
@@ -15,6 +18,20 @@ const unreadable: Exemption<unknown> = {
   name: "unreadable-text",
   rule: "The text has no fixed format, so a release may print an entry in a form that planfuzz can't read.",
   covers: (read) => read === undefined,
+};
+
+const ambiguous: Exemption<TextCheck> = {
+  name: "ambiguous-text",
+  rule: "Where many elements of a set are partly concealed or alike, there are too many ways to pair them with the entries.",
+  covers: ({ hasGivenUp }) => hasGivenUp,
+};
+
+const dynamicCause: Exemption<Type> = {
+  name: "unmarked-dynamic-cause",
+  rule:
+    "No release says that a `dynamic` attribute forces a replacement, which is shipped as a known defect. Hand-written " +
+    "HCL has no known defects, and `triggers_replace` would fail nearly every folder that replaces something.",
+  covers: (type, _, { scenario }) => type === "dynamic" && !scenario,
 };
 
 const unsetString: Exemption<Breach> = {
@@ -41,8 +58,6 @@ const UNTRUTHS: Readonly<Record<Untruth, string>> = {
   hidden: "the plan's text hides a change",
 };
 
-const [STRICT, BLURRED] = [new TextCheck(false), new TextCheck(true)];
-
 /** The plan that people read and the JSON plan tell the same story. */
 export const planTextTrue: Property = {
   name: "plan-text-true",
@@ -50,7 +65,7 @@ export const planTextTrue: Property = {
     "By the page on the `plan` command, the plan that is printed describes the changes that an apply will make, so that " +
     "people can review them. By the page on the JSON output format, `show -json` describes the same plan, its planned " +
     "values are the state after those changes, and its prior state is the one before them.",
-  exemptions: [unreadable, unsetString],
+  exemptions: [unreadable, ambiguous, unsetString, dynamicCause],
   applies: ({ plan }) => plan?.text !== undefined,
   check(step, whole) {
     const { changes, outputChanges = {}, text } = step.plan as Plan;
@@ -74,7 +89,7 @@ export const planTextTrue: Property = {
         expected: "no such entry",
         observed: lines[0]?.trim() ?? "",
       })),
-      ...(whole.isExempt(outputs, unreadable) ? [] : inOutputs(outputChanges, outputs ?? [])),
+      ...inOutputs(outputChanges, outputs, whole),
       ...(summary && isMiscounted(summary)
         ? [
             {
@@ -94,7 +109,8 @@ function inWords({ totals, isEmpty }: Summary): string {
   return [...counts, ...(isEmpty ? ["no changes"] : [])].join(", ") || "no change to any resource";
 }
 
-function inResource(change: Change, shown: ShownResource | undefined, { isExempt }: Case): Breach[] {
+function inResource(change: Change, shown: ShownResource | undefined, whole: Case): Breach[] {
+  const { isExempt } = whole;
   const { resource, action, before, after, movedFrom, isImported = false, json } = change;
   const wrong = (symptom: string, expected: string, observed: string): Breach[] => [
     { symptom, resource, expected, observed },
@@ -107,7 +123,7 @@ function inResource(change: Change, shown: ShownResource | undefined, { isExempt
       ? wrong("the plan's text leaves out an action", `${action} ${change.printedAddress}`, "no such entry")
       : [];
   }
-  if (isExempt(shown.action, unreadable) || isExempt(shown.body, unreadable)) return [];
+  if (isExempt(shown.action, unreadable)) return [];
   const heading = shown.lines.slice(0, shown.lines.findIndex((line) => line.includes("{")) + 1).join("\n");
   const symbol = lookup(SYMBOLS, String(json?.actions));
   if (symbol !== undefined && (shown.action !== action || shown.symbol !== symbol))
@@ -117,27 +133,34 @@ function inResource(change: Change, shown: ShownResource | undefined, { isExempt
   if (shown.isImported !== isImported)
     return wrong("the plan's text is wrong about an import", isImported ? "an import" : "no import", heading);
   const [body] = shown.body?.parts ?? [];
-  if (body?.kind !== "object" || action === "forget") return [];
+  if (isExempt(body, unreadable) || body?.kind !== "object" || action === "forget") return [];
   const sides = [before, after].map((side) => (side.kind === "null" ? undefined : side));
   return [
-    ...inValues(resource, body.children, sides[0], sides[1]).filter((breach) => !isExempt(breach, unsetString)),
-    ...inCauses(change, body.children),
+    ...inValues(whole, resource, body.children, sides[0], sides[1]).filter((breach) => !isExempt(breach, unsetString)),
+    ...inCauses(change, body.children, whole),
   ];
 }
 
-function inValues(resource: string, children: readonly (Shown | number)[], before?: Value, after?: Value): Breach[] {
-  return STRICT.attributes(children, before, after).flatMap(({ key, entries, untruth }) => {
+function inValues(
+  { isExempt }: Case,
+  resource: string,
+  children: readonly (Shown | number)[],
+  before?: Value,
+  after?: Value,
+): Breach[] {
+  const check = new TextCheck(false);
+  const attributes = check.attributes(children, before, after);
+  if (isExempt(check, ambiguous)) return [];
+  return attributes.flatMap(({ key, entries, untruth }) => {
     if (!untruth) return [];
     const [was, is] = [before, after].map((side) => side && (childOf(side, key) ?? nullOf("dynamic")));
-    const beyondEmpty = BLURRED.attribute(entries, was, is);
+    const beyondEmpty = new TextCheck(true).attribute(entries, was, is);
     const sides = mapValues({ before: was, after: is }, (side) => side);
     return {
       symptom: beyondEmpty ? UNTRUTHS[beyondEmpty] : BLURS,
       resource,
       path: [key],
-      circumstances: entries.some(({ lines }) => lines.some((line) => line.includes("jsonencode(")))
-        ? ["a string is shown as JSON"]
-        : undefined,
+      circumstances: formsIn(entries),
       expected: mappingOf("dynamic", sides),
       observed:
         entries
@@ -149,7 +172,11 @@ function inValues(resource: string, children: readonly (Shown | number)[], befor
 }
 
 /** By top-level attribute, since the text marks a whole set or a hidden value for what is inside it. */
-function inCauses({ resource, action, replacePaths }: Change, children: readonly (Shown | number)[]): Breach[] {
+function inCauses(
+  { resource, type, action, replacePaths }: Change,
+  children: readonly (Shown | number)[],
+  { trace, isExempt }: Case,
+): Breach[] {
   const marked = children.flatMap((child) => (typeof child === "object" && child.forces ? [child.key] : []));
   const causes = action === "replace" ? replacePaths.flatMap(([name]) => (name === undefined ? [] : String(name))) : [];
   const breach = (name: string | undefined, isCause: boolean): Breach => ({
@@ -162,19 +189,35 @@ function inCauses({ resource, action, replacePaths }: Change, children: readonly
     observed: isCause ? "no such note" : '"forces replacement"',
   });
   return [
-    ...causes.filter((name) => !marked.includes(name)).map((name) => breach(name, true)),
+    ...causes
+      .filter(
+        (name) =>
+          !marked.includes(name) &&
+          !isExempt(childType(lookup(trace.schemas, type)?.type ?? "dynamic", name), dynamicCause),
+      )
+      .map((name) => breach(name, true)),
     ...marked.filter((name) => !causes.includes(name ?? "")).map((name) => breach(name, false)),
   ];
 }
 
-function inOutputs(changes: Dictionary<OutputChange>, shown: readonly Shown[]): Breach[] {
-  const sideOf = (side: "before" | "after"): Value =>
-    mappingOf(
-      "dynamic",
-      mapValues(changes, (change) => change[side]),
-    );
-  return inValues("", shown, sideOf("before"), sideOf("after")).map(({ path, ...breach }) => ({
-    ...breach,
-    resource: `output.${path?.[0]}`,
-  }));
+function formsIn(entries: readonly Shown[]): string[] | undefined {
+  const text = entries.flatMap(({ lines }) => lines).join("\n");
+  const forms = sorted([
+    text.includes("jsonencode(") && "a string is shown as JSON",
+    /~ .*<<-EOT.*\n(?: *(?![-+] )\S.*\n| *\n)*? *EOT/.test(text) && "no line of a changed string is marked",
+  ]);
+  return forms.length > 0 ? forms : undefined;
+}
+
+function inOutputs(changes: Dictionary<OutputChange>, shown: PlanText["outputs"], whole: Case): Breach[] {
+  return uniqueBy([...Object.keys(changes), ...Object.keys(shown)]).flatMap((name) => {
+    const entries = Object.hasOwn(shown, name) ? shown[name] : [];
+    if (whole.isExempt(entries, unreadable)) return [];
+    const sideOf = (side: "before" | "after"): Value =>
+      mappingOf("dynamic", { [name]: lookup(changes, name)?.[side] ?? nullOf("dynamic") });
+    return inValues(whole, `output.${name}`, entries ?? [], sideOf("before"), sideOf("after")).map((breach) => ({
+      ...breach,
+      path: undefined,
+    }));
+  });
 }

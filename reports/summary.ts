@@ -16,6 +16,7 @@ export function runRows(result: Result): Row[] {
   const rate = seconds > 0 ? `, ${((checked + rejected) / seconds).toFixed(1)} cases a second` : "";
   return [
     ["engines", engines.join(", ")],
+    ["against", result.campaign?.against],
     ["seed", seed],
     ["shard", shard && `${shard.index}/${shard.count}`],
     ["merged", merged ? counted(merged, "result") : undefined],

@@ -27,9 +27,15 @@ export function renderResult(result: Result, { colors, full, out }: TerminalOpti
   const inFull = (finding: Finding, label: string): string[] => renderFinding(finding, label, result.version, colors);
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : [colors.bold(title), ...indent(lines)];
+  // These are what a run with `--against` is for.
+  const differences = result.notices.filter(({ property }) => property === "engines-agree");
   const quiet = full
     ? [...known.map((finding) => inFull(finding, "known")), ...result.notices.map((notice) => inFull(notice, "notice"))]
-    : [section("Known", table(known.map(inBrief))), section("Notices", noticesInBrief(result.notices))];
+    : [
+        section("Known", table(known.map(inBrief))),
+        section("Notices", noticesInBrief(result.notices.filter((notice) => !differences.includes(notice)))),
+        ...differences.map((notice) => inFull(notice, "notice")),
+      ];
   const { outcome, errors, warnings } = decide(result);
   const last = verdict(result);
   const commands = commandsToAccept(failing, result);

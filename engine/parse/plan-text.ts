@@ -55,7 +55,7 @@ export function textsIn(stdout: string): (naming: Naming) => Omit<PlanText, "sum
   const outputs = byCase(chunks(section(lines, /^Changes to Outputs:$/), (line) => /^ {2}[-+~] /.test(line)));
   return (naming) => ({
     resources: resources(naming).map(readResource),
-    outputs: readEntries(outputs(naming).flat()),
+    outputs: Object.fromEntries(outputs(naming).map((chunk) => [chunk[0]?.trim().split(" ")[1], readEntries(chunk)])),
   });
 }
 

@@ -62,8 +62,7 @@ class Reader {
     const [lead = "", , sign, replacing] = this.take(SIGN) ?? [];
     const [, key] = this.take(KEY) ?? [];
     const [, name, label] = (key === undefined && this.take(BLOCK)) || [];
-    const old = this.part(lead.length);
-    const parts: Shown["parts"] = this.take(/^ -> /) ? [old, this.part(lead.length)] : [old];
+    const parts = this.parts(lead.length);
     this.take(/^,/);
     this.comments();
     if (this.rest !== "") throw new Unreadable();
@@ -78,6 +77,11 @@ class Reader {
   }
 
   /** `column` is where its entry starts, after any sign. */
+  private parts(column: number): Shown["parts"] {
+    const old = this.part(column);
+    return this.take(/^ -> /) ? [old, this.part(column)] : [old];
+  }
+
   private part(column: number): Part {
     const part = this.bare(column);
     this.comments();
@@ -104,7 +108,7 @@ class Reader {
 
   private json(column: number): Part {
     if (this.rest !== "") {
-      const inner: Shown = { sign: " ", parts: [this.part(column)], forces: false, lines: [] };
+      const inner: Shown = { sign: " ", parts: this.parts(column), forces: false, lines: [] };
       if (!this.take(/^\)/)) throw new Unreadable();
       return { kind: "json", inner };
     }

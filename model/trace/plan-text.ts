@@ -6,8 +6,8 @@ import type { Action } from "./trace.js";
 /** What a plan's text says, of one case. */
 export interface PlanText {
   readonly resources: readonly ShownResource[];
-  /** None where they are in a form that planfuzz can't read. */
-  readonly outputs?: readonly Shown[];
+  /** By name. One has no entries if it is in a form that planfuzz can't read. */
+  readonly outputs: Dictionary<readonly Shown[] | undefined>;
   /** For a case that was planned alone: a batch has these in common. */
   readonly summary?: { readonly printed: Summary; readonly counted: Summary };
 }

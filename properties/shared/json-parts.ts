@@ -15,8 +15,10 @@ export function disagreementsInJson({ plan, mode }: StepTrace): Breach[] {
           {
             symptom,
             resource,
-            expected: `as in its change, ${expected ? "which has a value" : "which has none"}`,
-            observed: observed ? (expected ? "another value" : "a value") : "none",
+            expected: expected
+              ? "the same value as in the plan's list of changes"
+              : "no value, as its change leaves none",
+            observed: observed ? (expected ? "another value" : "a value") : "no value",
           },
         ];
   const copyOf = (all: readonly Copy[], { address, deposed }: Change): unknown =>

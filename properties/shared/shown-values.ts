@@ -14,11 +14,19 @@ type Side = Value | undefined;
 
 export type Untruth = "false" | "hidden";
 
+const MOST_PAIRINGS = 20_000;
 const NOTHING = nullOf("dynamic");
 
 export class TextCheck {
+  private pairings: number = 0;
+
   /** One that `blursEmpty` takes an empty string and null for the same. */
   constructor(private readonly blursEmpty: boolean) {}
+
+  /** Whether it has let something pass because its entries could be paired with elements in too many ways. */
+  get hasGivenUp(): boolean {
+    return this.pairings > MOST_PAIRINGS;
+  }
 
   /** How an entry fails to tell of a change from `before` to `after`, if it does. */
   entry({ sign, parts: [first, second] }: Shown, before: Side, after: Side): Untruth | undefined {
@@ -26,7 +34,12 @@ export class TextCheck {
     if (sign === "+") return before && !this.isNothing(before) ? "false" : this.part(first, undefined, after);
     if (sign === "-") return after && !this.isNothing(after) ? "false" : this.part(first, before, undefined);
     const isSaidToStay = sign === " " && first.kind !== "json";
-    return this.part(first, before, after) ?? (isSaidToStay && !this.same(before, after) ? "hidden" : undefined);
+    // The renderer trims a string of several lines, so it may find no line to mark.
+    const hasNoMark = first.kind === "lines" && first.lines.every((line) => line.sign === " ");
+    return (
+      this.part(first, before, after) ??
+      ((isSaidToStay || hasNoMark) && !this.same(before, after) ? "hidden" : undefined)
+    );
   }
 
   /** The same for the entries that an object has under one key, of which there may be none. */
@@ -129,25 +142,54 @@ export class TextCheck {
 
   /** Each entry must be true of elements of its own, and those that are left must be the same on both sides. */
   private unordered(
-    [first, ...rest]: readonly Shown[],
+    entries: readonly Shown[],
     before?: readonly Value[],
     after?: readonly Value[],
   ): Untruth | undefined {
-    if (!first) {
-      const [was, is] = [before, after].map((items): Side => items && { kind: "set", element: "dynamic", items });
-      return (was && is ? this.same(was, is) : (before ?? after ?? []).length === 0) ? undefined : "hidden";
-    }
-    const choices = (items: readonly Value[] | undefined, takesOne: boolean): [Side, readonly Value[] | undefined][] =>
-      items && takesOne ? items.map((item, at) => [item, items.toSpliced(at, 1)]) : [[undefined, items]];
-    let untruth: Untruth = "false";
-    for (const [old, was] of choices(before, first.sign !== "+"))
-      for (const [planned, is] of choices(after, first.sign !== "-" || first.parts[1]?.kind === "unknown")) {
-        if (this.entry(first, old, planned)) continue;
-        const inRest = this.unordered(rest, was, is);
-        if (!inRest) return undefined;
-        untruth = inRest;
+    // A concealed entry is true of any element, so those are only counted.
+    const concealed = entries.filter(({ parts }) => parts[0].kind === "concealed");
+    const search = (
+      [first, ...rest]: readonly Shown[],
+      was?: readonly Value[],
+      is?: readonly Value[],
+    ): Untruth | undefined => {
+      if (!first) {
+        const [old, planned] = was && is ? this.withoutCommon(was, is) : [was ?? [], is ?? []];
+        const canBe = (items: readonly Value[], opposite: string): boolean =>
+          items.length <= concealed.filter(({ sign }) => sign !== opposite && (sign !== " " || !was || !is)).length;
+        return canBe(old, "+") && canBe(planned, "-") ? undefined : "hidden";
       }
-    return untruth;
+      const choices = (
+        items: readonly Value[] | undefined,
+        takesOne: boolean,
+      ): [Side, readonly Value[] | undefined][] =>
+        items && takesOne ? items.map((item, at) => [item, items.toSpliced(at, 1)]) : [[undefined, items]];
+      let untruth: Untruth = "false";
+      for (const [old, others] of choices(was, first.sign !== "+"))
+        for (const [planned, plannedOthers] of choices(is, first.sign !== "-" || first.parts[1]?.kind === "unknown")) {
+          if (++this.pairings > MOST_PAIRINGS) return undefined;
+          if (this.entry(first, old, planned)) continue;
+          const inRest = search(rest, others, plannedOthers);
+          if (!inRest) return undefined;
+          untruth = inRest;
+        }
+      return untruth;
+    };
+    return search(
+      entries.filter((one) => !concealed.includes(one)),
+      before,
+      after,
+    );
+  }
+
+  private withoutCommon(before: readonly Value[], after: readonly Value[]): [Value[], Value[]] {
+    const left = [...after];
+    const unmatched = before.filter((old) => {
+      const at = left.findIndex((planned) => this.same(old, planned));
+      return at < 0 || left.splice(at, 1).length === 0;
+    });
+    this.pairings += before.length;
+    return [unmatched, left];
   }
 
   private same(a: Side, b: Side): boolean {

@@ -6,6 +6,9 @@ import { childrenOf, isWhollyKnown, valueAt } from "../../model/values/value.js"
 import { groupBy, uniqueBy } from "../../support/records.js";
 import type { Breach, Case, Exemption, Property } from "../property.js";
 
+const FOR_THIS_INPUT =
+  "the object stays. These blocks fit only this input: where a variable decides the keys, no block in the module can " +
+  "cover all callers, and each needs its own";
 const LOSSES: readonly Change["action"][] = ["delete", "replace"];
 
 const unsettledBefore: Exemption<Change> = {
@@ -33,7 +36,12 @@ export const upgradeIsQuiet: Property = {
       return {
         symptom: `the upgrade ${action === "delete" ? "destroys" : "replaces"} an object`,
         resource,
-        expected: moves.length > 0 ? ["the object stays, as with", ...moves].join("\n") : "the object stays",
+        expected:
+          moves.length > 0
+            ? [moves.some((line) => line.includes('["')) ? FOR_THIS_INPUT : "the object stays, as with", ...moves].join(
+                "\n",
+              )
+            : "the object stays",
         observed: [...changes, ...lost.filter((one) => !roots.includes(one))].map(describe).join("\n"),
       };
     });

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "../../engine/install/cache.js";
 import type { Provider } from "../../engine/install/providers.js";
@@ -100,7 +100,11 @@ async function cachedSchemas(
   const { size, mtimeMs } = statSync(provider.path);
   const digest = createHash("sha256").update(JSON.stringify([VERSION, provider.path, size, mtimeMs]));
   const file = join(cacheFolder(), "schemas", `${provider.name}-${digest.digest("hex").slice(0, 16)}.json`);
-  if (existsSync(file)) return JSON.parse(readFileSync(file, "utf8"));
+  try {
+    return JSON.parse(readFileSync(file, "utf8"));
+  } catch {
+    // A file that is missing or damaged is made anew.
+  }
   const { schemas } = await schemasOf(provider, workspace, signal);
   try {
     mkdirSync(dirname(file), { recursive: true });

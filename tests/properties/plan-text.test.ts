@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { listOf, mapOf, schema, story } from "../builders.js";
+import { listOf, mapOf, object, schema, sensitive, story } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 import { editingOutput, misreading } from "./faulty-engine.js";
 
@@ -104,4 +104,29 @@ describe("generated configuration", () => {
     const engine = await misreading('$ a resource "planfuzz_thing" "thing" {}');
     expect(broken((await judged(engine, generating))[0])).toEqual(["matches-oracle"]);
   });
+});
+
+it.each([TOFU, TERRAFORM])("judges a large set of blocks that is concealed on %s", async (engine) => {
+  const settings = { type: { kind: "set", element: object({ name: "string", value: "string" }) }, syntax: "block" };
+  const withValue = (changed) => ({
+    config: {
+      settings: Array.from({ length: 20 }, (_, at) => ({
+        name: `n${at}`,
+        value: at < 4 ? changed : at < 19 ? "a" : sensitive("b"),
+      })),
+    },
+  });
+  const [result] = await judged(engine, story(schema({ settings }), withValue("x"), withValue("y")));
+  expect(broken(result)).toEqual([]);
+  expect(result.exempted).not.toContain("ambiguous-text");
+});
+
+it("reads JSON that changes its kind, and sees a change that is only around a string's lines", async () => {
+  const [json, lines] = await judged(
+    TOFU,
+    changing({ name: "[]" }, { name: "{}" }),
+    changing({ name: "a\nb" }, { name: "a\nb\n" }),
+  );
+  expect(json).toMatchObject({ violations: [], exempted: [] });
+  expect(lines.violations).toMatchObject([{ circumstances: ["no line of a changed string is marked"] }]);
 });

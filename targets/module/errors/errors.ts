@@ -23,11 +23,14 @@ const RAW = new RegExp(
     "Error in function call|Operation failed|Duplicate object key|Missing map element|Unsupported attribute",
     "Inconsistent conditional result types|Incorrect (attribute value|condition|key) type",
     "Attempt to (get attribute from|index) null value|Iteration over (null|non-iterable) value|Splat of null value",
-    "Null (condition|value as key)|Condition is null|Ambiguous attribute key",
+    "Null (condition|value as key)|Condition is null|Ambiguous attribute key|Output refers to sensitive values",
   ].join("|")})$`,
 );
-/** These come from another version of a provider than the module is for, or from a file that is not in the copy. */
-const NOT_THE_MODULES = /has no argument, nested block, or exported attribute|no file exists at/;
+/** It comes from another version of a provider than the module is for. */
+const OF_ANOTHER_VERSION = /has no argument, nested block, or exported attribute/;
+const MISSING_FILE = /no file exists at/;
+/** Any other file may be outside the copy, or be made by a build, as an archive whose hash is taken is. */
+const READS_OWN_FILE = /\b(template)?file\(\s*"\$\{path\.module\}\/(?![^"]*\.\.)/;
 const POSTCONDITION = /postcondition failed$/;
 const CHECK = "Check block assertion failed";
 const FAILED_CHECK = new RegExp(String.raw`^Warning: ${CHECK}\n\n(?: .*\n)+\n?(?:.+\n)*`, "gm");
@@ -73,7 +76,9 @@ export class ModuleErrors {
         : summary === CHECK || POSTCONDITION.test(summary)
           ? "assertion"
           : undefined;
-      const isOurs = kind && location && !NOT_THE_MODULES.test(detail.replace(/\s+/g, " "));
+      const flowing = detail.replace(/\s+/g, " ");
+      const isBeyondCopy = MISSING_FILE.test(flowing) && !READS_OWN_FILE.test(location?.expression ?? "");
+      const isOurs = kind && location && !OF_ANOTHER_VERSION.test(flowing) && !isBeyondCopy;
       return isOurs ? [this.errorAt(location, kind, summary, detail, given)] : [];
     });
   }
