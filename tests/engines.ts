@@ -16,3 +16,7 @@ export const judged = (engine, ...scenarios) => withPool(engine, (pool) => synth
 /** The properties that a verdict says are broken, or the error that kept it from telling. */
 export const broken = ({ violations, rejection }) =>
   rejection ? [rejection.detail] : [...new Set(violations.map(({ property }) => property))];
+
+/** Without the known defect that a forgotten object is among the JSON plan's planned values. */
+export const butForgottenValues = (all) =>
+  all.filter(({ symptom, summary = symptom }) => !summary.includes("have a forgotten object"));

@@ -35,7 +35,11 @@ export async function faults(spec: string): Promise<void> {
   };
   const rows = await withFolder((folder) =>
     new PQueue({ concurrency: JOBS }).addAll(
-      Object.keys(FAULTS).map((fault, at) => () => rowFor(fault, join(folder, `engine${at}`))),
+      Object.keys(FAULTS).map((fault, at) => async () => {
+        const row = await rowFor(fault, join(folder, `engine${at}`));
+        console.error(JSON.stringify(row));
+        return row;
+      }),
     ),
   );
   console.log(`\n${spec}`);

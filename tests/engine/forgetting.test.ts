@@ -5,7 +5,7 @@ import { importedIn } from "../../engine/batch/imported.js";
 import { locateProviders } from "../../engine/install/providers.js";
 import { Naming } from "../../engine/parse/state.js";
 import { check } from "../../index.js";
-import { TERRAFORM, TOFU } from "../engines.js";
+import { butForgottenValues, TERRAFORM, TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { scratch } from "../scratch.js";
 
@@ -25,7 +25,7 @@ describe.each([TOFU, TERRAFORM])("on %s, a real object that is forgotten", (engi
     const [world, [local]] = [scratch(), await locateProviders(["local@2.9.0"])];
     const dir = folderOf(stepsOf(...steps(world).map((text) => REQUIRES + text)));
     const result = await check(dir, { engines: [engine], providers: [`acme/local=${local.path}`], allowReal: true });
-    expect(result).toMatchObject({ cases: { checked: 1 }, findings: [] });
+    expect([result.cases.checked, butForgottenValues(result.findings)]).toEqual([1, []]);
     expect(readdirSync(world)).toEqual([]);
   });
 });

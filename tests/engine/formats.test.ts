@@ -98,10 +98,12 @@ describe("terraform_data with the `store` of Terraform 1.16", () => {
     },
   };
   const STORES = 'resource "terraform_data" "stores" {}';
+  /** The imitation adds `store` to a plan's changes, and not to its text or its other parts. */
+  const ofChanges = (findings) => findings.filter(({ property }) => property !== "plan-text-true");
 
   it("is no finding, set or not", async () => {
     const result = await checking(WITH_STORE, `${STORES}\nresource "terraform_data" "plain" {}`);
-    expect(result).toMatchObject({ cases: { checked: 1 }, findings: [] });
+    expect([result.cases.checked, ofChanges(result.findings)]).toEqual([1, []]);
   });
 
   it("is held to its plan", async () => {
@@ -109,13 +111,13 @@ describe("terraform_data with the `store` of Terraform 1.16", () => {
       instances[0].attributes.store = { output: { value: "another", type: "string" } };
     };
     const { findings } = await checking({ ...WITH_STORE, state }, STORES);
-    expect(findings.map(({ violation }) => violation.path)).toEqual([["store", "output"]]);
+    expect(ofChanges(findings).map(({ violation }) => violation.path)).toEqual([["store", "output"]]);
   });
 
   it("adds nothing to what an exported folder shows", async () => {
     const folder = await exported("ignored-never-diffed-7623a211", "--engine", TOFU);
     const places = async (engine) =>
-      (await checked({ ...folder, engine })).map(({ property, path }) => [property, path]);
+      ofChanges(await checked({ ...folder, engine })).map(({ property, path }) => [property, path]);
     expect(await places(await editedEngine(TERRAFORM, WITH_STORE))).toEqual(await places(TERRAFORM));
   });
 });

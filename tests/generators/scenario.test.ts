@@ -20,7 +20,12 @@ describe("generated scenarios", () => {
   });
 
   it("have no flaw", () => {
-    expect(scenarios.map(flawOf).filter(Boolean)).toEqual([]);
+    expect(
+      scenarios
+        .flatMap((one) => one.parts ?? one)
+        .map(flawOf)
+        .filter(Boolean),
+    ).toEqual([]);
   });
 
   it("reach across the language and the protocol", () => {
@@ -36,7 +41,8 @@ describe("generated scenarios", () => {
         ...["replace-option", "legacy-sdk", "protocol-5", "planning-hook", "side-effect", "defaulted", "recomputed"],
         ...["child-module", "nested-module", "module-count", "module-for-each", "empty-module", "local", "twin"],
         ...["depends-on", "module-depends-on", "repeat-changing", "moved-to-module", "prevent-destroy"],
-        ...["removed-block", "targeted", "mistake"],
+        ...["removed-block", "targeted", "mistake", "several-module-instances", "provider-alias", "check"],
+        ...["moved-instance", "moved-module", "moved-across-types", "identity", "ephemeral-resource", "computed-block"],
       ]),
     );
   });
@@ -44,7 +50,7 @@ describe("generated scenarios", () => {
   it("use every plan mode", () => {
     const modes = Array.from({ length: 60 }, (_, n) => generateScenario("laws", n * 100, everything).steps).flat();
     expect(new Set(modes.map(({ mode }) => mode))).toEqual(
-      new Set(["normal", "no-refresh", "refresh-only", "destroy", "targeted"]),
+      new Set(["normal", "no-refresh", "refresh-only", "destroy", "targeted", "generating"]),
     );
   });
 

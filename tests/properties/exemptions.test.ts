@@ -6,7 +6,7 @@ import { PROPERTIES } from "../../properties/all.js";
 import { writeSchemas } from "../../provider/schema-json.js";
 import { prepareScenario } from "../../targets/prepare-scenario.js";
 import { mapOf, object, schema, sensitive, story } from "../builders.js";
-import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
+import { broken, butForgottenValues, judged, TERRAFORM, TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { scratch } from "../scratch.js";
 import { editingOutput, editingState, misreading } from "./faulty-engine.js";
@@ -104,7 +104,8 @@ describe("plan-equals-apply", () => {
 
   it.each([TOFU, TERRAFORM])("lets a forgotten object stay in the remote system on %s", async (engine) => {
     const result = await check(folderOf({ ...planted, "step2/main.tf": removed }), { engines: [engine] });
-    expect(result).toMatchObject({ findings: [], coverage: { exemptions: { "forgotten-object": 1 } } });
+    expect(butForgottenValues(result.findings)).toEqual([]);
+    expect(result.coverage.exemptions).toMatchObject({ "forgotten-object": 1 });
   });
 
   it("still misses another object that is lost beside it", async () => {

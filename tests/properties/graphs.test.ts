@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { MISTAKES } from "../../model/scenario/scenario.js";
 import { ref, resource, schema } from "../builders.js";
 import { wrappedEngine } from "../engine/machine.js";
-import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
+import { broken, butForgottenValues, judged, TERRAFORM, TOFU } from "../engines.js";
 import { editingState, failing, misreading } from "./faulty-engine.js";
 
 const fields = { name: "string", zone: { type: "string", forcesReplace: true } };
@@ -126,7 +126,8 @@ describe.each([TOFU, TERRAFORM])("%s", (engine) => {
   it("passes all those scenarios", async () => {
     const all = Object.values(FAULTS).flatMap((faults) => faults.map(([, , scenario]) => scenario));
     const scenarios = all.filter(({ steps }) => engine === TOFU || steps.every(({ mode }) => mode !== "excluding"));
-    expect((await judged(engine, ...scenarios)).flatMap(broken)).toEqual([]);
+    const verdicts = await judged(engine, ...scenarios);
+    expect(verdicts.flatMap((one) => broken({ ...one, violations: butForgottenValues(one.violations) }))).toEqual([]);
   });
 
   it("refuses each mistake, in a child module too", async () => {
