@@ -11,6 +11,7 @@ import { type Value, valueAt } from "../../model/values/value.js";
 import { idempotent } from "../../properties/idempotent.js";
 import { noCrash } from "../../properties/no-crash.js";
 import { planEqualsApply } from "../../properties/plan-equals-apply.js";
+import { isBlank } from "../../properties/provider/imported.js";
 import { lookup } from "../../support/records.js";
 
 /** The label in a violation's history of what a second plan that is not empty has. */
@@ -47,7 +48,15 @@ export function explained(violation: Violation, trace: Trace, scenario: Scenario
   ];
   const history = rows.flatMap(([label, value]) => (value === undefined ? [] : [[label, value] as const]));
   if (property === planEqualsApply.name) {
-    return { ...violation, history, suspect: suspectInApply(violation, configured !== NOT_SET, method) };
+    return {
+      ...violation,
+      history,
+      suspect: suspectInApply(
+        violation,
+        configured !== NOT_SET || (held.planned !== undefined && isBlank(held.planned)),
+        method,
+      ),
+    };
   }
   // The provider's author expects the object to hold what was configured, and sees what Read gave.
   const sides = held.refreshed && held.replanned && { expected: violation.observed, observed: violation.expected };
@@ -69,9 +78,9 @@ function suspectInCrash({ steps, sequel = [] }: Trace, scenario: Scenario): stri
   return "a validator or a plan modifier";
 }
 
-function suspectInApply({ symptom }: Violation, isConfigured: boolean, method: string): string {
+function suspectInApply({ symptom }: Violation, isUsers: boolean, method: string): string {
   if (/plan$/.test(symptom)) return "a plan modifier";
-  if (isConfigured) return `${method}, which stores another value than was planned`;
+  if (isUsers) return `${method}, which stores another value than was planned`;
   return method === "Update" ? "a plan modifier that keeps a value which Update changes" : `a default, or ${method}`;
 }
 
