@@ -4,7 +4,7 @@ import { isMiscounted } from "../model/trace/plan-text.js";
 import type { Change, OutputChange, Plan } from "../model/trace/trace.js";
 import { isManaged, withoutKeys } from "../model/trace/trace.js";
 import type { Type } from "../model/values/type.js";
-import { childType } from "../model/values/type.js";
+import { typeAt } from "../model/values/type.js";
 import type { Value } from "../model/values/value.js";
 import { childOf, childrenOf, mappingOf, nullOf } from "../model/values/value.js";
 import type { Dictionary } from "../support/records.js";
@@ -179,6 +179,11 @@ function inCauses(
 ): Breach[] {
   const marked = children.flatMap((child) => (typeof child === "object" && child.forces ? [child.key] : []));
   const causes = action === "replace" ? replacePaths.flatMap(([name]) => (name === undefined ? [] : String(name))) : [];
+  const isDynamic = (name: string): boolean =>
+    replacePaths.every(
+      (path) =>
+        path[0] !== name || isExempt(typeAt(lookup(trace.schemas, type)?.type ?? "dynamic", path), dynamicCause),
+    );
   const breach = (name: string | undefined, isCause: boolean): Breach => ({
     symptom: isCause
       ? "the plan's text does not say what forces a replacement"
@@ -189,13 +194,7 @@ function inCauses(
     observed: isCause ? "no such note" : '"forces replacement"',
   });
   return [
-    ...causes
-      .filter(
-        (name) =>
-          !marked.includes(name) &&
-          !isExempt(childType(lookup(trace.schemas, type)?.type ?? "dynamic", name), dynamicCause),
-      )
-      .map((name) => breach(name, true)),
+    ...causes.filter((name) => !marked.includes(name) && !isDynamic(name)).map((name) => breach(name, true)),
     ...marked.filter((name) => !causes.includes(name ?? "")).map((name) => breach(name, false)),
   ];
 }

@@ -6,6 +6,7 @@ import { evaluate, evaluateStored } from "../../model/scenario/evaluate.js";
 import { settled } from "../../model/scenario/expression.js";
 import { findResource, schemaOf } from "../../model/scenario/scenario.js";
 import { typeAt } from "../../model/values/type.js";
+import { valueAt } from "../../model/values/value.js";
 import { configuredChanges, forcesReplacement } from "../../oracle/configured.js";
 import { replacePathsFor } from "../../provider/replacement.js";
 
@@ -35,7 +36,12 @@ it("agrees with the synthetic provider on what changes, and on what forces repla
     for (const { type, config, prior } of updatesIn(generateScenario("agreement", number, features))) {
       const changes = configuredChanges(type, config, prior);
       const forcing = changes.filter((path) => forcesReplacement(type, path));
-      const providers = (fault?) => named(type, replacePathsFor({ type, fault }, config, prior));
+      const upToUnknown = (path) =>
+        path.filter(
+          (_, depth) =>
+            !path.slice(0, depth).some((_, at) => valueAt(config, path.slice(0, at + 1))?.kind === "unknown"),
+        );
+      const providers = (fault?) => named(type, replacePathsFor({ type, fault }, config, prior).map(upToUnknown));
       expect(providers("always-replaces")).toEqual(named(type, changes));
       expect(providers()).toEqual(named(type, forcing));
       outcomes.add(forcing.length > 0 ? "replace" : changes.length > 0 ? "update" : "no-op");

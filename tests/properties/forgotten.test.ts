@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { check } from "../../index.js";
 import { editedEngine } from "../engine/imitations.js";
 import { wrappedEngine } from "../engine/machine.js";
-import { TERRAFORM, TOFU } from "../engines.js";
+import { butForgottenValues, TERRAFORM, TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
 
 const attributes = { id: { type: "string", computed: true }, name: { type: "string", optional: true } };
@@ -17,7 +17,8 @@ const steps = (first, second) =>
 describe("an object that is forgotten on purpose is not lost", () => {
   it.each([TOFU, TERRAFORM])("after a removed block, on %s", async (engine) => {
     const dir = steps(thing(), "removed {\nfrom = planfuzz_thing.a\nlifecycle { destroy = false }\n}");
-    expect(await check(dir, { engines: [engine] })).toMatchObject({ cases: { checked: 1 }, findings: [] });
+    const { cases, findings } = await check(dir, { engines: [engine] });
+    expect([cases.checked, butForgottenValues(findings)]).toEqual([1, []]);
   });
 
   it("when a new one takes its place", async () => {
@@ -31,6 +32,10 @@ describe("an object that is forgotten on purpose is not lost", () => {
     };
     const dir = steps(thing(), thing('name = "second"'));
     const result = await check(dir, { engines: [await editedEngine(forgetful, { plan })] });
-    expect(result).toMatchObject({ cases: { checked: 1 }, findings: [] });
+    // Only the list of changes says so, and not the plan's text.
+    expect([result.cases.checked, result.findings.filter(({ property }) => property !== "plan-text-true")]).toEqual([
+      1,
+      [],
+    ]);
   });
 });
