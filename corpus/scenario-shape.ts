@@ -2,7 +2,6 @@ import { z } from "zod";
 import { dependenciesOf } from "../model/scenario/dependencies.js";
 import {
   CHECKS,
-  configSites,
   findResource,
   IMPORT_FORMS,
   MISTAKES,
@@ -13,8 +12,8 @@ import {
   type Scenario,
   SEQUELS,
   type Step,
-  UPSTREAM,
 } from "../model/scenario/scenario.js";
+import { configSites, UPSTREAM } from "../model/scenario/schemas.js";
 import { FAULTS, type Schema } from "../model/values/schema.js";
 import { lookup } from "../support/records.js";
 import { formulaShape } from "./formula-shape.js";

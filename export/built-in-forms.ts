@@ -8,14 +8,8 @@ import {
   type Site,
   settled,
 } from "../model/scenario/expression.js";
-import {
-  type Event,
-  findResource,
-  type Resource,
-  type Scenario,
-  type Step,
-  schemaOf,
-} from "../model/scenario/scenario.js";
+import { type Event, findResource, type Resource, type Scenario, type Step } from "../model/scenario/scenario.js";
+import { schemaOf } from "../model/scenario/schemas.js";
 import { keyOf, type Traversal } from "../model/values/path.js";
 import type { Schema } from "../model/values/schema.js";
 import { type Field, fieldsIn, fieldsOf, isCollection, type Type } from "../model/values/type.js";

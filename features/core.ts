@@ -1,6 +1,7 @@
 import { conversionOf, holdsUnknown } from "../model/scenario/expression.js";
 import { canIgnore } from "../model/scenario/flaws.js";
-import { changesNothing, schemaOf } from "../model/scenario/scenario.js";
+import { changesNothing } from "../model/scenario/scenario.js";
+import { schemaOf } from "../model/scenario/schemas.js";
 import { isBlock } from "../model/values/type.js";
 import type { Definitions } from "./definition.js";
 import { ignoreTraits } from "./ignore-traits.js";

@@ -1,6 +1,7 @@
 import { resourcesOf, versionsOf } from "../model/scenario/edit.js";
 import { childExpressions, type Expression, referencesIn, settled, sitesOf } from "../model/scenario/expression.js";
-import { type Resource, type Scenario, schemaOf, VARIABLES } from "../model/scenario/scenario.js";
+import { type Resource, type Scenario, VARIABLES } from "../model/scenario/scenario.js";
+import { schemaOf } from "../model/scenario/schemas.js";
 import type { Schema } from "../model/values/schema.js";
 import { lookup, uniqueBy } from "../support/records.js";
 import { sorted, structuralTraits } from "./traits.js";

@@ -1,5 +1,5 @@
 import type { Resource, Scenario } from "../model/scenario/scenario.js";
-import { schemaOf } from "../model/scenario/scenario.js";
+import { schemaOf } from "../model/scenario/schemas.js";
 import { isBlock, isComputed } from "../model/values/type.js";
 import { lookup } from "../support/records.js";
 import type { Definitions } from "./definition.js";

@@ -9,9 +9,9 @@ import {
   instanceKeys,
   isChoosing,
   MOVED,
-  schemaOf,
   withoutMoved,
 } from "../model/scenario/scenario.js";
+import { schemaOf } from "../model/scenario/schemas.js";
 import { forgottenIn } from "../model/scenario/structure.js";
 import type { Key } from "../model/values/path.js";
 import { firstOf } from "../support/records.js";

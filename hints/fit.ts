@@ -1,13 +1,7 @@
 import { sitesOf } from "../model/scenario/expression.js";
 import { configFlaw } from "../model/scenario/flaws.js";
-import {
-  instanceKeys,
-  type Resource,
-  type Scenario,
-  type Step,
-  UPSTREAM,
-  VARIABLES,
-} from "../model/scenario/scenario.js";
+import { instanceKeys, type Resource, type Scenario, type Step, VARIABLES } from "../model/scenario/scenario.js";
+import { UPSTREAM } from "../model/scenario/schemas.js";
 import type { Path } from "../model/values/path.js";
 import { lookup } from "../support/records.js";
 import type { Hints } from "./hint.js";

@@ -1,6 +1,7 @@
 import type { Expression, Reference } from "../model/scenario/expression.js";
 import { canReferTo, configFlaw } from "../model/scenario/flaws.js";
-import { UPSTREAM, VARIABLES } from "../model/scenario/scenario.js";
+import { VARIABLES } from "../model/scenario/scenario.js";
+import { UPSTREAM } from "../model/scenario/schemas.js";
 import type { Schema } from "../model/values/schema.js";
 import type { ObjectType } from "../model/values/type.js";
 import { type Dictionary, lookup } from "../support/records.js";

@@ -7,9 +7,8 @@ import {
   plantedId,
   type Resource,
   type Scenario,
-  schemaOf,
-  UPSTREAM,
 } from "../model/scenario/scenario.js";
+import { schemaOf, UPSTREAM } from "../model/scenario/schemas.js";
 import { type Action, currentAt, isManaged, type StepTrace, type StoredObject } from "../model/trace/trace.js";
 import type { Key, Path } from "../model/values/path.js";
 import { fieldsAlong, fieldsOf, isComputed, kindOf, type Type } from "../model/values/type.js";

@@ -1,4 +1,5 @@
-import { configSites, findResource, type Resource, schemaOf } from "../model/scenario/scenario.js";
+import { findResource, type Resource } from "../model/scenario/scenario.js";
+import { configSites, schemaOf } from "../model/scenario/schemas.js";
 import { hasSensitivePart, maybeSensitive } from "../model/scenario/sensitivity.js";
 import { isWithin, overlap, type Path } from "../model/values/path.js";
 import { fieldsAlong, isComputed, type Type } from "../model/values/type.js";

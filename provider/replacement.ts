@@ -3,8 +3,8 @@ import { defaultOf } from "../model/values/made-up.js";
 import type { Path } from "../model/values/path.js";
 import type { Schema } from "../model/values/schema.js";
 import type { Type } from "../model/values/type.js";
-import { childType, type Field, fieldsIn, fieldsOf, isComputed, sameType } from "../model/values/type.js";
-import { childOf, childrenOf, typeOf, type Value } from "../model/values/value.js";
+import { childType, type Field, fieldsIn, fieldsOf, isBlock, isComputed, sameType } from "../model/values/type.js";
+import { childOf, childrenOf, isUnset, typeOf, type Value } from "../model/values/value.js";
 import { lookup } from "../support/records.js";
 
 // The oracle decides the same with other code. Share none with it, or both could be wrong together.
@@ -50,6 +50,7 @@ function heldBelow(type: Type, held: Value): Path[] {
 function fitsAsAWhole(field: Field, asked: Value, held: Value): boolean | undefined {
   if (field.writeOnly) return held.kind === "null";
   if (field.presence === "computed" || isRespelling(field, asked, held)) return true;
+  if (isBlock(field) && isComputed(field) && isUnset(field, asked)) return true;
   if (asked.kind === "null") {
     if (!isComputed(field)) return held.kind === "null";
     return field.behaviour !== "defaulted" || equivalent(defaultOf(field), held);

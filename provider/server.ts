@@ -1,7 +1,7 @@
 import { promisify } from "node:util";
 import { crc32 } from "node:zlib";
 import { type handleUnaryCall, Server, ServerCredentials, status } from "@grpc/grpc-js";
-import { SHARED, UPSTREAM_SCHEMA, UPSTREAM_TYPE } from "../model/scenario/scenario.js";
+import { SHARED, UPSTREAM_SCHEMA, UPSTREAM_TYPE } from "../model/scenario/schemas.js";
 import { type Schema, schemaKey } from "../model/values/schema.js";
 import { fieldsIn, objectOf } from "../model/values/type.js";
 import { messageOf } from "../support/errors.js";

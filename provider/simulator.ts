@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { evaluate } from "../model/scenario/evaluate.js";
-import { UPSTREAM_TYPE } from "../model/scenario/scenario.js";
+import { UPSTREAM_TYPE } from "../model/scenario/schemas.js";
 import type { PlanningCall } from "../model/trace/trace.js";
 import { equivalent } from "../model/values/compare.js";
 import { madeUp } from "../model/values/made-up.js";

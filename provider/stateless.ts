@@ -1,4 +1,4 @@
-import { LEASE, PROBE_SCHEMA } from "../model/scenario/scenario.js";
+import { LEASE, PROBE_SCHEMA } from "../model/scenario/schemas.js";
 import type { Type } from "../model/values/type.js";
 import type { Value } from "../model/values/value.js";
 import { nullOf, replaceAt, sequenceOf, stringOf } from "../model/values/value.js";

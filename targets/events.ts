@@ -14,8 +14,8 @@ import {
   plantedId,
   type Resource,
   type Scenario,
-  schemaOf,
 } from "../model/scenario/scenario.js";
+import { schemaOf } from "../model/scenario/schemas.js";
 import { childOf, mapFields, nullOf, replaceAt, stringOf, textOf, type Value } from "../model/values/value.js";
 import { objectFromStored, objectToStored, schemaVersion } from "../provider/stored.js";
 import { reachable } from "../support/graph.js";

@@ -3,7 +3,8 @@ import { addressFlags, childFiles, formulaOf, textOfLines, writeStep, writeUpstr
 import { hasResource } from "../model/language/formula.js";
 import { addressOf, typeName } from "../model/scenario/address.js";
 import { BUILT_IN_SCHEMA, BUILT_IN_TYPE } from "../model/scenario/built-in.js";
-import { type Scenario, SHARED, schemaOf, sharesUpstream, typesOf } from "../model/scenario/scenario.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import { SHARED, schemaOf, sharesUpstream, typesOf } from "../model/scenario/schemas.js";
 import { declaredIn } from "../model/scenario/structure.js";
 import { schemaKey } from "../model/values/schema.js";
 import type { Dictionary } from "../support/records.js";

@@ -1,7 +1,8 @@
 import type { Defect } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
 import { isHang } from "../model/findings/violation.js";
-import { type Scenario, UPSTREAM_SCHEMA } from "../model/scenario/scenario.js";
+import type { Scenario } from "../model/scenario/scenario.js";
+import { UPSTREAM_SCHEMA } from "../model/scenario/schemas.js";
 import { isRefusal } from "../properties/accepts-valid.js";
 import { noticeNames } from "../properties/all.js";
 import { EnvironmentError } from "../support/errors.js";

@@ -1,4 +1,4 @@
-import { SHARED } from "../../model/scenario/scenario.js";
+import { SHARED } from "../../model/scenario/schemas.js";
 import type { Phase } from "../../model/trace/trace.js";
 import { groupBy, lookup } from "../../support/records.js";
 import { failureOf, isProviderGone, type Passage, progressIn, providerCrashIn } from "../parse/output.js";

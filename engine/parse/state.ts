@@ -1,5 +1,5 @@
 import { isAtLeast, type Release } from "../../model/release.js";
-import { SHARED } from "../../model/scenario/scenario.js";
+import { SHARED } from "../../model/scenario/schemas.js";
 import { type Instance, instanceAddress, type StoredObject, withoutKeys } from "../../model/trace/trace.js";
 import type { Key } from "../../model/values/path.js";
 import { type Schema, schemaKey } from "../../model/values/schema.js";

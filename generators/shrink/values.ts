@@ -16,7 +16,8 @@ import {
   type Site,
   sitesOf,
 } from "../../model/scenario/expression.js";
-import { type Scenario, schemaOf } from "../../model/scenario/scenario.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import { schemaOf } from "../../model/scenario/schemas.js";
 import { type Key, keyOf, type Selector } from "../../model/values/path.js";
 import { uniqueBy } from "../../support/records.js";
 

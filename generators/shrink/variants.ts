@@ -20,14 +20,8 @@ import {
   rewrite,
 } from "../../model/scenario/expression.js";
 import { keysIn, type Place, placesOf, reshape } from "../../model/scenario/places.js";
-import {
-  callNamed,
-  findResource,
-  type Resource,
-  type Scenario,
-  type Step,
-  schemaOf,
-} from "../../model/scenario/scenario.js";
+import { callNamed, findResource, type Resource, type Scenario, type Step } from "../../model/scenario/scenario.js";
+import { schemaOf } from "../../model/scenario/schemas.js";
 import { isIdentifier, type Key, keyOf, type Selector, sameKey } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
 import {

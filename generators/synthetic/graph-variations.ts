@@ -2,7 +2,8 @@ import { flawOf } from "../../features/features.js";
 import type { Edit } from "../../model/scenario/edit.js";
 import { callsOf, editCall, editResource, inTurn, renameCall, resourcesOf } from "../../model/scenario/edit.js";
 import type { Resource, Scenario, Step } from "../../model/scenario/scenario.js";
-import { callKeys, callNamed, findResource, instanceKeys, MOVED, schemaOf } from "../../model/scenario/scenario.js";
+import { callKeys, callNamed, findResource, instanceKeys, MOVED } from "../../model/scenario/scenario.js";
+import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Random } from "../random.js";
 
 /** A graph with more of the language in it. Each variation that would give it a flaw is left out. */

@@ -1,6 +1,6 @@
 import { typeName } from "../../model/scenario/address.js";
 import type { MistakeKind } from "../../model/scenario/scenario.js";
-import { UPSTREAM } from "../../model/scenario/scenario.js";
+import { UPSTREAM } from "../../model/scenario/schemas.js";
 import { writeBlock, writeCondition } from "../syntax.js";
 import { writeMoved } from "./refactoring.js";
 import type { Scope } from "./scope.js";

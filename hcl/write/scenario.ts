@@ -10,8 +10,8 @@ import {
   type Planted,
   type Scenario,
   type Step,
-  schemaOf,
 } from "../../model/scenario/scenario.js";
+import { schemaOf } from "../../model/scenario/schemas.js";
 import { declaredIn } from "../../model/scenario/structure.js";
 import { type Schema, schemaKey } from "../../model/values/schema.js";
 import { type Field, isBlock, isComputed, type Type } from "../../model/values/type.js";

@@ -3,15 +3,8 @@ import { addressOf, locate, withKeys, writeAddress } from "../../model/scenario/
 import { callToward } from "../../model/scenario/dependencies.js";
 import type { Module, Wire } from "../../model/scenario/module-tree.js";
 import type { Resource, Scenario, Step } from "../../model/scenario/scenario.js";
-import {
-  ALIAS,
-  callNamed,
-  findResource,
-  instanceKeys,
-  SHARED,
-  sharesUpstream,
-  UPSTREAM,
-} from "../../model/scenario/scenario.js";
+import { ALIAS, callNamed, findResource, instanceKeys } from "../../model/scenario/scenario.js";
+import { SHARED, sharesUpstream, UPSTREAM } from "../../model/scenario/schemas.js";
 import type { Key } from "../../model/values/path.js";
 import { uniqueBy } from "../../support/records.js";
 import { writeList, writeSelector } from "../syntax.js";

@@ -15,7 +15,8 @@ import {
 } from "../values/type.js";
 import type { Expression } from "./expression.js";
 import { childExpressions, childSites, conversionOf, literalType, rootSite, type Site, sitesOf } from "./expression.js";
-import { findResource, type Scenario, type Step, schemaOf } from "./scenario.js";
+import { findResource, type Scenario, type Step } from "./scenario.js";
+import { schemaOf } from "./schemas.js";
 
 // What makes a scenario unfit to judge an engine by: the engine would rightly refuse it, or it would rightly break a
 // property. Generators keep clear of these flaws, and shrinking never steps into one.

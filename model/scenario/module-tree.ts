@@ -2,7 +2,8 @@ import { uniqueBy } from "../../support/records.js";
 import { isWithin } from "../values/path.js";
 import { holdsUnknown, referencesIn } from "./expression.js";
 import type { Resource, Step } from "./scenario.js";
-import { findResource, UPSTREAM } from "./scenario.js";
+import { findResource } from "./scenario.js";
+import { UPSTREAM } from "./schemas.js";
 
 /** A top-level attribute of a resource's instances, on its way between modules. */
 export interface Wire {

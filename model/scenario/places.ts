@@ -3,7 +3,8 @@ import { type Key, keyOf, sameKey, type Traversal } from "../values/path.js";
 import { type Field, fieldsOf, isCollection, type ObjectType, type Type } from "../values/type.js";
 import { type Edit, editIgnores, editSchema, editValues, inTurn, resourcesOf, valuesOf } from "./edit.js";
 import { childExpressions, type Expression, mapChildExpressions } from "./expression.js";
-import { type Resource, type Scenario, schemaOf } from "./scenario.js";
+import type { Resource, Scenario } from "./scenario.js";
+import { schemaOf } from "./schemas.js";
 
 /** Stands for every element of a declared collection, as they share one type. */
 const EVERY = Symbol("every element");

@@ -3,7 +3,8 @@ import type { DeclaredSecrets } from "../trace/declared.js";
 import { type Field, fieldsIn, isComputed } from "../values/type.js";
 import { addressOf } from "./address.js";
 import { type Site, sitesOf } from "./expression.js";
-import { configSites, findResource, type Resource, type Scenario, type Step, schemaOf } from "./scenario.js";
+import { findResource, type Resource, type Scenario, type Step } from "./scenario.js";
+import { configSites, schemaOf } from "./schemas.js";
 
 export function hasSensitivePart(field: Field | undefined): boolean {
   return field !== undefined && [field, ...fieldsIn(field.type)].some(({ sensitive }) => sensitive);

@@ -8,7 +8,8 @@ import { addressOf, inSameModule } from "./address.js";
 import { possibleDependencies, sureDependencies } from "./dependencies.js";
 import { plainlySpelled, referencesIn } from "./expression.js";
 import type { Resource, Scenario, Step } from "./scenario.js";
-import { callNamed, findResource, schemaOf } from "./scenario.js";
+import { callNamed, findResource } from "./scenario.js";
+import { schemaOf } from "./schemas.js";
 
 /** What a generated step says of its graph and its plan, in the terms of a trace. */
 export function declaredIn(scenario: Scenario, index: number): Declared {

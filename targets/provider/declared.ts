@@ -1,7 +1,8 @@
 import { strayFromHints } from "../../hints/fit.js";
 import type { Hints } from "../../hints/load.js";
 import { addressOf } from "../../model/scenario/address.js";
-import { findResource, type Resource, type Scenario, type Step, schemaOf } from "../../model/scenario/scenario.js";
+import { findResource, type Resource, type Scenario, type Step } from "../../model/scenario/scenario.js";
+import { schemaOf } from "../../model/scenario/schemas.js";
 import { secretsOfStep } from "../../model/scenario/sensitivity.js";
 import type { Declared } from "../../model/trace/declared.js";
 import { lookup, mapValues } from "../../support/records.js";

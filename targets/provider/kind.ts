@@ -5,7 +5,7 @@ import { PROVIDER_SHRINKING, SYNTHETIC_SHRINKING } from "../../generators/shrink
 import type { Violation } from "../../model/findings/violation.js";
 import { resourceAt } from "../../model/scenario/address.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
-import { schemaOf } from "../../model/scenario/scenario.js";
+import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Field } from "../../model/values/type.js";
 import { lookup, mapValues } from "../../support/records.js";
 import type { TargetKind } from "../target.js";

@@ -15,7 +15,8 @@ import { strayFromHints } from "../../hints/fit.js";
 import { loadHints } from "../../hints/load.js";
 import { evaluate } from "../../model/scenario/evaluate.js";
 import { plainlySpelled } from "../../model/scenario/expression.js";
-import { schemaOf, VARIABLES } from "../../model/scenario/scenario.js";
+import { VARIABLES } from "../../model/scenario/scenario.js";
+import { schemaOf } from "../../model/scenario/schemas.js";
 import { listOf, mapOf, object } from "../builders.js";
 import { providerTarget } from "../hints/providers.js";
 

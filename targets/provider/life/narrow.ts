@@ -3,7 +3,8 @@ import type { Violation } from "../../../model/findings/violation.js";
 import { type Edit, editResource, inTurn, type Pass } from "../../../model/scenario/edit.js";
 import { unlessEmpty } from "../../../model/scenario/edits.js";
 import { childExpressions, type Expression, mapChildExpressions, rewrite } from "../../../model/scenario/expression.js";
-import { findResource, type Scenario, type Sequel, schemaOf } from "../../../model/scenario/scenario.js";
+import { findResource, type Scenario, type Sequel } from "../../../model/scenario/scenario.js";
+import { schemaOf } from "../../../model/scenario/schemas.js";
 import { type Dictionary, lookup, mapValues } from "../../../support/records.js";
 
 /** The sequels that each property reads. The others, but `no-crash`, read none. */
