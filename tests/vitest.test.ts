@@ -58,7 +58,7 @@ it("gives each corpus file and campaign the verdict that its status calls for", 
     await testCorpus({ engines, corpus: "strict", whenFixed: "fail" });
     await testCorpus({ engines: refusing, corpus: "refused" });
     testCampaign({ engines, cases: 2, features: ["core"], jobs: 1 });
-    testCampaign({ engines, seed: "picky", module: ${JSON.stringify(pickyModule())}, cases: 6, jobs: 1 });
+    testCampaign({ engines, seed: "fussy", module: ${JSON.stringify(pickyModule())}, cases: 6, jobs: 1 });
     testCampaign({ engine: engines[0], seed: "typo" });
     testCampaign({ engines: refusing, seed: "idle", cases: 1, jobs: 1 });`,
   );
@@ -75,7 +75,7 @@ it("gives each corpus file and campaign the verdict that its status calls for", 
     "recorded on tofu@1.10.0": failed("refused by the engine"),
     "unrecorded on tofu@1.10.0": "skipped",
     "planfuzz: seed vitest finds nothing new": "passed",
-    "planfuzz: seed picky finds nothing new": failed("rejected as invalid input"),
+    "planfuzz: seed fussy finds nothing new": failed("rejected as invalid input"),
     "planfuzz: seed typo finds nothing new": failed('Did you mean "engines"'),
     "planfuzz: seed idle finds nothing new": failed("refuses even an empty configuration"),
   });

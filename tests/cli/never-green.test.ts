@@ -57,7 +57,7 @@ describe("a run", () => {
     const dir = scratch();
     const { exitCode, stdout } = await run(
       dir,
-      `run --engine ${TOFU} --module ${pickyModule()} --seed picky --cases 6 --jobs 1 --out out`,
+      `run --engine ${TOFU} --module ${pickyModule()} --seed fussy --cases 6 --jobs 1 --out out`,
     );
     const { cases, rejections } = JSON.parse(read(dir, "result.json"));
     expect([exitCode, cases.checked > 0]).toEqual([3, true]);

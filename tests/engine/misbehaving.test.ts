@@ -85,7 +85,7 @@ describe("an engine that", () => {
     const violation = { property: "no-crash", symptom: "plan does not end", step: 0, expected: "", observed: "" };
     const judge = vi.fn(async (all) => all.map((scenario) => ({ scenario, violations: [violation], outputs: [] })));
     const minimiser = new Minimiser(
-      { judge, batchSize: () => 100 },
+      { judge, batchSize: () => 100, objection: () => undefined },
       () => ({}),
       () => false,
     );

@@ -84,7 +84,7 @@ describe("shrinking", () => {
     // Any scenario fails here, but those without the map are the known defect's.
     const judge = async (all) => all.map((scenario) => ({ scenario, violations: [violation], outputs: [] }));
     const isKnown = ({ trigger }) => !trigger.some((trait) => /map|list/.test(trait));
-    const minimiser = new Minimiser({ judge, batchSize: () => 100 }, () => ({}), isKnown);
+    const minimiser = new Minimiser({ judge, batchSize: () => 100, objection: () => undefined }, () => ({}), isKnown);
     const { aliases } = await minimiser.minimise({ scenario: start, violation, root: violation });
     expect(isKnown(aliases[0])).toBe(false);
   });
