@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { run } from "../../index.js";
 import { listOf, mapOf, object, schema, sensitive, story } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
+import { scratch } from "../scratch.js";
 import { editingOutput, misreading } from "./faulty-engine.js";
 
 const thing = schema({
@@ -129,4 +131,20 @@ it("reads JSON that changes its kind, and sees a change that is only around a st
   );
   expect(json).toMatchObject({ violations: [], exempted: [] });
   expect(lines.violations).toMatchObject([{ circumstances: ["no line of a changed string is marked"] }]);
+});
+
+it("is not put down to a known defect in other circumstances, when it is not shrunk", async () => {
+  const engines = [await editingOutput("plan", 's/= "a"$/= "z"/')];
+  const { findings } = await run({
+    engines,
+    seed: "s",
+    cases: 20,
+    features: ["core"],
+    shrink: false,
+    corpus: scratch(),
+    jobs: 1,
+  });
+  expect(findings.filter(({ status }) => status === "new").map(({ summary }) => summary)).toContain(
+    "the plan's text shows a value that is not so",
+  );
 });

@@ -109,7 +109,10 @@ export class KnownDefects {
     const summary = summarise?.(scenario, violation) ?? symptom;
     const views = viewsOf(scenario, violation);
     const named = this.match(views) ?? bestFit(this.stored(), ...views);
-    const anonymous = { id: idOf(signature), property, summary, signatures: [signature], statuses: [] };
+    // A known defect that does not explain the hit may have the plain id, if it asks only for circumstances.
+    const isTaken = this.stored().some(({ id }) => id === idOf(signature));
+    const id = idOf(isTaken ? { ...signature, trigger: [...signature.trigger, "unshrunk"] } : signature);
+    const anonymous = { id, property, summary, signatures: [signature], statuses: [] };
     const defect = {
       ...(named?.defect ?? anonymous),
       flaky,
