@@ -11,8 +11,7 @@ const STATE = "terraform.tfstate";
 const [name = "", real = "", ...args] = process.argv.slice(2);
 const { config, heeds = () => true, object, text: inText, json: inJson } = FAULTS[name] ?? {};
 
-// A saved plan holds its configuration, so only `plan` needs to misread it.
-const files = config && args[0] === "plan" ? readdirSync(".", { recursive: true, encoding: "utf8" }) : [];
+const files = config ? readdirSync(".", { recursive: true, encoding: "utf8" }) : [];
 const originals = files
   .filter((file) => file.endsWith(".tf"))
   .map((file) => ({ file, text: readFileSync(file, "utf8") }));
