@@ -2,12 +2,13 @@ import { CALLS } from "../features/expressions.js";
 import { FEATURES, type Feature, firstVersionWith } from "../features/features.js";
 import type { OpenCase } from "../model/findings/result.js";
 import { type Release, releaseName } from "../model/release.js";
+import { upgradeIsQuiet } from "../properties/upgrade/upgrade-is-quiet.js";
 import { caseList, counted, someOf } from "../reports/text.js";
-import { traitsOf } from "../targets/pick.js";
+import { describeScenario, traitsOf } from "../targets/pick.js";
 import { describeRejection } from "../targets/rejection.js";
 import type { CaseResult } from "../targets/run-cases.js";
 import type { Target } from "../targets/target.js";
-import { shortfallsOfCases } from "./shortfalls.js";
+import { shortfallsOfCases, shortfallsOfUpgrades } from "./shortfalls.js";
 import type { Tally } from "./tally.js";
 
 /**
@@ -18,7 +19,9 @@ export class EngineTally {
   private checked: number = 0;
   private rejected: number = 0;
   private readonly checkedTypes: Set<string> = new Set();
-  private readonly applied: Set<string> = new Set();
+  private readonly upgrades = { tried: 0, judged: 0 };
+  /** The first two that differ. */
+  private readonly inputs: Set<string> = new Set();
   private readonly engine: string;
 
   /** `replayOf` gives the arguments that run a case again. */
@@ -54,13 +57,17 @@ export class EngineTally {
       traitsOf(judged.scenario).filter((trait) => !trait.startsWith(CALLS)),
     );
     for (const part of judged.parts ?? []) tally.expressions.count(part);
-    for (const property of judged.applied) this.applied.add(property);
     const rejection = describeRejection(judged);
     if (rejection) {
       this.rejected++;
       tally.addRejection({ ...rejection, engine, count: 1, case: number, reproduce: this.replayOf(number) });
     } else {
       this.checked++;
+      if (this.target.isUpgrade?.(judged.scenario)) {
+        this.upgrades.tried++;
+        if (judged.applied.includes(upgradeIsQuiet.name)) this.upgrades.judged++;
+      }
+      for (const lines of this.inputs.size < 2 ? describeScenario(judged.scenario) : []) this.inputs.add(String(lines));
       if (this.target.resourceTypes) this.checkedTypes.add(this.target.resourceTypes.of(judged.scenario));
     }
   }
@@ -99,8 +106,12 @@ export class EngineTally {
         cutOff.filter((number, index) => cutOff[index - 1] !== number - 1),
       );
     }
-    for (const property of target.mustApply?.filter((name) => !this.applied.has(name)) ?? []) {
-      this.tally.shortfalls.push({ level: "error", sentence: `No case on ${engine} got as far as ${property}.` });
+    if (target.isUpgrade) this.tally.shortfalls.push(...shortfallsOfUpgrades(engine, this.upgrades));
+    if (this.checked > 1 && this.inputs.size < 2) {
+      this.tally.shortfalls.push({
+        level: "error",
+        sentence: `Every checked case on ${engine} had the same input, so nothing was fuzzed.`,
+      });
     }
     const missed = target.resourceTypes?.all.filter((type) => !this.checkedTypes.has(type)) ?? [];
     if (missed.length > 0) {

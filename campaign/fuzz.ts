@@ -147,6 +147,8 @@ function knownDefectsFor(
     flags: ["--engine", spec, ...flags],
     corpus,
     fresh,
+    module: target.module,
+    isOwn: (defect) => target.disowns?.(defect) === undefined,
     originOf: (number) => ({
       seed,
       case: number,

@@ -54,3 +54,19 @@ export function shortfallsOfFile(replayed: Replayed, needsAnswer: boolean): Shor
   if (!needsAnswer || outcome === "violated" || outcome === "held") return [];
   return [{ level: "error", sentence: `${id} is not shown to be fixed on ${engine} (${explainOutcome(replayed)}).` }];
 }
+
+/** An upgrade is judged only for an input that both versions accept. The others count as rejected ones do. */
+export function shortfallsOfUpgrades(
+  engine: string,
+  { tried, judged }: { readonly tried: number; readonly judged: number },
+): Shortfall[] {
+  if (judged === 0) return [{ level: "error", sentence: `No case on ${engine} got as far as upgrade-is-quiet.` }];
+  const share = 1 - judged / tried;
+  if (share <= REJECTED_SHARE.warning) return [];
+  return [
+    {
+      level: share > REJECTED_SHARE.error ? "error" : "warning",
+      sentence: `Only ${judged} of ${counted(tried, "upgrade")} on ${engine} could be judged: one of the versions failed on the other inputs.`,
+    },
+  ];
+}

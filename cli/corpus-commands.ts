@@ -9,6 +9,7 @@ import { worstFirst } from "../reports/severity.js";
 import { printable, renderJson } from "../reports/text.js";
 import { InputError } from "../support/errors.js";
 import { uniqueBy } from "../support/records.js";
+import { joinedCure } from "../triage/known/cures.js";
 import { nonEmpty, shared } from "./flags.js";
 import { colors, print } from "./output.js";
 import { ID_HELP, pick } from "./pick.js";
@@ -101,6 +102,7 @@ async function join(id: string, others: readonly string[], flags: CorpusFlags): 
   for (const other of duplicates) {
     const obstacle = [
       providerOf(other) !== providerOf(defect) && "they are not in the same provider, or both in an engine",
+      (other.module ?? defect.module) !== (defect.module ?? other.module) && "they are in different modules",
       isLeak(other) !== isLeak(defect) && "only one may be a security matter, whose details reports withhold",
       other.statuses.some(
         ({ product, from, status }) => status !== "fixed" && statusOn(defect, { product, version: from }) === "fixed",
@@ -109,7 +111,7 @@ async function join(id: string, others: readonly string[], flags: CorpusFlags): 
     ].find(Boolean);
     if (obstacle) throw new InputError(`can't join ${other.id} to ${defect.id}: ${obstacle}`);
   }
-  save(corpus, joined(defect, duplicates));
+  save(corpus, { ...joined(defect, duplicates), cure: joinedCure([defect, ...duplicates]) });
   for (const other of duplicates) {
     const { file } = corpus.save({ ...other, duplicateOf: defect.id });
     print([printable(`${file}: a duplicate of ${defect.id}`)]);

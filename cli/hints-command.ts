@@ -1,6 +1,7 @@
-import { writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { InputError, messageOf } from "../support/errors.js";
+import { writeWhole } from "../support/shared-folder.js";
 import { nonEmpty, shared } from "./flags.js";
 
 interface InitFlags {
@@ -37,7 +38,10 @@ async function init({ module, provider, resource: resources, engine, out }: Init
   const { starterHintsFor } = await import("../targets/pick.js");
   const text = await starterHintsFor({ module, provider, resources }, engine);
   if (out === undefined) return void process.stdout.write(text);
-  await writeFile(out, text, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
-    throw new InputError(error.code === "EEXIST" ? `${out} exists already` : `can't write ${out}: ${messageOf(error)}`);
-  });
+  if (existsSync(out)) throw new InputError(`${out} exists already`);
+  try {
+    writeWhole(out, text);
+  } catch (error) {
+    throw new InputError(`can't write ${out}: ${messageOf(error)}`);
+  }
 }

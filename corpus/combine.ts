@@ -27,6 +27,7 @@ export function rebase(ours: Defect, base: Defect | undefined, current: Defect):
     severity: latest("severity"),
     upstream: linksOf(current, ours),
     causes: causesOf(current, ours),
+    cure: ours.cure === base?.cure ? current.cure : ours.cure,
     signatures: uniqueBy([...current.signatures, ...ours.signatures]),
     statuses: mergeRanges([...ours.statuses.filter(isNews), ...current.statuses]),
   };

@@ -5,7 +5,7 @@ import { PRODUCTS } from "../model/release.js";
 import { propertyNames } from "../properties/all.js";
 import { providerSource, scenarioShape } from "./scenario-shape.js";
 import { parseStored } from "./stored-format.js";
-import { flag, valueShape } from "./value-shapes.js";
+import { dictionary, expressionShape, flag, identifier, valueShape } from "./value-shapes.js";
 
 const FORMAT = 1;
 
@@ -52,6 +52,8 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
     }),
   ),
   causes: z.array(z.array(z.string()).min(1)).optional(),
+  module: z.string().optional(),
+  cure: dictionary(identifier, expressionShape.nullable()).optional(),
   statuses: z.array(
     z.strictObject({
       product: z.union(
@@ -105,6 +107,8 @@ export function formatDefect(defect: Defect): string {
     statuses,
     signatures,
     causes,
+    module: defect.module,
+    cure: defect.cure,
     origin,
     witness,
   };

@@ -40,11 +40,21 @@ const RESERVED = [
   "provisioner",
 ];
 
+/** The same in a module block. No variable can have one of these names. */
+const RESERVED_IN_CALL = [
+  "_",
+  "count",
+  "depends_on",
+  "for_each",
+  "lifecycle",
+  "locals",
+  "providers",
+  "source",
+  "version",
+];
+
 const schema: z.ZodType<Schema> = z.strictObject({
-  type: schemaTypeShape.refine(
-    ({ fields }) => !RESERVED.some((name) => lookup(fields, name)),
-    `a top-level field can't be named any of ${RESERVED.join(", ")}`,
-  ),
+  type: schemaTypeShape,
   real: identifier.optional(),
   dataSource: flag,
   protocol5: flag,
@@ -173,6 +183,12 @@ export const scenarioShape: z.ZodType<Scenario> = z
     (scenario, context) => {
       const message = overreach(scenario);
       if (message) context.addIssue({ code: "custom", message });
+      const reserved = scenario.module ? RESERVED_IN_CALL : RESERVED;
+      for (const [name, { type }] of Object.entries(scenario.schemas)) {
+        if (!reserved.some((field) => lookup(type.fields, field))) continue;
+        const message = `a top-level field can't be named any of ${reserved.join(", ")}`;
+        context.addIssue({ code: "custom", path: ["schemas", name, "type"], message });
+      }
       for (const [index, each] of scenario.steps.entries()) {
         for (const message of looseEnds(scenario, each)) {
           context.addIssue({ code: "custom", path: ["steps", index], message });

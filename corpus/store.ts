@@ -111,7 +111,11 @@ export class Corpus {
       const current = stamp ? readStored(path).defect : undefined;
       if (current && current.id !== id) throw new Error(`it holds another defect, ${current.id}`);
       const merged = current ? rebase(defect, this.byId.get(id)?.defect, current) : defect;
-      writeWhole(path, formatDefect(merged));
+      const text = formatDefect(merged);
+      // One file that can't be read would stop every later command.
+      parseDefect(text, "the finding");
+      if (Buffer.byteLength(text) > CORPUS_FILE.maxMebibytes * 2 ** 20) throw new Error("the finding is too large");
+      writeWhole(path, text);
       if (!stamp || stamp === this.made.get(id)) this.made.set(id, stampOf(path));
       return this.lay(storedAt(path, merged));
     });

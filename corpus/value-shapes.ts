@@ -1,12 +1,11 @@
 import { z } from "zod";
 import type { Expression } from "../model/scenario/expression.js";
-import { isIdentifier } from "../model/values/path.js";
 import type { Field, ObjectType, Type } from "../model/values/type.js";
 import type { Value } from "../model/values/value.js";
 import type { Dictionary } from "../support/records.js";
 
 // Names and numbers are written into HCL as they are, so nothing else may pass for one.
-export const identifier = z.string().refine(isIdentifier, "expected an identifier");
+export const identifier = z.string().regex(/^[\p{ID_Start}_][\p{ID_Continue}-]*$/u, "expected an identifier");
 const decimal = z.string().regex(/^-?\d+(\.\d+)?([eE][+-]?\d{1,4})?$/, "expected a decimal number");
 
 export const flag = z.literal(true).optional();

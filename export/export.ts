@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import semver from "semver";
@@ -107,9 +107,13 @@ function refuseOccupied(out: string): void {
 
 function deliver(dir: string, out: string): void {
   refuseOccupied(out);
+  const isNew = !existsSync(out);
   try {
     cpSync(dir, out, { recursive: true });
   } catch (error) {
+    // Half a folder would block the next try. It was empty, so all that is in it is ours.
+    const ours = isNew ? [out] : readdirSync(out).map((name) => join(out, name));
+    for (const path of ours.filter(existsSync)) rmSync(path, { recursive: true });
     throw new EnvironmentError(`can't write ${out}: ${messageOf(error)}`);
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { runStored } from "../campaign/run-stored.js";
 import { WorkspacePool } from "../engine/batch/workspace-pool.js";
@@ -6,6 +6,7 @@ import { type Engine, locateEngines } from "../engine/install/locate.js";
 import { locateProviders } from "../engine/install/providers.js";
 import { type Defect, providerOf } from "../model/findings/finding.js";
 import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
+import { writeWhole } from "../support/shared-folder.js";
 import type { TargetOptions } from "../targets/options.js";
 import { openTarget, targetKindOf } from "../targets/pick.js";
 import { defaultEngine, type ExportOptions } from "./export.js";
@@ -25,7 +26,7 @@ export async function exportTest(defect: Defect, out: string, options: ExportOpt
   const providers = await locateProviders(options.providers, onInstall, signal);
   const text = await WorkspacePool.with(engine, options, async (pool) => {
     const target = await openTarget(pool, providers, options);
-    const objection = target.objection(witness.scenario);
+    const objection = target.disowns?.(defect) ?? target.objection(witness.scenario);
     if (objection) throw new InputError(`${id} can't run: ${objection}`);
     // The file may be a stranger's, so only its values go into the test. The rest is what this run shows.
     const ran = await runStored(target, defect, { tries: 1, isKnown: () => false, signal });
@@ -38,7 +39,7 @@ export async function exportTest(defect: Defect, out: string, options: ExportOpt
   });
   try {
     mkdirSync(out, { recursive: true });
-    writeFileSync(path, text ?? "");
+    writeWhole(path, text ?? "");
   } catch (error) {
     throw new EnvironmentError(`can't write ${path}: ${messageOf(error)}`);
   }

@@ -11,6 +11,10 @@ export class Counter {
     for (const name of names) this.counts.set(name, (this.counts.get(name) ?? 0) + times);
   }
 
+  of(name: string): number {
+    return this.counts.get(name) ?? 0;
+  }
+
   commonestFirst(): Dictionary<number> {
     return Object.fromEntries([...this.counts].sort(([a, m], [b, n]) => n - m || a.localeCompare(b)));
   }

@@ -1,23 +1,46 @@
 import querystring from "node:querystring";
-import type { Dictionary } from "./records.js";
+import { type Dictionary, weaklyMemoized } from "./records.js";
 
 /** A shorter value, such as `1` or `true`, is no credential and is in any text by chance. */
 const LEAST_LENGTH = 5;
+/** A pattern can't be of any length, so a longer value is sought only as it is. */
+const MOST_IN_PATTERN = 2000;
+/** An engine wraps its messages at any space, and may indent what follows. */
+const SPACE = /[\s│]+/g;
 
-/** The text with the name of each passed variable in place of its value, also where that is escaped or encoded. */
+/**
+ * The text with the name of each passed variable in place of its value, also where that is escaped, encoded, wrapped
+ * or in another case.
+ */
 export function redact(text: string, passed: Dictionary<string> = {}): string {
-  const secrets = Object.entries(passed).flatMap(([name, value]) =>
-    [value, ...value.split("\n").map((line) => line.trim())]
-      .filter((text) => text.length >= LEAST_LENGTH)
-      .flatMap((text) => [
-        text,
-        JSON.stringify(text).slice(1, -1),
-        Buffer.from(text).toString("base64"),
-        querystring.escape(text),
-      ])
-      .map((form) => ({ name, form })),
-  );
-  return secrets
-    .sort((a, b) => b.form.length - a.form.length)
-    .reduce((sofar, { name, form }) => sofar.replaceAll(form, () => `<${name}>`), text);
+  const searched = folded(text);
+  return formsOf(passed)
+    .filter(({ sought }) => searched.includes(sought))
+    .reduce((sofar, { name, form }) => sofar.replaceAll(patternFor(form), () => `<${name}>`), text);
+}
+
+/** The longest first, so that no part of one is left beside a shorter. */
+const formsOf = weaklyMemoized((passed: Dictionary<string>) =>
+  Object.entries(passed)
+    .flatMap(([name, value]) => {
+      const forms = [value, ...value.split("\n").map((line) => line.trim())]
+        .filter((text) => text.length >= LEAST_LENGTH)
+        .flatMap((text) => [
+          text,
+          JSON.stringify(text).slice(1, -1),
+          Buffer.from(text).toString("base64"),
+          querystring.escape(text),
+        ]);
+      return [...new Set(forms)].map((form) => ({ name, form, sought: folded(form) }));
+    })
+    .sort((a, b) => b.form.length - a.form.length),
+);
+
+function folded(text: string): string {
+  return text.toLowerCase().replace(SPACE, " ");
+}
+
+function patternFor(form: string): RegExp | string {
+  if (form.length > MOST_IN_PATTERN) return form;
+  return new RegExp(form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(SPACE, SPACE.source), "gi");
 }

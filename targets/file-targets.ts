@@ -28,11 +28,12 @@ export class FileTargets {
   ) {}
 
   /** The target, or why the file can't run. */
-  async find({ origin, property }: Defect, scenario: Scenario): Promise<Target | string> {
+  async find(defect: Defect, scenario: Scenario): Promise<Target | string> {
+    const { origin, property } = defect;
     if (property === enginesAgree.name && !this.pool.against) return "it needs --against";
     const target = await this.targetFor(scenario, origin?.provider);
     if (typeof target === "string") return target;
-    const objection = target.objection(scenario);
+    const objection = target.disowns?.(defect) ?? target.objection(scenario);
     const isWaived = this.options.allowReal && scenario.provider && providerFor(scenario.provider, this.named);
     return objection === undefined || isWaived ? target : objection;
   }

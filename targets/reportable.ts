@@ -25,6 +25,7 @@ export function reportable(
   const value = (shown: Value): Value => {
     if (hasSecrets && shown.sensitive) return { ...stringOf("…"), sensitive: true };
     if (shown.kind === "string") return { ...shown, value: text(shown.value) };
+    if (shown.kind === "number" && text(shown.value) !== shown.value) return stringOf(text(shown.value));
     if (!("entries" in shown)) return mapChildren(shown, value);
     return {
       ...shown,
@@ -41,7 +42,9 @@ export function reportable(
       );
       const evidence = (shown: Evidence): Evidence =>
         typeof shown === "string" ? text(shown) : value(hasSecrets && isSecret ? { ...shown, sensitive: true } : shown);
-      const place = path?.map((key) => (typeof key === "string" ? text(key) : key));
+      // A resource's attribute is named by its schema, and is part of a finding's id.
+      const isAttribute = (at: number): boolean => at === 0 && rest.resource?.startsWith("output.") === false;
+      const place = path?.map((key, at) => (typeof key === "string" && !isAttribute(at) ? text(key) : key));
       return {
         ...rest,
 

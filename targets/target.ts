@@ -2,6 +2,7 @@ import type { Provider } from "../engine/install/providers.js";
 import type { Feature } from "../features/features.js";
 import type { Views } from "../features/traits.js";
 import type { Shrinking } from "../generators/shrink/shrinking.js";
+import type { Cure } from "../model/findings/cure.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
@@ -25,8 +26,14 @@ export interface Target {
   readonly resourceTypes?: { readonly all: readonly string[]; of(scenario: Scenario): string };
   /** What the user should know of how it is fuzzed, a sentence each. */
   readonly remarks?: readonly string[];
-  /** The properties that were asked for, so that a run in which one judges no case has not checked enough. */
-  readonly mustApply?: readonly string[];
+  /** With `--upgrade-from`: whether a case is meant to judge an upgrade. */
+  isUpgrade?(scenario: Scenario): boolean;
+  /** The module that is fuzzed, as `Defect.module`. */
+  readonly module?: string;
+  /** Why a stored defect is another target's, which this one must neither replay nor take for its own. */
+  disowns?(defect: Defect): string | undefined;
+  /** Changes of one variable each that may cure a shrunk finding. */
+  possibleCures?(scenario: Scenario): Cure[];
   /** A test file for the user's own suite in `folder`, which fails by this violation. */
   regressionTest?(id: string, scenario: Scenario, violation: Violation, folder: string): Promise<string>;
   /** The most batches that shrinking one hit may take. Default: as many as it needs. */
@@ -63,6 +70,8 @@ export interface TargetKind {
   narrowed?(scenario: Scenario, violation: Violation): Scenario;
   /** Where a violation's place and symptom are enough to tell its defect: the traits that say so, and nothing else. */
   generalTrigger?(scenario: Scenario, violation: Violation): string[] | undefined;
+  /** The cure that a witness implies, for a file that has none. */
+  impliedCure?(scenario: Scenario): Cure;
   /** The other ways in which the cause of a violation shows at its place, depending on the values. */
   otherSymptoms?(violation: Violation): Pick<Violation, "property" | "symptom">[];
   /** A new finding in one line, if not by its signature. */

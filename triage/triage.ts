@@ -99,7 +99,7 @@ export class Triage {
   private async workOff(hits: CaseHit[]): Promise<void> {
     // Triage goes before fuzzing, and the commonest symptom before the rest: each shrunk hit explains many others.
     const options = (): JudgeOptions => ({ signal: this.settings.signal, priority: hits.length });
-    const minimiser = new Minimiser(this.target, options, (signature) => this.defects.knows(signature));
+    const minimiser = new Minimiser(this.target, options, (view, survived) => this.defects.knows(view, survived));
     for (let [hit] = hits; hit; [hit] = hits) {
       await this.take(hit, minimiser, hits);
       hits.shift();
@@ -126,12 +126,14 @@ export class Triage {
     if (typeof beside === "object") await this.take(beside, minimiser, queue);
   }
 
-  private matchOf({ scenario, violation }: CaseHit): Match | undefined {
-    return this.defects.match(viewsOf(scenario, violation));
+  private matchOf({ scenario, violation, survived }: CaseHit): Match | undefined {
+    return this.defects.match(viewsOf(scenario, violation), survived);
   }
 
-  private verify(hit: CaseHit, { signature, isLearnt }: Match): Promise<Verification> | undefined {
-    return isLearnt || this.settings.verifies(hit.number) ? this.verifier.verify(hit, signature) : undefined;
+  /** A place alone says too little of a hit to go by a sample. */
+  private verify(hit: CaseHit, match: Match): Promise<Verification> | undefined {
+    const isDue = match.isLearnt || match.cure !== undefined || this.settings.verifies(hit.number);
+    return isDue ? this.verifier.verify(hit, match) : undefined;
   }
 
   /** Asks for a hit's verification before its turn, so that many share a batch. Says whether any defect matches it. */

@@ -1,17 +1,18 @@
-import type fc from "fast-check";
+import fc from "fast-check";
 import type { Feature } from "../../features/features.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { type Hints, type Rule, requiredNames } from "../../hints/hint.js";
 import { fingerprint, misfit } from "../../hints/misfit.js";
-import { childExpressions, type Expression, type Mapping } from "../../model/scenario/expression.js";
+import { childExpressions, type Expression, type Mapping, rewriteAt } from "../../model/scenario/expression.js";
 import { configFlaw } from "../../model/scenario/flaws.js";
 import { type Scenario, type Step, VARIABLES } from "../../model/scenario/scenario.js";
+import type { Path } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
 import { kindOf } from "../../model/values/type.js";
-import { type Dictionary, lookup, mapValues } from "../../support/records.js";
-import { ScenarioArbitrary, sharesOf } from "../arbitrary.js";
+import { type Dictionary, lookup, mapValues, weaklyMemoized } from "../../support/records.js";
+import { ScenarioArbitrary, sampleOnce, sharesOf } from "../arbitrary.js";
 import { drawHinted } from "../hinted/value.js";
-import type { Random } from "../random.js";
+import { Random } from "../random.js";
 import { MODULE_SHRINKING } from "../shrink/shrinking.js";
 import { type Guide, NO_GUIDE } from "./guide.js";
 import { childSpot, isRecord, isShapeless, put, type Spot, ValueDrawer } from "./value.js";
@@ -49,13 +50,13 @@ export function moduleScenarios(features: readonly Feature[], target: ModuleTarg
   );
 }
 
-/** The optional variables for which no value can be guessed. */
-export function shapelessVariables(target: ModuleTarget): string[] {
+/** The variables for which no value can be guessed, of those that have a default or are `preset` by a file. */
+export function shapelessVariables(target: ModuleTarget, preset: readonly string[]): string[] {
   const root = rootSpot(target);
   const isHeld = (name: string): boolean =>
-    root.hint.every((rule) => isShapeless(childSpot(root, rule, name)) && !rule.required?.includes(name));
+    root.hint.every((rule) => isShapeless(variableSpot(root, rule, name)) && !rule.required?.includes(name));
   return Object.keys(target.variables.type.fields).filter(
-    (name) => lookup(target.defaults ?? {}, name) && isHeld(name),
+    (name) => (lookup(target.defaults ?? {}, name) || preset.includes(name)) && isHeld(name),
   );
 }
 
@@ -64,14 +65,43 @@ function rootSpot({ variables: { type }, hints, defaults = {}, guide = NO_GUIDE 
   return { type, hint: hints.of(VARIABLES), isBlock: true, inModule: true, name: "", models };
 }
 
+/** Looks only at the variable's own models, so that it takes no longer in a module with many. */
+function variableSpot(root: Spot, rule: Rule, name: string): Spot {
+  const models = root.models.flatMap((model) => {
+    const own = lookup((model as Mapping).entries, name);
+    return own ? [mappingOf({ [name]: own })] : [];
+  });
+  return childSpot({ ...root, models }, rule, name);
+}
+
+/** What all the cases of a module have in common, under one rule of its hints. */
+interface Drawable {
+  readonly root: Spot;
+  readonly rule: Rule;
+  /** Of the variables that may be set. */
+  readonly spots: ReadonlyMap<string, Spot>;
+  readonly names: readonly string[];
+  readonly lists: readonly string[];
+}
+
+const drawablesOf = weaklyMemoized((target: ModuleTarget): Drawable[] => {
+  const root = rootSpot(target);
+  const held = new Set(target.guide?.shapeless);
+  return root.hint.map((rule) => {
+    const spots = Object.keys(target.variables.type.fields)
+      .map((name) => [name, variableSpot(root, rule, name)] as const)
+      .filter(([name, { hint }]) => hint.length > 0 && !held.has(name));
+    const lists = spots.filter(([, { type }]) => kindOf(type) === "list").map(([name]) => name);
+    return { root, rule, spots: new Map(spots), names: spots.map(([name]) => name), lists };
+  });
+});
+
 /** Draws the inputs of one case. */
-export class Inputs {
+class Inputs {
   private readonly guide: Guide;
   private readonly defaults: Dictionary<Expression>;
-  private readonly root: Spot;
-  private readonly rule: Rule;
+  private readonly drawable: Drawable;
   private readonly values: ValueDrawer;
-  private readonly names: readonly string[];
   /** A list that this case fills, and then takes an element from. */
   private readonly shortened: string | undefined;
 
@@ -79,32 +109,24 @@ export class Inputs {
     private readonly random: Random,
     target: ModuleTarget,
   ) {
-    const {
-      variables: { type },
-      defaults = {},
-      guide = NO_GUIDE,
-    } = target;
-    this.guide = guide;
-    this.defaults = defaults;
-    this.root = rootSpot(target);
-    this.rule = random.pick(this.root.hint);
-    this.values = new ValueDrawer(random, guide.uses);
-    this.names = Object.keys(type.fields).filter(
-      (name) => this.spotOf(name).hint.length > 0 && !guide.shapeless.includes(name),
-    );
-    const lists = this.names.filter((name) => kindOf(this.spotOf(name).type) === "list");
+    this.guide = target.guide ?? NO_GUIDE;
+    this.defaults = target.defaults ?? {};
+    this.drawable = random.pick(drawablesOf(target));
+    this.values = new ValueDrawer(random, this.guide.uses);
+    const { lists } = this.drawable;
     this.shortened = lists.length > 0 && random.chance(0.3) ? random.pick(lists) : undefined;
   }
 
   first(): Mapping {
-    const { random, guide, root } = this;
+    const { random, guide } = this;
+    const { root, rule, names } = this.drawable;
     const start = guide.starts.length > 0 && random.chance(0.65) ? random.pick(guide.starts) : undefined;
-    const needed = [...requiredNames(root.type, this.rule), ...(start?.computed ?? [])];
+    const needed = new Set([...requiredNames(root.type, rule), ...(start?.computed ?? [])]);
     const attempt = (): Mapping => {
-      const entries = this.names.flatMap((name) => {
+      const entries = names.flatMap((name) => {
         const written = lookup(start?.values ?? {}, name);
         if (written && !misfit(this.spotOf(name), written)) return [[name, written]];
-        return needed.includes(name) ? [[name, this.valueOf(name, undefined)]] : [];
+        return needed.has(name) ? [[name, this.valueOf(name, undefined)]] : [];
       });
       const count = random.weighted([1, 1], [2, 2], [3, 4], [3, 8]);
       return this.filled(this.changed(mappingOf(Object.fromEntries(entries)), count));
@@ -131,11 +153,12 @@ export class Inputs {
   }
 
   private valid(attempt: () => Mapping, other?: Mapping): Mapping | undefined {
+    const { root } = this.drawable;
     for (let tries = 0; tries < TRIES; tries++) {
       const config = attempt();
       if (
-        !misfit(this.root, config) &&
-        !configFlaw(this.root.type, config) &&
+        !misfit(root, config) &&
+        !configFlaw(root.type, config) &&
         (!other || fingerprint(other) !== fingerprint(config))
       )
         return config;
@@ -144,16 +167,18 @@ export class Inputs {
   }
 
   private spotOf(name: string): Spot {
-    return childSpot(this.root, this.rule, name);
+    const { root, rule, spots } = this.drawable;
+    return spots.get(name) ?? variableSpot(root, rule, name);
   }
 
   private changed(config: Mapping, count: number): Mapping {
     const { random, guide } = this;
-    if (this.names.length === 0) return config;
+    const { names, spots } = this.drawable;
+    if (names.length === 0) return config;
     const group = guide.groups.length > 0 && random.chance(0.7) ? random.pick(guide.groups) : [];
-    const near = group.filter((name) => this.names.includes(name));
+    const near = group.filter((name) => spots.has(name));
     const chosen = random.several(count, count, () =>
-      random.pick(near.length > 0 && random.chance(0.8) ? near : this.names),
+      random.pick(near.length > 0 && random.chance(0.8) ? near : names),
     );
     return [...new Set(chosen)].reduce((sofar, name) => {
       const [own, usual] = [lookup(sofar.entries, name), lookup(this.defaults, name)];
@@ -175,24 +200,43 @@ export class Inputs {
 
   /** Never the last of a list, whose going moves no other. */
   private withoutAnElement(config: Mapping): Mapping | undefined {
-    const shorter = (spot: Spot, value: Expression): Expression[] => {
+    const removable = (spot: Spot, value: Expression, path: Path): Path[] => {
       const [children, [rule]] = [childExpressions(value), spot.hint];
       if (!rule) return [];
       if (kindOf(spot.type) !== "tuple" && !(value.kind === "mapping" && isRecord(spot))) {
-        return children.slice(0, -1).map(([key]) => put(value, key, undefined));
+        return children.slice(0, -1).map(([key]) => [...path, key]);
       }
-      return children.flatMap(([key, child]) =>
-        shorter(childSpot(spot, rule, key), child).map((one) => put(value, key, one)),
-      );
+      return children.flatMap(([key, child]) => removable(childSpot(spot, rule, key), child, [...path, key]));
     };
-    const edits = (this.shortened ? [this.shortened] : this.names).flatMap((name) => {
+    const elements = (this.shortened ? [this.shortened] : this.drawable.names).flatMap((name) => {
       const value = lookup(config.entries, name) ?? lookup(this.defaults, name);
-      return value ? shorter(this.spotOf(name), value).map((one) => put(config, name, one) as Mapping) : [];
+      return value ? removable(this.spotOf(name), value, []).map((path) => ({ name, value, path })) : [];
     });
-    return edits.length > 0 ? this.random.pick(edits) : undefined;
+    if (elements.length === 0) return undefined;
+    const { name, value, path } = this.random.pick(elements);
+    return put(
+      config,
+      name,
+      rewriteAt(value, path, () => undefined),
+    ) as Mapping;
   }
 }
 
 function mappingOf(entries: Dictionary<Expression>): Mapping {
   return { kind: "mapping", entries };
+}
+
+/** Values for one variable. The same module gives the same. */
+export function sampleValues(target: ModuleTarget, name: string, count: number): Expression[] {
+  const { defaults = {}, guide = NO_GUIDE } = target;
+  const models = [defaults, ...guide.starts.map(({ values }) => values)].flatMap(
+    (values) => lookup(values, name) ?? [],
+  );
+  const values = fc.gen().map((source) => {
+    const random = new Random(source);
+    return random.several(count, count, () =>
+      new Inputs(random, target).valueOf(name, random.pick([undefined, ...models])),
+    );
+  });
+  return sampleOnce(values, name);
 }

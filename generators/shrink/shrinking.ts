@@ -125,6 +125,7 @@ export const MODULE_SHRINKING: Shrinking = {
   reductions: [
     structure.dropSteps,
     types.dropTopFields,
+    modules.cutCollections,
     modules.dropElements,
     hinted.holdStill,
     values.dropValues,

@@ -1,6 +1,6 @@
 import type { Ignore } from "../../model/values/path.js";
 import type { Dictionary } from "../../support/records.js";
-import { type Block, type Body, blocksIn, isBody } from "./blocks.js";
+import { type Block, type Body, blocksIn, isBody, stringsIn } from "./blocks.js";
 import { readIgnores } from "./ignores.js";
 
 /** What one directory declares, with its override files merged in. */
@@ -17,6 +17,8 @@ export interface Module {
   readonly steering: readonly Block[];
   readonly locals: Body;
   readonly requiredProviders: Body;
+  /** The constraints on the engine's version. */
+  readonly requiredVersions: readonly string[];
 }
 
 export interface Resource {
@@ -70,6 +72,7 @@ export async function readModule(files: readonly Block[]): Promise<Module> {
     steering: [...all("provider", 1), ...all("import", 0)],
     locals: mergedBody(all("locals", 0)),
     requiredProviders: mergedBody(inside(all("terraform", 0), "required_providers", 0)),
+    requiredVersions: all("terraform", 0).flatMap(({ body }) => stringsIn(body.required_version)),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Scenario } from "../scenario/scenario.js";
+import type { Cure } from "./cure.js";
 import type { PropertyName, Violation } from "./violation.js";
 
 /** How a defect is recognised: what goes wrong, and the traits that a scenario can't lose and still show it. */
@@ -71,6 +72,10 @@ export interface Defect {
   readonly signatures: readonly Signature[];
   /** Sets of traits. A shrunk hit that needs all of one set is this defect, if it has one of its symptoms. */
   readonly causes?: readonly (readonly string[])[];
+  /** For a finding in a module: its folder, from the top of its repository or else from the working directory. */
+  readonly module?: string;
+  /** For a finding in a module: a hit at its place is this defect only if it goes with this. */
+  readonly cure?: Cure;
   readonly statuses: readonly StatusRange[];
   readonly origin?: Origin;
   /** Left out of a shipped defect that may be a security matter. */

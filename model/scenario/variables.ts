@@ -1,8 +1,8 @@
 import BigNumber from "bignumber.js";
-import { type Dictionary, mapValues } from "../../support/records.js";
+import { type Dictionary, mapValues, uniqueBy } from "../../support/records.js";
 import type { Path } from "../values/path.js";
 import { childExpressions, type Expression } from "./expression.js";
-import type { Step } from "./scenario.js";
+import type { Scenario, Step } from "./scenario.js";
 
 /** The variables that a step of a module's scenario sets. */
 export function variablesOf({ resources: [only] }: Step): Dictionary<Expression> {
@@ -28,4 +28,9 @@ export interface Part {
 export function partsWithPaths(expression: Expression, path: Path = []): Part[] {
   const inside = childExpressions(expression).flatMap(([key, child]) => partsWithPaths(child, [...path, key]));
   return [{ path, expression }, ...inside];
+}
+
+/** The names of the variables that any step of a module's scenario sets. */
+export function variablesSet({ steps }: Scenario): string[] {
+  return uniqueBy(steps.flatMap((step) => Object.keys(variablesOf(step))));
 }

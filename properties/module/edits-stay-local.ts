@@ -63,7 +63,8 @@ function holds(object: Value, texts: readonly string[]): boolean {
 /** A test can name only the root module's resources. */
 function conditionFor({ resource, key, before, replacePaths }: Change): string | undefined {
   if (resource.startsWith("module.")) return undefined;
-  if (typeof key === "number") return `!can(${resource}[0])`;
+  // Unlike the instance itself, its keys are known to a plan.
+  if (typeof key === "number") return `!can(keys(${resource}[0]))`;
   const [path] = replacePaths;
   const was = path && valueAt(before, path);
   if (!path || !was || !isWhollyKnown(was) || partsOf(was).some(({ value }) => value.sensitive)) return undefined;

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Source } from "../../hcl/read/blocks.js";
 import { isAtLeast, type Release } from "../../model/release.js";
@@ -9,6 +9,8 @@ const MIB = 2 ** 20;
 const MAX_CONFIG_BYTES = 4 * MIB;
 const MAX_BYTES = 32 * MIB;
 const MAX_FILES = 5000;
+/** Of a file or directory that the configuration does not name. */
+const UNNAMED = { files: 500, bytes: 2 * MIB };
 
 /** Any file of a step or a module. */
 export const FOLDER_FILE: FileKind = { noun: "file", maxMebibytes: MAX_BYTES / MIB };
@@ -50,23 +52,48 @@ export class FolderCopy {
     for (const name of readdirSync(root.path)) if (VARIABLES_FILE.test(name)) this.add(within(root, name));
   }
 
-  /** Copies a file, or a directory with all that is in it. Nothing that is already in the copy is replaced. */
-  add(place: Place, ancestors: readonly string[] = []): void {
-    if (NEVER_COPIED.test(basename(place.copy)) || this.files.has(place.copy)) return;
-    const stats = statSync(place.path, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) {
-      const real = realpathSync(place.path);
-      // planfuzz may be installed in the very folder that it checks.
-      const isOurs = basename(real) === "node_modules" && existsSync(join(real, "planfuzz"));
-      if (ancestors.includes(real) || isOurs) return;
-      for (const name of readdirSync(real)) this.add(within(place, name), [...ancestors, real]);
-    } else if (stats?.isFile() && !CONFIG_FILE.test(basename(place.copy))) {
-      this.bytes += stats.size;
-      if (this.bytes > MAX_BYTES) throw tooLarge(place.path, `${MAX_BYTES / MIB} MiB of files`);
-      if (this.files.size >= MAX_FILES) throw tooLarge(place.path, `${MAX_FILES} files`);
-      this.files.set(place.copy, readFileSync(place.path));
+  /**
+   * Copies what a module may read of its own directory: all that it names, and of the rest what is small and not hidden.
+   * A virtual environment or `node_modules` so stays behind.
+   */
+  addNeighbours(module: Place, isNamed: (name: string) => boolean): void {
+    for (const name of readdirSync(module.path)) {
+      const place = within(module, name);
+      if (isNamed(name) || (!name.startsWith(".") && isSmall(place))) this.add(place);
     }
   }
+
+  /** Copies a file, or a directory with all that is in it. Nothing that is already in the copy is replaced. */
+  add(place: Place): void {
+    for (const { path, copy, size } of dataFilesIn(place)) {
+      if (this.files.has(copy)) continue;
+      this.bytes += size;
+      if (this.bytes > MAX_BYTES) throw tooLarge(path, `${MAX_BYTES / MIB} MiB of files`);
+      if (this.files.size >= MAX_FILES) throw tooLarge(path, `${MAX_FILES} files`);
+      this.files.set(copy, readFileSync(path));
+    }
+  }
+}
+
+function* dataFilesIn(place: Place, ancestors: readonly string[] = []): Generator<Place & { readonly size: number }> {
+  if (NEVER_COPIED.test(basename(place.copy))) return;
+  const stats = statSync(place.path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) {
+    const real = realpathSync(place.path);
+    if (ancestors.includes(real)) return;
+    for (const name of readdirSync(real)) yield* dataFilesIn(within(place, name), [...ancestors, real]);
+  } else if (stats?.isFile() && !CONFIG_FILE.test(basename(place.copy))) {
+    yield { ...place, size: stats.size };
+  }
+}
+
+function isSmall(place: Place): boolean {
+  let [files, bytes] = [0, 0];
+  for (const { size } of dataFilesIn(place)) {
+    [files, bytes] = [files + 1, bytes + size];
+    if (files > UNNAMED.files || bytes > UNNAMED.bytes) return false;
+  }
+  return true;
 }
 
 /** The names of a directory's configuration files, for either engine. */

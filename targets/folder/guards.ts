@@ -3,7 +3,7 @@ import type { Module, Resource } from "../../hcl/read/module.js";
 
 // What in hand-written HCL could act on anything but the scratch folder, though its providers are offline.
 
-const WRITES_FILES = ["local_file", "local_sensitive_file"];
+export const WRITES_FILES: readonly string[] = ["local_file", "local_sensitive_file"];
 /** A literal path below the module, with no `..` in it. */
 const INSIDE = /^(\$\{path\.(module|root|cwd)\}\/)?(?!.*\.\.)[\w.][\w. /-]*$/;
 

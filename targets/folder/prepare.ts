@@ -110,17 +110,19 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   };
   for (const provider of providers)
     schemas = { ...(await schemasOf(provider, workspace, options.signal)).schemas, ...schemas };
+  const own = await Promise.all(read.map(({ step }) => ownVarFiles(step)));
+  const configuration = read.flatMap(({ step }) =>
+    Object.values(step.files("")).filter((one) => typeof one === "string"),
+  );
+  const secrets = secretsIn([...own.flat(), ...varFiles], configuration.join("\n"));
   const reach = effects.length > 0 ? "world" : providers.length > 0 ? "scratch" : undefined;
   return {
-    prepared: { schemas, steps, isHandWritten: true, providers, simulated, reach, secrets: secretsIn(varFiles) },
+    prepared: { schemas, steps, isHandWritten: true, providers, simulated, reach, secrets },
     addresses: read.flatMap(({ addresses }) => addresses),
     hcl: read.map(({ hcl }) => hcl),
     variables: first.variables.filter(({ labels: [name = ""] }) => !lookup(fixed, name)),
     fixed,
-    preset: [
-      ...passed,
-      ...[...varFiles, ...(await ownVarFiles(first.step))].flatMap(({ values }) => Object.keys(values)),
-    ],
+    preset: [...passed, ...[...varFiles, ...(own[0] ?? [])].flatMap(({ values }) => Object.keys(values))],
     first,
     providers: used,
   };

@@ -15,7 +15,7 @@ import { type Release, releaseName } from "../../model/release.js";
 import { InputError } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
 import { assertionFiles } from "./assertions.js";
-import { FolderCopy, type Place, within } from "./copy.js";
+import { FolderCopy, type Place, VARIABLES_FILE, within } from "./copy.js";
 import { actsOutside, imports, realEffects } from "./guards.js";
 import { locateCall } from "./modules.js";
 import type { FolderProviders } from "./providers.js";
@@ -193,9 +193,14 @@ class StepReader {
       strings: files.flatMap(({ body }) => stringsIn(body)),
       sources: new Set(module.calls.map(({ body }) => body.source)),
     }));
+    const variableFiles = [...this.copy.files].flatMap(([path, content]) =>
+      VARIABLES_FILE.test(basename(path)) ? [content] : [],
+    );
     if (!modules.some(({ strings }) => strings.some((text) => READS_FILES.test(text)))) return;
+    const texts = [...modules.flatMap(({ strings }) => strings), ...variableFiles.map(String)];
+    const parts = new Set(texts.flatMap((text) => text.split(/[/"]/)));
     for (const { place, strings, sources } of modules) {
-      this.copy.add(place);
+      this.copy.addNeighbours(place, (name) => parts.has(name));
       const paths = strings.filter((text) => !sources.has(text)).flatMap((text) => [...text.matchAll(OUTWARD_PATH)]);
       for (const [, base, path = ""] of paths) {
         if (!/^[./]*$/.test(path)) this.copy.add(within(base === "module" ? place : root, path));

@@ -1,8 +1,10 @@
 import { basename, dirname } from "node:path";
 import type { PreparedStep } from "../../engine/batch/prepared-case.js";
-import { type Body, isBody, readFile } from "../../hcl/read/blocks.js";
+import { type Body, readFile } from "../../hcl/read/blocks.js";
+import { expressionOf, partsWithPaths } from "../../model/scenario/variables.js";
 import { InputError } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
+import { groupBy } from "../../support/records.js";
 import { type FileKind, readText } from "../../support/text-file.js";
 import { FOLDER_FILE, VARIABLES_FILE } from "./copy.js";
 
@@ -47,10 +49,21 @@ export function ownVarFiles({ files, directory = "" }: PreparedStep): Promise<Va
   );
 }
 
-/** The strings of each variable, a line each. Any may be a credential. */
-export function secretsIn(files: readonly VarFile[]): Dictionary<string> {
-  const strings = (json: unknown): string[] =>
-    typeof json === "string" ? [json] : Array.isArray(json) || isBody(json) ? Object.values(json).flatMap(strings) : [];
-  const values = files.flatMap((file) => Object.entries(file.values));
-  return Object.fromEntries(values.map(([name, json]) => [`var.${name}`, strings(json).join("\n")]));
+/**
+ * The texts in each variable's values, a line each. Any may be a credential. So may a key, unless the configuration
+ * has it too, as it has the names of attributes.
+ */
+export function secretsIn(files: readonly VarFile[], configuration: string): Dictionary<string> {
+  const texts = (json: unknown): string[] =>
+    partsWithPaths(expressionOf(json)).flatMap(({ path, expression }) => [
+      ...(expression.kind === "string" || expression.kind === "number" ? [expression.value] : []),
+      ...path.slice(-1).flatMap((key) => (typeof key === "string" && !configuration.includes(key) ? [key] : [])),
+    ]);
+  const values = groupBy(
+    files.flatMap((file) => Object.entries(file.values)),
+    ([name]) => `var.${name}`,
+  );
+  return Object.fromEntries(
+    [...values].map(([name, all]) => [name, all.flatMap(([, json]) => texts(json)).join("\n")]),
+  );
 }

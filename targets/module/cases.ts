@@ -10,7 +10,7 @@ import type { Failure, StepTrace, Trace } from "../../model/trace/trace.js";
 import { judge, type Verdict } from "../../properties/judge.js";
 import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { SimulatedProviders } from "../../provider/simulated/providers.js";
-import { type Dictionary, mapValues, uniqueBy } from "../../support/records.js";
+import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
 import type { Folder } from "../folder/prepare.js";
 import { reportable } from "../reportable.js";
 import type { CaseResult, JudgeOptions } from "../run-cases.js";
@@ -32,10 +32,11 @@ export class ModuleCases {
   constructor(
     private readonly folder: Folder,
     private readonly inputs: ModuleInputs,
+    hasOtherVersions: boolean,
     private readonly earlier?: Folder,
   ) {
     this.layout = layoutOf(earlier ? [folder, earlier] : [folder]);
-    this.errors = new ModuleErrors(folder, inputs);
+    this.errors = new ModuleErrors(folder, inputs, hasOtherVersions);
     this.common = earlier ? forBoth(folder.prepared, earlier.prepared) : folder.prepared;
     const texts = Object.values(folder.first.step.files("")).filter((text) => typeof text === "string");
     this.declared = {
@@ -79,14 +80,16 @@ export class ModuleCases {
     return prepared.simulated ? { isOnlyPlanned: isLastEdit, skipsReplan: true } : {};
   }
 
-  /** None if the input sets an optional variable that the earlier version lacks: its users can't have had that input. */
+  /** Leaves out the optional variables that the earlier version lacks: its users can't have set them. */
   private prepareUpgrade({ steps: [first] }: Scenario): PreparedCase | undefined {
     const { earlier, folder, inputs } = this;
     if (!earlier || !first) return undefined;
-    const [values, suffix] = [variablesOf(first), freshSuffix()];
+    const suffix = freshSuffix();
     const known = earlier.first.variables.map(({ labels }) => labels[0]);
-    if (Object.keys(values).some((name) => !known.includes(name) && Object.hasOwn(inputs.defaults, name)))
-      return undefined;
+    const isRequired = (name: string): boolean => lookup(inputs.variables.type.fields, name)?.presence === "required";
+    const values = mapValues(variablesOf(first), (value, name) =>
+      known.includes(name) || isRequired(name) ? value : undefined,
+    );
     const old = mapValues(values, (value, name) => (known.includes(name) ? value : undefined));
     const steps = [
       this.step(earlier, old, suffix),
@@ -149,6 +152,9 @@ function forBoth(current: PreparedCase, earlier: PreparedCase): PreparedCase {
     ...current,
     schemas: { ...earlier.schemas, ...current.schemas },
     providers: uniqueBy([...(current.providers ?? []), ...(earlier.providers ?? [])], ({ product }) => product),
+    secrets: mapValues({ ...earlier.secrets, ...current.secrets }, (_, name) =>
+      [earlier, current].map(({ secrets = {} }) => lookup(secrets, name) ?? "").join("\n"),
+    ),
     reach: earlier.reach === "world" ? earlier.reach : (current.reach ?? earlier.reach),
     simulated:
       a &&

@@ -8,6 +8,7 @@ import type { Violation } from "../../model/findings/violation.js";
 import type { Scenario, Step } from "../../model/scenario/scenario.js";
 import { blameInModule, OF_MODULES } from "../folder/blame.js";
 import type { TargetKind } from "../target.js";
+import { impliedCure } from "./cures.js";
 
 export const userModule: TargetKind = {
   describe: ({ steps }) => steps.map(describeVariables),
@@ -17,6 +18,7 @@ export const userModule: TargetKind = {
       ...placeOf(scenario, violation),
     ]),
   placeOf,
+  impliedCure,
   shrinking: MODULE_SHRINKING,
   focus: focusOnStep,
   mayBeSlow: true,

@@ -121,7 +121,7 @@ function asCalls(versions: readonly [Folder, ...Folder[]]): Layout {
     seen(step, values) {
       const plain = (text: string): string =>
         text
-          .replace(new RegExp(`^ +on ${CASE_CALL}\\.tf line .*\n`, "gm"), "")
+          .replace(new RegExp(`^ +on ${CASE_CALL}\\.tf line .*\n`, "gm"), "  on the input:\n")
           .replace(new RegExp(`(?<![.\\w])${CASE_CALL}/[^\\s:,"]*`, "g"), (path) => relative(inner, path));
       const unpacked = (outputs: Dictionary<Value>): Dictionary<Value> => {
         const all = lookup(outputs, OUTPUTS);

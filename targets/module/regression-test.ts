@@ -1,6 +1,10 @@
 import { join } from "node:path";
+import type { Provider } from "../../engine/install/providers.js";
+import { providerFor } from "../../engine/install/providers.js";
 import type { Workspace } from "../../engine/process/workspace.js";
 import { stringsIn } from "../../hcl/read/blocks.js";
+import { treesIn } from "../../hcl/read/module.js";
+import type { Requirement } from "../../hcl/read/requirements.js";
 import { paragraphs, quote, writeArguments, writeBlock, writeObject } from "../../hcl/syntax.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import { writeValue } from "../../hcl/write/value.js";
@@ -14,8 +18,11 @@ import { plausibleValue } from "../../provider/simulated/plausible.js";
 import type { SimulatedProviders } from "../../provider/simulated/providers.js";
 import { Simulator } from "../../provider/simulator.js";
 import { InputError } from "../../support/errors.js";
-import { lookup } from "../../support/records.js";
+import { lookup, uniqueBy } from "../../support/records.js";
+import { redact } from "../../support/redact.js";
+import { WRITES_FILES } from "../folder/guards.js";
 import type { Folder } from "../folder/prepare.js";
+import type { FolderStep } from "../folder/step.js";
 
 interface Shown {
   readonly id: string;
@@ -49,7 +56,15 @@ export async function regressionTest(
   if (!isAtLeast(release, SINCE[release.product])) {
     throw new InputError(`${releaseName(release)} is too old for such a test: name ${SINCE[release.product]} or later`);
   }
-  const text = `${paragraphs([heading(shown), ...(simulated ? mocks(folder, simulated) : []), ...runs(shown, condition)]).join("\n")}\n`;
+  const leak = simulated && escapeFromMocks(folder);
+  if (leak) throw new InputError(`a test of this module would reach a real provider: ${leak}`);
+  const effect = effectOfApply(folder);
+  const parts = [
+    heading(shown, effect),
+    ...(simulated ? mocks(folder, simulated) : []),
+    ...runs(shown, condition, !effect),
+  ];
+  const text = `${paragraphs(parts).join("\n")}\n`;
 
   const [{ files, directory = "", modules } = folder.first.step] = steps;
   const own = Object.entries(files("")).filter(([path]) => !ASSERTIONS.test(path));
@@ -63,30 +78,61 @@ export async function regressionTest(
   const { stdout, stderr } = await workspace.run(["test", "-no-color"], { signal });
   const sign = condition ? "Test assertion failed" : violation.symptom.replace(/^.*: /, "");
   if (!stdout.includes("Failure!") || !(stdout + stderr).includes(sign)) {
-    throw new InputError(
-      `the test for ${id} does not fail as it should on ${releaseName(release)}:\n${stdout}${stderr}`,
-    );
+    if (effect)
+      throw new InputError(
+        `a test can show ${id} only by an apply, which ${effect}. Keep its file, and \`replay\` that`,
+      );
+    const printed = redact(stdout + stderr, { ...workspace.settings.env, ...folder.prepared.secrets });
+    throw new InputError(`the test for ${id} does not fail as it should on ${releaseName(release)}:\n${printed}`);
   }
   return text;
 }
 
-function heading({ id, violation: { property, symptom, resource } }: Shown): string[] {
-  const advice = "If the fix is to refuse this input, add `command = plan` and `expect_failures` to the last run.";
-  const lines = [`${id}: ${symptom}, at ${resource}.`, ...(property === "accepts-valid" ? [advice] : [])];
+/** What an apply would do in the module's own folder that the run did not. No mock or override stops a provisioner. */
+function effectOfApply({ first: { resources, tree }, prepared }: Folder): string | undefined {
+  const blocks = [...resources, ...treesIn(tree).flatMap(({ module }) => module.removals)];
+  if (blocks.some(({ body }) => "provisioner" in body)) return "would run the module's provisioners";
+  const writes = !prepared.simulated && resources.some(({ type }) => WRITES_FILES.includes(type));
+  return writes ? "would write and remove files in the module's folder" : undefined;
+}
+
+/** A test can mock only the providers of the root module. */
+function escapeFromMocks({ first, providers }: Folder): string | undefined {
+  const [own] = treesIn(first.tree)
+    .slice(1)
+    .flatMap(({ module }) => module.steering)
+    .filter(({ labels, body }) => labels.length > 0 && Object.keys(body).length > 0);
+  if (own) return `${own.path} configures one of its own`;
+  const unnamed = providers.find((one) => !one.product.startsWith("hashicorp/") && namesOf(one, first).length === 0);
+  return unnamed && `add ${unnamed.product} to its required_providers, so that the test can mock it`;
+}
+
+function namesOf(provider: Provider, { requirements }: FolderStep): Requirement[] {
+  return requirements.filter(({ source }) => providerFor(source, [provider]));
+}
+
+function heading({ id, violation: { property, symptom, resource } }: Shown, effect: string | undefined): string[] {
+  const advice = `If the fix is to refuse this input, add ${effect ? "" : "`command = plan` and "}\`expect_failures\` to the last run.`;
+  const lines = [
+    `${id}: ${symptom}, at ${resource}.`,
+    ...(effect ? [`It only plans, since an apply ${effect}.`] : []),
+    ...(property === "accepts-valid" ? [advice] : []),
+  ];
   return lines.map((line) => `# ${line.replace(/\s+/g, " ")}`);
 }
 
-function runs({ scenario, violation }: Shown, condition: string | undefined): string[][] {
+function runs({ scenario, violation }: Shown, condition: string | undefined, mayApply: boolean): string[][] {
   const assertion = writeArguments([
     ["condition", condition ?? ""],
     ["error_message", quote(violation.symptom)],
   ]);
-  return scenario.steps.slice(0, violation.step + 1).map((step, index) => {
+  const steps = scenario.steps.slice(mayApply ? 0 : violation.step, violation.step + 1);
+  return steps.map((step, index) => {
     const variables = writeBlock("variables", writeVariables({ kind: "mapping", entries: variablesOf(step) }));
-    const isAsserted = condition !== undefined && index === violation.step;
+    const isAsserted = condition !== undefined && index === steps.length - 1;
     return writeBlock(
       `run "step_${index + 1}"`,
-      paragraphs([variables, isAsserted ? writeBlock("assert", assertion) : []]),
+      paragraphs([mayApply ? [] : ["command = plan"], variables, isAsserted ? writeBlock("assert", assertion) : []]),
     );
   });
 }
@@ -103,8 +149,6 @@ function mocks({ first, providers }: Folder, { schemas, given }: SimulatedProvid
       return [[name, writeValue(lookup(lookup(given, key) ?? {}, name) ?? plausibleValue(owner, name, field.type))]];
     });
   return providers.flatMap((provider) => {
-    const { name = provider.name, aliases = [] } =
-      first.requirements.find(({ source }) => source.endsWith(`/${provider.name}`)) ?? {};
     const blocks = Object.keys(schemas).flatMap((key) => {
       const [type, defaults] = [key.replace(/^data\./, ""), defaultsOf(key)];
       if (!type.startsWith(`${provider.name}_`) || defaults.length === 0) return [];
@@ -114,7 +158,15 @@ function mocks({ first, providers }: Folder, { schemas, given }: SimulatedProvid
         ]),
       ];
     });
-    const settings = [[], ...aliases.map((alias) => [`alias = ${quote(alias.split(".")[1] ?? "")}`])];
-    return settings.map((own) => writeBlock(`mock_provider ${quote(name)}`, paragraphs([own, ...blocks])));
+    const named = namesOf(provider, first);
+    return (named.length > 0 ? named : [{ name: provider.name, aliases: [] }]).flatMap(({ name, aliases }) => {
+      const configured = first.tree.module.steering.filter(({ labels }) => labels[0] === name);
+      const all = [
+        ...aliases.map((one) => one.split(".")[1] ?? ""),
+        ...configured.flatMap(({ body }) => stringsIn(body.alias)),
+      ];
+      const settings = [[], ...uniqueBy(all).map((alias) => [`alias = ${quote(alias)}`])];
+      return settings.map((own) => writeBlock(`mock_provider ${quote(name)}`, paragraphs([own, ...blocks])));
+    });
   });
 }

@@ -4,6 +4,7 @@ import { partsWithPaths } from "../../model/scenario/variables.js";
 import type { Removal } from "../../model/trace/module.js";
 import type { Key, Path } from "../../model/values/path.js";
 import { kindOf, type Type, typeAt } from "../../model/values/type.js";
+import { Counter } from "../../support/counter.js";
 import type { Dictionary } from "../../support/records.js";
 
 /** The one element by which an input has less than the one before, if nothing else differs. */
@@ -16,12 +17,14 @@ export function removalBetween(
   const found = missingIn(whole, { kind: "mapping", entries: after }, []);
   if (!found || kindOf(typeAt(type, found.path)) === "object") return undefined;
   const { path, collection, key } = found;
-  const all = textsOf(whole);
+  const all = new Counter();
+  all.add(textsOf(whole));
   const own = childExpressions(collection).map(([at, element]) => {
     const texts = [...textsOf(element), ...(typeof at === "string" ? [at.toLowerCase()] : [])];
-    const count = (among: readonly string[], text: string): number => among.filter((one) => one === text).length;
+    const here = new Counter();
+    here.add(texts);
     // A short number could be anything's.
-    return { at, texts: texts.filter((text) => count(texts, text) === count(all, text) && !/^\W*\d?$/.test(text)) };
+    return { at, texts: texts.filter((text) => here.of(text) === all.of(text) && !/^\W*\d?$/.test(text)) };
   });
   return {
     variable: `var.${path[0]}`,
@@ -37,11 +40,9 @@ function missingIn(
   path: Path,
 ): { path: Path; collection: Expression; key: Key } | undefined {
   const [old, fresh] = [childExpressions(before), childExpressions(after)];
-  const print = (children: readonly [Key, Expression][]): string =>
-    children.map(([key, child]) => `${typeof key === "string" ? key : ""}=${fingerprint(child)}`).join();
   if (before.kind !== after.kind) return undefined;
   if (old.length === fresh.length + 1) {
-    const key = old.find((_, index) => print(old.toSpliced(index, 1)) === print(fresh))?.[0];
+    const key = keyOfMissing(old, fresh);
     return key === undefined ? undefined : { path, collection: before, key };
   }
   const others = new Map(fresh);
@@ -50,6 +51,15 @@ function missingIn(
   return next && !second && old.length === fresh.length
     ? missingIn(changed[1], next, [...path, changed[0]])
     : undefined;
+}
+
+/** Of several equal neighbours, the first counts as the one that went. */
+function keyOfMissing(old: readonly [Key, Expression][], fresh: readonly [Key, Expression][]): Key | undefined {
+  const print = ([key, child]: [Key, Expression]): string =>
+    `${typeof key === "string" ? key : ""}=${fingerprint(child)}`;
+  const [longer, shorter] = [old.map(print), fresh.map(print)];
+  const at = shorter.findLastIndex((text, index) => text !== longer[index + 1]) + 1;
+  return shorter.slice(0, at).every((text, index) => text === longer[index]) ? old[at]?.[0] : undefined;
 }
 
 function textsOf(value: Expression): string[] {

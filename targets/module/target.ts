@@ -5,16 +5,18 @@ import { caseOf } from "../../generators/arbitrary.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
 import { treesIn } from "../../hcl/read/module.js";
 import { strayFromHints } from "../../hints/fit.js";
-import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { InputError } from "../../support/errors.js";
 import { targetFlags } from "../flags.js";
 import { type Folder, prepareFolder } from "../folder/prepare.js";
 import { withValues } from "../folder/simulate.js";
+import { unmetConstraints } from "../folder/versions.js";
 import type { OpenOptions } from "../options.js";
 import { syntheticTarget } from "../synthetic/target.js";
 import { type Target, USUAL_BATCH_SIZE } from "../target.js";
 import { ModuleCases } from "./cases.js";
+import { possibleCures } from "./cures.js";
 import { withEarlierVersion } from "./earlier.js";
+import { ModuleIdentity } from "./identity.js";
 import { inputsOf } from "./inputs/inputs.js";
 import { regressionTest } from "./regression-test.js";
 
@@ -49,14 +51,22 @@ export async function moduleTarget(
   const inputs = await inputsOf(dir, held, pool, options);
   const simulated = read.prepared.simulated && withValues(read.prepared.simulated, inputs.own.simulated);
   const folder = { ...held, prepared: { ...read.prepared, simulated } };
-  const cases = new ModuleCases(folder, inputs, earlier);
+  const unmet = unmetConstraints(folder, pool.engine.release);
+  const cases = new ModuleCases(folder, inputs, unmet.length > 0, earlier);
   const size = cases.layout.isShared ? batchSizeFor([folder, ...(earlier ? [earlier] : [])]) : 1;
+  const identity = new ModuleIdentity(
+    dir,
+    read.first.variables.map(({ labels: [name = ""] }) => name),
+  );
   const engine = syntheticTarget(pool);
   return {
     flags: targetFlags(options, providers),
     features: MODULE_FEATURES,
-    remarks: inputs.remarks,
-    mustApply: earlier && [upgradeIsQuiet.name],
+    remarks: [...unmet, ...inputs.remarks],
+    isUpgrade: earlier && (() => true),
+    module: identity.path,
+    disowns: (defect) => identity.disowns(defect),
+    possibleCures: (scenario) => possibleCures(scenario, inputs),
     batchSize: () => size,
     generate: (seed, number, features) => caseOf(moduleScenarios(features, inputs), seed, number),
     objection: (scenario) => (scenario.module ? strayFromHints(scenario, inputs.own) : engine.objection(scenario)),

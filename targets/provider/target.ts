@@ -15,7 +15,6 @@ import { isAtLeast, releaseName } from "../../model/release.js";
 import { type Scenario, SEQUELS, type Sequel } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Schema } from "../../model/values/schema.js";
-import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { InputError } from "../../support/errors.js";
 import { type Dictionary, groupBy, lookup, memoized } from "../../support/records.js";
 import { targetFlags } from "../flags.js";
@@ -94,7 +93,7 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
     features: PROVIDER_FEATURES,
     resourceTypes: { all: types, of: (scenario) => schemaOf(scenario, FUZZED).real ?? "" },
     remarks,
-    mustApply: earlier && [upgradeIsQuiet.name],
+    isUpgrade: earlier && (({ sequels }) => sequels?.includes("upgrade") === true),
     shrinkBudget: SHRINK_BUDGET,
     regressionTest: async (id, scenario, violation, folder) =>
       writeGoTest(id, scenario, violation, offered.schemas, folder),

@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { formatDefect, parseDefect } from "../../corpus/format.js";
 import { selectFeatures } from "../../features/features.js";
 import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { variable, withModule } from "../modules/fuzzing.js";
 import { trickyTexts, typedValues } from "../provider/arbitraries.js";
 import { defectOf, scenarioOf, stepOf, tagged } from "./sample.js";
 
@@ -25,4 +26,20 @@ it("reads back any text, and any value as evidence", () => {
     expect(parseDefect(formatDefect(defect), "f.json")).toEqual(defect);
   });
   fc.assert(law, { seed: 1, numRuns: 300 });
+});
+
+it("reads back a module's inputs, whatever its variables and attributes are named", async () => {
+  const names = ["connection", "provisioner", "provider_", "dynamic", "zonen_ü", "名前", "a-b", "constructor", "null"];
+  const types = [
+    "list(string)",
+    "map(object({ größe = number, count = optional(bool) }))",
+    "tuple([any, set(number)])",
+  ];
+  const module = names.map((name, at) => variable(name, types[at % types.length])).join("");
+  await withModule(module, {}, async (target) => {
+    for (let number = 0; number < 100; number++) {
+      const defect = defectOf({}, target.generate("corpus", number, target.features));
+      expect(parseDefect(formatDefect(defect), `case ${number}`)).toEqual(defect);
+    }
+  });
 });

@@ -10,7 +10,7 @@ import { PACKAGE_ROOT } from "../../support/package.js";
 import { TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { scratch } from "../scratch.js";
-import { judged, variable, withModule } from "./fuzzing.js";
+import { judged, outcomes, variable, withModule } from "./fuzzing.js";
 
 const common = () => ({ engines: [TOFU], seed: "a", jobs: 1, corpus: scratch() });
 
@@ -74,7 +74,7 @@ it("fails the action's module phase on a finding, and writes the job summary", a
 });
 
 it.each([
-  ["count = length(var.x)\ninput = var.x[count.index]", "", "!can(terraform_data.a[0])"],
+  ["count = length(var.x)\ninput = var.x[count.index]", "", "!can(keys(terraform_data.a[0]))"],
   [
     "for_each = toset(var.x)\ninput = each.key\ntriggers_replace = index(var.x, each.key)",
     "",
@@ -89,4 +89,23 @@ it.each([
   const [{ scenario, violations }] = await judged({}, [[{ x: ["web", "api"] }, { x: ["api"] }]], { module });
   const text = await withModule({}, { module }, (target) => target.regressionTest("id", scenario, violations[0]));
   expect(text).toContain(condition);
+});
+
+it("does not pass where few upgrades could be judged, or no variable varied", async () => {
+  const x = (condition) => folderOf({ "main.tf": variable("x", "number", undefined, condition) });
+  const few = await run({ ...common(), module: x(), upgradeFrom: x("var.x == 0"), cases: 20 });
+  expect([few.outcome, few.gaps]).toEqual(["incomplete", [expect.stringMatching(/^Only \d of 20 upgrades/)]]);
+  const same = await run({ ...common(), module: folderOf({ "main.tf": variable("x", "any", "null") }), cases: 3 });
+  expect([same.outcome, same.gaps]).toEqual(["incomplete", [expect.stringMatching(/had the same input/)]]);
+});
+
+it("reads a template beside a folder of more files than a step may have", async () => {
+  const many = (folder) => Array.from({ length: 5001 }, (_, n) => [`${folder}/${n}.py`, ""]);
+  const files = {
+    "main.tf": `${variable("x", "string")}output "a" { value = templatefile("\${path.module}/.page", {}) }`,
+    ".page": '${file("parts/head.txt")}',
+    "parts/head.txt": "a",
+    ...Object.fromEntries([...many(".venv"), ...many("vendor")]),
+  };
+  expect(outcomes(await judged(files, [{ x: "a" }]))).toEqual(["passed"]);
 });

@@ -36,16 +36,17 @@ locals {
   expect(texts("n").filter((text) => text % 3 === 2).length).toBeGreaterThan(texts("n").length * 0.9);
 });
 
-it("starts from examples, tests and .tfvars files, but for their secrets and what is meant to fail", async () => {
+it("starts from examples and tests, but from no other variable file, and not from what is meant to fail", async () => {
   const { texts, remarks } = await drawn({
     "main.tf": variable("x", "string") + variable("db_password", "string"),
     "examples/a/main.tf": 'locals { x = "example" }\nmodule "a" {\nsource = "../../"\nx = local.x\n}',
     "tests/a.tftest.hcl": `run "a" {\nvariables { x = "test" }\n}\nrun "b" {\nvariables { x = "bad" }\nexpect_failures = [var.x]\n}`,
-    "prod.tfvars": '\uFEFFx = "tfvars"\r\ndb_password = "hunter2"\r\n',
-    "broken.tfvars": "x = ",
+    "examples/a/dev.tfvars": '\uFEFFx = "tfvars"\r\n',
+    "prod.tfvars": 'x = "hunter1"\ndb_password = "hunter2"\n',
+    "examples/a/broken.tfvars": "x = ",
   });
   expect(texts("x")).toEqual(expect.arrayContaining(['"example"', '"test"', '"tfvars"']));
-  expect([...texts("x"), ...texts("db_password")].join()).not.toMatch(/bad|hunter2/);
+  expect([...texts("x"), ...texts("db_password")].join()).not.toMatch(/bad|hunter/);
   expect(remarks).toEqual([expect.stringMatching(/can't be read: .*broken\.tfvars/)]);
 });
 

@@ -1,5 +1,7 @@
 import { countsAsFixed, releaseFor, statusOn, withStatus } from "../../corpus/status.js";
-import type { Corpus } from "../../corpus/store.js";
+import type { Corpus, Stored } from "../../corpus/store.js";
+import type { Cure } from "../../model/findings/cure.js";
+import { bothCures } from "../../model/findings/cure.js";
 import type { Defect, Origin, Signature, Status, Witness } from "../../model/findings/finding.js";
 import type { Finding } from "../../model/findings/result.js";
 import type { Violation } from "../../model/findings/violation.js";
@@ -9,15 +11,21 @@ import { describeScenario, targetKindOf } from "../../targets/pick.js";
 import type { Hit, Minimum } from "../shrink/minimise.js";
 import { isFormOf } from "../signatures/causes.js";
 import { allows, bestFit, explains, type Fit, idOf, sameSymptom, summaryOf, viewsOf } from "../signatures/signature.js";
+import { cureOf, notRuledOut } from "./cures.js";
 import { count, type DefectRecord, findingOf, newRecord, type RunContext } from "./defect-record.js";
+import type { Known } from "./verifier.js";
 
 export interface KnownDefectsSettings extends RunContext {
   readonly corpus: Corpus;
   readonly fresh: boolean;
+  /** As `Defect.module`. */
+  readonly module?: string;
+  /** Whether a stored defect can be one of this run's target. Default: yes. */
+  isOwn?(defect: Defect): boolean;
   originOf(number: number): Origin;
 }
 
-export interface Match extends Fit {
+export interface Match extends Fit, Known {
   /** Whether the signature is one that this run has learnt, and not the corpus's. */
   readonly isLearnt: boolean;
 }
@@ -43,7 +51,7 @@ export class KnownDefects {
   constructor(private readonly settings: KnownDefectsSettings) {
     const { corpus, fresh } = settings;
     corpus.hold();
-    this.records = (fresh ? [] : corpus.all()).flatMap(({ defect, file }) => {
+    this.records = (fresh ? [] : this.own()).flatMap(({ defect, file }) => {
       const status = this.statusOf(defect);
       return status === "new" || status === "known" ? [newRecord(defect, status, { file })] : [];
     });
@@ -73,15 +81,16 @@ export class KnownDefects {
   }
 
   /** What this run has learnt does not count, so that a hit shrinks in the same way in any shard. */
-  knows(view: Signature): boolean {
-    return bestFit(this.expected, view) !== undefined;
+  knows(view: Signature, survived?: readonly Cure[]): boolean {
+    return bestFit(notRuledOut(this.expected, survived), view) !== undefined;
   }
 
   /** The defect whose symptom and trigger a hit has. The corpus goes before what this run has learnt. */
-  match(views: readonly Signature[]): Match | undefined {
-    const stored = bestFit(this.expected, ...views) ?? bestFit(this.unfixed, ...views);
-    const fit = stored ?? bestFit(this.met(), ...views);
-    return fit && { ...fit, isLearnt: !stored };
+  match(views: readonly Signature[], survived?: readonly Cure[]): Match | undefined {
+    const among = (defects: readonly Defect[]): Fit | undefined => bestFit(notRuledOut(defects, survived), ...views);
+    const stored = among(this.expected) ?? among(this.unfixed);
+    const fit = stored ?? among(this.met());
+    return fit && { ...fit, cure: cureOf(fit.defect), isLearnt: !stored };
   }
 
   /** Whether an accepted defect goes wrong in this way. One that is shipped without signatures may do so in any. */
@@ -100,17 +109,19 @@ export class KnownDefects {
   }
 
   /** Enters a hit that was not shrunk, and does not store it. If the corpus can't name it, its symptom must do. */
-  enterUnshrunk({ scenario, violation, output, flaky }: Omit<Hit, "root"> & { flaky?: true }, number: number): void {
+  enterUnshrunk(
+    { scenario, violation, output, flaky, survived }: Omit<Hit, "root"> & { flaky?: true },
+    number: number,
+  ): void {
     const { property, symptom } = violation;
     const { generalTrigger, placeOf, summarise } = targetKindOf(scenario);
     const trigger = generalTrigger?.(scenario, violation) ?? placeOf(scenario, violation);
     const signature = { property, symptom, trigger };
     const summary = summarise?.(scenario, violation) ?? symptom;
     const views = viewsOf(scenario, violation);
-    const named = this.match(views) ?? bestFit(this.stored(), ...views);
+    const named = this.match(views, survived) ?? bestFit(notRuledOut(this.stored(), survived), ...views);
     // A known defect that does not explain the hit may have the plain id, if it asks only for circumstances.
-    const isTaken = this.stored().some(({ id }) => id === idOf(signature));
-    const id = idOf(isTaken ? { ...signature, trigger: [...signature.trigger, "unshrunk"] } : signature);
+    const id = this.freeId(signature, ["unshrunk"]);
     const anonymous = { id, property, summary, signatures: [signature], statuses: [] };
     const defect = {
       ...(named?.defect ?? anonymous),
@@ -123,10 +134,15 @@ export class KnownDefects {
   /** The finding is on disk by the time that anything else can hear of it. */
   enter(shrunk: Minimum, number: number, named?: Defect): void {
     const general = generalised(shrunk);
-    const known = named ?? this.identify(shrunk.signature) ?? (general && this.identify(general.signature));
+    const known = named ?? this.identify(shrunk) ?? (general && this.identify(general));
     const minimum = (!known && general) || shrunk;
-    const record = (known && this.recordOf(known.id)) ?? this.open(minimum, number, known);
+    const earlier = known && this.recordOf(known.id);
+    const record = earlier ?? this.open(minimum, number, known);
     count(record, [number]);
+    // One finding stands for all that this run sees go wrong at its place, so that to accept it is enough.
+    if (earlier?.isMadeByThisRun && earlier.defect.cure && minimum.cure) {
+      earlier.defect = { ...earlier.defect, cure: bothCures(earlier.defect.cure, minimum.cure) };
+    }
     this.learn(record, [minimum.signature, ...minimum.aliases]);
 
     // An earlier hit may have been stuck with traits that this one shows to be needless.
@@ -150,38 +166,55 @@ export class KnownDefects {
   }
 
   /** The corpus names a defect whatever its status, so that its id stays. What needs more than a fixed one did is another. */
-  private identify(shrunk: Signature): Defect | undefined {
+  private identify({ signature: shrunk, survived }: Minimum): Defect | undefined {
     const isSame = ({ id, signatures }: Defect): boolean =>
       signatures.some((one) => explains(one, shrunk) && one.trigger.length === shrunk.trigger.length) ||
       (id === idOf(shrunk) && signatures.length === 0);
-    const met = this.records.filter(({ unshrunk }) => !unshrunk).map(({ defect }) => defect);
+    const [expected, stored, unfixed] = [
+      notRuledOut(this.expected, survived),
+      notRuledOut(this.stored(), survived),
+      notRuledOut(this.unfixed, survived),
+    ];
+    const met = this.records.flatMap(({ defect, unshrunk, isMadeByThisRun }) =>
+      unshrunk ? [] : notRuledOut([defect], isMadeByThisRun ? [] : survived),
+    );
     return (
-      bestFit(this.expected, shrunk)?.defect ??
-      this.stored().find(isSame) ??
-      bestFit(this.unfixed, shrunk)?.defect ??
-      this.unfixed.find((defect) => isFormOf(defect, shrunk)) ??
+      bestFit(expected, shrunk)?.defect ??
+      stored.find(isSame) ??
+      bestFit(unfixed, shrunk)?.defect ??
+      unfixed.find((defect) => isFormOf(defect, shrunk)) ??
       bestFit(met, shrunk)?.defect
     );
   }
 
   private open(
-    { scenario, violation, output, signature: shrunk, flaky }: Minimum,
+    { scenario, violation, output, signature: shrunk, flaky, cure }: Minimum,
     number: number,
     stored: Defect | undefined,
   ): DefectRecord {
     const witness: Witness = { scenario, violation, hcl: describeScenario(scenario), output };
     const found = { origin: this.settings.originOf(number), witness, flaky };
     if (stored) return this.add({ ...stored, ...found }, {});
-    // A defect with the same trigger in other circumstances has the plain id.
-    const isTaken = this.stored().some(({ id }) => id === idOf(shrunk));
-    const id = idOf(isTaken ? { ...shrunk, trigger: [...shrunk.trigger, ...(shrunk.when ?? [""])] } : shrunk);
+    // A defect with the same trigger in other circumstances, in another module or with another cure has the plain id.
+    const id = this.freeId(shrunk, shrunk.when?.length ? shrunk.when : [""]);
     const summary = targetKindOf(scenario).summarise?.(scenario, violation) ?? summaryOf(shrunk);
     const defect = { id, property: shrunk.property, summary, signatures: [], statuses: [] };
-    return this.add({ ...defect, ...found }, { isMadeByThisRun: true });
+    return this.add({ ...defect, ...found, module: this.settings.module, cure }, { isMadeByThisRun: true });
+  }
+
+  /** A signature's id or, where the corpus has that, the first free one with `more` traits. */
+  private freeId(signature: Signature, more: readonly string[]): string {
+    const id = idOf(signature);
+    const isTaken = this.settings.corpus.files().some(({ defect }) => defect.id === id);
+    return isTaken ? this.freeId({ ...signature, trigger: [...signature.trigger, ...more] }, more) : id;
+  }
+
+  private own(): Stored[] {
+    return this.settings.corpus.all().filter(({ defect }) => this.settings.isOwn?.(defect) ?? true);
   }
 
   private stored(): Defect[] {
-    return this.settings.corpus.all().map(({ defect }) => defect);
+    return this.own().map(({ defect }) => defect);
   }
 
   private met(): Defect[] {

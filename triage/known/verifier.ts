@@ -1,5 +1,7 @@
 import { isPlaceTrait } from "../../features/named-traits.js";
 import { stepDownFrom } from "../../generators/shrink/shrinking.js";
+import type { Cure } from "../../model/findings/cure.js";
+import { isCured, withCure } from "../../model/findings/cure.js";
 import type { Signature } from "../../model/findings/finding.js";
 import { SHARD_STRIDE } from "../../model/findings/result.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
@@ -9,7 +11,7 @@ import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult } from "../../targets/run-cases.js";
 import type { Target } from "../../targets/target.js";
 import { type Hit, hitsIn } from "../shrink/minimise.js";
-import { idOf, isSamePlace, viewsOf } from "../signatures/signature.js";
+import { isSamePlace, viewsOf } from "../signatures/signature.js";
 
 /** A hit in a generated case. */
 export interface CaseHit extends Omit<Hit, "root"> {
@@ -30,6 +32,12 @@ export function isSampled(number: number, batchSize: number): boolean {
   return number % SHARD_STRIDE < SAMPLING.batches * batchSize || number % SAMPLING.oneIn === 0;
 }
 
+/** What tells a known defect's hits from others. A cure takes the place of the trigger. */
+export interface Known {
+  readonly signature: Signature;
+  readonly cure?: Cure;
+}
+
 interface Request {
   readonly hit: CaseHit;
   readonly candidates: readonly Scenario[];
@@ -47,7 +55,7 @@ export interface VerifierSettings {
 
 /**
  * Tells a hit of a known defect from one that only has its trigger. The case runs again without each trait of that
- * trigger in turn, and if it still fails, it is something else. Requests wait until they fill a batch, or for `flush`.
+ * trigger in turn, or with the defect's cure, and if it still fails, it is something else. Requests wait until they fill a batch, or for `flush`.
  */
 export class Verifier {
   private waiting: Request[] = [];
@@ -58,10 +66,11 @@ export class Verifier {
     private readonly settings: VerifierSettings,
   ) {}
 
-  verify(hit: CaseHit, known: Signature): Promise<Verification> {
+  verify(hit: CaseHit, known: Known): Promise<Verification> {
+    const key = JSON.stringify([known.signature, known.cure]);
     const answers = this.answers.get(hit) ?? new Map();
-    const answer = answers.get(idOf(known)) ?? this.request(hit, known);
-    this.answers.set(hit, answers.set(idOf(known), answer));
+    const answer = answers.get(key) ?? this.request(hit, known);
+    this.answers.set(hit, answers.set(key, answer));
     return answer;
   }
 
@@ -80,13 +89,25 @@ export class Verifier {
       });
   }
 
-  private async request(hit: CaseHit, known: Signature): Promise<Verification> {
+  private async request(hit: CaseHit, { signature, cure }: Known): Promise<Verification> {
     const { signal, batchSize } = this.settings;
-    if (signal.aborted && known.trigger.length > 0) return "cut-off";
-    const candidates = withoutEachTrait(hit, known, this.target.objection);
+    const { objection } = this.target;
+    const survived = cure ? [...(hit.survived ?? []), cure] : hit.survived;
+    const upToViolation = { ...hit.scenario, steps: hit.scenario.steps.slice(0, hit.violation.step + 1) };
+    if (cure && isCured(upToViolation, cure)) return { ...hit, scenario: upToViolation, survived };
+    if (signal.aborted && signature.trigger.length > 0) return "cut-off";
+    const candidates = cure
+      ? [withCure(upToViolation, cure)].filter((one) => !objection(one))
+      : withoutEachTrait(hit, signature, objection);
     if (candidates.length === 0) return "unverified";
     if (this.waiting.flatMap((request) => request.candidates).length + candidates.length > batchSize) this.flush();
-    return new Promise((resolve) => this.waiting.push({ hit, candidates, resolve }));
+    return new Promise((resolve) =>
+      this.waiting.push({
+        hit,
+        candidates,
+        resolve: (answer) => resolve(typeof answer === "object" ? { ...answer, survived } : answer),
+      }),
+    );
   }
 
   private async answer(requests: readonly Request[]): Promise<void> {

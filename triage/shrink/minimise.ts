@@ -1,4 +1,6 @@
 import { focusOn } from "../../generators/shrink/focus.js";
+import type { Cure } from "../../model/findings/cure.js";
+import { isCured, withCure } from "../../model/findings/cure.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import { isHang, type Violation } from "../../model/findings/violation.js";
 import type { Pass } from "../../model/scenario/edit.js";
@@ -7,7 +9,7 @@ import { isRefusal } from "../../properties/accepts-valid.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import { judgeAlone, type Target } from "../../targets/target.js";
-import { bestFit, rootOf, sameSymptom, signatureOf, viewsOf } from "../signatures/signature.js";
+import { bestFit, isSamePlace, rootOf, sameSymptom, signatureOf, viewsOf } from "../signatures/signature.js";
 import { shrink } from "./shrink.js";
 
 /** A violation in the scenario that showed it. */
@@ -18,6 +20,8 @@ export interface Hit {
   readonly root: Violation;
   /** What the engine printed in its step. */
   readonly output?: string;
+  /** The cures of known defects that it has shown in spite of. */
+  readonly survived?: readonly Cure[];
 }
 
 export interface Minimum extends Omit<Hit, "root"> {
@@ -25,6 +29,7 @@ export interface Minimum extends Omit<Hit, "root"> {
   /** How it looked before its variants were tried, by which hits like it are recognised without shrinking. */
   readonly aliases: readonly Signature[];
   readonly flaky?: true;
+  readonly cure?: Cure;
 }
 
 type HitTest = (hit: Hit) => boolean;
@@ -42,12 +47,12 @@ export class Minimiser {
   constructor(
     private readonly target: Target,
     private readonly options: () => JudgeOptions,
-    private readonly isKnown: (signature: Signature) => boolean,
+    private readonly isKnown: (signature: Signature, survived?: readonly Cure[]) => boolean,
   ) {}
 
   /** Whether the violation shows without batch mates, and whether it ever stayed away. */
   async confirm(
-    { scenario, violation }: Omit<Hit, "root">,
+    { scenario, violation, survived }: Omit<Hit, "root">,
     times: number = 1,
   ): Promise<(Hit & { flaky?: true }) | undefined> {
     const hits: Hit[] = [];
@@ -61,7 +66,7 @@ export class Minimiser {
       if (shown) hits.push(shown);
     }
     const [first] = hits;
-    return first && { ...first, flaky: hits.length < tries || undefined };
+    return first && { ...first, survived, flaky: hits.length < tries || undefined };
   }
 
   /** The same violation on the synthetic provider, where a real provider's hit is the engine's doing. */
@@ -80,9 +85,11 @@ export class Minimiser {
       String(targetKindOf(scenario).placeOf(scenario, violation));
     const keepsName = (one: Hit): boolean =>
       placeOf(one) === placeOf(hit) &&
+      (hit.survived ?? []).slice(-1).every((cure) => isCured(one.scenario, cure)) &&
       (!named || bestFit([named], ...viewsOf(one.scenario, one.violation)) !== undefined);
+    const isKnown = (view: Signature): boolean => this.isKnown(view, hit.survived);
     const isStillNew = (one: Hit): boolean =>
-      one.root === one.violation && !viewsOf(one.scenario, one.violation).some(this.isKnown) && keepsName(one);
+      one.root === one.violation && !viewsOf(one.scenario, one.violation).some(isKnown) && keepsName(one);
     this.batchesLeft = this.target.shrinkBudget ?? Number.POSITIVE_INFINITY;
     const { focus = focusOn } = targetKindOf(hit.scenario);
     const focused = await this.descend(hit, [focus(hit.violation)], isStillNew);
@@ -96,7 +103,31 @@ export class Minimiser {
       signature: signatureOf(confirmed.scenario, confirmed.root),
       aliases: [reduced, confirmed].map(({ scenario, violation }) => signatureOf(scenario, violation)),
       flaky: hit.flaky ?? confirmed.flaky,
+      survived: hit.survived,
+      cure: await this.cure(confirmed),
     };
+  }
+
+  /** The changes by which, each alone, the violation goes. Of those to one variable, the first counts. */
+  private async cure({ scenario, violation }: Hit): Promise<Cure | undefined> {
+    const possible = this.target
+      .possibleCures?.(scenario)
+      .filter((cure) => !this.target.objection(withCure(scenario, cure)));
+    if (!possible?.length) return possible && {};
+    const judged = await this.target.judge(
+      possible.map((cure) => withCure(scenario, cure)),
+      this.options(),
+    );
+    const isGone = (result: CaseResult | undefined): boolean =>
+      result !== undefined &&
+      !result.rejection &&
+      !result.violations.some((one) => one.step <= violation.step && isSamePlace(one, violation));
+    return Object.fromEntries(
+      possible
+        .filter((_, at) => isGone(judged[at]))
+        .toReversed()
+        .flatMap(Object.entries),
+    );
   }
 
   /** A variant may open the way to more reductions, and those to more variants. */

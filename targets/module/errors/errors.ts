@@ -14,26 +14,21 @@ import { implausiblePart } from "./implausible.js";
 import { MadeUpValues } from "./made-up.js";
 import { type Location, locate } from "./source.js";
 
-/** The headings under which the engine says that an expression can't be evaluated. Any other error may be a provider's. */
-const RAW = new RegExp(
-  `^(${[
-    "Invalid (index|operand|function argument|object key|expanding argument value|value for input variable)",
-    "Invalid (count|for_each|for_each set) argument",
-    "Invalid (dynamic for_each value|template interpolation value|'for' condition)",
-    "Error in function call|Operation failed|Duplicate object key|Missing map element|Unsupported attribute",
-    "Inconsistent conditional result types|Incorrect (attribute value|condition|key) type",
-    "Attempt to (get attribute from|index) null value|Iteration over (null|non-iterable) value|Splat of null value",
-    "Null (condition|value as key)|Condition is null|Ambiguous attribute key|Output refers to sensitive values",
-  ].join("|")})$`,
-);
-/** It comes from another version of a provider than the module is for. */
-const OF_ANOTHER_VERSION = /has no argument, nested block, or exported attribute/;
+/** With other versions of the engine or a provider than the module asks for, these say nothing of the module. */
+const OF_ANOTHER_VERSION =
+  /^Error: (Unsupported (argument|block type)|Missing required argument|Invalid (resource type|data source)|Call to unknown function|(Insufficient|Too many) \S+ blocks|Experiment)|has no argument, nested block, or exported attribute/;
+/** The copy has our own `required_providers` and record of modules. */
+const OF_SETUP = /\b(providers?|plugins?|lock file|not installed)\b/i;
+/** The engine names the object or the provider on whose behalf it passes on an error. */
+const PASSED_ON = /^ +with \S+,?$/m;
+const PROTECTED = "Instance cannot be destroyed";
 const MISSING_FILE = /no file exists at/;
 /** Any other file may be outside the copy, or be made by a build, as an archive whose hash is taken is. */
 const READS_OWN_FILE = /\b(template)?file\(\s*"\$\{path\.module\}\/(?![^"]*\.\.)/;
 const POSTCONDITION = /postcondition failed$/;
 const CHECK = "Check block assertion failed";
 const FAILED_CHECK = new RegExp(String.raw`^Warning: ${CHECK}\n\n(?: .*\n)+\n?(?:.+\n)*`, "gm");
+const WHOLE_MODULE = "the module";
 const CAVEAT = "The providers were simulated, and a real one may refuse this input sooner.";
 
 /** Traces the engine's messages to a module's source, and tells its faults from its refusals. */
@@ -44,6 +39,7 @@ export class ModuleErrors {
   constructor(
     private readonly folder: Folder,
     private readonly inputs: Required<ModuleTarget>,
+    private readonly hasOtherVersions: boolean,
   ) {
     const { first, prepared } = folder;
     const outputs = first.tree.module.outputs.map(({ labels: [name] }) => ({
@@ -62,7 +58,9 @@ export class ModuleErrors {
       .filter(({ kind, phase }) => kind === "refusal" && phase !== "replan")
       .map(({ summary, detail }) => ({ summary, detail, location: locate(detail, this.folder) }));
     const isRefusal = ({ summary, location }: (typeof errors)[number]): boolean =>
-      (AUTHORED.test(summary) && !POSTCONDITION.test(summary)) || location?.block === "variable";
+      (AUTHORED.test(summary) && !POSTCONDITION.test(summary)) ||
+      summary === PROTECTED ||
+      location?.block === "variable";
     if (errors.some(isRefusal)) return [];
     const checks = (printed.match(FAILED_CHECK) ?? []).map((detail) => ({
       summary: CHECK,
@@ -71,16 +69,23 @@ export class ModuleErrors {
     }));
     // A check that can't be worked out beside an error says nothing of its own.
     return (errors.length > 0 ? errors : checks).flatMap(({ summary, detail, location }) => {
-      const kind = RAW.test(summary)
-        ? "raw"
-        : summary === CHECK || POSTCONDITION.test(summary)
-          ? "assertion"
-          : undefined;
-      const flowing = detail.replace(/\s+/g, " ");
-      const isBeyondCopy = MISSING_FILE.test(flowing) && !READS_OWN_FILE.test(location?.expression ?? "");
-      const isOurs = kind && location && !OF_ANOTHER_VERSION.test(flowing) && !isBeyondCopy;
-      return isOurs ? [this.errorAt(location, kind, summary, detail, given)] : [];
+      const kind = summary === CHECK || POSTCONDITION.test(summary) ? "assertion" : "raw";
+      if (!this.isOwn(summary, detail, location)) return [];
+      if (location) return [this.errorAt(location, kind, summary, detail, given)];
+      return [{ kind, summary, resource: WHOLE_MODULE, message: detail.replace(/^Error: /, "") }];
     });
+  }
+
+  /** Any error is the module's, unless it is a provider's, or about the input or the copy. */
+  private isOwn(summary: string, detail: string, location: Location | undefined): boolean {
+    const flowing = detail.replace(/\s+/g, " ");
+    const hasRealProviders = this.folder.prepared.reach !== undefined;
+    if (!location)
+      return summary === "Cycle" || !(hasRealProviders || /^ +on /m.test(detail) || OF_SETUP.test(flowing));
+    if (hasRealProviders && PASSED_ON.test(detail) && !POSTCONDITION.test(summary)) return false;
+    if (location.file.startsWith("planfuzz.") || OF_SETUP.test(summary)) return false;
+    if (this.hasOtherVersions && OF_ANOTHER_VERSION.test(flowing)) return false;
+    return !MISSING_FILE.test(flowing) || READS_OWN_FILE.test(location.expression);
   }
 
   private errorAt(

@@ -21,7 +21,8 @@ export interface Location {
 }
 
 const PLACE = /^ +on (.+?) line (\d+)/m;
-const HEADER = /^\s*(locals|(?:resource|data|output|module|check|variable)(?=\s+["\w]))((?:\s+"?[\w-]+"?)*)\s*\{/;
+const HEADER =
+  /^\s*(locals|moved|removed|import|(?:resource|data|output|module|check|variable)(?=\s+["\w]))((?:\s+"?[\w-]+"?)*)\s*\{/;
 const ITEM = /^\s*(?:dynamic\s+)?"?([\w-]+)"?\s*[={"]/;
 
 /** The engine names only a file and a line. A finding must outlive an edit above it, so it goes by the block and argument. */
@@ -57,6 +58,7 @@ export function locate(detail: string, { prepared }: Folder): Location | undefin
   if (own?.name !== "lifecycle" && own?.name !== "assert") {
     return { ...found, argument: block === "locals" ? undefined : own?.name, expression: own?.text ?? source };
   }
+  if (/^enabled\b/.test(source)) return { ...found, argument: "enabled", expression: source };
   const conditions = body.flatMap((line, index) => (index <= at - top && /\bcondition\s*=/.test(line) ? [index] : []));
   const [expression = ""] = body
     .slice(conditions.at(-1))

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Workspace } from "../../../engine/process/workspace.js";
 import { type Block, blocksIn, unwrapped } from "../../../hcl/read/blocks.js";
 import type { Module } from "../../../hcl/read/module.js";
@@ -23,7 +24,7 @@ export async function acceptedValues(
   signal?: AbortSignal,
 ): Promise<Dictionary<readonly Expression[]>> {
   const locals = constantsOf(module);
-  const asked = variables.flatMap((variable) => {
+  const validated = variables.flatMap((variable) => {
     const [name = ""] = variable.labels;
     const type = unwrapped(String(variable.body.type ?? "any"));
     const conditions = blocksIn(variable, "validation", 0)
@@ -31,8 +32,15 @@ export async function acceptedValues(
       .filter((condition) => refersOnlyTo(condition, locals, name));
     // The candidates are one list, whose elements would all have to be of one type.
     if (conditions.length === 0 || /\bany\b/.test(type)) return [];
-    return [{ name, type, conditions, candidates: draw(name, CANDIDATES) }];
+    return [{ name, type, conditions }];
   });
+  const asked: ((typeof validated)[number] & { readonly candidates: readonly Expression[] })[] = [];
+  for (const variable of validated) {
+    // A signal is heard only between tasks.
+    await setImmediate();
+    signal?.throwIfAborted();
+    asked.push({ ...variable, candidates: draw(variable.name, CANDIDATES) });
+  }
   if (asked.length === 0) return {};
 
   const config = {

@@ -1,9 +1,6 @@
-import fc from "fast-check";
 import type { WorkspacePool } from "../../../engine/batch/workspace-pool.js";
-import { sampleOnce } from "../../../generators/arbitrary.js";
 import type { Guide } from "../../../generators/module/guide.js";
-import { Inputs, type ModuleTarget, shapelessVariables } from "../../../generators/module/scenario.js";
-import { Random } from "../../../generators/random.js";
+import { type ModuleTarget, sampleValues, shapelessVariables } from "../../../generators/module/scenario.js";
 import { type ModuleTree, treesIn } from "../../../hcl/read/module.js";
 import { namedIn, sourcesBehind } from "../../../hcl/read/references.js";
 import { readVariables } from "../../../hcl/read/variables.js";
@@ -49,33 +46,25 @@ export async function inputsOf(
   });
   const own = narrowedTo(type, written);
   const remarks = fixedVariables(folder, written);
-  const starts = await startsFor(dir, type, (why) =>
+  const examples = await startsFor(dir, type, (why) =>
     remarks.push(`No inputs are taken from a file that can't be read: ${why}`),
   );
+  const declared = mapValues(all.defaults, (json, name) => converted(childType(all.type, name), expressionOf(json)));
+  // A variable that a private file sets does not have its default, and what it has must not come into a case.
+  const isPreset = (name: string): boolean => folder.preset.includes(name);
+  const defaults = mapValues(declared, (value, name) => (isPreset(name) ? undefined : value));
+  const overridden = mapValues(declared, (value, name) => (isPreset(name) && lookup(fields, name) ? value : undefined));
+  const starts = [...examples, ...(Object.keys(overridden).length > 0 ? [{ values: overridden, computed: [] }] : [])];
   const guide: Guide = { starts, uses: usesIn(tree), groups: groupsIn(tree), shapeless: [], accepted: {} };
-  const defaults = mapValues(all.defaults, (json, name) => converted(childType(all.type, name), expressionOf(json)));
   const target = { variables: { type }, defaults, hints: withDerived(type, own, all.constraints), guide };
 
-  const draw = (name: string, count: number): Expression[] => {
-    const usual = lookup(defaults, name);
-    const models = [
-      ...(usual === undefined ? [] : [usual]),
-      ...starts.flatMap(({ values }) => lookup(values, name) ?? []),
-    ];
-    const values = fc.gen().map((source) => {
-      const random = new Random(source);
-      return random.several(count, count, () =>
-        new Inputs(random, target).valueOf(name, random.pick([undefined, ...models])),
-      );
-    });
-    return sampleOnce(values, name);
-  };
+  const draw = (name: string, count: number): Expression[] => sampleValues(target, name, count);
   const { signal } = options;
   const isDrawn = (name: string): boolean =>
     own.of(VARIABLES).every((rule) => lookup(rule.children ?? {}, name)?.length !== 0);
   const drawn = folder.variables.filter(({ labels: [name = ""] }) => lookup(fields, name) && isDrawn(name));
   const accepted = await pool.use((workspace) => acceptedValues(tree.module, drawn, draw, workspace, signal));
-  const shapeless = shapelessVariables(target);
+  const shapeless = shapelessVariables(target, folder.preset);
   if (shapeless.length > 0) {
     const names = shapeless.map((name) => `var.${name}`).join(", ");
     remarks.push(`Held fixed, since no type, default, example or hint shows the shape of each: ${names}.`);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { execa } from "execa";
 import type { Start } from "../../../generators/module/guide.js";
 import { type Block, type Body, blocksIn, isBody, stringsIn } from "../../../hcl/read/blocks.js";
 import { type Expression, mapChildExpressions } from "../../../model/scenario/expression.js";
@@ -9,22 +10,39 @@ import { childType, fieldsOf, kindOf, type ObjectType, type Type } from "../../.
 import { groupBy, lookup, mapValues, uniqueBy } from "../../../support/records.js";
 import { filesIn, readEach, testFilesOf } from "../../folder/test-files.js";
 
-/** Values from these files end up in reports, and not every secret is marked sensitive. */
-const SECRET = /password|secret|token|credential|(api|access|private)_?key/i;
+/** The examples of `modules/NAME` are at the top of its repository. */
+const EXAMPLE_FOLDERS = ["examples", "example", "test", "tests", "../../examples"];
 
-/** The inputs that people have written for a module: in its examples, its tests and its `.tfvars` files. */
+/**
+ * The inputs that a module's examples and tests give. They end up in reports, so only what is there for all to read
+ * counts: any other variable file, and any file that Git ignores, may hold a real deployment's secrets.
+ */
 export async function startsFor(dir: string, type: ObjectType, onUnreadable: (why: string) => void): Promise<Start[]> {
-  const read = (paths: readonly string[]): Promise<Block[]> => readEach(paths, onUnreadable);
-  // The examples of `modules/NAME` are at the top of its repository.
-  const folders = ["examples", "example", "test", "tests", "../../examples"].map((name) => join(dir, name));
-  const callers = await read(folders.filter(existsSync).flatMap((folder) => filesIn(folder, /\.(tf|tofu)$/, 2)));
+  const read = async (paths: readonly string[]): Promise<Block[]> =>
+    readEach(await unignored(dir, paths), onUnreadable);
+  const folders = EXAMPLE_FOLDERS.map((name) => join(dir, name)).filter(existsSync);
+  const inExamples = (name: RegExp): string[] => folders.flatMap((folder) => filesIn(folder, name, 2));
+  const callers = await read(inExamples(/\.(tf|tofu)$/));
   const written = [
     ...[...groupBy(callers, ({ path }) => dirname(path)).values()].flatMap((files) => callsIn(files, dir, type)),
     ...(await read(testFilesOf(dir))).flatMap(runsIn),
-    ...(await read(filesIn(dir, /\.tfvars(\.json)?$/, 2))).map(({ body }) => body),
+    ...(await read(inExamples(/\.tfvars(\.json)?$/).filter((path) => !isLoadedBy(dir, path)))).map(({ body }) => body),
   ];
   const starts = written.map((body) => startOf(body, type));
   return uniqueBy(starts.filter(({ values, computed }) => Object.keys(values).length + computed.length > 0));
+}
+
+/** A folder among the examples can be fuzzed too, and its own variable files are then as private as any module's. */
+function isLoadedBy(dir: string, path: string): boolean {
+  return resolve(dirname(path)) === resolve(dir);
+}
+
+/** Outside a repository, nothing is ignored. */
+async function unignored(dir: string, paths: readonly string[]): Promise<readonly string[]> {
+  const input = paths.map((path) => `${resolve(path)}\0`).join("");
+  const { stdout = "" } = await execa("git", ["check-ignore", "--stdin", "-z"], { cwd: dir, input, reject: false });
+  const ignored = stdout.split("\0");
+  return paths.filter((path) => !ignored.includes(resolve(path)));
 }
 
 /** An example names its module by a relative path, or else by its published address. */
@@ -62,9 +80,7 @@ function startOf(body: Body, type: ObjectType): Start {
   const known = mapValues(body, (json, name) => (lookup(type.fields, name) && json !== null ? json : undefined));
   const values = mapValues(known, (json, name) => {
     const field = lookup(type.fields, name);
-    const isSecret =
-      field?.sensitive || [name, ...(isBody(json) ? Object.keys(json) : [])].some((key) => SECRET.test(key));
-    if (!field || (isSecret && typeof json !== "boolean")) return undefined;
+    if (!field || (field.sensitive && typeof json !== "boolean")) return undefined;
     const value = converted(field.type, expressionOf(json));
     const isLiteral = !stringsIn(json).some((text) => /[$%]\{/.test(text));
     return isLiteral && !configFlaw(field.type, value) ? value : undefined;

@@ -1,0 +1,35 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Dictionary, lookup, mapValues } from "../../support/records.js";
+import { editValues } from "../scenario/edit.js";
+import type { Expression } from "../scenario/expression.js";
+import { type Scenario, VARIABLES } from "../scenario/scenario.js";
+import { variablesOf } from "../scenario/variables.js";
+
+/**
+ * What takes the cause of a module's finding out of an input: for each variable that the finding needs, another value,
+ * or null to leave it unset. A finding that shows with any input has an empty one.
+ */
+export type Cure = Dictionary<Expression | null>;
+
+export function withCure(scenario: Scenario, cure: Cure): Scenario {
+  const cured = (config: Expression): Expression =>
+    config.kind === "mapping"
+      ? { ...config, entries: mapValues({ ...config.entries, ...cure }, (value) => value ?? undefined) }
+      : config;
+  return editValues(VARIABLES, cured)(scenario);
+}
+
+/** Whether a scenario has nothing that the cure would change. */
+export function isCured({ steps }: Scenario, cure: Cure): boolean {
+  return steps.every((step) =>
+    Object.entries(cure).every(([name, value]) => isDeepStrictEqual(lookup(variablesOf(step), name) ?? null, value)),
+  );
+}
+
+/**
+ * The cure for a finding that has shown in spite of `first`, and there needed `second`. Where that names no other
+ * variable, no input is known to avoid the finding.
+ */
+export function bothCures(first: Cure, second: Cure): Cure {
+  return Object.keys(second).some((name) => !Object.hasOwn(first, name)) ? { ...second, ...first } : {};
+}

@@ -1,0 +1,46 @@
+import { moduleTraits } from "../../features/named-traits.js";
+import type { ModuleTarget } from "../../generators/module/scenario.js";
+import { sampleValues } from "../../generators/module/scenario.js";
+import { leaveBoundaries } from "../../generators/shrink/hinted.js";
+import { fingerprint } from "../../hints/misfit.js";
+import type { Cure } from "../../model/findings/cure.js";
+import type { Expression } from "../../model/scenario/expression.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import { VARIABLES } from "../../model/scenario/scenario.js";
+import { variablesOf, variablesSet } from "../../model/scenario/variables.js";
+import { lookup, uniqueBy } from "../../support/records.js";
+
+const OTHER_VALUES = 5;
+
+/** For each variable that a scenario sets: to leave it unset or, where it is required, to give it other values. */
+export function possibleCures(scenario: Scenario, inputs: Required<ModuleTarget>): Cure[] {
+  return variablesSet(scenario).flatMap((name): Cure[] => {
+    if (!isRequired(scenario, name)) return [{ [name]: null }];
+    const written = inputs.guide.starts.flatMap(({ values }) => lookup(values, name) ?? []).slice(0, 1);
+    const values = uniqueBy([...written, ...sampleValues(inputs, name, OTHER_VALUES)], fingerprint);
+    return values.map((value) => ({ [name]: value }));
+  });
+}
+
+/**
+ * Shrinking has tried a witness without each optional variable, and with an ordinary value in place of each empty, zero
+ * or negative one. What is still there is needed.
+ */
+export function impliedCure(scenario: Scenario): Cure {
+  const ordinary = leaveBoundaries(scenario)
+    .map((edit) => edit(scenario))
+    .filter((other) => moduleTraits(other).length < moduleTraits(scenario).length);
+  const entries = variablesSet(scenario).flatMap((name): [string, Expression | null][] => {
+    if (!isRequired(scenario, name)) return [[name, null]];
+    const valuesIn = ({ steps }: Scenario): Expression[] =>
+      steps.flatMap((step) => lookup(variablesOf(step), name) ?? []);
+    const own = valuesIn(scenario).map(fingerprint);
+    const other = ordinary.flatMap(valuesIn).find((value) => !own.includes(fingerprint(value)));
+    return other ? [[name, other]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+function isRequired({ schemas }: Scenario, name: string): boolean {
+  return lookup(schemas[VARIABLES]?.type.fields ?? {}, name)?.presence === "required";
+}
