@@ -70,7 +70,7 @@ export const REFACTORING_FEATURES = {
   },
   "import-for-each": { since: "1.7.0", graphShare: 0.5, ...importedBy("for_each") },
   identity: {
-    since: { terraform: "1.12.0" },
+    since: "1.12.0",
     graphShare: 0.3,
     schemaFlag: "identified",
     traits: { ...importedBy("identity").traits, schema: ({ identified }) => identified && "identity" },

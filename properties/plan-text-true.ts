@@ -45,6 +45,8 @@ const SYMBOLS: Dictionary<string> = {
   forget: ".",
   "delete,create": "-/+",
   "create,delete": "+/-",
+  "forget,create": "./+",
+  "create,forget": "+/.",
 };
 
 const BLURS = "the plan's text does not tell an empty string from null";
@@ -182,7 +184,7 @@ function inCauses(
   { trace, isExempt }: Case,
 ): Breach[] {
   const marked = children.flatMap((child) => (typeof child === "object" && child.forces ? [child.key] : []));
-  const causes = action === "replace" ? replacePaths.flatMap(([name]) => (name === undefined ? [] : String(name))) : [];
+  const causes = action === "replace" || action === "forget-and-create" ? replacePaths.flatMap(([name]) => (name === undefined ? [] : String(name))) : [];
   const isDynamic = (name: string): boolean =>
     replacePaths.every(
       (path) =>

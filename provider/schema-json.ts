@@ -112,7 +112,9 @@ const schema: z.ZodType<Schema> = z
   }));
 
 const types = z.record(z.string(), schema).default({});
-const provider = z.object({ provider: schema.optional(), resource_schemas: types, data_source_schemas: types });
+/** A provider that takes no settings may have no block, as OpenTofu's built-in one has none. */
+const settings = z.object({ block: block.optional() });
+const provider = z.object({ provider: settings.optional(), resource_schemas: types, data_source_schemas: types });
 const wholeOutput = z.object({
   format_version: z.unknown().optional(),
   provider_schemas: z.record(z.string(), z.unknown()).optional(),
@@ -149,7 +151,7 @@ export function readProviderSchema(path: string, text: string): ProviderSchema {
     { ...resource_schemas, ...Object.fromEntries(dataSources) },
     (schema, key): Schema => (/^(data\.)?planfuzz5_/.test(key) ? { ...schema, protocol5: true } : schema),
   );
-  return { schemas, settings: own?.type ?? objectOf({}) };
+  return { schemas, settings: own?.block ?? objectOf({}) };
 }
 
 export function readSchemas(path: string, text: string): Dictionary<Schema> {

@@ -88,7 +88,11 @@ const CONTRADICTION =
 export const AUTHORED = /^(Error: )?(Invalid value for variable|[\w ]+ (pre|post)condition failed)/;
 
 /** How a provider's SDK says that the provider has a bug, where the provider itself would refuse its input. */
-export const PROVIDER_BUG: RegExp = /is always (an? (error|bug|issue|problem)) (in|with) the provider/;
+export const PROVIDER_BUG: RegExp =
+  /is always an? (error|bug|issue|problem) (in|with) the (Terraform )?provider|is (always )?an? (error|bug|issue|problem) (in|with) (the provider and should be reported|(Terraform or )?terraform-plugin-framework)/i;
+
+/** By its page, OpenTofu's destroy ends with this error if it has kept an object, as `destroy = false` asks. */
+const KEPT_BY_DESTROY = "Destroy was successful but left behind forgotten instances";
 
 const FUNCTION_PANIC = /Call to function "(?:core::)?([\w:]+)" failed: panic in function implementation/;
 
@@ -111,7 +115,7 @@ export function failureOf(error: string, phase: Phase, naming: Naming, isHandWri
     phase,
     kind: kindOf(heading, flowing, isHandWritten),
     summary: heading
-      .replace(/: .*/, "")
+      .replace(/:( .*|$)/, "")
       .replace(ADDRESS, "a resource")
       .replace(/"[^"]*"/g, "…"),
     detail,
@@ -121,7 +125,7 @@ export function failureOf(error: string, phase: Phase, naming: Naming, isHandWri
 }
 
 function kindOf(heading: string, text: string, isHandWritten?: boolean): Failure["kind"] {
-  if (heading === SIMULATED_FAILURE) return "simulated";
+  if (heading === SIMULATED_FAILURE || heading === KEPT_BY_DESTROY) return "simulated";
   // A cycle in which nothing is destroyed is one of references, as they were written.
   const isMistake = isHandWritten && heading.startsWith("Cycle") && !text.includes("(destroy");
   if (isMistake || AUTHORED.test(heading)) return "refusal";

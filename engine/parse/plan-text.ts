@@ -12,6 +12,7 @@ const HEADINGS: readonly (readonly [RegExp, Action])[] = [
   [/^will be updated in-place/, "update"],
   [/^will be destroyed/, "delete"],
   [/^will be read during apply/, "read"],
+  [/replaced.* will not be destroyed/, "forget-and-create"],
   [/^(must be replaced|will be replaced|is tainted)/, "replace"],
   [/^(will no longer be managed|will be removed from)/, "forget"],
   [/^(has moved to|will be imported)/, "no-op"],
@@ -21,6 +22,9 @@ const ADDRESS = String.raw`(?:"(?:[^"\\]|\\.)*"|[^\s"])+`;
 const HEADING = new RegExp(String.raw`^  ?# (${ADDRESS})(?: \(deposed object (\w+)\))? (.*)`);
 const MOVED = new RegExp(String.raw`^  ?# \((?:moved from (${ADDRESS})\)$|because (${ADDRESS}) was moved to )`);
 const OPENING = /^ *(\S*?) ?(?:resource|data) "[^"]+" "[^"]+" (\{.*)/;
+/** An entry starts with a comment that has an address and then words. Its other comments are notes. */
+const ENTRY = new RegExp(String.raw`^  ?# (?=[^\s(.]+\.)${ADDRESS} `);
+const IMPORTED = /(will be imported( first\))?|\(imported (from|by) .*|# imported using .*)$/;
 
 /** From the line after one that matches, for as long as lines are indented. */
 function section(lines: readonly string[], start: RegExp): string[] {
@@ -50,7 +54,7 @@ export function textsIn(stdout: string): (naming: Naming) => Omit<PlanText, "sum
       );
   };
   const resources = byCase(
-    chunks(section(lines, /will perform the following actions:$/), (line) => /^ {1,2}# (?!\(|Warning: )/.test(line)),
+    chunks(section(lines, /will perform the following actions:$/), (line) => ENTRY.test(line)),
   );
   const outputs = byCase(chunks(section(lines, /^Changes to Outputs:$/), (line) => /^ {2}[-+~] /.test(line)));
   return (naming) => ({
@@ -61,8 +65,8 @@ export function textsIn(stdout: string): (naming: Naming) => Omit<PlanText, "sum
 
 function readResource(lines: readonly string[]): ShownResource {
   const [, address = "", deposed, words = ""] = HEADING.exec(lines[0] ?? "") ?? [];
-  const opening = lines.findIndex((line) => !/^ {1,2}# /.test(line));
-  const notes = lines.slice(0, opening);
+  const opening = lines.findIndex((line) => OPENING.test(line));
+  const notes = opening < 0 ? lines : lines.slice(0, opening);
   const [, symbol = "", brace] = OPENING.exec(lines[opening] ?? "") ?? [];
   const [, movedTo] = /^has moved to (.*)/.exec(words) ?? [];
   const [, from, orFrom] = notes.map((line) => MOVED.exec(line)).find(Boolean) ?? [];
@@ -72,7 +76,7 @@ function readResource(lines: readonly string[]): ShownResource {
     action: HEADINGS.find(([pattern]) => pattern.test(words))?.[1],
     symbol,
     movedFrom: movedTo ? address : (from ?? orFrom),
-    isImported: notes.some((line) => /(will be imported( first\))?|\(imported (from|by) .*)$/.test(line)),
+    isImported: notes.some((line) => IMPORTED.test(line)),
     body: brace === undefined ? undefined : readEntries([`~ ${brace}`, ...lines.slice(opening + 1)])?.[0],
     lines,
   };

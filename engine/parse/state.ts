@@ -38,6 +38,8 @@ export interface StateInstance {
   readonly attributes: unknown;
   readonly dependencies?: readonly string[];
   readonly create_before_destroy?: boolean;
+  /** OpenTofu's record of `destroy = false`. */
+  readonly skip_destroy?: boolean;
 }
 
 /** What the names of a batch's case start with. */
@@ -142,6 +144,7 @@ export function storedObjects({ resources }: State, naming: Naming): StoredObjec
         value: objectFromStored(naming.schema(instance), stored.schema_version, stored.attributes),
         alias: /\]\.([\w-]+)$/.exec(naming.plain(resource.provider ?? ""))?.[1],
         tainted: stored.status === "tainted",
+        skipsDestroy: stored.skip_destroy,
         dependencies: (stored.dependencies ?? []).map((address) => naming.plain(address)),
       };
     }),

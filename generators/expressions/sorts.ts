@@ -21,6 +21,7 @@ const shapes = (table: Dictionary<string>): Dictionary<Shape> =>
 
 /** For the functions whose signatures say too little. Any other is called as its signature says. */
 const NARROWED: Dictionary<Shape> = shapes({
+  assumeequal: "T T T",
   base64decode: "string base64",
   base64gunzip: "string gzip",
   can: "bool T",

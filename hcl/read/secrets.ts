@@ -7,7 +7,7 @@ import { namedIn } from "./references.js";
 
 const MARKING_CALL = /\bsensitive\s*\(/;
 const MARKED_LITERAL = /\bsensitive\s*\(\s*"([^"\\$%]*)"\s*\)/g;
-const UNMARKING_CALL = /\bnonsensitive\s*\(/;
+const UNMARKING_CALL = /\b(nonsensitive|assumeequal)\s*\(/;
 
 /** What a configuration itself says is sensitive. */
 export function declaredSecrets(root: ModuleTree, templates: readonly string[]): DeclaredSecrets {

@@ -1,6 +1,6 @@
 import { type Dictionary, firstOf, lookup } from "../../support/records.js";
 import { type CollectionType, fieldsOf, objectOf, sameType, type Type, typesIn } from "../values/type.js";
-import { HIDE_ERRORS, READ_MARKS, reachOutside } from "./functions.js";
+import { HIDE_ERRORS, READ_MARKS, reachOutside, unmarkedIn } from "./functions.js";
 import {
   argsOf,
   callsIn,
@@ -169,6 +169,7 @@ function mistakeFlaw(formula: Formula): string | undefined {
       ? twin.mark &&
         !twin.use &&
         !(twin.unknown && hasRootVariable(twin)) &&
+        unmarkedIn(formula.term).flatMap(variedIn).length === 0 &&
         !callsIn(formula.term).some((name) => HIDE_ERRORS.includes(name))
       : twin.mark !== "ephemeral" && twin.use !== "check" && (twin.constraint === "validation") !== isCondition(twin);
   return shows ? undefined : "a mistake that may not show";

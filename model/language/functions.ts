@@ -21,6 +21,13 @@ export const READ_MARKS: readonly string[] = ["issensitive", "nonsensitive", "ep
 /** Whether an error happened is not marked, though the value that caused it is. */
 export const HIDE_ERRORS: readonly string[] = ["can", "try"];
 
+/** By its page, `assumeequal` gives its second argument, with none of the marks of its first. */
+export function unmarkedIn(term: Term): Term[] {
+  return termsIn(term).flatMap((part) =>
+    part.kind === "call" && part.name === "assumeequal" ? part.args.slice(0, 1) : [],
+  );
+}
+
 /** The one file that expressions may read, and its text. */
 export const SAMPLE = { name: "sample.txt", text: "Hello, ${a}!\n" } as const;
 

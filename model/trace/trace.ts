@@ -51,6 +51,8 @@ export interface Instance {
 export interface StoredObject extends Instance {
   readonly value: Value;
   readonly tainted: boolean;
+  /** The state remembers `destroy = false` for it. */
+  readonly skipsDestroy?: boolean;
   /** That of the provider configuration which it is recorded with, if that has one. */
   readonly alias?: string;
   /** The resources that it refers to, directly or not. */
@@ -149,7 +151,7 @@ export interface Failure {
   readonly phase: Phase;
   /**
    * `contradiction`: an error by which the engine says that it or the provider has a bug. `refusal`: any other error.
-   * `simulated`: an error that the scenario asked the provider for.
+   * `simulated`: an error that the case asked for, of the provider or of the engine.
    */
   readonly kind: "crash" | "hang" | "contradiction" | "refusal" | "simulated";
   /** The same for every occurrence of its kind: an error's heading, or the function that panicked. */
