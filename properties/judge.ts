@@ -7,6 +7,7 @@ import { uniqueBy } from "../support/records.js";
 import { isRefusal, refusalBehind } from "./accepts-valid.js";
 import { PROPERTIES } from "./all.js";
 import type { Case } from "./property.js";
+import { isEngineError } from "./shared/apply-errors.js";
 
 export interface Verdict {
   /** By step, and within a step the most telling first. */
@@ -51,9 +52,9 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace, against?:
   const violations = checks.flatMap(({ step, property, whole }) =>
     property.check(step, whole).map((breach) => ({ property: property.name, step: step.index, ...breach })),
   );
-  // Where a step says what its plan must do, a refusal is for the properties to judge.
-  const failures = trace.steps.flatMap(({ failures, declared }) =>
-    failures.filter(({ phase }) => phase !== "plan" || !declared?.expect),
+  // Where a step says what its plan must do, a refusal is for the properties to judge. So is the engine's own error.
+  const failures = trace.steps.flatMap((step) =>
+    step.failures.filter((error) => (error.phase === "plan" ? !step.declared?.expect : !isEngineError(error, step))),
   );
   const isGenerated = scenario !== undefined || trace.steps.some(({ declared }) => declared?.twins);
   return {

@@ -18,6 +18,7 @@ import { appliedValue, isEmptyForNull, isReal, swapsIn } from "./empty-for-null.
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
 import { normalised, SILENTLY_CHANGED } from "./provider/normalised.js";
 import { ignoredComputedOnly } from "./provider/redundant-ignore.js";
+import { isEngineError } from "./shared/apply-errors.js";
 import { clause, symptomHas } from "./shared/clauses.js";
 import { isMeantToFail } from "./shared/expressions.js";
 import { graphChanges } from "./shared/graph-changes.js";
@@ -34,7 +35,7 @@ const legacyEmptyForNull: Exemption<Pair> = {
 
 const forgottenObject: Exemption<string> = {
   name: "forgotten-object",
-  rule: "A `removed` block with `destroy = false` takes an object out of the state, and leaves it in the remote system.",
+  rule: "`destroy = false` takes an object out of the state, and leaves it in the remote system.",
   covers: (id, { plan }) =>
     (plan?.changes ?? []).some((change) => forgets(change) && textOf(change.before, "id") === id),
 };
@@ -66,8 +67,10 @@ export const planEqualsApply: Property = {
     const isGenerated = scenario !== undefined || step.declared?.twins !== undefined;
     // A hand-written expression may rightly fail once its unknowns are known. A generated one can't.
     const errors = step.failures
-      .filter(({ kind, phase }) =>
-        kind === "contradiction" ? phase !== "replan" : kind === "refusal" && phase === "apply" && isGenerated,
+      .filter((error) =>
+        error.kind === "contradiction"
+          ? error.phase !== "replan"
+          : error.kind === "refusal" && error.phase === "apply" && (isGenerated || isEngineError(error, step)),
       )
       .filter((error) => !isMeantToFail(error, step) && !whole.isExempt(error, ignoredComputedOnly));
     if (errors.length > 0)

@@ -184,7 +184,10 @@ function inCauses(
   { trace, isExempt }: Case,
 ): Breach[] {
   const marked = children.flatMap((child) => (typeof child === "object" && child.forces ? [child.key] : []));
-  const causes = action === "replace" || action === "forget-and-create" ? replacePaths.flatMap(([name]) => (name === undefined ? [] : String(name))) : [];
+  const causes =
+    action === "replace" || action === "forget-and-create"
+      ? replacePaths.flatMap(([name]) => (name === undefined ? [] : String(name)))
+      : [];
   const isDynamic = (name: string): boolean =>
     replacePaths.every(
       (path) =>

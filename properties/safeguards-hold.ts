@@ -25,6 +25,10 @@ export const safeguardsHold: Property = {
       symptomHas("to be forgotten"),
     ),
     clause(
+      `By ${LIFECYCLE}, no object of a resource with \`destroy = false\` is destroyed. OpenTofu remembers that in the state.`,
+      symptomHas("to be kept"),
+    ),
+    clause(
       "By the page on the `plan` command, `-target` plans only what it names and what that depends on.",
       symptomHas("target"),
     ),
@@ -38,12 +42,15 @@ export const safeguardsHold: Property = {
     ),
   ],
   exemptions: [destroyMode],
-  applies: ({ plan, apply, declared, failures }) =>
+  applies: ({ before, plan, apply, declared, failures }) =>
     declared?.mustFail
       ? apply !== undefined
       : (plan !== undefined || failures.some(({ detail }) => detail.includes("prevent_destroy"))) &&
         (isPartial(declared) ||
-          Boolean(declared?.structure?.protected.length || declared?.structure?.forgotten.length)),
+          before.objects.some(({ skipsDestroy }) => skipsDestroy) ||
+          [declared?.structure?.protected, declared?.structure?.forgotten, declared?.structure?.kept].some(
+            (some) => some?.length,
+          )),
   check(step, { isExempt }) {
     const { plan, mode, declared = {} } = step;
     if (declared.mustFail && step.failures.length === 0)
@@ -74,6 +81,10 @@ export const safeguardsHold: Property = {
         "an object that is to be forgotten is planned to be destroyed",
       ),
       ...breaches(
+        destroyed.filter((change) => isKept(change, step)),
+        "an object that is to be kept is planned to be destroyed",
+      ),
+      ...breaches(
         isLimited ? changes.filter(surelyLeftOut(declared)) : [],
         declared.targets?.length
           ? "a change is planned outside the targets"
@@ -94,6 +105,14 @@ function breaches(changes: readonly Change[], symptom: string): Breach[] {
     expected: "no such change",
     observed: `${action} ${printedAddress}`,
   }));
+}
+
+/** What the state remembers of `destroy = false` holds until the resource's own block or a `removed` block says otherwise. */
+function isKept({ resource, address, movedFrom }: Change, { before, declared }: StepTrace): boolean {
+  const { dependencies = {}, kept = [], discarded = [] } = declared?.structure ?? {};
+  if (Object.hasOwn(dependencies, resource)) return kept.includes(resource);
+  const isRemembered = currentAt(before.objects, movedFrom ?? address)?.skipsDestroy === true;
+  return isRemembered && !discarded.some((one) => names(one, resource));
 }
 
 /** Where only single instances are targeted, nothing that they need is served by destroying an object for good. */

@@ -53,9 +53,7 @@ export function textsIn(stdout: string): (naming: Naming) => Omit<PlanText, "sum
         chunk.map((line) => naming.plain(line)),
       );
   };
-  const resources = byCase(
-    chunks(section(lines, /will perform the following actions:$/), (line) => ENTRY.test(line)),
-  );
+  const resources = byCase(chunks(section(lines, /will perform the following actions:$/), (line) => ENTRY.test(line)));
   const outputs = byCase(chunks(section(lines, /^Changes to Outputs:$/), (line) => /^ {2}[-+~] /.test(line)));
   return (naming) => ({
     resources: resources(naming).map(readResource),

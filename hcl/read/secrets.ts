@@ -23,6 +23,9 @@ export function declaredSecrets(root: ModuleTree, templates: readonly string[]):
   const passes = (): boolean => true;
   const addresses = [...variables.map((name) => `var.${name}`), ...inner.map(({ address }) => address)];
   const unmarked = placesReached(root, { calls: orInTemplate(UNMARKING_CALL, templates), passes });
+  const resources = treesIn(root).flatMap(({ module, prefix }) =>
+    module.resources.map(({ address }) => prefix + address),
+  );
   return {
     strings: [
       ...literals,
@@ -33,6 +36,7 @@ export function declaredSecrets(root: ModuleTree, templates: readonly string[]):
     places: placesReached(root, { addresses, calls: [MARKING_CALL], passes }).filter(
       (place) => !unmarked.some((other) => overlap(place.split("."), other.split("."))),
     ),
+    readers: placesReached(root, { addresses: resources, calls: [], passes }),
     open: withoutOnce([...expressions.map((text) => text.replace(MARKED_LITERAL, "")), ...defaults], literals),
   };
 }

@@ -32,7 +32,8 @@ export function structureOf(root: ModuleTree, product: Release["product"]): Stru
     createdFirst: those(({ lifecycle }) => truthOf(lifecycle.create_before_destroy) === true),
     possiblyCreatedFirst: those(({ lifecycle }) => truthOf(lifecycle.create_before_destroy ?? false) === undefined),
     protected: those(({ lifecycle }) => truthOf(lifecycle.prevent_destroy) === true),
-    forgotten: forgottenIn(trees, product),
+    kept: those(({ lifecycle }) => truthOf(lifecycle.destroy) === false),
+    ...removedIn(trees, product),
   };
 }
 
@@ -51,17 +52,21 @@ function between(resources: ReadonlySet<string>, links: readonly Link[]): Edges 
 }
 
 /** Without a `lifecycle` block, OpenTofu forgets and Terraform destroys. Where two blocks disagree, nothing is sure. */
-function forgottenIn(trees: readonly ModuleTree[], product: Release["product"]): string[] {
+function removedIn(
+  trees: readonly ModuleTree[],
+  product: Release["product"],
+): Pick<Structure, "forgotten" | "discarded"> {
   const removals = trees.flatMap(({ module, prefix }) =>
     module.removals.map((block) => ({
       address: prefix + withoutKeys(unwrapped(String(block.body.from))),
       forgets: truthOf(blocksIn(block, "lifecycle", 0)[0]?.body.destroy ?? product !== "tofu") === false,
     })),
   );
-  const others = removals.filter(({ forgets }) => !forgets).map(({ address }) => address.split("."));
-  return removals
+  const discarded = removals.filter(({ forgets }) => !forgets).map(({ address }) => address);
+  const forgotten = removals
     .map(({ address }) => address)
-    .filter((address) => !others.some((other) => overlap(address.split("."), other)));
+    .filter((address) => !discarded.some((other) => overlap(address.split("."), other.split("."))));
+  return { forgotten, discarded };
 }
 
 /** `undefined` for what is not a literal. */

@@ -54,7 +54,7 @@ export function secretsOfStep(scenario: Scenario, step: Step): DeclaredSecrets {
       .filter(isHidden)
       .map(({ path }) => `${addressOf(scenario, resource)}.${path[0]}`),
   );
-  return { strings: hidden, variables: [], outputs: [], places, open };
+  return { strings: hidden, variables: [], outputs: [], places, readers: [], open };
 }
 
 /** The strings that only a `sensitive()` call hid in a computed attribute, and that a step up to `last` stops setting. */

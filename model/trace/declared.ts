@@ -58,6 +58,9 @@ export interface Structure {
   readonly createdFirst: readonly string[];
   readonly protected: readonly string[];
   readonly forgotten: readonly string[];
+  /** Those with `destroy = false` in their own block, and in a `removed` block that destroys. */
+  readonly kept?: readonly string[];
+  readonly discarded?: readonly string[];
   /** Those that use an aliased configuration of their provider, where that is known of all. */
   readonly aliased?: readonly string[];
   /** Those whose `create_before_destroy` is not a literal. */
@@ -76,6 +79,8 @@ export interface DeclaredSecrets {
   readonly outputs: readonly string[];
   /** The places that take a value from one of those strings or variables. */
   readonly places: readonly string[];
+  /** The places that take a value from a resource or a data source. */
+  readonly readers: readonly string[];
   /** The texts that are written openly. */
   readonly open: readonly string[];
 }
