@@ -11,11 +11,11 @@ inputs:
   upgrade-from:
     description: "For `module`: a Git ref or a folder, from which an upgrade must destroy nothing"
   engine:
-    description: "For `fuzz` and `module`: this job's engine, as a release such as tofu@1.11.5, a name on PATH or a path"
-    default: tofu@1.11.5
+    description: "For `fuzz` and `module`: this job's engine, as a release such as tofu@default, a name on PATH or a path"
+    default: tofu@default
   engines:
     description: "For `merge`: every engine of the matrix, with spaces between, so that one that left no result is missed"
-    default: tofu@1.11.5
+    default: tofu@default
   shard:
     description: "For `fuzz`: this job's shard, counted from 1"
     default: "1"

@@ -38,7 +38,7 @@ export async function check(dir: string, options: CheckOptions = {}): Promise<Re
       });
     }
     for (const engine of engines) {
-      const checking = WorkspacePool.with(engine, options, (pool) =>
+      const checking = WorkspacePool.with(engine, { ...options, leftovers: tally.leftovers }, (pool) =>
         pool.use((workspace) => checkIn(workspace, dir, providers, options, tally)),
       );
       await unlessAborted(checking, options.signal);

@@ -1,12 +1,13 @@
 import { type Engine, locateEngines } from "../engine/install/locate.js";
 import { locateProviders, type Provider } from "../engine/install/providers.js";
 import { releaseName } from "../model/release.js";
+import type { RealOptions } from "../targets/options.js";
 import type { CommonOptions } from "./options.js";
 import type { Tally } from "./tally.js";
 
 /** Finds or installs the engines that a command asks for, and notes them in its tally. */
-export async function enginesFor(options: CommonOptions, tally: Tally): Promise<Engine[]> {
-  const located = await locateEngines(options.engines, announcer(options, tally), options.signal);
+export async function enginesFor(options: CommonOptions & RealOptions, tally: Tally): Promise<Engine[]> {
+  const located = await locateEngines(options.engines, announcer(options, tally), options.signal, options.passEnv);
   tally.engines.push(...located.map(({ release }) => releaseName(release)));
   return located;
 }

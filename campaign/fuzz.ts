@@ -54,8 +54,10 @@ export async function fuzzEach(
 ): Promise<void> {
   const providers = await providersFor(options.providers, options, tally);
   for (const engine of engines) {
-    const fuzzing = WorkspacePool.with(engine, { ...options, jobs: assignment.jobs }, async (pool) =>
-      fuzz(pool, await openTarget(pool, providers, options), assignment, options, tally),
+    const fuzzing = WorkspacePool.with(
+      engine,
+      { ...options, jobs: assignment.jobs, leftovers: tally.leftovers },
+      async (pool) => fuzz(pool, await openTarget(pool, providers, options), assignment, options, tally),
     );
     await unlessAborted(fuzzing, options.signal);
     const unreached = options.signal?.aborted ? engines.slice(engines.indexOf(engine) + 1) : [];

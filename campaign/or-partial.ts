@@ -13,7 +13,7 @@ export async function orPartial(
   try {
     await work();
   } catch (error) {
-    if (result().cases.checked > 0) onFailure?.(concluded(result(), [FAILED]));
+    if (result().cases.checked > 0 || result().leftovers) onFailure?.(concluded(result(), [FAILED]));
     throw error;
   }
   const found = result();

@@ -80,7 +80,11 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
   };
   const result = (): Result => ({ ...tally.result(null), replayed, failsOn: isOneFile ? "violated" : undefined });
   return orPartial(options, result, async () => {
-    for (const engine of engines) await unlessAborted(WorkspacePool.with(engine, options, replayAll), options.signal);
+    for (const engine of engines)
+      await unlessAborted(
+        WorkspacePool.with(engine, { ...options, leftovers: tally.leftovers }, replayAll),
+        options.signal,
+      );
   });
 }
 

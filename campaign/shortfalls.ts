@@ -1,5 +1,5 @@
 import type { Shortfall } from "../model/findings/decision.js";
-import type { Replayed, Result } from "../model/findings/result.js";
+import type { Leftover, Replayed, Result } from "../model/findings/result.js";
 import { explainOutcome } from "../reports/matrix.js";
 import { caseList, counted } from "../reports/text.js";
 
@@ -68,5 +68,17 @@ export function shortfallsOfUpgrades(
       level: share > REJECTED_SHARE.error ? "error" : "warning",
       sentence: `Only ${judged} of ${counted(tried, "upgrade")} on ${engine} could be judged: one of the versions failed on the other inputs.`,
     },
+  ];
+}
+
+/** An object whose state is kept is known to be there. Any other may never have been made. */
+export function shortfallsOfLeftovers(leftovers: readonly Leftover[]): Shortfall[] {
+  const kept = leftovers.filter(({ state }) => state).length;
+  const others = leftovers.length - kept;
+  return [
+    ...(kept > 0
+      ? [{ level: "error", sentence: `${counted(kept, "real object")} could not be destroyed.` } as const]
+      : []),
+    ...(others > 0 ? [{ level: "warning", sentence: `${counted(others, "real object")} may remain.` } as const] : []),
   ];
 }

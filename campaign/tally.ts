@@ -1,5 +1,5 @@
 import { concluded, type Shortfall } from "../model/findings/decision.js";
-import type { Finding, OpenCase, Rejection, Result } from "../model/findings/result.js";
+import type { Finding, Leftover, OpenCase, Rejection, Result } from "../model/findings/result.js";
 import type { PropertyName } from "../model/findings/violation.js";
 import { noticeNames, propertyNames } from "../properties/all.js";
 import type { Verdict } from "../properties/judge.js";
@@ -7,6 +7,7 @@ import { Counter } from "../support/counter.js";
 import { VERSION } from "../support/package.js";
 import { groupBy } from "../support/records.js";
 import { ExpressionTally } from "./expression-tally.js";
+import { shortfallsOfLeftovers } from "./shortfalls.js";
 
 /** One entry for each engine, reason and subject, with its first case. The commonest comes first. */
 export function uniteRejections(rejections: readonly Rejection[]): Rejection[] {
@@ -28,6 +29,7 @@ export class Tally {
   readonly untriaged: Set<number> = new Set();
   readonly openCases: OpenCase[] = [];
   readonly shortfalls: Shortfall[] = [];
+  readonly leftovers: Leftover[] = [];
   readonly expressions: ExpressionTally = new ExpressionTally();
   private examples: Rejection[] = [];
   private readonly started: number = performance.now();
@@ -79,6 +81,7 @@ export class Tally {
       untriaged: [...this.untriaged].sort((a, b) => a - b),
       openCases: this.openCases.length > 0 ? this.openCases : undefined,
       rejections: this.examples.length > 0 ? this.examples : undefined,
+      leftovers: this.leftovers.length > 0 ? this.leftovers : undefined,
       findings: this.findings.filter((finding) => !this.isNotice(finding)),
       notices: this.findings.filter((finding) => this.isNotice(finding)),
       coverage: {
@@ -89,6 +92,6 @@ export class Tally {
         oracle: { steps: this.oracleSteps, unspecified: this.unspecifiedSteps, reasons: this.reasons.commonestFirst() },
       },
     };
-    return concluded(result, this.shortfalls);
+    return concluded(result, [...this.shortfalls, ...shortfallsOfLeftovers(this.leftovers)]);
   }
 }

@@ -104,6 +104,17 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
   untriaged: z.array(count).optional(),
   openCases: z.array(openCase).optional(),
   rejections: z.array(rejection).optional(),
+  leftovers: z
+    .array(
+      z.looseObject({
+        type: z.string(),
+        name: z.string(),
+        id: z.string().optional(),
+        why: z.string(),
+        state: z.string().optional(),
+      }),
+    )
+    .optional(),
   findings: z.array(finding),
   notices: z.array(finding),
   coverage: z.looseObject({

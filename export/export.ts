@@ -4,7 +4,7 @@ import { join } from "node:path";
 import semver from "semver";
 import { statusOn } from "../corpus/status.js";
 import { DEFAULT_TIMEOUT_MS, WorkspacePool } from "../engine/batch/workspace-pool.js";
-import { type Engine, locateEngines, PINNED } from "../engine/install/locate.js";
+import { DEFAULTS, type Engine, locateEngines } from "../engine/install/locate.js";
 import { locateProviders, type Provider } from "../engine/install/providers.js";
 import { type Defect, providerOf } from "../model/findings/finding.js";
 import { isAtLeast, parseRelease, type Release, releaseName } from "../model/release.js";
@@ -77,7 +77,11 @@ export function defaultEngine(defect: Defect): string {
   const showsOn = (release: Release): boolean =>
     providerOf(defect) !== undefined || (statusOn(defect, release) ?? "fixed") !== "fixed";
   const ranges = defect.statuses.toSorted((a, b) => semver.rcompare(a.from, b.from));
-  const candidates = [defect.origin?.engine ?? "", PINNED, ...ranges.map(({ product, from }) => `${product}@${from}`)]
+  const candidates = [
+    defect.origin?.engine ?? "",
+    DEFAULTS[1],
+    ...ranges.map(({ product, from }) => `${product}@${from}`),
+  ]
     .flatMap((name) => parseRelease(name) ?? [])
     .filter((release) => !semver.prerelease(release.version) && showsOn(release));
   const chosen = candidates.find((release) => isAtLeast(release, BUILT_IN_SINCE)) ?? candidates[0];

@@ -22,7 +22,12 @@ export async function exportTest(defect: Defect, out: string, options: ExportOpt
   }
   const path = join(out, file);
   if (existsSync(path)) throw new InputError(`${path} exists, and nothing is overwritten`);
-  const [engine] = (await locateEngines([options.engine ?? defaultEngine(defect)], onInstall, signal)) as [Engine];
+  const [engine] = (await locateEngines(
+    [options.engine ?? defaultEngine(defect)],
+    onInstall,
+    signal,
+    options.passEnv,
+  )) as [Engine];
   const providers = await locateProviders(options.providers, onInstall, signal);
   const text = await WorkspacePool.with(engine, options, async (pool) => {
     const target = await openTarget(pool, providers, options);

@@ -80,7 +80,7 @@ export function renderNext({ campaign, shard, merged, corpus }: Result): string[
   if (!campaign || shard || merged || campaign.module !== null || campaign.providers.length > 0) return [];
   const command = (...args: string[]): string => commandLine(["run", ...args, ...(corpus ? ["--corpus", corpus] : [])]);
   const rows: Row[] = [
-    ["an engine", command("--engine", "tofu@1.11.5", "--time", "10m", "--out", OUT)],
+    ["an engine", command("--engine", "tofu@latest", "--time", "10m", "--out", OUT)],
     ["a provider", command("--provider", "random@3.9.0", "--time", "1m")],
     ["a module", command("--module", "DIR", "--simulate", "--time", "1m")],
   ];

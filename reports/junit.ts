@@ -5,7 +5,7 @@ import type { Finding, Result } from "../model/findings/result.js";
 import { renderFinding } from "./finding.js";
 import { explainOutcome } from "./matrix.js";
 import { printable } from "./text.js";
-import { describeOpenCase, renderRejection, replayLine } from "./unchecked.js";
+import { describeOpenCase, LEFTOVERS, renderLeftovers, renderRejection, replayLine } from "./unchecked.js";
 import { labelOf } from "./verdict.js";
 
 interface TestCase {
@@ -64,6 +64,17 @@ function casesOf(result: Result): TestCase[] {
   return [
     ...errors.map((gap): TestCase => ({ classname: "incomplete", name: gap, outcome: "error", message: gap })),
     ...warnings.map((name): TestCase => ({ classname: "warning", name, outcome: "skipped", message: name })),
+    ...(result.leftovers
+      ? [
+          {
+            classname: "leftovers",
+            name: LEFTOVERS,
+            outcome: "skipped" as const,
+            message: LEFTOVERS,
+            lines: renderLeftovers(result),
+          },
+        ]
+      : []),
     ...openCases.map((open): TestCase => {
       const [message, lines] = [describeOpenCase(open), [replayLine(open, version)]];
       return { classname: open.engine, name: `${open.why} case ${open.case}`, outcome: "skipped", message, lines };

@@ -9,7 +9,7 @@ import { commandToRecordFix, isFixed, UNDECIDED, undecided } from "./matrix.js";
 import { describeSeverity, isLimit, issueUrl, worstFirst } from "./severity.js";
 import { renderSummary } from "./summary.js";
 import { counted, labelled } from "./text.js";
-import { OPEN_CASES, REJECTIONS, renderOpenCases, renderRejections } from "./unchecked.js";
+import { LEFTOVERS, OPEN_CASES, REJECTIONS, renderLeftovers, renderOpenCases, renderRejections } from "./unchecked.js";
 import { ACCEPTING, commandsToAccept, firstWithHclOf, labelOf, verdict } from "./verdict.js";
 import { privacyAdvice } from "./withhold.js";
 
@@ -27,6 +27,7 @@ export function renderMarkdown(result: Result): string {
   const sections = [
     [`## planfuzz: ${verdict(result)}`],
     [...errors, ...warnings].map((sentence) => `> - ${plain(sentence)}`),
+    result.leftovers ? paragraphs([[`### ${LEFTOVERS}`], asText(renderLeftovers(result))]) : [],
     tableOf(failing),
     ...failing.map((finding) => inFull(finding, result, firstWithHclOf(finding, failing))),
     commands(ACCEPTING, commandsToAccept(failing, result)),

@@ -7,7 +7,7 @@ import { renderFinding, targetOf, violationRows } from "./finding.js";
 import { renderMatrix } from "./matrix.js";
 import { describeSeverity, worstFirst } from "./severity.js";
 import { counted, indent, labelled, printable, table } from "./text.js";
-import { OPEN_CASES, REJECTIONS, renderOpenCases, renderRejections } from "./unchecked.js";
+import { LEFTOVERS, OPEN_CASES, REJECTIONS, renderLeftovers, renderOpenCases, renderRejections } from "./unchecked.js";
 import { ACCEPTING, commandsToAccept, firstWithHclOf, labelOf, verdict } from "./verdict.js";
 
 const MOST_REASONS = 5;
@@ -48,6 +48,7 @@ export function renderResult(result: Result, { colors, full, out }: TerminalOpti
     section("Replayed", renderMatrix(result.replayed ?? [], result.corpus)),
     section(REJECTIONS, renderRejections(result, MOST_REASONS)),
     section(OPEN_CASES, renderOpenCases(result, MOST_OPEN_CASES)),
+    section(LEFTOVERS, renderLeftovers(result)),
     section("Summary", [...renderBrief(result), ...(full && !out ? [] : [printable(pointerToDetail(out))])]),
     section("Fuzz next", outcome === "passed" ? renderNext(result) : []),
     section("Warnings", warnings.map(printable)),

@@ -1,6 +1,7 @@
 import { paragraphs } from "../hcl/syntax.js";
 import type { OpenCase, Rejection, Result } from "../model/findings/result.js";
-import { commandLine, counted, indent, labelled, printable } from "./text.js";
+import { uniqueBy } from "../support/records.js";
+import { commandLine, counted, indent, labelled, printable, table } from "./text.js";
 
 // The cases that gave no answer, as every report shows them: lines of plain text, each with its command.
 
@@ -51,4 +52,21 @@ export function replayLine({ reproduce }: OpenCase | Rejection, version: string)
 function rest(all: readonly unknown[], most: number | undefined, noun: string): string[] {
   const others = all.length - (most ?? all.length);
   return others > 0 ? [`and ${counted(others, `other ${noun}`)}, which the JSON result lists`] : [];
+}
+
+export const LEFTOVERS = "Real objects that may remain";
+
+/** All of them, since somebody must remove each. */
+export function renderLeftovers({ leftovers = [] }: Result): string[] {
+  const states = uniqueBy(leftovers.flatMap(({ state }) => state ?? []));
+  return paragraphs([
+    table(
+      leftovers.map(({ type, name, id, why }) => [
+        type,
+        id === undefined || id === name ? name : `${name} (id ${id})`,
+        why,
+      ]),
+    ),
+    states.map((state) => printable(`A state is kept in ${state}, where you can run init and destroy.`)),
+  ]);
 }

@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        engine: [tofu@1.11.5, terraform@1.15.5]
+        engine: [tofu@latest, terraform@latest]
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v6
@@ -45,5 +45,5 @@ jobs:
       - uses: ./
         with:
           phase: merge
-          engines: tofu@1.11.5 terraform@1.15.5
+          engines: tofu@latest terraform@latest
           shards: 4

@@ -40,6 +40,7 @@ export function merge(parts: readonly Part[]): Merged {
   const entries = absorbVariants(unite(found), seed);
   const replayed = results.flatMap((each) => each.replayed ?? []);
   const openCases = results.flatMap((each) => each.openCases ?? []);
+  const leftovers = results.flatMap((each) => each.leftovers ?? []);
   const rejections = uniteRejections(results.flatMap((each) => each.rejections ?? []));
   const result: Result = {
     version,
@@ -60,6 +61,7 @@ export function merge(parts: readonly Part[]): Merged {
     untriaged: numbers(({ untriaged }) => untriaged),
     openCases: openCases.length > 0 ? openCases : undefined,
     rejections: rejections.length > 0 ? rejections : undefined,
+    leftovers: leftovers.length > 0 ? leftovers : undefined,
     findings: inOrder(entries),
     notices: inOrder(unite(results.flatMap(({ notices }) => notices.map((finding) => ({ finding }))))),
     coverage: {

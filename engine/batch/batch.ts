@@ -23,6 +23,8 @@ export interface BatchOptions {
   /** A command counts as hanging after a small share of the timeout. What that shows must be confirmed without. */
   readonly hasty?: boolean;
   readonly signal?: AbortSignal;
+  /** `serial` shows which case a provider died of. */
+  readonly pace?: Pace;
 }
 
 /** Runs cases in shared engine processes. Each one's trace is what it would have been alone. */
@@ -34,17 +36,35 @@ export async function runBatch(
 ): Promise<Trace[]> {
   const fitted = await withBuiltInSchema(workspace, cases, options.signal);
   const runningCases = fitted.map((prepared, at) => new RunningCase(prepared, cases.length > 1 ? batchPrefix(at) : ""));
-  try {
-    await thenDestroy(workspace, runningCases, () => new Batch(workspace, options).run(runningCases));
-    return runningCases.map((running) => running.trace());
-  } catch (error) {
-    // An engine that was killed may have needed too much memory, so its batch is halved too.
-    if (!(error instanceof Spoiled || error instanceof Killed) || isLastTry) throw error;
-    if (cases.length === 1) return runBatch(workspace, cases, options, true);
-    const traces: Trace[] = [];
-    for (const part of split(cases, options)) traces.push(...(await runBatch(workspace, part, options)));
-    return traces;
-  }
+  const batch = new Batch(workspace, options);
+  const traces = new Map<RunningCase, Trace>();
+  const again = async (
+    parts: readonly (readonly RunningCase[])[],
+    more: BatchOptions,
+    isLast?: boolean,
+  ): Promise<void> => {
+    for (const part of parts) {
+      const fresh = await runBatch(
+        workspace,
+        part.map(({ prepared }) => prepared.renamed?.() ?? prepared),
+        { ...options, ...more },
+        isLast,
+      );
+      for (const [at, running] of part.entries()) traces.set(running, fresh[at] as Trace);
+    }
+  };
+  const isWhole = await thenDestroy(workspace, runningCases, () => batch.run(runningCases)).then(
+    () => true,
+    (error: unknown) => {
+      // An engine that was killed may have needed too much memory, so its batch is halved too.
+      if ((error instanceof Spoiled || error instanceof Killed) && !isLastTry) return false;
+      throw error;
+    },
+  );
+  if (isWhole) await again(batch.spoiled, { pace: "serial" });
+  else if (cases.length === 1) await again([runningCases], {}, true);
+  else await again(split(runningCases, options), {});
+  return runningCases.map((running) => traces.get(running) ?? running.trace());
 }
 
 /** Gives the cases that may use `terraform_data` the schema that it has on this engine. */
@@ -63,6 +83,8 @@ async function withBuiltInSchema(
 class Spoiled extends Error {}
 
 class Batch {
+  /** The cases that must start anew, in groups. */
+  readonly spoiled: (readonly RunningCase[])[] = [];
   private readonly commands: Commands;
   private readonly apply: Stage[number] = (group, pace) => this.commands.apply(group, pace);
 
@@ -108,20 +130,26 @@ class Batch {
       for (const part of groupBy(group, companyOf).values()) await this.settle(part, planAndApply);
       if (mode !== "normal" && mode !== "no-refresh") continue;
       await this.settle(
-        group.filter(({ observed, step }) => observed.failures.length === 0 && !step.skipsReplan),
+        group.filter(
+          ({ observed, step, isSpoiled }) => !isSpoiled && observed.failures.length === 0 && !step.skipsReplan,
+        ),
         planning("replan"),
       );
     }
   }
 
   /** Takes every case through a stage. One that spoils it keeps its failure, and the others start again. */
-  private async settle(group: readonly RunningCase[], stage: Stage, pace: Pace = "parallel"): Promise<void> {
+  private async settle(
+    group: readonly RunningCase[],
+    stage: Stage,
+    pace: Pace = this.options.pace ?? "parallel",
+  ): Promise<void> {
     if (group.length === 0) return;
     const undo = new Map(group.map((running) => [running, running.checkpoint()]));
     const { ran, served, victims, suspects, isShared } = await attempt(group, stage, pace);
     if (group.length === 1 || (served && victims.length <= 1)) return;
-    if (!served && ran.includes(this.apply) && group.some(({ prepared }) => prepared.reach === "world"))
-      throw new Spoiled();
+    const isReal = ran.includes(this.apply) && group.some(({ prepared }) => prepared.reach === "world");
+    if (!served && isReal) throw new Spoiled();
 
     // A real provider's death fails whatever comes after it, so it tells against a case only if it fails no other.
     const doubtful = victims.length > 1 ? victims : [];
@@ -129,7 +157,9 @@ class Batch {
     for (const running of others) undo.get(running)?.();
     if (served) {
       const parts = pace === "serial" ? [others.slice(0, 1), others.slice(1)] : [others];
-      for (const part of parts) await this.settle(part, stage, "serial");
+      for (const running of others) running.isSpoiled = isReal;
+      if (isReal) this.spoiled.push(...parts);
+      else for (const part of parts) await this.settle(part, stage, "serial");
       return;
     }
     if (others.length < group.length) return this.settle(others, stage, pace);

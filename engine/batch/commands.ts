@@ -17,6 +17,7 @@ import { type Attribution, attributeOutput } from "./attribute-output.js";
 import { harmToImported } from "./imported.js";
 import type { Configuration } from "./prepared-case.js";
 import { adoptState, type RunningCase } from "./running-case.js";
+import { strandedIn } from "./stranded.js";
 
 /** From here on, Terraform is faster with its state behind a server. */
 const LARGE_GROUP = 40;
@@ -142,7 +143,16 @@ export class Commands {
       ...commonFlags(this.workspace, pace),
       this.workspace.folder.planFile,
     ]);
-    const outcome = await applying.finally(isReal ? adopt : undefined);
+    const note = (outcome?: Outcome): void => {
+      adopt();
+      for (const running of outcome?.hasErrors === false ? [] : group)
+        running.stranded.push(...strandedIn(running, outcome));
+    };
+    const outcome = await applying.catch((error: unknown) => {
+      if (isReal) note();
+      throw error;
+    });
+    if (isReal) note(outcome);
     const { accounted, hasErrors, printed, victims } = outcome;
     if (!accounted) return outcome;
     if (!isReal) adopt();

@@ -1,9 +1,10 @@
 import type { Mode } from "../../model/scenario/scenario.js";
 import type { Declared } from "../../model/trace/declared.js";
 import type { Purpose } from "../../model/trace/sequel.js";
-import type { Failure, Trace } from "../../model/trace/trace.js";
+import type { Failure, Instance, Trace } from "../../model/trace/trace.js";
 import type { Ignore } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
+import type { Value } from "../../model/values/value.js";
 import type { SimulatedProviders } from "../../provider/simulated/providers.js";
 import type { Simulator } from "../../provider/simulator.js";
 import type { Dictionary } from "../../support/records.js";
@@ -28,6 +29,10 @@ export interface PreparedCase {
   readonly reach?: "scratch" | "world";
   /** The configuration to destroy them with. Default: the last one that was applied. */
   readonly teardown?: Configuration;
+  /** The same case with new names for its real objects, since those of an earlier try may still be taken. */
+  renamed?(): PreparedCase;
+  /** The name that only this case gives an object with these values, and the id by which that may be imported. */
+  identify?(instance: Instance, value: Value): { readonly name: string; readonly importId: string } | undefined;
   /** More steps, each chosen by what has happened so far. They come after the others, also after one that failed. */
   sequel?(progress: Progress): Iterator<PreparedSequel, void>;
 }

@@ -4,6 +4,7 @@ import { Simulator } from "../../provider/simulator.js";
 import { EMPTY_STATE, Naming, partsOfState, type State, storedObjects, storedOutputs } from "../parse/state.js";
 import { aboutToBeForgotten, type Forgotten, withForgotten } from "./forgotten.js";
 import type { Configuration, PreparedCase, PreparedSequel, PreparedStep } from "./prepared-case.js";
+import type { Stranded } from "./stranded.js";
 
 /** One case on its way through a batch: its state, its remote system and what has been observed of it. */
 export class RunningCase {
@@ -16,6 +17,10 @@ export class RunningCase {
   applied: Configuration = { files: () => ({}) };
   /** Whether the engine's state file may be ahead of `state`. */
   isApplying: boolean = false;
+  /** Real objects that may exist, and are in no state. Nothing undoes these. */
+  readonly stranded: Stranded[] = [];
+  /** A provider's death has cut its apply short in the real world, so it must start anew. */
+  isSpoiled: boolean = false;
   private forgotten: Forgotten[] = [];
   private written?: { readonly of: Configuration; readonly files: ReturnType<Configuration["files"]> };
   readonly earlierStates: State[] = [];
@@ -36,6 +41,7 @@ export class RunningCase {
 
   /** Begins the next step, unless there is none or a failure has ended the case. */
   advance(): boolean {
+    if (this.isSpoiled) return false;
     const index = this.steps.length;
     const isOver = this.sequel || (index > 0 && this.hasFailed() && !this.isRightlyRefused());
     const own = isOver ? undefined : this.prepared.steps[index];

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import PQueue from "p-queue";
+import type { Leftover } from "../../model/findings/result.js";
 import { type Engine, locateEngines } from "../install/locate.js";
 import { passedEnvironment } from "../process/environment.js";
 import { type Settings, Workspace } from "../process/workspace.js";
@@ -19,6 +20,8 @@ export interface PoolOptions {
   /** Names an engine to compare with. */
   readonly against?: string;
   readonly signal?: AbortSignal;
+  /** As in `Settings`. */
+  readonly leftovers?: Leftover[];
 }
 
 export interface Scheduling<T> {
@@ -48,17 +51,23 @@ export class WorkspacePool {
   /** Leaves no process, socket or scratch folder behind, however `work` ends. */
   static async with<T>(engine: Engine, options: PoolOptions, work: (pool: WorkspacePool) => Promise<T>): Promise<T> {
     if (options.against === undefined) return WorkspacePool.open(engine, options, work);
-    const [other] = (await locateEngines([options.against], undefined, options.signal)) as [Engine];
+    const [other] = (await locateEngines([options.against], undefined, options.signal, options.passEnv)) as [Engine];
     return WorkspacePool.open(other, options, (against) => WorkspacePool.open(engine, options, work, against));
   }
 
   private static async open<T>(
     engine: Engine,
-    { jobs = 1, allowReal, timeoutMs = allowReal ? REAL_TIMEOUT_MS : DEFAULT_TIMEOUT_MS, passEnv }: PoolOptions,
+    {
+      jobs = 1,
+      allowReal,
+      timeoutMs = allowReal ? REAL_TIMEOUT_MS : DEFAULT_TIMEOUT_MS,
+      passEnv,
+      leftovers,
+    }: PoolOptions,
     work: (pool: WorkspacePool) => Promise<T>,
     against?: WorkspacePool,
   ): Promise<T> {
-    const pool = new WorkspacePool(engine, jobs, { timeoutMs, env: passedEnvironment(passEnv) }, against);
+    const pool = new WorkspacePool(engine, jobs, { timeoutMs, env: passedEnvironment(passEnv), leftovers }, against);
     try {
       return await work(pool);
     } finally {

@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { basename, resolve } from "node:path";
-import semver from "semver";
+import { isDeepStrictEqual } from "node:util";
 import which from "which";
+import type { Product } from "../../model/release.js";
 import { PRODUCTS, parseRelease, type Release, releaseName } from "../../model/release.js";
 import { EnvironmentError, InputError } from "../../support/errors.js";
-import { runProcess } from "../process/process.js";
-import { Scratch } from "../process/scratch.js";
-import { ensureInstalled } from "./install.js";
+import type { Dictionary } from "../../support/records.js";
+import { passedEnvironment } from "../process/environment.js";
+import { ensureInstalled, installableVersions } from "./install.js";
 import { withoutSetupWrapper } from "./setup-wrapper.js";
+import { askAsUser, askVersion, required } from "./version.js";
 
 export interface Engine {
   /** Absolute. */
@@ -18,29 +20,34 @@ export interface Engine {
   readonly spec: string;
 }
 
-export const PINNED = "tofu@1.11.5";
-const VERSION_TIMEOUT_MS = 30_000;
+/** `tofu@default` is the first of these that can be installed. The last is the newest that conda-forge has. */
+export const DEFAULTS = ["tofu@1.12.6", "tofu@1.11.5"] as const;
+const LATEST = /^(tofu|terraform)@latest$/;
+/** A source may list a version that it can't serve. */
+const MOST_TRIED = 3;
 
 /** By path. A binary in the cache never changes, so it is asked only once. */
 const CACHED_RELEASES: Map<string, Release> = new Map();
 
-/** Each spec is a path, a name on PATH or `tofu@1.11.5`. `onInstall` hears of each download before it starts. */
+/**
+ * Each spec is a path, a name on PATH, `tofu@1.11.5` or `tofu@latest`. `onInstall` hears of each download before it
+ * starts. `passEnv` names the variables that the engine gets.
+ */
 export async function locateEngines(
   specs: readonly string[] | undefined,
   onInstall?: (name: string) => void,
   signal?: AbortSignal,
+  passEnv?: readonly string[],
 ): Promise<Engine[]> {
-  const wanted = (specs?.length ? specs : [await defaultSpec()]).map(parseSpec);
   const engines = new Map<string, Engine>();
-  for (const spec of wanted) {
-    const path = typeof spec === "string" ? await findExecutable(spec) : await ensureInstalled(spec, onInstall, signal);
-    const identity = await realpath(path);
-    if (!engines.has(identity))
-      engines.set(identity, {
-        path,
-        release: typeof spec === "string" ? await askRelease(path, signal) : await releaseOfCached(path),
-        spec: typeof spec === "string" ? path : releaseName(spec),
-      });
+  for (const spec of specs?.length ? specs : [await defaultSpec()]) {
+    const wanted = await candidatesFor(spec, signal);
+    const engine =
+      typeof wanted === "string"
+        ? await ownBinary(await findExecutable(wanted), passedEnvironment(passEnv), signal)
+        : await firstInstalled(wanted, onInstall, signal);
+    const identity = await realpath(engine.path);
+    if (!engines.has(identity)) engines.set(identity, engine);
   }
   return [...engines.values()];
 }
@@ -48,21 +55,56 @@ export async function locateEngines(
 async function defaultSpec(): Promise<string> {
   for (const product of PRODUCTS) {
     if (await which(product, { nothrow: true })) return product;
+  } return "tofu@default"; }
+
+/** A binary's path or name, or the releases that will do, the best first. */
+async function candidatesFor(spec: string, signal?: AbortSignal): Promise<string | Release[]> {
+  if (spec === "tofu@default") return DEFAULTS.map((name) => parseRelease(name) as Release);
+  if (spec !== "" && (isPath(spec) || !spec.includes("@"))) return spec;
+  const product = LATEST.exec(spec)?.[1] as Product | undefined;
+  if (product) {
+    const { versions, failure } = await installableVersions(product, signal);
+    if (versions.length === 0) throw new EnvironmentError(failure ?? `no release of ${product} is on offer`);
+    return versions
+      .toReversed()
+      .slice(0, MOST_TRIED)
+      .map((version) => ({ product, version }));
   }
-  return PINNED;
+  const release = parseRelease(spec);
+  if (release) return [release];
+  throw new InputError(
+    `"${spec}" names no engine: give a path, a name on PATH, an exact release such as ${DEFAULTS[0]}, or tofu@latest`,
+  );
+}
+
+async function firstInstalled(
+  [release, ...rest]: readonly Release[],
+  onInstall?: (name: string) => void,
+  signal?: AbortSignal,
+): Promise<Engine> {
+  try {
+    const path = await ensureInstalled(release as Release, onInstall, signal);
+    return { path, release: await releaseOfCached(path), spec: releaseName(release as Release) };
+  } catch (error) {
+    if (rest.length === 0 || signal?.aborted || !(error instanceof EnvironmentError)) throw error;
+    return firstInstalled(rest, onInstall, signal);
+  }
+}
+
+/**
+ * A version manager's shim picks its binary by the user's home, folder and environment, none of which the engine's
+ * commands have. So where it answers otherwise without them, the binary that it starts takes its place.
+ */
+async function ownBinary(path: string, passed: Dictionary<string>, signal?: AbortSignal): Promise<Engine> {
+  const [bare, asUser] = [await askVersion(path, passed, signal), await askAsUser(path, signal)];
+  if (asUser.release && asUser.program && asUser.program !== path && !isDeepStrictEqual(asUser.release, bare.release)) {
+    return { path: asUser.program, release: asUser.release, spec: path };
+  }
+  return { path, release: required(path, bare), spec: path };
 }
 
 function isPath(spec: string): boolean {
   return basename(spec) !== spec;
-}
-
-function parseSpec(spec: string): Release | string {
-  if (spec !== "" && (isPath(spec) || !spec.includes("@"))) return spec;
-  const release = parseRelease(spec);
-  if (release) return release;
-  throw new InputError(
-    `"${spec}" names no engine: give a path, a name on PATH, or an exact release such as ${PINNED} or terraform@1.15.5`,
-  );
 }
 
 async function findExecutable(spec: string): Promise<string> {
@@ -71,35 +113,12 @@ async function findExecutable(spec: string): Promise<string> {
   const problem = existsSync(spec) ? "is not an executable file" : "does not exist";
   throw new EnvironmentError(
     `the engine "${spec}" ${isPath(spec) ? problem : "is not on PATH"}. Give the path of a tofu or terraform binary, ` +
-      `or a release to install, such as --engine ${PINNED}`,
+      `or a release to install, such as --engine ${DEFAULTS[0]}`,
   );
 }
 
 async function releaseOfCached(path: string): Promise<Release> {
-  const release = CACHED_RELEASES.get(path) ?? (await askRelease(path));
+  const release = CACHED_RELEASES.get(path) ?? required(path, await askVersion(path));
   CACHED_RELEASES.set(path, release);
   return release;
-}
-
-async function askRelease(path: string, signal?: AbortSignal): Promise<Release> {
-  // In a module's folder, `version` also loads that module's providers.
-  const empty = new Scratch();
-  const { stdout, stderr, how } = await runProcess(path, ["version"], {
-    cwd: empty.path,
-    // PATH is for wrapper scripts, which need it to find their interpreter.
-    env: { CHECKPOINT_DISABLE: "1", HOME: empty.path, PATH: process.env.PATH ?? "" },
-    timeoutMs: VERSION_TIMEOUT_MS,
-    signal,
-    watch: (group) => empty.watch(group),
-  }).finally(() => empty.remove());
-  if (how === "stopped" && signal?.aborted) throw new EnvironmentError(`interrupted while asking ${path} its version`);
-
-  const [, name, printed] = /^(OpenTofu|Terraform) v(\S+)/m.exec(stdout) ?? [];
-  const version = semver.valid(printed);
-  if (version) return { product: name === "OpenTofu" ? "tofu" : "terraform", version };
-  const [line] = (stdout || stderr).trim().split("\n", 1);
-  const answer = line ? `printed ${JSON.stringify(line.slice(0, 200))}` : "printed nothing";
-  throw new EnvironmentError(
-    `${path} is neither OpenTofu nor Terraform: its \`version\` command ${how === "stopped" ? "timed out" : how === "overflowed" ? "prints without end" : answer}`,
-  );
 }

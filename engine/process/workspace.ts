@@ -1,6 +1,7 @@
 import type { ChildProcess } from "node:child_process";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import type { Leftover } from "../../model/findings/result.js";
 import { releaseName } from "../../model/release.js";
 import { ProviderServer } from "../../provider/server.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
@@ -18,6 +19,8 @@ export interface Settings {
   readonly timeoutMs: number;
   /** More environment variables for the engine and its providers. */
   readonly env?: Dictionary<string>;
+  /** Takes the real objects that may remain. Without it, any such object is an error. */
+  readonly leftovers?: Leftover[];
 }
 
 export interface RunOptions {

@@ -153,6 +153,7 @@ export interface Result {
   readonly openCases?: readonly OpenCase[];
   /** The commonest first. */
   readonly rejections?: readonly Rejection[];
+  readonly leftovers?: readonly Leftover[];
   readonly findings: readonly Finding[];
   readonly notices: readonly Finding[];
   readonly coverage: Coverage;
@@ -193,4 +194,15 @@ export interface Progress {
 /** Whether a finding fails a run. */
 export function isFailing({ status }: Pick<Finding, "status">): boolean {
   return status !== "known";
+}
+
+/** A real object that a command made, or may have made, and has not seen destroyed. */
+export interface Leftover {
+  readonly type: string;
+  /** The name that it was given, or else its address. */
+  readonly name: string;
+  readonly id?: string;
+  readonly why: string;
+  /** A folder with its state and a configuration, in which `init` and `destroy` can be run. */
+  readonly state?: string;
 }

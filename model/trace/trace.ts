@@ -193,3 +193,8 @@ export function outcomeOf({ failures }: StepTrace): string {
   const failure = failures.find(({ kind }) => kind !== "simulated");
   return failure ? `the ${failure.phase} fails` : "the step succeeds";
 }
+
+/** In the words of the two SDKs. */
+export function lacksImporter({ detail }: Pick<Failure, "detail">): boolean {
+  return /(doesn't|does\s+not)\s+support\s+import|Import\s+Not\s+Implemented/i.test(detail);
+}

@@ -1,5 +1,5 @@
 import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
-import type { StepTrace, Trace } from "../../model/trace/trace.js";
+import type { Change, StepTrace, Trace } from "../../model/trace/trace.js";
 import { textOf, valueAt } from "../../model/values/value.js";
 import type { Breach, Case, Exemption } from "../property.js";
 import { IMPORTED_AS } from "./import-round-trips.js";
@@ -38,9 +38,8 @@ export function goneBreaches(step: StepTrace, whole: Case, method: "Read" | "Del
   if (!gone || changeIn(gone)?.action === "create" || !isGoneJudged(step, whole)) return [];
   const { resource } = gone.purpose;
   const form = importedAfter(step, trace) && stageAfter(step, trace, "import")?.purpose.importId?.form;
-  const found = changeIn(stageAfter(step, trace, "import-gone"))?.before;
-  // What the repair of drift has unset can't be fetched, but a Read that finds nothing fetches nothing at all.
-  const isLeft = fetchedAfter(step, trace).some((name) => !isBlank(valueAt(found, [name])));
+  const found = foundAfterDelete(step, trace)?.before;
+  const isLeft = found !== undefined;
   const history = form ? [[IMPORTED_AS, form] as const] : undefined;
   const about = { resource, history, expected: "a plan to create the object again" };
   if (method === "Delete") {
@@ -60,4 +59,10 @@ export function goneBreaches(step: StepTrace, whole: Case, method: "Read" | "Del
     .filter(({ kind }) => kind === "refusal" || kind === "contradiction")
     .slice(0, 1)
     .map(({ detail }) => ({ ...about, symptom: "the plan fails once the object is gone", observed: detail, suspect }));
+}
+
+/** What the repair of drift has unset can't be fetched, but a Read that finds nothing fetches nothing at all. */
+export function foundAfterDelete(step: StepTrace, trace: Trace): Change | undefined {
+  const found = changeIn(stageAfter(step, trace, "import-gone"));
+  return fetchedAfter(step, trace).some((name) => !isBlank(valueAt(found?.before, [name]))) ? found : undefined;
 }

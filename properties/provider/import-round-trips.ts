@@ -1,19 +1,10 @@
 import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
 import type { StepTrace } from "../../model/trace/trace.js";
+import { lacksImporter } from "../../model/trace/trace.js";
 import { type Value, valueAt } from "../../model/values/value.js";
 import { uniqueBy } from "../../support/records.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "../property.js";
-import {
-  agreeIn,
-  changeIn,
-  differences,
-  importedAfter,
-  isBlank,
-  lacksImporter,
-  type Place,
-  typeIn,
-  unreadable,
-} from "./imported.js";
+import { agreeIn, changeIn, differences, importedAfter, isBlank, type Place, typeIn, unreadable } from "./imported.js";
 
 const noImporter: Exemption<SequelStep> = {
   name: "no-importer",

@@ -1,5 +1,5 @@
 import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
-import { type Change, currentAt, type Failure, type StepTrace, type Trace } from "../../model/trace/trace.js";
+import { type Change, currentAt, type StepTrace, type Trace } from "../../model/trace/trace.js";
 import { mismatches } from "../../model/values/compare.js";
 import type { Path } from "../../model/values/path.js";
 import { type Field, fieldsAlong, fieldsOf, type Type } from "../../model/values/type.js";
@@ -41,11 +41,6 @@ export function changeIn(step: SequelStep | undefined): Change | undefined {
 
 export function typeIn({ purpose }: SequelStep, { schemas }: Trace): Type {
   return lookup(schemas, purpose.resource.replace(/\.[^.]*$/, ""))?.type ?? "dynamic";
-}
-
-/** In the words of the two SDKs. */
-export function lacksImporter({ detail }: Failure): boolean {
-  return /(doesn't|does\s+not)\s+support\s+import|Import\s+Not\s+Implemented/i.test(detail);
 }
 
 /** Null, or what the legacy SDK stores for it. */

@@ -5,7 +5,7 @@ import { commandToRecordFix, isFixed, UNDECIDED, undecided } from "../matrix.js"
 import { isLimit, worstFirst } from "../severity.js";
 import { runRows } from "../summary.js";
 import { duration } from "../text.js";
-import { OPEN_CASES, REJECTIONS, renderOpenCases, renderRejections } from "../unchecked.js";
+import { LEFTOVERS, OPEN_CASES, REJECTIONS, renderLeftovers, renderOpenCases, renderRejections } from "../unchecked.js";
 import { labelOf, verdict } from "../verdict.js";
 import { anchorOf, badgesOf, command, type Group, headline, renderCard } from "./card.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -35,6 +35,7 @@ ${STYLE}
 <body>
 ${header(result, failing)}
 <main>
+${section(LEFTOVERS, asText(renderLeftovers(result)))}
 ${section("What is new", cards(failing, true))}
 ${section("No longer showing", fixes(result))}
 ${section("Undecided", undecidedFiles(result))}

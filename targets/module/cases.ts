@@ -62,13 +62,14 @@ export class ModuleCases {
     });
   }
 
-  private prepare({ steps }: Scenario): PreparedCase {
+  private prepare(scenario: Scenario): PreparedCase {
+    const { steps } = scenario;
     const suffix = freshSuffix();
     const prepared = steps.map((step, index) => ({
       ...this.step(this.folder, variablesOf(step), suffix),
       ...this.shortcuts(index > 0 && index === steps.length - 1),
     }));
-    return { ...this.common, steps: prepared };
+    return { ...this.common, steps: prepared, renamed: () => this.prepare(scenario) };
   }
 
   /** Leaves out the commands that can show little or nothing of a module: they are over half of a case's time. */

@@ -5,11 +5,15 @@ import { BUILT_IN_SCHEMAS } from "../../engine/process/provider-schemas.js";
 import { writeProviderSettings } from "../../hcl/write/provider.js";
 import { FUZZED } from "../../hints/hint.js";
 import type { Hints } from "../../hints/load.js";
+import { addressOf } from "../../model/scenario/address.js";
+import { childExpressions } from "../../model/scenario/expression.js";
 import type { Scenario, Step } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
+import { textOf } from "../../model/values/value.js";
 import { type Dictionary, lookup } from "../../support/records.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import { declaredBy } from "./declared.js";
+import { idIn } from "./life/import-id.js";
 import type { Importer } from "./life/importers.js";
 import { sequelOf } from "./life/sequel.js";
 
@@ -58,6 +62,17 @@ export function prepareForProvider(scenario: Scenario, configured: Configured): 
         isUpgrade: build !== configured,
         prepareLast: (longer) => stepsOf(longer).at(-1) as PreparedStep,
       }),
+    renamed: () => prepareForProvider(scenario, configured),
+    identify({ type: real, resource }, value) {
+      const versions = scenario.steps.flatMap(({ resources }) =>
+        resources.filter((one) => addressOf(scenario, one) === resource),
+      );
+      const named = versions.flatMap(({ config }) => childExpressions(config).filter(([, { unique }]) => unique));
+      const name = named.map(([attribute]) => textOf(value, String(attribute))).find((text) => text?.includes(suffix));
+      const form = hints.life(real).importId || configured.importerOf(real).form;
+      const formed = form && idIn(form, value, []);
+      return name === undefined ? undefined : { name, importId: formed?.includes(name) ? formed : name };
+    },
     providers: [build.provider],
     reach: isOffline(provider.product) ? "scratch" : "world",
     // With no resources to validate or plan, a destroy can't meet what ended the case.

@@ -15,6 +15,7 @@ import { isAtLeast, releaseName } from "../../model/release.js";
 import { type Scenario, SEQUELS, type Sequel } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Schema } from "../../model/values/schema.js";
+import { someOf } from "../../reports/text.js";
 import { InputError } from "../../support/errors.js";
 import { type Dictionary, groupBy, lookup, memoized } from "../../support/records.js";
 import { targetFlags } from "../flags.js";
@@ -29,7 +30,8 @@ import { learnHints } from "./learn/learn.js";
 import { Importer } from "./life/importers.js";
 import { buildFor, type Configured, prepareForProvider } from "./prepare.js";
 import { sharingBatches } from "./shared-batches.js";
-import { verdictOn } from "./verdict.js";
+import { isNamedByUs, Singletons } from "./singletons.js";
+import { leftByDelete, verdictOn } from "./verdict.js";
 
 /** A real provider's batches are slow, and its findings are told by their place, so they need not be the very smallest. */
 const SHRINK_BUDGET = 3;
@@ -67,10 +69,24 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
   // The file may be a pipe, so it is read once.
   const file = options.hints === undefined ? undefined : Json.read(options.hints, false);
   const given = await loadHints(file, { provider: provider.product, ...offered });
-  const types = typesToFuzz(provider, given.schemas, given, options.resources);
+  const wanted = typesToFuzz(provider, given.schemas, given, options.resources);
   const { hints, remarks } = await pool.use((workspace) =>
-    learnHints({ provider, offered, file, types, workspace, signal: options.signal }),
+    learnHints({ provider, offered, file, types: wanted, workspace, signal: options.signal }),
   );
+  const own = { provider: provider.product, schemas: hints.schemas, hints };
+  const isShared = !isOffline(provider.product);
+  const unnamed = wanted.filter(
+    (type) => isShared && !isNamedByUs(caseOf(providerScenarios([], { ...own, types: [type], isBare: true }), type, 0)),
+  );
+  const leftOut = options.resources?.length || given.types.length > 0 ? [] : unnamed;
+  const types = wanted.filter((type) => !leftOut.includes(type));
+  const aboutUnnamed = `No name of planfuzz's tells the objects of ${someOf(unnamed)} from the server's own, which they may overwrite and remove.`;
+  if (types.length === 0) throw new InputError(`${aboutUnnamed} To fuzz such a type, name it with --resource`);
+  const outcome =
+    leftOut.length > 0
+      ? "They are left out, unless --resource or the hints name them."
+      : "Their cases run one at a time, until the server gives two of them different ids.";
+  const singletons = new Singletons();
   const earlier =
     options.upgradeFrom === undefined
       ? undefined
@@ -85,14 +101,14 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
   };
   const batchSize = batchSizeFor(provider.product, [hints.providerConfig, passedEnvironment(options.passEnv)]);
   const judgeReal = sharingBatches(pool, options.batchSize ?? batchSize, (workspace, scenarios, judging) =>
-    runOnBuilds(workspace, scenarios, configured, judging),
+    runOnBuilds(workspace, scenarios, configured, singletons, judging),
   );
   return {
     provider,
     flags: targetFlags(options, [provider]),
     features: PROVIDER_FEATURES,
     resourceTypes: { all: types, of: (scenario) => schemaOf(scenario, FUZZED).real ?? "" },
-    remarks,
+    remarks: [...remarks, ...(unnamed.length > 0 ? [`${aboutUnnamed} ${outcome}`] : [])],
     isUpgrade: earlier && (({ sequels }) => sequels?.includes("upgrade") === true),
     shrinkBudget: SHRINK_BUDGET,
     regressionTest: async (id, scenario, violation, folder) =>
@@ -101,7 +117,6 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
     generate(seed, number, features) {
       // The types take turns, from a start that the seed gives, so that even a short run tries them all.
       const start = sampleOnce(fc.nat(types.length), seed);
-      const own = { provider: provider.product, schemas: hints.schemas, hints };
       const [type = "", round] = [types[(start + number) % types.length], Math.floor(number / types.length)];
       const draw = (sequels: readonly Sequel[], isBare?: boolean): Scenario =>
         caseOf(providerScenarios(features, { ...own, types: [type], sequels, isBare }), seed, number);
@@ -117,10 +132,10 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
         ? strayFromHints(scenario, hints) && strayFromHints(scenario, given)
         : engine.objection(scenario),
     doubt: (scenario) => (scenario.provider ? strayFromHints(scenario, hints) : undefined),
-    judge: (scenarios, judging) =>
-      scenarios.some((scenario) => scenario.provider)
-        ? judgeReal(scenarios, judging)
-        : engine.judge(scenarios, judging),
+    judge(scenarios, judging) {
+      if (!scenarios.some((scenario) => scenario.provider)) return engine.judge(scenarios, judging);
+      return isShared ? singletons.judge(scenarios, (some) => judgeReal(some, judging)) : judgeReal(scenarios, judging);
+    },
   };
 }
 
@@ -129,13 +144,18 @@ async function runOnBuilds(
   workspace: Workspace,
   scenarios: readonly Scenario[],
   configured: Configured,
+  singletons: Singletons,
   options?: JudgeOptions,
 ): Promise<CaseResult[]> {
   const results = new Map<Scenario, CaseResult>();
   for (const [build, alike] of groupBy(scenarios, (scenario) => buildFor(scenario, configured))) {
     const procedure: Procedure = {
       prepare: (scenario) => prepareForProvider(scenario, configured),
-      judge: (trace, scenario) => verdictOn(trace, scenario, build !== configured),
+      judge(trace, scenario) {
+        singletons.note(trace);
+        workspace.settings.leftovers?.push(...leftByDelete(trace));
+        return verdictOn(trace, scenario, build !== configured);
+      },
       hasSecrets: true,
     };
     for (const result of await runCases(workspace, alike, procedure, options)) results.set(result.scenario, result);
