@@ -71,6 +71,8 @@ export interface Configuration {
   readonly directory?: string;
   /** Whether it may list the files of its root module, so that the state must not be among them. */
   readonly listsFiles?: boolean;
+  /** The texts that some of its files have for the closing destroy, which nothing in them may stop. */
+  readonly unguarded?: Dictionary<string>;
   /** In place of the case's own. The same for all the cases that share a command. */
   readonly providers?: readonly Provider[];
   /** Its child modules, at any depth. */

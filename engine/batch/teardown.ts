@@ -14,6 +14,7 @@ import { type Contents, STATE_FILE } from "../process/working-folder.js";
 import type { Workspace } from "../process/workspace.js";
 import { commonFlags, contentsOf } from "./commands.js";
 import { importedIn } from "./imported.js";
+import type { Configuration } from "./prepared-case.js";
 import { adoptState, type RunningCase } from "./running-case.js";
 import { recoverStranded } from "./stranded.js";
 
@@ -115,15 +116,10 @@ async function destroy(
 
 /** The objects are ours, whatever the configuration says about guarding them. */
 function remains(owners: readonly RunningCase[]): Contents {
-  const { files, ...rest } = contentsOf(owners, ({ prepared, applied }) => prepared.teardown ?? applied);
-  const unguard = (config: string): string =>
-    config
-      .replace(/(\bprevent_destroy"?\s*[=:]\s*)true\b/g, "$1false")
-      .replace(/(\bdestroy"?\s*[=:]\s*)false\b/g, "$1true");
-  const unguarded = [...files].map(
-    ([name, content]) => [name, typeof content === "string" ? unguard(content) : content] as const,
-  );
-  return { ...rest, files: new Map(unguarded), states: owners.map(created) };
+  const configurationOf = ({ prepared, applied }: RunningCase): Configuration => prepared.teardown ?? applied;
+  const { files, ...rest } = contentsOf(owners, configurationOf);
+  const unguarded = owners.flatMap((running) => Object.entries(configurationOf(running).unguarded ?? {}));
+  return { ...rest, files: new Map([...files, ...unguarded]), states: owners.map(created) };
 }
 
 /** A case's state without the objects that it imported, which stay. Providers may need its data sources. */

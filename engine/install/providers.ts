@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import semver from "semver";
 import which from "which";
@@ -61,25 +61,6 @@ export function providerFor(source: string, named: readonly Provider[]): Provide
     named.find(({ product }) => product === source) ??
     named.find(({ name, product, spec }) => name === nameOf(source) && !spec.startsWith(`${product}=`))
   );
-}
-
-/** The newest build of a provider that the user's own `init` fetched into a root module. */
-export function fetchedProvider(root: string, source: string): Provider | undefined {
-  const folder = join(root, ".terraform", "providers");
-  const platform = `${process.platform}_${process.arch === "x64" ? "amd64" : process.arch}`;
-  const builds = namesIn(folder).flatMap((host) =>
-    namesIn(join(folder, host, source)).flatMap((version) => {
-      const directory = resolve(folder, host, source, version, platform);
-      const file = namesIn(directory).find((name) => name.startsWith("terraform-provider-"));
-      return file && semver.valid(version) ? [{ version, path: join(directory, file) }] : [];
-    }),
-  );
-  const [newest] = builds.sort((a, b) => semver.rcompare(a.version, b.version));
-  return newest && { product: source, name: nameOf(source), ...newest, spec: `${source}=${newest.path}` };
-}
-
-function namesIn(folder: string): string[] {
-  return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
 }
 
 async function findBuild(spec: string): Promise<Provider> {

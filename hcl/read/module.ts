@@ -1,37 +1,42 @@
 import type { Ignore } from "../../model/values/path.js";
+import { schemaKey } from "../../model/values/schema.js";
+import { descendants } from "../../support/graph.js";
 import type { Dictionary } from "../../support/records.js";
-import { type Block, type Body, blocksIn, isBody, stringsIn } from "./blocks.js";
+import { groupBy } from "../../support/records.js";
+import { type Block, blocksIn, labelIn, only, sets, settingOf, settingsOf, stringsIn } from "../tree/block.js";
+import type { Expr } from "../tree/expr.js";
 import { readIgnores } from "./ignores.js";
 
 /** What one directory declares, with its override files merged in. */
 export interface Module {
+  /** As they are written. */
+  readonly files: readonly Block[];
   /** Resources and data sources. */
   readonly resources: readonly Resource[];
   /** Ephemeral resources, actions and checks: they refer to other things, and are in no state. */
-  readonly transients: readonly { readonly address: string; readonly body: Body }[];
+  readonly transients: readonly Block[];
   readonly removals: readonly Block[];
   readonly calls: readonly Block[];
   readonly outputs: readonly Block[];
   readonly variables: readonly Block[];
   /** The `provider` and `import` blocks. */
   readonly steering: readonly Block[];
-  readonly locals: Body;
-  readonly requiredProviders: Body;
+  readonly locals: Dictionary<Expr>;
+  readonly requiredProviders: Dictionary<Expr>;
   /** The constraints on the engine's version. */
   readonly requiredVersions: readonly string[];
 }
 
 export interface Resource {
-  readonly path: string;
   /** The type's name, after `data.` for a data source. */
   readonly type: string;
   /** Within its module. */
   readonly address: string;
-  readonly body: Body;
-  /** The bodies of its block and of those that override it. */
-  readonly versions: readonly Body[];
+  readonly block: Block;
+  /** Its block as it is written, and those that override it. */
+  readonly versions: readonly Block[];
   readonly isInCheck: boolean;
-  readonly lifecycle: Body;
+  readonly lifecycle: Dictionary<Expr>;
   readonly ignore?: Ignore;
 }
 
@@ -46,102 +51,84 @@ export interface ModuleTree {
 const OVERRIDE_FILE = /(^|[/_])override\.(tf|tofu)(\.json)?$/;
 
 /** `files` are in the order of their names. */
-export async function readModule(files: readonly Block[]): Promise<Module> {
-  const isOverride = ({ path }: Block): number => Number(OVERRIDE_FILE.test(path));
+export function readModule(files: readonly Block[]): Module {
+  const isOverride = ({ file }: Block): number => Number(OVERRIDE_FILE.test(file.path));
   const ordered = files.toSorted((a, b) => isOverride(a) - isOverride(b));
-  const all = (type: string, labelCount: number): Block[] => inside(ordered, type, labelCount);
-  const inChecks = inside(all("check", 1), "data", 2);
-  const addressed = (type: string, labelCount: number): Module["transients"] =>
-    all(type, labelCount).map(({ labels, body }) => ({ address: [type, ...labels].join("."), body }));
+  const all = (...types: string[]): Block[] => types.flatMap((type) => blocksIn(ordered, type));
+  const versionsIn = (blocks: readonly Block[]): Block[][] => [...groupBy(blocks, addressIn).values()];
+  const merged = (type: string): Block[] => versionsIn(all(type)).map((versions) => versions.reduce(overridden));
+  const inChecks = blocksIn(all("check"), "data");
   return {
-    resources: await Promise.all([
-      ...withOverrides(all("resource", 2)).map((blocks) => readResource(blocks, "")),
-      ...withOverrides([...all("data", 2), ...inChecks]).map((blocks) =>
-        readResource(
-          blocks,
-          "data.",
-          blocks.some((block) => inChecks.includes(block)),
-        ),
+    files,
+    resources: versionsIn([...all("resource", "data"), ...inChecks]).map((versions) =>
+      readResource(
+        versions,
+        versions.some((block) => inChecks.includes(block)),
       ),
-    ]),
-    transients: [...addressed("ephemeral", 2), ...addressed("action", 2), ...addressed("check", 1)],
-    removals: all("removed", 0),
-    calls: withOverrides(all("module", 1)).map(merged),
-    outputs: withOverrides(all("output", 1)).map(merged),
-    variables: withOverrides(all("variable", 1)).map(merged),
-    steering: [...all("provider", 1), ...all("import", 0)],
-    locals: mergedBody(all("locals", 0)),
-    requiredProviders: mergedBody(inside(all("terraform", 0), "required_providers", 0)),
-    requiredVersions: all("terraform", 0).flatMap(({ body }) => stringsIn(body.required_version)),
+    ),
+    transients: all("ephemeral", "action", "check"),
+    removals: all("removed"),
+    calls: merged("module"),
+    outputs: merged("output"),
+    variables: merged("variable"),
+    steering: all("provider", "import"),
+    locals: settingsOf(all("locals")),
+    requiredProviders: settingsOf(blocksIn(all("terraform"), "required_providers")),
+    requiredVersions: stringsIn(all("terraform").map((block) => settingOf(block, "required_version"))),
   };
 }
 
+/** A top-level block's address within its module. */
+export function addressIn({ type, labels }: Block): string {
+  return [...(type === "resource" ? [] : [type]), ...labels].join(".");
+}
+
+/** What decides which instances a resource or a module call has. */
+export function repetitionOf(block: Block): Expr | undefined {
+  return (
+    settingOf(block, "count") ?? settingOf(block, "for_each") ?? settingOf(blocksIn(block, "lifecycle")[0], "enabled")
+  );
+}
+
 /** A tree and everything that it calls, at any depth. */
-export function treesIn(tree: ModuleTree): ModuleTree[] {
-  return [tree, ...tree.children.flatMap((child) => treesIn(child.tree))];
+export function treesIn(root: ModuleTree): ModuleTree[] {
+  return descendants(root, ({ children }) => children.map(({ tree }) => tree));
+}
+
+/** Each resource and data source of a tree, with its whole address. */
+export function resourcesIn(root: ModuleTree): (Resource & { readonly prefix: string })[] {
+  return treesIn(root).flatMap(({ module, prefix }) =>
+    module.resources.map((resource) => ({ ...resource, prefix, address: prefix + resource.address })),
+  );
+}
+
+export function filesOfTree(root: ModuleTree): Block[] {
+  return [...new Set(treesIn(root).flatMap(({ module }) => module.files))];
 }
 
 /** By the address of each resource that has any. */
 export function ignoresIn(root: ModuleTree): Dictionary<Ignore> {
-  return Object.fromEntries(
-    treesIn(root).flatMap(({ module, prefix }) =>
-      module.resources.flatMap(({ address, ignore }) => (ignore ? [[prefix + address, ignore]] : [])),
-    ),
-  );
+  return Object.fromEntries(resourcesIn(root).flatMap(({ address, ignore }) => (ignore ? [[address, ignore]] : [])));
 }
 
-/** A block, and after it those that override it. */
-type Versions = readonly [Block, ...Block[]];
-
-function withOverrides(blocks: readonly Block[]): Versions[] {
-  const groups = new Map<string, Versions>();
-  for (const block of blocks) {
-    const earlier = groups.get(block.labels.join("."));
-    groups.set(block.labels.join("."), earlier ? [...earlier, block] : [block]);
-  }
-  return [...groups.values()];
-}
-
-async function readResource(versions: Versions, mode: "" | "data.", isInCheck: boolean = false): Promise<Resource> {
-  const [{ path, labels }] = versions;
-  const bodies = versions.map(({ body }) => body);
-  const address = mode + labels.join(".");
-  const lifecycles = inside(versions, "lifecycle", 0);
-  const ignoring = lifecycles.findLast((block) => "ignore_changes" in block.body);
-  const ignore = ignoring && (await readIgnores(ignoring.body.ignore_changes, `${ignoring.path}: ${address}`));
+function readResource(versions: readonly Block[], isInCheck: boolean): Resource {
+  const block = versions.reduce(overridden);
+  const address = addressIn(block);
+  const lifecycle = settingsOf(blocksIn(versions, "lifecycle"));
+  const ignore = lifecycle.ignore_changes && readIgnores(lifecycle.ignore_changes, `${block.file.path}: ${address}`);
   return {
-    path,
-    type: mode + labels[0],
+    type: schemaKey(labelIn(block), block.type === "data"),
     address,
-    body: bodies.reduce(overridden),
-    versions: bodies,
+    block,
+    versions,
     isInCheck,
-    lifecycle: mergedBody(lifecycles),
+    lifecycle,
     ignore,
   };
 }
 
 /** Nested blocks replace all those of their type, whether either is written out or `dynamic`. */
-function overridden(base: Body, override: Body): Body {
-  const generated = ({ dynamic }: Body): [string, unknown][] => [dynamic].flat().filter(isBody).flatMap(Object.entries);
-  const replaced = [...Object.keys(override), ...generated(override).map(([type]) => type)];
-  const isKept = ([name]: [string, unknown]): boolean => !replaced.includes(name);
-  const dynamic = [...generated(base).filter(isKept), ...generated(override)];
-  return {
-    ...Object.fromEntries(Object.entries(base).filter(isKept)),
-    ...override,
-    dynamic: dynamic.map(([type, blocks]) => ({ [type]: blocks })),
-  };
-}
-
-function inside(parents: readonly Block[], type: string, labelCount: number): Block[] {
-  return parents.flatMap((parent) => blocksIn(parent, type, labelCount));
-}
-
-function merged(versions: Versions): Block {
-  return { ...versions[0], body: mergedBody(versions) };
-}
-
-function mergedBody(blocks: readonly Block[]): Body {
-  return Object.fromEntries(blocks.flatMap(({ body }) => Object.entries(body)));
+function overridden(base: Block, override: Block): Block {
+  const { attributes, blocks } = only(base, (name) => !sets(override, name));
+  return { ...base, attributes: [...attributes, ...override.attributes], blocks: [...blocks, ...override.blocks] };
 }

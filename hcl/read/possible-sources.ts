@@ -1,45 +1,45 @@
-import { stringsIn } from "./blocks.js";
+import type { Block, Piece } from "../tree/block.js";
+import { labelIn, only } from "../tree/block.js";
 import type { ModuleTree } from "./module.js";
-import { type Link, sourcesOf } from "./references.js";
-import { traversalsIn } from "./traversals.js";
+import { addressIn, repetitionOf } from "./module.js";
+import type { Link } from "./references.js";
+import { referencesOf, referentOf, sourcesOf } from "./references.js";
 
 // All that each thing in a module might wait for. `PREFIX*` stands for what its call and its providers wait for, and
 // `PREFIXoutput.*` for everything in it.
 
 export function possibleLinks({ module, prefix, children }: ModuleTree): Link[] {
-  const mentioned = (json: unknown): string[] => {
-    const spelled = traversalsIn(json).map(({ names }) => names.join("."));
-    return sourcesOf([json, spelled], prefix);
+  const link = (address: string, part: Piece, blocks: readonly Block[] = []): Link => {
+    const awaited = referencesOf(blocks.map((block) => only(block, (name) => name === "depends_on")));
+    const modules = awaited.flatMap(({ names }) =>
+      names[0] === "module" ? prefix + referentOf(names.slice(0, 2)) : [],
+    );
+    return [address, [...sourcesOf(part, prefix), ...modules, `${prefix}*`]];
   };
-  const link = (address: string, json: unknown): Link => [address, [...mentioned(json), `${prefix}*`]];
-  const awaitedModules = (bodies: readonly { readonly depends_on?: unknown }[]): string[] =>
-    stringsIn(bodies.map(({ depends_on }) => depends_on)).flatMap((text) => /module\.[^.[}]+/.exec(text) ?? []);
   const own = [
-    ...module.resources.map(({ address, versions }) => link(prefix + address, [versions, awaitedModules(versions)])),
-    ...module.transients.map(({ address, body }) => link(prefix + address, [body, awaitedModules([body])])),
-    ...Object.entries(module.locals).map(([name, json]) => link(`${prefix}local.${name}`, json)),
-    ...module.variables.map(({ labels, body }) => link(`${prefix}var.${labels[0]}`, body.validation)),
-    ...module.outputs.map(({ labels, body }) => link(`${prefix}output.${labels[0]}`, [body, awaitedModules([body])])),
+    ...module.resources.map(({ address, versions }) => link(prefix + address, versions, versions)),
+    ...[...module.transients, ...module.outputs].map((block) => link(prefix + addressIn(block), block, [block])),
+    ...Object.entries(module.locals).map(([name, value]) => link(`${prefix}local.${name}`, value)),
+    ...module.variables.map((block) => link(`${prefix}var.${labelIn(block)}`, block.blocks)),
   ];
-  const steering = module.steering.map(({ body }) => body);
   return [
     ...own,
-    [`${prefix}*`, mentioned(steering)],
+    [`${prefix}*`, sourcesOf(module.steering, prefix)],
     [
       `${prefix}output.*`,
       [`${prefix}*`, ...own.map(([address]) => address), ...children.map(({ tree }) => `${tree.prefix}output.*`)],
     ],
-    ...children.flatMap(({ call: { body }, tree }) => {
-      const { count, for_each, depends_on, lifecycle } = body;
-      const isRepeated = count !== undefined || for_each !== undefined || lifecycle !== undefined;
-      return [
-        ...Object.entries(body).map(([name, json]) => link(`${tree.prefix}var.${name}`, json)),
-        link(`${tree.prefix}*`, [count, for_each, depends_on, lifecycle, awaitedModules([body])]),
-        // To pick an output of one instance is to refer to the module as a whole.
-        ...(isRepeated ? tree.module.outputs : []).map(({ labels }): Link => {
-          return [`${tree.prefix}output.${labels[0]}`, [`${tree.prefix}output.*`]];
-        }),
-      ];
-    }),
+    ...children.flatMap(({ call, tree }) => [
+      ...call.attributes.map(({ name, value }) => link(`${tree.prefix}var.${name}`, value)),
+      link(
+        `${tree.prefix}*`,
+        only(call, (name) => ["count", "for_each", "depends_on", "lifecycle"].includes(name)),
+        [call],
+      ),
+      // To pick an output of one instance is to refer to the module as a whole.
+      ...(repetitionOf(call) ? tree.module.outputs : []).map(
+        (output): Link => [tree.prefix + addressIn(output), [`${tree.prefix}output.*`]],
+      ),
+    ]),
   ];
 }

@@ -1,68 +1,68 @@
-import { groupBy } from "../../support/records.js";
-import { stringsIn } from "./blocks.js";
-import type { ModuleTree, Resource } from "./module.js";
+import { weaklyMemoized } from "../../support/records.js";
+import type { Block, Piece } from "../tree/block.js";
+import { labelIn, settingOf } from "../tree/block.js";
+import type { Expr, ExprOf } from "../tree/expr.js";
+import { itemsOf, operandsOf } from "../tree/expr.js";
+import { unquoted } from "../tree/parse.js";
 
-// What refers to what. Expressions are searched as text, so this may see a reference where there is none.
-
-const REFERENCE = /[\p{L}_][\p{L}\p{N}_-]*(\.[\p{L}_][\p{L}\p{N}_-]*)*/gu;
-
-/** Something with a name that expressions can refer to. */
-export interface Named {
-  readonly address: string;
-  readonly expressions: readonly string[];
-  /** The addresses that it takes values from. */
-  readonly sources: readonly string[];
+/** A reference in an expression, such as `module.net[*].id`. */
+export interface Reference {
+  /** The names up to the first index. A splat is no index. */
+  readonly names: readonly string[];
+  /** What follows them. */
+  readonly index?: "literal" | "computed";
+  readonly expr: ExprOf<"reference">;
 }
 
-/** An address, and some of those that it waits for. */
-export type Link = readonly [address: string, sources: readonly string[]];
+/** These hold references, which JSON and legacy code write as strings. */
+const BARE_REFERENCES = ["depends_on", "replace_triggered_by"];
 
-/** `partOf` gives the part of a resource whose references count. */
-export function namedIn({ module, prefix, children }: ModuleTree, partOf: (resource: Resource) => unknown): Named[] {
-  const named = (address: string, json: unknown, more: readonly string[] = []): Named => ({
-    address,
-    expressions: stringsIn(json),
-    sources: [...sourcesOf(json, prefix), ...more, `${prefix}*`],
-  });
-  return [
-    ...module.resources.map((resource) => named(prefix + resource.address, partOf(resource))),
-    ...Object.entries(module.locals).map(([name, json]) => named(`${prefix}local.${name}`, json)),
-    ...module.outputs.map(({ labels, body }) => named(`${prefix}output.${labels[0]}`, body.value)),
-    ...children.flatMap(({ call, tree }) => [
-      ...Object.entries(call.body).map(([name, json]) => named(`${tree.prefix}var.${name}`, json)),
-      // Everything in a module depends on which instances of the module there are.
-      named(`${tree.prefix}*`, [call.body.count, call.body.for_each]),
-      named(
-        `${tree.prefix}output.*`,
-        [],
-        tree.module.outputs.map(({ labels }) => `${tree.prefix}output.${labels[0]}`),
-      ),
-    ]),
-  ];
+/** The references in a part. Names that a `for` or a `dynamic` block gives a meaning of its own are left out. */
+export function referencesOf(part: Piece): readonly Reference[] {
+  if (!part) return [];
+  return "kind" in part || "attributes" in part ? freeIn(part) : part.flatMap(referencesOf);
+}
+
+const freeIn = weaklyMemoized((part: Block | Expr): readonly Reference[] => {
+  const without = (bound: readonly unknown[], inside: Piece): Reference[] =>
+    referencesOf(inside).filter(({ names }) => !bound.includes(names[0]));
+  if ("attributes" in part) {
+    const values = part.attributes.map(({ name, value }) =>
+      BARE_REFERENCES.includes(name) ? itemsOf(value).map(unquoted) : value,
+    );
+    if (part.type !== "dynamic") return referencesOf([values, part.blocks]);
+    const forEach = settingOf(part, "for_each");
+    return [
+      ...referencesOf(forEach),
+      ...without([iteratorOf(part)], [values.filter((one) => one !== forEach), part.blocks]),
+    ];
+  }
+  if (part.kind === "for")
+    return [...referencesOf(part.collection), ...without(part.symbols, [part.key, part.result, part.filter])];
+  return [...(part.kind === "reference" ? [referenceOf(part)] : []), ...referencesOf(operandsOf(part))];
+});
+
+export function iteratorOf(dynamic: Block): string {
+  return unquoted(settingOf(dynamic, "iterator"))?.text ?? labelIn(dynamic);
+}
+
+export function referenceOf(expr: ExprOf<"reference">): Reference {
+  const index = expr.steps.find((step) => step.kind === "index");
+  const steps = index ? expr.steps.slice(0, expr.steps.indexOf(index)) : expr.steps;
+  const names = [expr.root, ...steps.flatMap((step) => (step.kind === "attribute" ? step.name : []))];
+  return { names, index: index && ("value" in index.key ? "literal" : "computed"), expr };
 }
 
 /** The addresses that a part of the module with this prefix refers to. */
-export function sourcesOf(json: unknown, prefix: string): string[] {
-  return stringsIn(json).flatMap((text) => (text.match(REFERENCE) ?? []).map((name) => prefix + referent(name)));
+export function sourcesOf(part: Piece, prefix: string): string[] {
+  return referencesOf(part).map(({ names }) => prefix + referentOf(names));
 }
 
-const INDEXES: WeakMap<readonly Named[], Map<string, Named[]>> = new WeakMap();
-
-/** These addresses, and all that they take values from at any remove. */
-export function sourcesBehind(addresses: readonly string[], named: readonly Named[]): string[] {
-  const byAddress = INDEXES.get(named) ?? groupBy(named, ({ address }) => address);
-  INDEXES.set(named, byAddress);
-  const reached = new Set(addresses);
-  // Iterating over a set also visits what is added on the way.
-  for (const address of reached) {
-    for (const source of byAddress.get(address)?.flatMap(({ sources }) => sources) ?? []) reached.add(source);
-  }
-  return [...reached];
-}
-
-function referent(reference: string): string {
-  const names = reference.split(".");
+export function referentOf(names: readonly string[]): string {
   if (names[0] === "module") return `module.${names[1]}.output.${names[2] ?? "*"}`;
   if (names[0] === "resource") return names.slice(1, 3).join(".");
   return names.slice(0, ["data", "ephemeral", "action"].includes(names[0] ?? "") ? 3 : 2).join(".");
 }
+
+/** An address, and some of those that it waits for. */
+export type Link = readonly [address: string, sources: readonly string[]];

@@ -1,6 +1,11 @@
-import { type Dictionary, lookup } from "../../support/records.js";
-import { type Block, blocksIn, isBody, stringsIn, unwrapped } from "./blocks.js";
+import { lookup } from "../../support/records.js";
+import { type Block, blocksIn, callsTo, labelIn, settingOf } from "../tree/block.js";
+import type { Expr } from "../tree/expr.js";
+import { entriesOf, itemsOf, stringIn } from "../tree/expr.js";
+import { unquoted } from "../tree/parse.js";
 import type { Module } from "./module.js";
+import { addressIn } from "./module.js";
+import { referencesOf } from "./references.js";
 
 /** A provider as one module names it. */
 export interface Requirement {
@@ -18,44 +23,36 @@ export interface Requirement {
 export const BUILT_IN = "builtin/terraform";
 
 /** The providers that a module declares or uses. */
-export function requirementsOf(module: Module, files: readonly Block[]): Requirement[] {
-  const blocks = (type: string, labelCount: number): Block[] =>
-    files.flatMap((file) => blocksIn(file, type, labelCount));
-  const providerOf = (type: string, body: Dictionary<unknown>): string =>
-    (typeof body.provider === "string" ? unwrapped(body.provider).split(".") : type.split("_"))[0] ?? "";
-  const called = (text: string): string[] => [...text.matchAll(/\bprovider::([\w-]+)::/g)].map(([, name = ""]) => name);
+export function requirementsOf({ files, resources, transients, calls, requiredProviders }: Module): Requirement[] {
+  const rootOf = (provider: Expr | undefined): string | undefined => referencesOf(unquoted(provider))[0]?.names[0];
+  const use = (name: string | undefined, { file }: Block, user: string): [string, string] => [
+    name ?? "",
+    `${file.path}: ${user}`,
+  ];
   const uses = [
-    ...module.resources.map(({ path, type, address, body }) => ({
-      name: providerOf(type.replace(/^data\./, ""), body),
-      user: `${path}: ${address}`,
-    })),
-    ...[...blocks("ephemeral", 2), ...blocks("action", 2)].map(({ path, labels, body }) => ({
-      name: providerOf(labels[0] ?? "", body),
-      user: `${path}: ${labels.join(".")}`,
-    })),
-    ...blocks("provider", 1).map(({ path, labels: [name = ""] }) => ({ name, user: `${path}: provider "${name}"` })),
-    ...module.calls.flatMap(({ path, labels, body }) =>
-      Object.values(isBody(body.providers) ? body.providers : {}).map((provider) => ({
-        name: providerOf("", { provider }),
-        user: `${path}: module "${labels[0]}"`,
-      })),
+    ...[...resources.map(({ block }) => block), ...transients.filter(({ type }) => type !== "check")].map((block) =>
+      use(rootOf(settingOf(block, "provider")) ?? labelIn(block).split("_")[0], block, addressIn(block)),
     ),
-    ...files.flatMap(({ path, body }) =>
-      stringsIn(body)
-        .flatMap(called)
-        .map((name) => ({ name, user: `${path}: a function` })),
+    ...blocksIn(files, "provider").map((block) => use(labelIn(block), block, `provider "${labelIn(block)}"`)),
+    ...calls.flatMap((call) => {
+      const passed = settingOf(call, "providers");
+      return (passed?.kind === "object" ? passed.entries : []).map(([, provider]) =>
+        use(rootOf(provider), call, `module "${labelIn(call)}"`),
+      );
+    }),
+    ...files.flatMap((file) =>
+      callsTo(/^provider::/, file).map(({ name }) => use(name.split("::")[1], file, "a function")),
     ),
   ];
-  const names = new Set([...uses.map(({ name }) => name), ...Object.keys(module.requiredProviders)]);
-  return [...names].map((name) => {
-    const entry = lookup(module.requiredProviders, name);
-    const { source = name === "terraform" ? BUILT_IN : name, configuration_aliases } = isBody(entry) ? entry : {};
+  return [...new Set([...uses.map(([name]) => name), ...Object.keys(requiredProviders)])].map((name) => {
+    const { source, configuration_aliases: aliases } = entriesOf(lookup(requiredProviders, name));
+    const address = stringIn(source) ?? (name === "terraform" ? BUILT_IN : name);
     return {
       name,
-      source: ["hashicorp", ...String(source).toLowerCase().split("/")].slice(-2).join("/"),
-      isDeclared: isBody(entry) && entry.source !== undefined,
-      aliases: stringsIn(configuration_aliases).map(unwrapped),
-      user: uses.find((use) => use.name === name)?.user,
+      source: ["hashicorp", ...address.toLowerCase().split("/")].slice(-2).join("/"),
+      isDeclared: source !== undefined,
+      aliases: itemsOf(aliases).map((alias) => stringIn(alias) ?? alias.text),
+      user: uses.find(([used]) => used === name)?.[1],
     };
   });
 }

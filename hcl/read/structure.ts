@@ -4,8 +4,10 @@ import { withoutKeys } from "../../model/trace/trace.js";
 import { overlap } from "../../model/values/path.js";
 import { type Edges, reachable } from "../../support/graph.js";
 import { groupBy } from "../../support/records.js";
-import { blocksIn, unwrapped } from "./blocks.js";
-import { type ModuleTree, type Resource, treesIn } from "./module.js";
+import { blocksIn, settingOf } from "../tree/block.js";
+import { truthOf } from "../tree/expr.js";
+import { unquoted } from "../tree/parse.js";
+import { type ModuleTree, type Resource, resourcesIn, treesIn } from "./module.js";
 import { possibleLinks } from "./possible-sources.js";
 import type { Link } from "./references.js";
 import { sureLinks, sureSourcesOf } from "./sure-sources.js";
@@ -13,15 +15,13 @@ import { sureLinks, sureSourcesOf } from "./sure-sources.js";
 /** How the resources and data sources of a hand-written configuration stand to each other. */
 export function structureOf(root: ModuleTree, product: Release["product"]): Structure {
   const trees = treesIn(root);
-  const declared = trees.flatMap(({ module, prefix }) =>
-    module.resources.map((resource) => ({ resource, prefix, address: prefix + resource.address })),
-  );
-  const those = (has: (resource: Resource) => boolean): string[] =>
-    declared.filter(({ resource }) => has(resource)).map(({ address }) => address);
+  const declared = resourcesIn(root);
+  const those = (has: (resource: Resource) => boolean): string[] => declared.filter(has).map(({ address }) => address);
   const isData = ({ type }: Resource): boolean => type.startsWith("data.");
   const [all, managed] = [new Set(those(() => true)), new Set(those((one) => !isData(one)))];
   const sure = trees.flatMap(sureLinks);
-  const readsAfter = declared.map(({ resource, prefix, address }) => {
+  const readsAfter = declared.map((resource) => {
+    const { prefix, address } = resource;
     const named = isData(resource) && !resource.isInCheck ? sureSourcesOf(resource, prefix) : [];
     return [address, [...new Set(named)].filter((source) => managed.has(source))];
   });
@@ -30,7 +30,9 @@ export function structureOf(root: ModuleTree, product: Release["product"]): Stru
     possibleDependencies: between(all, trees.flatMap(possibleLinks)),
     readsAfter: Object.fromEntries(readsAfter),
     createdFirst: those(({ lifecycle }) => truthOf(lifecycle.create_before_destroy) === true),
-    possiblyCreatedFirst: those(({ lifecycle }) => truthOf(lifecycle.create_before_destroy ?? false) === undefined),
+    possiblyCreatedFirst: those(
+      ({ lifecycle }) => "create_before_destroy" in lifecycle && truthOf(lifecycle.create_before_destroy) === undefined,
+    ),
     protected: those(({ lifecycle }) => truthOf(lifecycle.prevent_destroy) === true),
     kept: those(({ lifecycle }) => truthOf(lifecycle.destroy) === false),
     ...removedIn(trees, product),
@@ -57,19 +59,17 @@ function removedIn(
   product: Release["product"],
 ): Pick<Structure, "forgotten" | "discarded"> {
   const removals = trees.flatMap(({ module, prefix }) =>
-    module.removals.map((block) => ({
-      address: prefix + withoutKeys(unwrapped(String(block.body.from))),
-      forgets: truthOf(blocksIn(block, "lifecycle", 0)[0]?.body.destroy ?? product !== "tofu") === false,
-    })),
+    module.removals.map((block) => {
+      const destroy = settingOf(blocksIn(block, "lifecycle")[0], "destroy");
+      return {
+        address: prefix + withoutKeys(unquoted(settingOf(block, "from"))?.text ?? ""),
+        forgets: destroy ? truthOf(destroy) === false : product === "tofu",
+      };
+    }),
   );
   const discarded = removals.filter(({ forgets }) => !forgets).map(({ address }) => address);
   const forgotten = removals
     .map(({ address }) => address)
     .filter((address) => !discarded.some((other) => overlap(address.split("."), other.split("."))));
   return { forgotten, discarded };
-}
-
-/** `undefined` for what is not a literal. */
-function truthOf(json: unknown): boolean | undefined {
-  return json === true || json === "true" ? true : json === false || json === "false" ? false : undefined;
 }

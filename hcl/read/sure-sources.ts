@@ -1,8 +1,9 @@
-import { without } from "../../support/records.js";
-import { type Body, stringsIn, unwrapped } from "./blocks.js";
+import type { Block, Piece } from "../tree/block.js";
+import { only, settingOf } from "../tree/block.js";
 import type { ModuleTree, Resource } from "./module.js";
-import type { Link } from "./references.js";
-import { type Traversal, traversalsIn } from "./traversals.js";
+import { addressIn } from "./module.js";
+import type { Link, Reference } from "./references.js";
+import { referencesOf } from "./references.js";
 
 // What the documentation says that each thing in a module waits for. Whatever is in doubt is left out.
 // Beside addresses there are `PREFIX*` for what a module's call waits for, and `PREFIXall` for all its resources.
@@ -13,13 +14,16 @@ const DOUBTFUL_ARGUMENTS = ["lifecycle", "provisioner", "connection", "provider"
 export function sureLinks({ module, prefix, children }: ModuleTree): Link[] {
   // A data source in a `check` block is read again at the very end, and nothing waits for it.
   const resources = module.resources.filter(({ isInCheck }) => !isInCheck);
-  const outputs = module.outputs.map(({ labels, body }): Link => {
-    return [`${prefix}output.${labels[0]}`, [...valueSources(body.value, prefix), ...awaited(body, prefix)]];
-  });
+  const outputs = module.outputs.map(
+    (block): Link => [
+      prefix + addressIn(block),
+      [...valueSources(settingOf(block, "value"), prefix), ...awaited(block, prefix)],
+    ],
+  );
   return [
     ...resources.map((one): Link => [prefix + one.address, [...sureSourcesOf(one, prefix), `${prefix}*`]]),
     ...Object.entries(module.locals).map(
-      ([name, json]): Link => [`${prefix}local.${name}`, valueSources(json, prefix)],
+      ([name, value]): Link => [`${prefix}local.${name}`, valueSources(value, prefix)],
     ),
     ...outputs,
     [`${prefix}output.*`, outputs.map(([address]) => address)],
@@ -27,38 +31,45 @@ export function sureLinks({ module, prefix, children }: ModuleTree): Link[] {
       `${prefix}all`,
       [...resources.map(({ address }) => prefix + address), ...children.map(({ tree }) => `${tree.prefix}all`)],
     ],
-    ...children.flatMap(({ call: { body }, tree }): Link[] => [
+    ...children.flatMap(({ call, tree }): Link[] => [
       ...tree.module.variables.map(({ labels: [name = ""] }): Link => {
-        return [`${tree.prefix}var.${name}`, valueSources(body[name], prefix)];
+        return [`${tree.prefix}var.${name}`, valueSources(settingOf(call, name), prefix)];
       }),
       [
         `${tree.prefix}*`,
-        [...valueSources([body.count, body.for_each], prefix), ...awaited(body, prefix), `${prefix}*`],
+        [
+          ...valueSources([settingOf(call, "count"), settingOf(call, "for_each")], prefix),
+          ...awaited(call, prefix),
+          `${prefix}*`,
+        ],
       ],
     ]),
   ];
 }
 
 /** What a resource's own block names. */
-export function sureSourcesOf({ body }: Resource, prefix: string): string[] {
+export function sureSourcesOf({ block }: Resource, prefix: string): string[] {
   return [
-    ...valueSources([...DOUBTFUL_ARGUMENTS, "depends_on"].reduce(without, body), prefix),
-    ...awaited(body, prefix),
+    ...valueSources(
+      only(block, (name) => name !== "depends_on" && !DOUBTFUL_ARGUMENTS.includes(name)),
+      prefix,
+    ),
+    ...awaited(block, prefix),
   ];
 }
 
-function valueSources(json: unknown, prefix: string): string[] {
-  return traversalsIn(json).flatMap((traversal) => referent(traversal, prefix, "output.*"));
+function valueSources(part: Piece, prefix: string): string[] {
+  return referencesOf(part).flatMap((reference) => referent(reference, prefix, "output.*"));
 }
 
-/** `depends_on` has bare references in JSON, and quoted ones in legacy code. */
-function awaited({ depends_on }: Body, prefix: string): string[] {
-  const expressions = stringsIn(depends_on).map((text) => `\${${unwrapped(text)}}`);
-  return traversalsIn(expressions).flatMap((traversal) => referent(traversal, prefix, "all"));
+function awaited(block: Block, prefix: string): string[] {
+  return referencesOf(only(block, (name) => name === "depends_on")).flatMap((reference) =>
+    referent(reference, prefix, "all"),
+  );
 }
 
 /** `whole` is what a module's bare name stands for. A reference to one instance has no sure referent. */
-function referent({ names, index }: Traversal, prefix: string, whole: string): string[] {
+function referent({ names, index }: Reference, prefix: string, whole: string): string[] {
   const [root, name, output] = names;
   if (root === "module") {
     if (output) return [`${prefix}module.${name}.output.${output}`];

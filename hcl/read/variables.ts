@@ -1,21 +1,24 @@
-import { getExpressionAst } from "@cdktn/hcl2json";
+import type { Expression } from "../../model/scenario/expression.js";
 import type { Constraint } from "../../model/values/constraint.js";
 import type { Field, ObjectType, Type } from "../../model/values/type.js";
 import { InputError } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
-import { type Block, unwrapped } from "./blocks.js";
-import type { Ast } from "./literal.js";
+import { lookup, mapValues } from "../../support/records.js";
+import type { Block } from "../tree/block.js";
+import { labelIn, sets, settingOf, settingsOf } from "../tree/block.js";
+import type { Expr } from "../tree/expr.js";
+import { argumentsOf, dataOf, entriesOf, itemsOf, truthOf } from "../tree/expr.js";
+import { unquoted } from "../tree/parse.js";
 import { readValidations } from "./validations.js";
 
 export interface Variables {
   /** A field for each variable. One without a default is required. */
   readonly type: ObjectType;
-  /** As JSON. */
-  readonly defaults: Dictionary<unknown>;
+  readonly defaults: Dictionary<Expression>;
   readonly constraints: Dictionary<Constraint>;
 }
 
-const KEYWORDS: Partial<Record<string, Type>> = {
+const KEYWORDS: Dictionary<Type> = {
   string: "string",
   number: "number",
   bool: "bool",
@@ -25,53 +28,43 @@ const KEYWORDS: Partial<Record<string, Type>> = {
   map: { kind: "map", element: "string" },
 };
 
-export async function readVariables(blocks: readonly Block[]): Promise<Variables> {
-  const fields: [string, Field][] = [];
-  for (const { path, labels, body } of blocks) {
-    const [name = ""] = labels;
-    const written = unwrapped(String(body.type ?? "any"));
-    const type = await readType(written).catch(() => {
-      throw new InputError(`${path}: the type of variable "${name}" can't be read: ${written}`);
-    });
-    const isSensitive = body.sensitive === true || body.ephemeral === true;
-    fields.push([
-      name,
-      { type, presence: "default" in body ? undefined : "required", sensitive: isSensitive || undefined },
-    ]);
-  }
-  const defaults = blocks.filter(({ body }) => "default" in body).map(({ labels, body }) => [labels[0], body.default]);
-  const constraints = await Promise.all(blocks.map(async (block) => [block.labels[0], await readValidations(block)]));
+export function readVariables(blocks: readonly Block[]): Variables {
+  const byName: Dictionary<Block> = Object.fromEntries(blocks.map((block) => [labelIn(block), block]));
+  const fields = mapValues(byName, (block, name): Field => {
+    const { type, sensitive, ephemeral } = settingsOf(block);
+    const fail = (): never => {
+      throw new InputError(`${block.file.path}: the type of variable "${name}" can't be read: ${type?.text}`);
+    };
+    return {
+      type: type ? readType(unquoted(type), fail) : "dynamic",
+      presence: sets(block, "default") ? undefined : "required",
+      sensitive: truthOf(sensitive) || truthOf(ephemeral) || undefined,
+    };
+  });
   return {
-    type: { kind: "object", fields: Object.fromEntries(fields) },
-    defaults: Object.fromEntries(defaults),
-    constraints: Object.fromEntries(constraints),
+    type: { kind: "object", fields },
+    defaults: mapValues(byName, (block) => dataOf(settingOf(block, "default"))),
+    constraints: mapValues(byName, readValidations),
   };
 }
 
-async function readType(text: string): Promise<Type> {
-  return typeOf(await parse(text));
+/** A variable's type as it is written. */
+export function typeTextOf(variable: Block): string {
+  return unquoted(settingOf(variable, "type"))?.text ?? "any";
 }
 
-async function typeOf(ast: Ast | undefined): Promise<Type> {
-  const keyword = ast?.type === "scopeTraversal" ? KEYWORDS[ast.meta.value] : undefined;
-  if (keyword) return keyword;
-  const [inner] = ast?.children ?? [];
-  const kind = ast?.type === "function" ? ast.meta.name : undefined;
-  if (kind === "list" || kind === "set" || kind === "map") return { kind, element: await typeOf(inner) };
-  if (kind === "tuple" && inner) return { kind, elements: await Promise.all(inner.children.map(typeOf)) };
-  if (kind !== "object" || inner?.type !== "object") throw new Error("not a type");
-  const fields: [string, Field][] = [];
-  for (const [key, text] of Object.entries(inner.meta.items)) {
-    const item = await parse(text);
-    const isOptional = item.type === "function" && item.meta.name === "optional";
-    const type = await typeOf(isOptional ? item.children[0] : item);
-    fields.push([key.replace(/^"|"$/g, ""), isOptional ? { type } : { type, presence: "required" }]);
-  }
-  return { kind, fields: Object.fromEntries(fields) };
-}
-
-async function parse(text: string): Promise<Ast> {
-  const ast = await getExpressionAst("type", text);
-  if (!ast) throw new Error("not an expression");
-  return ast;
+function readType(expr: Expr | undefined, fail: () => never): Type {
+  if (expr?.kind !== "call") return lookup(KEYWORDS, expr?.text ?? "") ?? fail();
+  const {
+    name: kind,
+    args: [inner],
+  } = expr;
+  if (kind === "list" || kind === "set" || kind === "map") return { kind, element: readType(inner, fail) };
+  if (kind === "tuple") return { kind, elements: itemsOf(inner).map((item) => readType(item, fail)) };
+  if (kind !== "object" || inner?.kind !== "object") return fail();
+  const fields = mapValues(entriesOf(inner), (item): Field => {
+    const [optional] = argumentsOf(item, "optional");
+    return optional ? { type: readType(optional, fail) } : { type: readType(item, fail), presence: "required" };
+  });
+  return { kind, fields };
 }

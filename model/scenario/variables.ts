@@ -34,3 +34,24 @@ export function partsWithPaths(expression: Expression, path: Path = []): Part[] 
 export function variablesSet({ steps }: Scenario): string[] {
   return uniqueBy(steps.flatMap((step) => Object.keys(variablesOf(step))));
 }
+
+/** As JSON, with references and unique names as a hints file writes them. */
+export function jsonOf(expression: Expression): unknown {
+  const children = childExpressions(expression).map(([key, child]) => [key, jsonOf(child)] as const);
+  switch (expression.kind) {
+    case "mapping":
+      return Object.fromEntries(children);
+    case "sequence":
+      return children.map(([, child]) => child);
+    case "reference":
+      return { reference: `${expression.resource}.${expression.attribute}` };
+    case "string":
+      return expression.unique ? { unique: expression.value } : expression.value;
+    case "number":
+      return Number(expression.value);
+    case "bool":
+      return expression.value;
+    default:
+      return null;
+  }
+}

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Source } from "../../hcl/read/blocks.js";
+import type { Source } from "../../hcl/tree/block.js";
 import { isAtLeast, type Release } from "../../model/release.js";
 import { InputError } from "../../support/errors.js";
 import { type FileKind, readText } from "../../support/text-file.js";

@@ -4,8 +4,8 @@ import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-cas
 import { isOffline, type Provider } from "../../engine/install/providers.js";
 import { BUILT_IN_SCHEMAS, schemasOf } from "../../engine/process/provider-schemas.js";
 import type { Workspace } from "../../engine/process/workspace.js";
-import type { Block } from "../../hcl/read/blocks.js";
 import type { Resource } from "../../hcl/read/module.js";
+import type { Block } from "../../hcl/tree/block.js";
 import type { Schema } from "../../model/values/schema.js";
 import { readSchemas } from "../../provider/schema-json.js";
 import { InputError } from "../../support/errors.js";
@@ -64,11 +64,10 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
     throw new InputError("--simulate touches nothing real, and does not go with --allow-real");
   const directories = stepDirectories(dir);
   const finder = new FolderProviders(options.providers ?? [], directories);
-  const read: FolderStep[] = [];
+
   // Providers keep files in the working directory, so all the steps take turns in one, beside their own folders.
   const shared = directories.length > 1 ? join(realpathSync(dir), "planfuzz-step") : undefined;
-  for (const directory of directories)
-    read.push(await readStep(directory, workspace.engine.release, finder, options, shared));
+  const read = directories.map((directory) => readStep(directory, workspace.engine.release, finder, options, shared));
   finder.requireAll();
   const stepFolders = directories.filter((directory) => directory !== dir);
   refuseStrayStepFiles([dir, ...read.flatMap(({ folders }) => folders)], stepFolders);
@@ -80,11 +79,9 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   }
 
   const declared = read.flatMap(({ variables }) => variables.map(({ labels }) => labels[0] ?? ""));
-  const varFiles = await readVarFiles(options.varFiles ?? [], options.isEarlier ? undefined : declared);
-  const planned = await Promise.all(
-    read.map(({ step }, at) =>
-      stepFolders[at] ? withStepFile(step, stepFolders[at], workspace.engine.release) : step,
-    ),
+  const varFiles = readVarFiles(options.varFiles ?? [], options.isEarlier ? undefined : declared);
+  const planned = read.map(({ step }, at) =>
+    stepFolders[at] ? withStepFile(step, stepFolders[at], workspace.engine.release) : step,
   );
   const steps = planned.map((step) =>
     varFiles.reduce((sofar, { name, text }) => withVariables(sofar, name, text), step),
@@ -110,7 +107,7 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   };
   for (const provider of providers)
     schemas = { ...(await schemasOf(provider, workspace, options.signal)).schemas, ...schemas };
-  const own = await Promise.all(read.map(({ step }) => ownVarFiles(step)));
+  const own = read.map(({ step }) => ownVarFiles(step));
   const configuration = read.flatMap(({ step }) =>
     Object.values(step.files("")).filter((one) => typeof one === "string"),
   );
@@ -148,6 +145,6 @@ function syntheticSchemas(path: string, resources: readonly Resource[]): Diction
   if (!missing) return schemas ?? {};
   const problem = schemas ? "does not have it" : "does not exist";
   throw new InputError(
-    `${missing.path}: ${missing.address} needs a schema for ${missing.type}, and ${path} ${problem}`,
+    `${missing.block.file.path}: ${missing.address} needs a schema for ${missing.type}, and ${path} ${problem}`,
   );
 }

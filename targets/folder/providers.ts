@@ -1,7 +1,7 @@
-import { fetchedProvider, nameOf, type Provider, providerFor } from "../../engine/install/providers.js";
-import type { Body } from "../../hcl/read/blocks.js";
+import { nameOf, type Provider, providerFor } from "../../engine/install/providers.js";
 import { BUILT_IN, type Requirement } from "../../hcl/read/requirements.js";
 import { InputError } from "../../support/errors.js";
+import { fetchedProvider } from "./fetched.js";
 
 const SYNTHETIC = /^planfuzz5?$/;
 
@@ -18,7 +18,7 @@ export class FolderProviders {
   ) {}
 
   /** A module's `required_providers`, with no version and no host, pointed at the providers that are here. */
-  settingsFor(requirements: readonly Requirement[]): Body {
+  settingsFor(requirements: readonly Requirement[]): object {
     const entries = requirements.flatMap((requirement) => {
       const { name, aliases } = requirement;
       const source = this.sourceFor(requirement);

@@ -5,8 +5,12 @@ import { cacheFolder } from "../../engine/install/cache.js";
 import type { Provider } from "../../engine/install/providers.js";
 import { BUILT_IN_SCHEMAS, schemasOf } from "../../engine/process/provider-schemas.js";
 import type { Workspace } from "../../engine/process/workspace.js";
-import { type Block, type Body, blocksIn, isBody, stringsIn, unwrapped } from "../../hcl/read/blocks.js";
+import { type Block, blocksIn, callsTo, settingsOf } from "../../hcl/tree/block.js";
+import { dataOf, entriesOf } from "../../hcl/tree/expr.js";
+import { unquoted } from "../../hcl/tree/parse.js";
+import { jsonOf } from "../../model/scenario/variables.js";
 import type { Schema } from "../../model/values/schema.js";
+import { schemaKey } from "../../model/values/schema.js";
 import { childType, isComputed, kindOf, type Type } from "../../model/values/type.js";
 import { type GivenValues, SimulatedProviders } from "../../provider/simulated/providers.js";
 import { servedSchema } from "../../provider/simulated/served-schema.js";
@@ -29,24 +33,27 @@ export async function simulate(
   const isUsed = (type: string): boolean => types.includes(type) && !lookup(BUILT_IN_SCHEMAS, type);
   const schemas = mapValues(all, (schema, type) => (isUsed(type) ? servedSchema(type, schema) : undefined));
   // `run --module` warns of a test file that can't be read, when it looks for inputs.
-  const mocks = (await readEach(testFilesOf(dir), () => {})).flatMap(mocksIn);
+  const mocks = readEach(testFilesOf(dir), () => {}).flatMap(mocksIn);
   const sources = providers.map(({ product }) => product);
   return withValues(new SimulatedProviders(sources, schemas, {}), mocks);
 }
 
-/** The same with more values for computed attributes, as JSON. What is no literal of the right type is left out. */
+/** The same with more values for computed attributes. What is not of the right type is left out. */
 export function withValues(
   { sources, schemas, given }: SimulatedProviders,
-  values: readonly (readonly [type: string, attributes: Body])[],
+  values: readonly (readonly [type: string, attributes: Dictionary<unknown>])[],
 ): SimulatedProviders {
   const more: GivenValues = mapValues(schemas, ({ type }, key) => {
-    const written = Object.assign({}, ...values.filter(([other]) => other === key).map(([, body]) => body)) as Body;
+    const written: Dictionary<unknown> = Object.assign(
+      {},
+      ...values.filter(([other]) => other === key).map(([, body]) => body),
+    );
     const fitting = mapValues(type.fields, (field, name) => {
       const json = lookup(written, name);
-      const isLiteral = !stringsIn(json).some((text) => text.includes("${"));
+
       // One id for all the objects of a type would make them one in any set.
       const isShared = !key.startsWith("data.") && name === "id";
-      const isUsable = json !== undefined && isComputed(field) && isLiteral && !isShared && fits(field.type, json);
+      const isUsable = json !== undefined && isComputed(field) && !isShared && fits(field.type, json);
       return isUsable ? valueFromStored(field.type, json) : undefined;
     });
     return { ...lookup(given, key), ...fitting };
@@ -57,36 +64,31 @@ export function withValues(
 /** Refuses what only a real provider can do. */
 export function refuseUnsimulated(files: readonly Block[]): void {
   for (const file of files) {
-    const [block] = [
-      ...blocksIn(file, "ephemeral", 2),
-      ...blocksIn(file, "action", 2),
-      ...blocksIn(file, "data", 2).filter(({ labels }) => labels[0] === "terraform_remote_state"),
-    ];
-    const call = stringsIn(file.body).flatMap((text) => /\bprovider::(?!terraform:)[\w-]+::\w+(?=\()/.exec(text) ?? []);
-    const what = block?.labels.join(".") ?? call[0];
-    if (what) throw new InputError(`${file.path}: ${what} can't be simulated: only resources and data sources can`);
+    const block = file.blocks.find(
+      ({ type, labels }) => ["ephemeral", "action"].includes(type) || labels[0] === "terraform_remote_state",
+    );
+    const what = block?.labels.join(".") ?? callsTo(/^provider::(?!terraform:)/, file)[0]?.name;
+    if (what)
+      throw new InputError(`${file.file.path}: ${what} can't be simulated: only resources and data sources can`);
   }
 }
 
 export function fits(type: Type, json: unknown): boolean {
   if (json === null) return true;
   if (typeof type === "string") return typeof json === (type === "bool" ? "boolean" : type);
-  const isRightKind = ["map", "object"].includes(kindOf(type)) ? isBody(json) : Array.isArray(json);
+  const isRightKind = typeof json === "object" && ["map", "object"].includes(kindOf(type)) !== Array.isArray(json);
   return isRightKind && Object.entries(json as object).every(([key, child]) => fits(childType(type, key), child));
 }
 
 /** An override stands for every object of its target's type. */
-function mocksIn(file: Block): [string, Body][] {
-  return [file, ...blocksIn(file, "mock_provider", 1)].flatMap((owner) =>
-    ["resource", "data"].flatMap((mode) => {
-      const entry = (type: unknown, values: unknown): [string, Body][] =>
-        isBody(values) ? [[`${mode === "data" ? "data." : ""}${type}`, values]] : [];
-      return [
-        ...blocksIn(owner, `mock_${mode}`, 1).flatMap(({ labels, body }) => entry(labels[0], body.defaults)),
-        ...blocksIn(owner, `override_${mode}`, 0).flatMap(({ body }) =>
-          entry(unwrapped(String(body.target)).split(".").at(-2), body.values),
-        ),
-      ];
+function mocksIn(file: Block): [string, Dictionary<unknown>][] {
+  return [file, ...blocksIn(file, "mock_provider")].flatMap(({ blocks }) =>
+    blocks.flatMap((block): [string, Dictionary<unknown>][] => {
+      const [, mode] = /^(?:mock|override)_(resource|data)$/.exec(block.type) ?? [];
+      const { target, defaults, values } = settingsOf(block);
+      const type = block.labels[0] ?? unquoted(target)?.text.split(".").at(-2) ?? "";
+      const data = mapValues(entriesOf(defaults ?? values), (value) => dataOf(value));
+      return mode ? [[schemaKey(type, mode === "data"), mapValues(data, jsonOf)]] : [];
     }),
   );
 }

@@ -2,9 +2,10 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { join } from "node:path";
 import { z } from "zod";
 import type { PreparedStep } from "../../engine/batch/prepared-case.js";
-import { readFile } from "../../hcl/read/blocks.js";
+import { parseFile } from "../../hcl/tree/parse.js";
 import type { Release } from "../../model/release.js";
 import { InputError } from "../../support/errors.js";
+import { refuseRepeatedKeys } from "../../support/repeated-keys.js";
 import { readText } from "../../support/text-file.js";
 import { FOLDER_FILE } from "./copy.js";
 import { readPlanFlags } from "./plan-flags.js";
@@ -19,10 +20,13 @@ const stepFile = z.strictObject({
 export type StepFile = z.infer<typeof stepFile>;
 
 /** The step as the `step.json` in its folder has it planned, if there is one. Only then does it have `flags`. */
-export async function withStepFile(step: PreparedStep, folder: string, release: Release): Promise<PreparedStep> {
+export function withStepFile(step: PreparedStep, folder: string, release: Release): PreparedStep {
   const path = join(folder, STEP_FILE);
   if (!existsSync(path)) return step;
-  const parsed = stepFile.safeParse((await readFile({ path, text: readText(path, FOLDER_FILE) })).body);
+  const text = readText(path, FOLDER_FILE);
+  parseFile({ path, text }, true);
+  refuseRepeatedKeys(text, path);
+  const parsed = stepFile.safeParse(JSON.parse(text));
   if (!parsed.success) {
     const problems = parsed.error.issues.map(({ path, message }) => [...path.slice(0, 1), message].join(": "));
     throw new InputError(

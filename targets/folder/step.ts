@@ -1,16 +1,41 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { ModuleRecord, PreparedStep } from "../../engine/batch/prepared-case.js";
-import { type Block, readFile, type Source, stringsIn } from "../../hcl/read/blocks.js";
-import { ignoresIn, type Module, type ModuleTree, type Resource, readModule, treesIn } from "../../hcl/read/module.js";
-import { simulatedProviderBlocks, withoutOutwardBlocks } from "../../hcl/read/offline.js";
+import { volatilePlaces } from "../../hcl/read/flow.js";
+import {
+  filesOfTree,
+  ignoresIn,
+  type Module,
+  type ModuleTree,
+  type Resource,
+  readModule,
+  resourcesIn,
+  treesIn,
+} from "../../hcl/read/module.js";
+import {
+  simulatedProviderBlocks,
+  withoutOutwardBlocks,
+  withoutSafeguards,
+  withoutSettings,
+} from "../../hcl/read/offline.js";
 import { providerBlocksFor, type Requirement, requirementsOf } from "../../hcl/read/requirements.js";
 import { declaredSecrets } from "../../hcl/read/secrets.js";
-import { withoutSettings } from "../../hcl/read/settings.js";
-import { steeringVariables } from "../../hcl/read/steering.js";
+import { staticPath } from "../../hcl/read/static-path.js";
+import { FILE_FUNCTIONS, steeringVariables } from "../../hcl/read/steering.js";
 import { structureOf } from "../../hcl/read/structure.js";
-import { volatilePlaces } from "../../hcl/read/volatile.js";
 import { paragraphs } from "../../hcl/syntax.js";
+import {
+  type Block,
+  callsTo,
+  everyExprIn,
+  labelIn,
+  type Source,
+  sets,
+  settingOf,
+  stringsIn,
+} from "../../hcl/tree/block.js";
+import { edited } from "../../hcl/tree/edit.js";
+import { parseFile } from "../../hcl/tree/parse.js";
 import { type Release, releaseName } from "../../model/release.js";
 import { InputError } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
@@ -25,9 +50,7 @@ const MAX_MODULE_CALLS = 1000;
 export const REQUIREMENTS_FILE = "planfuzz.providers.tf.json";
 /** The provider configurations that a module expects from its caller. */
 export const ALIASES_FILE = "planfuzz.aliases.tf.json";
-const READS_FILES = /\b(file\w*|templatefile)\s*\(|^(provisioner|local_(sensitive_)?file|archive_file)$/;
-/** A path that leaves its directory, as far as it is literal. */
-const OUTWARD_PATH = /(?:^|"|\$\{path\.(module|root|cwd)\}\/)(\.\.\/[^"$*\n]*(?="|$)|\.\.\/(?:[^"$*\n]*\/)?)/g;
+const READS_FILES = /^(local_(sensitive_)?file|archive_file)$/;
 
 export interface FolderStep {
   readonly step: PreparedStep;
@@ -51,8 +74,6 @@ export interface FolderStep {
 
 interface Loaded {
   readonly place: Place;
-  readonly sources: readonly Source[];
-  readonly files: readonly Block[];
   readonly module: Module;
 }
 
@@ -71,7 +92,7 @@ export function readStep(
   providers: FolderProviders,
   options: StepOptions,
   copyAt: string = realpathSync(directory),
-): Promise<FolderStep> {
+): FolderStep {
   return new StepReader({ path: directory, copy: relative("/", copyAt) }, release, providers, options).read();
 }
 
@@ -79,6 +100,7 @@ class StepReader {
   private readonly copy: FolderCopy;
   private readonly loaded: Map<string, Loaded> = new Map();
   private readonly records: ModuleRecord[] = [];
+  private readonly unguarded: Map<string, string> = new Map();
 
   constructor(
     private readonly root: Place,
@@ -89,17 +111,17 @@ class StepReader {
     this.copy = new FolderCopy(release);
   }
 
-  async read(): Promise<FolderStep> {
+  read(): FolderStep {
     const { root, records } = this;
-    const tree = await this.readTree(root, [], []);
+    const tree = this.readTree(root, [], []);
     this.copy.addVariables(root);
     this.copyDataFiles(root);
     const { simulate, module: isFuzzed } = this.options;
-    const requirements = requirementsOf(tree.module, (await this.load(root)).files);
+    const requirements = requirementsOf(tree.module);
     const provider = providerBlocksFor(requirements);
     if (simulate && provider.length > 0)
       this.copy.files.set(join(root.copy, ALIASES_FILE), JSON.stringify({ provider }));
-    const assertions = isFuzzed && !this.options.isEarlier ? await assertionFiles(root.path, tree.module.outputs) : [];
+    const assertions = isFuzzed && !this.options.isEarlier ? assertionFiles(root.path, tree.module.outputs) : [];
     for (const [name, text] of assertions) this.copy.files.set(join(root.copy, name), text);
     const files = Object.fromEntries(this.copy.files);
     const templates = Object.values(files).flatMap((content) => (typeof content === "string" ? [] : String(content)));
@@ -115,26 +137,27 @@ class StepReader {
           structure: structureOf(tree, this.release.product),
         },
         directory: root.copy,
-        listsFiles: loaded.some(({ sources }) => sources.some(({ text }) => /\bfileset\s*\(/.test(text))),
+        listsFiles: callsTo(/^fileset$/, filesOfTree(tree)).length > 0,
+        unguarded: Object.fromEntries(this.unguarded),
         modules: () => records,
         files: () => files,
       },
       resources: treesIn(tree).flatMap(({ module }) => module.resources),
-      addresses: treesIn(tree).flatMap(({ module, prefix }) => module.resources.map(({ address }) => prefix + address)),
+      addresses: resourcesIn(tree).map(({ address }) => address),
       variables: tree.module.variables,
       steering: steeringVariables(tree, actsOutside, simulate),
       tree,
       requirements,
-      effects: loaded.flatMap(({ module, files }) => realEffects(module, files)),
-      imports: loaded.flatMap(({ files }) => imports(files)),
+      effects: loaded.flatMap(({ module }) => realEffects(module)),
+      imports: loaded.flatMap(({ module }) => imports(module)),
       folders: loaded.map(({ place }) => place.path),
-      hcl: displayed((await this.load(root)).sources),
+      hcl: displayed(tree.module.files.map(({ file }) => file)),
     };
   }
 
   /** `names` are those of the calls that lead here. */
-  private async readTree(place: Place, names: readonly string[], callers: readonly string[]): Promise<ModuleTree> {
-    const { module } = await this.load(place);
+  private readTree(place: Place, names: readonly string[], callers: readonly string[]): ModuleTree {
+    const { module } = this.load(place);
     const chain = [...callers, realpathSync(place.path)];
     const children = [];
     for (const call of module.calls) {
@@ -142,7 +165,7 @@ class StepReader {
       const Key = inner.join(".");
       const { place: target, source: Source, version: Version } = locateCall(call, Key, place, this.root);
       const refusal = (problem: string): InputError =>
-        new InputError(`${call.path}: module "${call.labels[0]}" ${problem}`);
+        new InputError(`${call.file.path}: module "${call.labels[0]}" ${problem}`);
       if (this.records.push({ Key, Source, Version, Dir: relative(this.root.copy, target.copy) }) > MAX_MODULE_CALLS) {
         throw refusal(`takes the step over its limit of ${MAX_MODULE_CALLS} calls`);
       }
@@ -150,28 +173,27 @@ class StepReader {
         throw refusal(`names ${target.path}, which is not a directory`);
       }
       if (chain.includes(realpathSync(target.path))) throw refusal("calls itself");
-      children.push({ call, tree: await this.readTree(target, inner, chain) });
+      children.push({ call, tree: this.readTree(target, inner, chain) });
     }
     return { module, prefix: names.map((name) => `module.${name}.`).join(""), children };
   }
 
-  private async load(place: Place): Promise<Loaded> {
+  private load(place: Place): Loaded {
     const earlier = this.loaded.get(place.copy);
     if (earlier) return earlier;
     const sources = this.copy.readConfig(place.path);
     if (sources.length === 0) {
       throw new InputError(`${place.path} has no configuration files that ${releaseName(this.release)} reads`);
     }
-    const files = [];
-    for (const source of sources) {
-      const file = await readFile(source);
-      const text = await withoutSettings(source, file);
-      const copied = this.options.simulate ? await withoutOutwardBlocks({ ...source, text }) : text;
-      this.copy.files.set(join(place.copy, basename(source.path)), copied);
-      files.push(file);
+    const files = sources.map((source) => parseFile(source));
+    for (const file of files) {
+      const path = join(place.copy, basename(file.file.path));
+      const removals = [...withoutSettings(file), ...(this.options.simulate ? withoutOutwardBlocks(file) : [])];
+      this.copy.files.set(path, edited(file.file, removals));
+      this.unguarded.set(path, edited(file.file, [...removals, ...withoutSafeguards(file)]));
     }
-    const module = await readModule(files);
-    const required_providers = this.providers.settingsFor(requirementsOf(module, files));
+    const module = readModule(files);
+    const required_providers = this.providers.settingsFor(requirementsOf(module));
     if (this.options.simulate) refuseUnsimulated(files);
     const aliased = this.options.simulate ? simulatedProviderBlocks(files) : [];
     if (Object.keys(required_providers).length > 0) {
@@ -181,29 +203,31 @@ class StepReader {
         JSON.stringify({ terraform: { required_providers }, provider }),
       );
     }
-    const loaded = { place, sources, files, module };
+    const loaded = { place, module };
     this.loaded.set(place.copy, loaded);
     return loaded;
   }
 
   /** Which files an expression reads is known only to the engine, so all come along that it might. */
   private copyDataFiles(root: Place): void {
-    const modules = [...this.loaded.values()].map(({ place, files, module }) => ({
-      place,
-      strings: files.flatMap(({ body }) => stringsIn(body)),
-      sources: new Set(module.calls.map(({ body }) => body.source)),
-    }));
+    const loaded = [...this.loaded.values()];
+    const files = loaded.flatMap(({ module }) => module.files);
+    const isRead = ({ module }: Loaded): boolean =>
+      module.resources.some(({ block }) => sets(block, "provisioner") || READS_FILES.test(labelIn(block)));
+    if (callsTo(FILE_FUNCTIONS, files).length === 0 && !loaded.some(isRead)) return;
     const variableFiles = [...this.copy.files].flatMap(([path, content]) =>
-      VARIABLES_FILE.test(basename(path)) ? [content] : [],
+      VARIABLES_FILE.test(basename(path)) ? String(content) : [],
     );
-    if (!modules.some(({ strings }) => strings.some((text) => READS_FILES.test(text)))) return;
-    const texts = [...modules.flatMap(({ strings }) => strings), ...variableFiles.map(String)];
-    const parts = new Set(texts.flatMap((text) => text.split(/[/"]/)));
-    for (const { place, strings, sources } of modules) {
-      this.copy.addNeighbours(place, (name) => parts.has(name));
-      const paths = strings.filter((text) => !sources.has(text)).flatMap((text) => [...text.matchAll(OUTWARD_PATH)]);
-      for (const [, base, path = ""] of paths) {
-        if (!/^[./]*$/.test(path)) this.copy.add(within(base === "module" ? place : root, path));
+    const names = new Set([...stringsIn(files), ...variableFiles].flatMap((text) => text.split(/[/"]/)));
+    for (const { place, module } of loaded) {
+      this.copy.addNeighbours(place, (name) => names.has(name));
+      const sources = new Set(module.calls.map((call) => settingOf(call, "source")));
+      for (const expr of everyExprIn(module.files).filter((one) => !sources.has(one))) {
+        const { base, path, isWhole } = staticPath(expr, module.locals);
+        // Of a path that goes on with a pattern or an expression, the folder is sure.
+        const known = (isWhole && !path.includes("*") ? path : path.replace(/[^/]*(\*.*)?$/s, "")).slice(base ? 1 : 0);
+        if (known.startsWith("../") && !/^[./]*$/.test(known))
+          this.copy.add(within(base === "module" ? place : root, known));
       }
     }
   }

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { type Block, readFile } from "../../hcl/read/blocks.js";
+import type { Block } from "../../hcl/tree/block.js";
+import { parseFile } from "../../hcl/tree/parse.js";
 import { InputError } from "../../support/errors.js";
 import { readText } from "../../support/text-file.js";
 import { FOLDER_FILE } from "./copy.js";
@@ -21,11 +22,11 @@ export function filesIn(folder: string, name: RegExp, depth: number): string[] {
 }
 
 /** Reads files that only lend values, so one that is no valid HCL must not stop a run. `onUnreadable` hears why. */
-export async function readEach(paths: readonly string[], onUnreadable: (why: string) => void): Promise<Block[]> {
+export function readEach(paths: readonly string[], onUnreadable: (why: string) => void): Block[] {
   const files: Block[] = [];
   for (const path of paths) {
     try {
-      files.push(await readFile({ path, text: readText(path, FOLDER_FILE) }));
+      files.push(parseFile({ path, text: readText(path, FOLDER_FILE) }));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       onUnreadable(error.message);

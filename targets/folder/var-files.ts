@@ -1,7 +1,9 @@
 import { basename, dirname } from "node:path";
 import type { PreparedStep } from "../../engine/batch/prepared-case.js";
-import { type Body, readFile } from "../../hcl/read/blocks.js";
-import { expressionOf, partsWithPaths } from "../../model/scenario/variables.js";
+import { settingsOf } from "../../hcl/tree/block.js";
+import type { Expr } from "../../hcl/tree/expr.js";
+import { exprsIn } from "../../hcl/tree/expr.js";
+import { parseFile } from "../../hcl/tree/parse.js";
 import { InputError } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
 import { groupBy } from "../../support/records.js";
@@ -14,16 +16,16 @@ export interface VarFile {
   /** For its copy. The engine reads them in the order of these. */
   readonly name: string;
   readonly text: string;
-  readonly values: Body;
+  readonly values: Dictionary<Expr>;
 }
 
 /** The engine only warns of a value for no variable, and the variable that was meant would then be fuzzed. */
-export async function readVarFiles(paths: readonly string[], declared?: readonly string[]): Promise<VarFile[]> {
+export function readVarFiles(paths: readonly string[], declared?: readonly string[]): VarFile[] {
   const files: VarFile[] = [];
   for (const [index, path] of paths.entries()) {
     const text = readText(path, VAR_FILE);
-    const { body: values } = await readFile({ path, text });
-    const stranger = Object.keys(values).find((name) => declared?.includes(name) === false && name !== "//");
+    const values = settingsOf(parseFile({ path, text }, true));
+    const stranger = Object.keys(values).find((name) => declared?.includes(name) === false);
     if (stranger) throw new InputError(`${path} sets "${stranger}", which is no variable of the module`);
     files.push({
       name: `${String(index).padStart(3, "0")}.auto.tfvars${path.endsWith(".json") ? ".json" : ""}`,
@@ -35,18 +37,14 @@ export async function readVarFiles(paths: readonly string[], declared?: readonly
 }
 
 /** The files in a step's root module that the engine reads by itself. */
-export function ownVarFiles({ files, directory = "" }: PreparedStep): Promise<VarFile[]> {
+export function ownVarFiles({ files, directory = "" }: PreparedStep): VarFile[] {
   const own = Object.entries(files("")).filter(
     ([path]) => dirname(path) === directory && VARIABLES_FILE.test(basename(path)),
   );
-  return Promise.all(
-    own.map(async ([path, content]) => {
-      const text = Buffer.from(content)
-        .toString()
-        .replace(/^\uFEFF/, "");
-      return { name: basename(path), text, values: (await readFile({ path: basename(path), text })).body };
-    }),
-  );
+  return own.map(([path, content]) => {
+    const [name, text] = [basename(path), new TextDecoder().decode(Buffer.from(content))];
+    return { name, text, values: settingsOf(parseFile({ path: name, text })) };
+  });
 }
 
 /**
@@ -54,16 +52,21 @@ export function ownVarFiles({ files, directory = "" }: PreparedStep): Promise<Va
  * has it too, as it has the names of attributes.
  */
 export function secretsIn(files: readonly VarFile[], configuration: string): Dictionary<string> {
-  const texts = (json: unknown): string[] =>
-    partsWithPaths(expressionOf(json)).flatMap(({ path, expression }) => [
-      ...(expression.kind === "string" || expression.kind === "number" ? [expression.value] : []),
-      ...path.slice(-1).flatMap((key) => (typeof key === "string" && !configuration.includes(key) ? [key] : [])),
-    ]);
+  const texts = (value: Expr): string[] => {
+    const keys = new Set(
+      exprsIn(value).flatMap((expr) => (expr.kind === "object" ? expr.entries.map(([key]) => key) : [])),
+    );
+    return exprsIn(value).flatMap((expr) =>
+      (expr.kind === "string" || expr.kind === "number") && !(keys.has(expr) && configuration.includes(expr.value))
+        ? expr.value
+        : [],
+    );
+  };
   const values = groupBy(
     files.flatMap((file) => Object.entries(file.values)),
     ([name]) => `var.${name}`,
   );
   return Object.fromEntries(
-    [...values].map(([name, all]) => [name, all.flatMap(([, json]) => texts(json)).join("\n")]),
+    [...values].map(([name, all]) => [name, all.flatMap(([, value]) => texts(value)).join("\n")]),
   );
 }

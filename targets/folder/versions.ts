@@ -1,6 +1,6 @@
 import semver from "semver";
-import { isBody } from "../../hcl/read/blocks.js";
 import { treesIn } from "../../hcl/read/module.js";
+import { entriesOf, stringIn } from "../../hcl/tree/expr.js";
 import { DEVELOPMENT, type Release, releaseName } from "../../model/release.js";
 import { lookup, uniqueBy } from "../../support/records.js";
 import type { Folder } from "./prepare.js";
@@ -11,8 +11,8 @@ export function unmetConstraints({ first, providers }: Folder, engine: Release):
     ...module.requiredVersions.map((constraint) => ({ running: engine, constraint })),
     ...providers.flatMap((running) => {
       const entry = lookup(module.requiredProviders, running.name);
-      const constraint = isBody(entry) ? entry.version : entry;
-      return typeof constraint === "string" ? [{ running, constraint }] : [];
+      const constraint = stringIn(entriesOf(entry).version ?? entry);
+      return constraint ? [{ running, constraint }] : [];
     }),
   ]);
   return uniqueBy(

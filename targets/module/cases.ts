@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { runBatch } from "../../engine/batch/batch.js";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import type { Workspace } from "../../engine/process/workspace.js";
+import { filesOfTree } from "../../hcl/read/module.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import { type Scenario, VARIABLES } from "../../model/scenario/scenario.js";
 import { variablesOf } from "../../model/scenario/variables.js";
@@ -10,7 +11,9 @@ import type { Failure, StepTrace, Trace } from "../../model/trace/trace.js";
 import { judge, type Verdict } from "../../properties/judge.js";
 import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { SimulatedProviders } from "../../provider/simulated/providers.js";
+import { descendants } from "../../support/graph.js";
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
+import { ASSERTIONS_FILE } from "../folder/assertions.js";
 import type { Folder } from "../folder/prepare.js";
 import { reportable } from "../reportable.js";
 import type { CaseResult, JudgeOptions } from "../run-cases.js";
@@ -38,10 +41,14 @@ export class ModuleCases {
     this.layout = layoutOf(earlier ? [folder, earlier] : [folder]);
     this.errors = new ModuleErrors(folder, inputs, hasOtherVersions);
     this.common = earlier ? forBoth(folder.prepared, earlier.prepared) : folder.prepared;
-    const texts = Object.values(folder.first.step.files("")).filter((text) => typeof text === "string");
+    const { tree, step } = folder.first;
+    const blocks = filesOfTree(tree).flatMap((file) => descendants(file, ({ blocks }) => blocks));
+    const isAsserted =
+      blocks.some(({ type }) => ["postcondition", "assert"].includes(type)) ||
+      Object.keys(step.files("")).some((path) => ASSERTIONS_FILE.test(path.replace(/\.tf$/, "")));
     this.declared = {
       unsettled: inputs.hints.unsettled(VARIABLES),
-      hasAssertions: texts.some((text) => /\b(postcondition|assert)"?\s*[{:]/.test(text)) || undefined,
+      hasAssertions: isAsserted || undefined,
     };
   }
 

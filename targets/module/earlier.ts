@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, statSync, symlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { Scratch } from "../../engine/process/scratch.js";
 import { InputError } from "../../support/errors.js";
+import { dataFolderOf } from "../folder/fetched.js";
 
 /** Calls `read` with the folder of a module's earlier version. `from` is such a folder, or a ref of the module's repository. */
 export async function withEarlierVersion<T>(dir: string, from: string, read: (dir: string) => Promise<T>): Promise<T> {
@@ -27,9 +28,11 @@ export async function withEarlierVersion<T>(dir: string, from: string, read: (di
     await execa("git", ["checkout-index", "--all", `--prefix=${tree}/`], { cwd: top, env });
     const earlier = join(tree, prefix);
     if (!existsSync(earlier)) throw new InputError(`--upgrade-from ${from}: that commit has no folder ${prefix}`);
-    const fetched = resolve(dir, ".terraform");
-    if (existsSync(fetched) && !existsSync(join(earlier, ".terraform")))
-      symlinkSync(fetched, join(earlier, ".terraform"));
+    const [fetched, link] = [dataFolderOf(dir), dataFolderOf(earlier)];
+    if (existsSync(fetched) && !existsSync(link) && link.startsWith(scratch.path)) {
+      mkdirSync(dirname(link), { recursive: true });
+      symlinkSync(fetched, link);
+    }
     return await read(earlier);
   } finally {
     scratch.remove();

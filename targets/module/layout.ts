@@ -1,10 +1,14 @@
 import { join, relative } from "node:path";
 import type { PreparedStep } from "../../engine/batch/prepared-case.js";
 import { CASE_CALL } from "../../engine/parse/state.js";
-import { unwrapped } from "../../hcl/read/blocks.js";
-import { treesIn } from "../../hcl/read/module.js";
+import { filesOfTree, treesIn } from "../../hcl/read/module.js";
 import { providerBlocksFor } from "../../hcl/read/requirements.js";
+import { staticPath } from "../../hcl/read/static-path.js";
+import { typeTextOf } from "../../hcl/read/variables.js";
 import { quote, writeArguments, writeBlock, writeObject } from "../../hcl/syntax.js";
+import { callsTo, labelIn, settingOf, settingsOf } from "../../hcl/tree/block.js";
+import type { Expr } from "../../hcl/tree/expr.js";
+import { truthOf } from "../../hcl/tree/expr.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import { evaluate } from "../../model/scenario/evaluate.js";
 import type { Expression } from "../../model/scenario/expression.js";
@@ -46,12 +50,12 @@ const AS_ROOT: Layout = {
 /** Not if it acts on the world, needs to be the root module, or has files that its copies would share or list. */
 function canBeCalled({ prepared, first }: Folder): boolean {
   const modules = treesIn(first.tree).map(({ module }) => module);
-  const texts = Object.values(first.step.files("")).filter((text) => typeof text === "string");
-  const isOwnFile = ({ type, body }: (typeof first.resources)[number]): boolean =>
-    !/^(data\.)?local_/.test(type) || String(body.filename).startsWith("${path.module}/");
+  const isOwn = (path: Expr | undefined): boolean => staticPath(path, {}).base === "module";
+  const isOwnFile = ({ type, block }: (typeof first.resources)[number]): boolean =>
+    !/^(data\.)?local_/.test(type) || isOwn(settingOf(block, "filename"));
   return (
     prepared.reach !== "world" &&
-    !texts.some((text) => /\bfileset\s*\((?!\s*"?(\$\{)?path\.module)/.test(text)) &&
+    callsTo(/^fileset$/, filesOfTree(first.tree)).every(({ args }) => isOwn(args[0])) &&
     !first.resources.some(({ type }) => /^(data\.)?planfuzz5?_/.test(type)) &&
     (prepared.simulated !== undefined ||
       (modules.every(({ steering }) => steering.length === 0) && first.resources.every(isOwnFile)))
@@ -64,8 +68,9 @@ function asCalls(versions: readonly [Folder, ...Folder[]]): Layout {
   const { directory = "" } = stepOf(current);
   const copies = new Map(versions.map((version) => [version, filesOf(version)]));
   const paths = [...copies.values()].flatMap((files) => files.map(([path]) => path));
-  // Room for what the module reaches through `../`.
-  const inner = join(CASE_CALL, "_/".repeat(Math.max(...paths.map((path) => path.split("../").length - 1))), ".");
+  // The copy keeps the names of its folder and the one above, and has room for what it reaches through `../`.
+  const depth = 2 + paths.reduce((most, path) => Math.max(most, path.split("../").length - 1), 0);
+  const inner = join(CASE_CALL, ...[...Array(depth).fill("_"), ...directory.split("/")].slice(-depth));
   const beside = (copies.get(current) ?? []).filter(([path]) => !/\.(tf|tofu)(\.json)?$/.test(path));
   const outside = current.first.tree.module.variables.filter(({ labels: [name = ""] }) =>
     current.preset.includes(name),
@@ -83,7 +88,7 @@ function asCalls(versions: readonly [Folder, ...Folder[]]): Layout {
         .map(({ labels: [name = ""] }) => name)
         .filter((name) => current.preset.includes(name) && !lookup(values, name));
       const outputs = module.outputs
-        .filter(({ body }) => body.ephemeral !== true)
+        .filter((output) => !truthOf(settingOf(output, "ephemeral")))
         .map(({ labels: [name = ""] }) => name);
       const call = (prefix: string): string[] => [
         ...writeBlock(`module "${prefix}${CASE_CALL}"`, [
@@ -103,6 +108,7 @@ function asCalls(versions: readonly [Folder, ...Folder[]]): Layout {
         ...own,
         directory,
         listsFiles: undefined,
+        unguarded: undefined,
         files: (prefix) => ({
           ...shared,
           ...Object.fromEntries(copied.map(([path, content]) => [join(directory, prefix + inner, path), content])),
@@ -122,6 +128,7 @@ function asCalls(versions: readonly [Folder, ...Folder[]]): Layout {
       const plain = (text: string): string =>
         text
           .replace(new RegExp(`^ +on ${CASE_CALL}\\.tf line .*\n`, "gm"), "  on the input:\n")
+          .replaceAll(`${inner}/`, "")
           .replace(new RegExp(`(?<![.\\w])${CASE_CALL}/[^\\s:,"]*`, "g"), (path) => relative(inner, path));
       const unpacked = (outputs: Dictionary<Value>): Dictionary<Value> => {
         const all = lookup(outputs, OUTPUTS);
@@ -153,10 +160,13 @@ function rootSettings(versions: readonly Folder[], variables: Folder["variables"
     return Object.entries<{ source: string }>(text ? JSON.parse(String(text)).terraform.required_providers : {});
   });
   const provider = providerBlocksFor(versions.flatMap(({ first }) => first.requirements));
-  const declared = variables.map(({ labels, body: { type = "any", sensitive, ephemeral } }) => [
-    labels[0],
-    { type: unwrapped(String(type)), sensitive, ephemeral },
-  ]);
+  const declared = variables.map((variable) => {
+    const { sensitive, ephemeral } = settingsOf(variable);
+    return [
+      labelIn(variable),
+      { type: typeTextOf(variable), sensitive: truthOf(sensitive), ephemeral: truthOf(ephemeral) },
+    ];
+  });
   return {
     terraform: { required_providers: Object.fromEntries(entries.map(([name, { source }]) => [name, { source }])) },
     ...(provider.length > 0 && { provider }),

@@ -2,10 +2,11 @@ import { join } from "node:path";
 import type { Provider } from "../../engine/install/providers.js";
 import { providerFor } from "../../engine/install/providers.js";
 import type { Workspace } from "../../engine/process/workspace.js";
-import { stringsIn } from "../../hcl/read/blocks.js";
-import { treesIn } from "../../hcl/read/module.js";
+import { filesOfTree, treesIn } from "../../hcl/read/module.js";
+import { referencesOf } from "../../hcl/read/references.js";
 import type { Requirement } from "../../hcl/read/requirements.js";
 import { paragraphs, quote, writeArguments, writeBlock, writeObject } from "../../hcl/syntax.js";
+import { blocksIn, itemsIn, sets, settingOf, stringsIn } from "../../hcl/tree/block.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import { writeValue } from "../../hcl/write/value.js";
 import type { Violation } from "../../model/findings/violation.js";
@@ -33,7 +34,7 @@ interface Shown {
 /** The engine's `test` fails by itself at these. Any other violation needs a condition. */
 const FAILS_BY_ITSELF = ["accepts-valid", "assertions-hold"];
 const SINCE = { terraform: "1.7.0", tofu: "1.8.0" };
-const ASSERTIONS = /\.planfuzz\.hcl\.tf$|planfuzz\.outputs\.tf\.json$/;
+const ASSERTIONS = /\.planfuzz\.hcl\.tf$|planfuzz\.outputs\.tf$/;
 
 /** The text of a test file that has been seen to fail on the module. */
 export async function regressionTest(
@@ -90,8 +91,8 @@ export async function regressionTest(
 
 /** What an apply would do in the module's own folder that the run did not. No mock or override stops a provisioner. */
 function effectOfApply({ first: { resources, tree }, prepared }: Folder): string | undefined {
-  const blocks = [...resources, ...treesIn(tree).flatMap(({ module }) => module.removals)];
-  if (blocks.some(({ body }) => "provisioner" in body)) return "would run the module's provisioners";
+  if (filesOfTree(tree).some(({ blocks }) => blocksIn(blocks, "provisioner").length > 0))
+    return "would run the module's provisioners";
   const writes = !prepared.simulated && resources.some(({ type }) => WRITES_FILES.includes(type));
   return writes ? "would write and remove files in the module's folder" : undefined;
 }
@@ -101,8 +102,8 @@ function escapeFromMocks({ first, providers }: Folder): string | undefined {
   const [own] = treesIn(first.tree)
     .slice(1)
     .flatMap(({ module }) => module.steering)
-    .filter(({ labels, body }) => labels.length > 0 && Object.keys(body).length > 0);
-  if (own) return `${own.path} configures one of its own`;
+    .filter((block) => block.type === "provider" && itemsIn(block).length > 0);
+  if (own) return `${own.file.path} configures one of its own`;
   const unnamed = providers.find((one) => !one.product.startsWith("hashicorp/") && namesOf(one, first).length === 0);
   return unnamed && `add ${unnamed.product} to its required_providers, so that the test can mock it`;
 }
@@ -139,11 +140,14 @@ function runs({ scenario, violation }: Shown, condition: string | undefined, may
 
 /** The engine's mocks make up random strings and empty lists, so they get the values that the module reads. */
 function mocks({ first, providers }: Folder, { schemas, given }: SimulatedProviders): string[][] {
-  const text = stringsIn(Object.values(first.step.files("")).filter((one) => typeof one === "string")).join("\n");
+  const read = referencesOf(filesOfTree(first.tree));
   const defaultsOf = (key: string): [string, string][] =>
     Object.entries(lookup(schemas, key)?.type.fields ?? {}).flatMap(([name, field]): [string, string][] => {
-      const isSet = first.resources.some(({ type, body }) => type === key && name in body);
-      const isRead = new RegExp(String.raw`\b${key}\.[\w-]+(\[[^\]]*\])?\.${name}\b`).test(text);
+      const isSet = first.resources.some(({ type, block }) => type === key && sets(block, name));
+      const isRead = read.some(
+        ({ expr }) =>
+          expr.text.startsWith(`${key}.`) && expr.steps.some((step) => "name" in step && step.name === name),
+      );
       if (!isComputed(field) || isSet || !isRead || (name === "id" && !key.startsWith("data."))) return [];
       const owner = { type: key.replace(/^data\./, ""), serial: 1 };
       return [[name, writeValue(lookup(lookup(given, key) ?? {}, name) ?? plausibleValue(owner, name, field.type))]];
@@ -163,7 +167,7 @@ function mocks({ first, providers }: Folder, { schemas, given }: SimulatedProvid
       const configured = first.tree.module.steering.filter(({ labels }) => labels[0] === name);
       const all = [
         ...aliases.map((one) => one.split(".")[1] ?? ""),
-        ...configured.flatMap(({ body }) => stringsIn(body.alias)),
+        ...stringsIn(configured.map((block) => settingOf(block, "alias"))),
       ];
       const settings = [[], ...uniqueBy(all).map((alias) => [`alias = ${quote(alias)}`])];
       return settings.map((own) => writeBlock(`mock_provider ${quote(name)}`, paragraphs([own, ...blocks])));

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { volatilePlaces } from "../../hcl/read/flow.js";
 import { ignoresIn } from "../../hcl/read/module.js";
 import { declaredSecrets } from "../../hcl/read/secrets.js";
-import { volatilePlaces } from "../../hcl/read/volatile.js";
 import { tree } from "./tree.js";
 
 const resource = (name: string, ...lines: string[]): string => `resource "t" "${name}" {\n${lines.join("\n")}\n}\n`;
@@ -40,25 +40,23 @@ describe("ignored paths", () => {
     ["[]", []],
     ["all", "all"],
     ['["*"]', "all"],
-  ])("reads %s", async (text, expected) => {
-    expect(ignoresIn(await tree({ "main.tf": resource("a", ignoring(text)) }))).toEqual({ "t.a": expected });
+  ])("reads %s", (text, expected) => {
+    expect(ignoresIn(tree({ "main.tf": resource("a", ignoring(text)) }))).toEqual({ "t.a": expected });
   });
 
   it.each([
     [{ lifecycle: { ignore_changes: "all" } }, "all"],
     [[{ "//": "why", lifecycle: [{ ignore_changes: ['m["k"]'] }] }], [["m", { key: "k" }]]],
-  ])("reads %j", async (body, expected) => {
-    expect(ignoresIn(await tree({ "main.tf.json": json(body) }))).toEqual({ "t.a": expected });
+  ])("reads %j", (body, expected) => {
+    expect(ignoresIn(tree({ "main.tf.json": json(body) }))).toEqual({ "t.a": expected });
   });
 
-  it.each(["[l[*].a]", "[m[var.k]]", "[m[null]]", "var.paths"])("refuses %s", async (text) => {
-    await expect(tree({ "main.tf": resource("a", ignoring(text)) })).rejects.toThrow(
-      /^main\.tf: t\.a: .*ignore_changes/,
-    );
+  it.each(["[l[*].a]", "[m[var.k]]", "[m[null]]", "var.paths"])("refuses %s", (text) => {
+    expect(() => tree({ "main.tf": resource("a", ignoring(text)) })).toThrow(/^main\.tf: t\.a: .*ignore_changes/);
   });
 
-  it("overrides lifecycle arguments one by one, the last file winning", async () => {
-    const root = await tree({
+  it("overrides lifecycle arguments one by one, the last file winning", () => {
+    const root = tree({
       "a_override.tf": resource("a", ignoring("[first]")) + resource("b", "lifecycle { prevent_destroy = false }"),
       "main.tf": resource("a", ignoring("[base]")) + resource("b", ignoring("[kept]")),
       "override.tf.json": json({ lifecycle: { ignore_changes: ["last"] } }),
@@ -69,17 +67,18 @@ describe("ignored paths", () => {
 
 describe("syntax errors", () => {
   it.each([
-    ["main.tf", resource("a", "x ="), /^main\.tf:2.*Invalid expression/],
+    ["main.tf", resource("a", "x ="), /^main\.tf:[12]: invalid HCL/],
     ["main.tf.json", '{\n"resource": }', /^main\.tf\.json:2: invalid JSON/],
-    ["main.tf.json", '{"resource": {}, "resource": {}}', /Duplicate key "resource"/],
+    ["main.tf.json", '{"locals": {"a": "${"}}', /invalid template/],
+    ["main.tf", `a = ${"[".repeat(600)}${"]".repeat(600)}`, /nested more than 500/],
     ["main.tf.json", '{"resource": {"t": 1}}', /"resource" must be a block/],
-  ])("names the file and the cause in %s: %j", async (path, text, message) => {
-    await expect(tree({ [path]: text })).rejects.toThrow(message);
+  ])("names the file and the cause in %s: %j", (path, text, message) => {
+    expect(() => tree({ [path]: text })).toThrow(message);
   });
 });
 
 describe("volatile places", () => {
-  it("follows a call through locals, modules and data sources to an attribute, and no further", async () => {
+  it("follows a call through locals, modules and data sources to an attribute, and no further", () => {
     const main = [
       "locals { now = timestamp() }",
       'module "m" {\nsource = "./m"\nmoving = local.now\nstill = 1\n}',
@@ -96,7 +95,7 @@ describe("volatile places", () => {
     const m = ["moving", "still"].map(
       (name) => `${resource(name, `x = var.${name}`)}output "${name}" { value = var.${name} }`,
     );
-    const root = await tree({ "main.tf": main.join("\n") }, { m: m.join("\n") });
+    const root = tree({ "main.tf": main.join("\n") }, { m: m.join("\n") });
     expect(volatilePlaces(root, []).sort()).toEqual([
       "data.t.late.x",
       "module.m.t.moving.x",
@@ -109,15 +108,15 @@ describe("volatile places", () => {
     ]);
   });
 
-  it("looks into templates", async () => {
-    const root = await tree({ "main.tf": resource("a", 'x = templatefile("a.tftpl", {})') });
+  it("looks into templates", () => {
+    const root = tree({ "main.tf": resource("a", 'x = templatefile("a.tftpl", {})') });
     expect(volatilePlaces(root, ["${name}"])).toEqual([]);
     expect(volatilePlaces(root, ["${timestamp()}"])).toEqual(["t.a.x"]);
   });
 });
 
 describe("declared secrets", () => {
-  it("go from sensitive variables and literals to each place that doesn't take the mark off", async () => {
+  it("go from sensitive variables and literals to each place that doesn't take the mark off", () => {
     const main = [
       'variable "token" { sensitive = true }',
       'locals { header = "Bearer ${var.token}" }',
@@ -125,12 +124,13 @@ describe("declared secrets", () => {
       resource("b", "x = nonsensitive(var.token)"),
       'output "hidden" {\nvalue = var.token\nsensitive = true\n}',
     ];
-    const { open, ...secrets } = declaredSecrets(await tree({ "main.tf": main.join("\n") }), []);
+    const { open, ...secrets } = declaredSecrets(tree({ "main.tf": main.join("\n") }), []);
     expect(secrets).toEqual({
       strings: ["canary-1"],
       variables: ["token"],
       outputs: ["hidden"],
       places: ["t.a.x", "t.a.y", "output.hidden"],
+      readers: [],
     });
     expect(open.join()).toContain("open-text");
     expect(open.join()).not.toContain("canary-1");

@@ -5,9 +5,10 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { runBatch } from "../../engine/batch/batch.js";
 import { locateEngines } from "../../engine/install/locate.js";
-import { blocksIn, readFile } from "../../hcl/read/blocks.js";
 import { readIgnores } from "../../hcl/read/ignores.js";
 import { writeList, writeTraversal } from "../../hcl/syntax.js";
+import { settingOf } from "../../hcl/tree/block.js";
+import { parseFile } from "../../hcl/tree/parse.js";
 import { writeValue } from "../../hcl/write/value.js";
 import { isIdentifier } from "../../model/values/path.js";
 import { childrenOf, valueAt } from "../../model/values/value.js";
@@ -89,7 +90,9 @@ it("reads the ignored paths that it wrote", async () => {
   const path = fc.tuple(name, fc.array(selector, { maxLength: 4 })).map(([first, rest]) => [first, ...rest]);
   const paths = [["id"], ...fc.sample(path, { seed: 1, numRuns: 300 })];
   const text = `lifecycle {\n  ignore_changes = ${writeList(paths.map(writeTraversal))}\n}\n`;
-  const [{ body }] = blocksIn(await readFile({ path: "main.tf", text }), "lifecycle", 0);
+  const [lifecycle] = parseFile({ path: "main.tf", text }).blocks;
   const asSpelled = (step) => (typeof step === "string" && !isIdentifier(step) ? { key: step } : step);
-  expect(await readIgnores(body.ignore_changes, "main.tf")).toEqual(paths.map((each) => each.map(asSpelled)));
+  expect(readIgnores(settingOf(lifecycle, "ignore_changes"), "main.tf")).toEqual(
+    paths.map((each) => each.map(asSpelled)),
+  );
 });

@@ -1,20 +1,20 @@
 import { describe, expect, it } from "vitest";
 import { caseOf } from "../../generators/arbitrary.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
-import { blocksIn, readFile } from "../../hcl/read/blocks.js";
 import { readVariables } from "../../hcl/read/variables.js";
+import { blocksIn } from "../../hcl/tree/block.js";
+import { parseFile } from "../../hcl/tree/parse.js";
 import { derivedHint } from "../../hints/derived.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { narrowedTo, withDerived } from "../../hints/module.js";
 import { starterModuleHints } from "../../hints/starter.js";
 import { VARIABLES } from "../../model/scenario/scenario.js";
-import { expressionOf } from "../../model/scenario/variables.js";
 import { withCulprit } from "../../targets/module/cases.js";
 import { ALL_FEATURES, load } from "./cloud.js";
 
 const variable = (name, type, condition, more = "") =>
   `variable "${name}" {\n type = ${type}\n ${more}\n validation {\n condition = ${condition}\n }\n}\n`;
-const read = async (text) => readVariables(blocksIn(await readFile({ path: "main.tf", text }), "variable", 1));
+const read = (text) => readVariables(blocksIn(parseFile({ path: "main.tf", text }), "variable"));
 const string = (hint) => ({ type: "string", ...hint });
 const integer = (hint) => ({ type: "integer", ...hint });
 
@@ -73,7 +73,7 @@ describe("a module's hints", async () => {
         moduleScenarios(ALL_FEATURES, {
           variables: hints.schemas[VARIABLES],
           hints,
-          defaults: expressionOf(defaults).entries,
+          defaults,
         }),
         "a",
         n,

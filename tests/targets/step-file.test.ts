@@ -55,7 +55,7 @@ describe("step.json", () => {
     ["step1/step.json", '{"expected": "refused"}', 'Unrecognized key: "expected"'],
     ["step1/step.json", '{"expect": "rejected"}', "expect: "],
     ["step1/step.json", '{"plan": "-destroy"}', "plan: "],
-    ["step1/step.json", '{"plan": [], "plan": []}', "invalid JSON"],
+    ["step1/step.json", '{"plan": [], "plan": []}', "is there twice"],
     ...["step.json", "step1/Step.json", "step1/steps.json", "step1/step.json.txt", "step1/options.json"].map((path) => [
       path,
       REFUSED,

@@ -1,18 +1,22 @@
 import { AUTHORED } from "../../../engine/parse/output.js";
 import type { ModuleTarget } from "../../../generators/module/scenario.js";
-import { blocksIn, stringsIn } from "../../../hcl/read/blocks.js";
-import { treesIn } from "../../../hcl/read/module.js";
-import { type Named, namedIn, sourcesBehind, sourcesOf } from "../../../hcl/read/references.js";
-import { traversalsIn } from "../../../hcl/read/traversals.js";
+import { ReferenceGraph } from "../../../hcl/read/graph.js";
+import { repetitionOf } from "../../../hcl/read/module.js";
+import { referencesOf, sourcesOf } from "../../../hcl/read/references.js";
+import { staticPath } from "../../../hcl/read/static-path.js";
+import { conditionsOf } from "../../../hcl/read/validations.js";
+import type { Piece } from "../../../hcl/tree/block.js";
+import { callsTo, stringsIn } from "../../../hcl/tree/block.js";
 import type { Expression } from "../../../model/scenario/expression.js";
 import type { Excuse, ModuleError } from "../../../model/trace/module.js";
 import type { StepTrace } from "../../../model/trace/trace.js";
 import type { Dictionary } from "../../../support/records.js";
-import { ASSERTIONS_FILE, OUTPUT_LOCAL } from "../../folder/assertions.js";
+import { lookup } from "../../../support/records.js";
+import { ASSERTIONS_FILE, OUTPUT_LOCAL, sourcesAt } from "../../folder/assertions.js";
 import type { Folder } from "../../folder/prepare.js";
 import { implausiblePart } from "./implausible.js";
 import { MadeUpValues } from "./made-up.js";
-import { type Location, locate } from "./source.js";
+import { type Location, Locator } from "./source.js";
 
 /** With other versions of the engine or a provider than the module asks for, these say nothing of the module. */
 const OF_ANOTHER_VERSION =
@@ -23,8 +27,6 @@ const OF_SETUP = /\b(providers?|plugins?|lock file|not installed)\b/i;
 const PASSED_ON = /^ +with \S+,?$/m;
 const PROTECTED = "Instance cannot be destroyed";
 const MISSING_FILE = /no file exists at/;
-/** Any other file may be outside the copy, or be made by a build, as an archive whose hash is taken is. */
-const READS_OWN_FILE = /\b(template)?file\(\s*"\$\{path\.module\}\/(?![^"]*\.\.)/;
 const POSTCONDITION = /postcondition failed$/;
 const CHECK = "Check block assertion failed";
 const FAILED_CHECK = new RegExp(String.raw`^Warning: ${CHECK}\n\n(?: .*\n)+\n?(?:.+\n)*`, "gm");
@@ -33,7 +35,8 @@ const CAVEAT = "The providers were simulated, and a real one may refuse this inp
 
 /** Traces the engine's messages to a module's source, and tells its faults from its refusals. */
 export class ModuleErrors {
-  private readonly named: readonly Named[];
+  private readonly graph: ReferenceGraph;
+  private readonly locator: Locator;
   private readonly madeUp: MadeUpValues | undefined;
 
   constructor(
@@ -42,21 +45,16 @@ export class ModuleErrors {
     private readonly hasOtherVersions: boolean,
   ) {
     const { first, prepared } = folder;
-    const outputs = first.tree.module.outputs.map(({ labels: [name] }) => ({
-      address: `local.${OUTPUT_LOCAL}${name}`,
-      expressions: [],
-      sources: [`output.${name}`],
-    }));
-    const named = treesIn(first.tree).flatMap((tree) => namedIn(tree, ({ body }) => [body.count, body.for_each]));
-    this.named = [...named, ...outputs];
-    this.madeUp = prepared.simulated && new MadeUpValues(first.tree, this.named, prepared.simulated);
+    this.locator = new Locator(first.step);
+    this.graph = new ReferenceGraph(first.tree, ({ block }) => repetitionOf(block));
+    this.madeUp = prepared.simulated && new MadeUpValues(first.tree, this.graph, prepared.simulated);
   }
 
   /** `given` is what the step sets. */
   of({ failures, printed }: StepTrace, given: Dictionary<Expression>): ModuleError[] {
     const errors = failures
       .filter(({ kind, phase }) => kind === "refusal" && phase !== "replan")
-      .map(({ summary, detail }) => ({ summary, detail, location: locate(detail, this.folder) }));
+      .map(({ summary, detail }) => ({ summary, detail, location: this.locator.locate(detail) }));
     const isRefusal = ({ summary, location }: (typeof errors)[number]): boolean =>
       (AUTHORED.test(summary) && !POSTCONDITION.test(summary)) ||
       summary === PROTECTED ||
@@ -65,7 +63,7 @@ export class ModuleErrors {
     const checks = (printed.match(FAILED_CHECK) ?? []).map((detail) => ({
       summary: CHECK,
       detail: detail.trim(),
-      location: locate(detail, this.folder),
+      location: this.locator.locate(detail),
     }));
     // A check that can't be worked out beside an error says nothing of its own.
     return (errors.length > 0 ? errors : checks).flatMap(({ summary, detail, location }) => {
@@ -85,7 +83,7 @@ export class ModuleErrors {
     if (hasRealProviders && PASSED_ON.test(detail) && !POSTCONDITION.test(summary)) return false;
     if (location.file.startsWith("planfuzz.") || OF_SETUP.test(summary)) return false;
     if (this.hasOtherVersions && OF_ANOTHER_VERSION.test(flowing)) return false;
-    return !MISSING_FILE.test(flowing) || READS_OWN_FILE.test(location.expression);
+    return !MISSING_FILE.test(flowing) || readsOwnFile(location.part);
   }
 
   private errorAt(
@@ -95,11 +93,11 @@ export class ModuleErrors {
     detail: string,
     given: Dictionary<Expression>,
   ): ModuleError {
-    const { file, line, source, prefix, address, argument, expression } = location;
+    const { file, line, source, prefix, address, argument, part } = location;
     const said = detail.replace(/^.*\n+(?: +(?:with|on) .*\n)*/, "").replace(/^ *├─+\n|^ *│ |^\s*\n/gm, "");
     const message = [`${file}:${line}: ${summary}`, `  ${source}`, said, ...(this.madeUp ? [CAVEAT] : [])].join("\n");
     const asWritten = (text: string): string => text.replaceAll(`local.${OUTPUT_LOCAL}`, "output.");
-    const condition = expression.replace(/^[^=]*=/, "").trim();
+    const condition = part && "kind" in part ? part.text : "";
     return {
       kind,
       summary,
@@ -117,12 +115,11 @@ export class ModuleErrors {
     detail: string,
     given: Dictionary<Expression>,
   ): Excuse | undefined {
-    const { block, prefix, address, expression, repetition } = location;
-    const references = traversalsIn(`\${${expression}\n}`);
-    if (block === "check" && references.every(({ names }) => names[0] === "var")) return { cause: "check-of-input" };
+    const { block, prefix, address, repetition } = location;
+    if (block === "check" && referencesOf(location.part).every(({ names }) => names[0] === "var"))
+      return { cause: "check-of-input" };
     const flowing = detail.replace(/\s+/g, " ");
-    const start = sourcesOf([expression, repetition, address], prefix);
-    const reaching = sourcesBehind(start, this.named).flatMap((one) => /^var\.(.+)/.exec(one)?.[1] ?? []);
+    const reaching = this.graph.variablesBehind([...sourcesAt([location.part, repetition], prefix), prefix + address]);
     const isNamedValid = (variable: string, text: string): boolean => this.isNamedValid(variable, text);
     const part = implausiblePart({ detail, flowing, location, given, reaching, isNamedValid }, this.inputs);
     if (part && (kind === "raw" || part.cause === "null")) return part;
@@ -133,8 +130,16 @@ export class ModuleErrors {
   private isNamedValid(name: string, text: string): boolean {
     const { variables, locals } = this.folder.first.tree.module;
     const own = variables.filter(({ labels }) => labels[0] === name);
-    const conditions = own.flatMap((block) => blocksIn(block, "validation", 0)).map(({ body }) => body.condition);
-    const constants = sourcesOf(conditions, "").map((source) => locals[source.replace(/^local\./, "")]);
-    return stringsIn([conditions, constants]).some((one) => one === text || one.includes(JSON.stringify(text)));
+    const conditions = own.flatMap(conditionsOf);
+    const constants = sourcesOf(conditions, "").map((source) => lookup(locals, source.replace(/^local\./, "")));
+    return stringsIn([conditions, constants]).includes(text);
   }
+}
+
+/** Any other file may be outside the copy, or be made by a build, as an archive whose hash is taken is. */
+function readsOwnFile(part: Piece): boolean {
+  return callsTo(/^(template)?file$/, part).some(({ args }) => {
+    const { base, path } = staticPath(args[0], {});
+    return base === "module" && !path.includes("..");
+  });
 }

@@ -1,6 +1,9 @@
 import { formOfName, formOfText } from "../../../generators/module/forms.js";
 import type { ModuleTarget } from "../../../generators/module/scenario.js";
 import { quote, writeBlock, writeList, writeTraversal } from "../../../hcl/syntax.js";
+import { callsTo, everyExprIn } from "../../../hcl/tree/block.js";
+import type { Expr } from "../../../hcl/tree/expr.js";
+import { operandsOf } from "../../../hcl/tree/expr.js";
 import { fingerprint } from "../../../hints/misfit.js";
 import type { Expression } from "../../../model/scenario/expression.js";
 import { type Part, partsWithPaths } from "../../../model/scenario/variables.js";
@@ -25,7 +28,6 @@ const FORMS: readonly (readonly [RegExp, string?])[] = [
 ];
 const MISSING_KEY =
   /does not identify an element in this collection value\.|lookup failed to find|has no attribute|item not found/;
-const LOOKS_UP_ELEMENT = /\b(local|var)\.[\w.-]+(\[|,)\s*([\w-]+|each\.(key|value))\s*[\])]/;
 const OF_SHAPE =
   /^Error: (Unsupported attribute|Missing map element|Inconsistent cond|Incorrect |Iteration over non|Invalid (operand|value for input|dynamic|template))|required(, but|\.|;)|must (all )?(be|have) (a|an|the same|of|maps)\b|does not have any indices|only works with/;
 
@@ -89,7 +91,7 @@ function malformed(
     part && { cause: "form", variable: nameOf(part), advice: refusalBy(variables.type, part.path, condition) };
 
   const form = FORMS.find(([pattern]) => pattern.test(flowing));
-  const isSplit = /^Error: Invalid index/.test(flowing) && /\b(split|regexall)\(/.test(location.expression);
+  const isSplit = /^Error: Invalid index/.test(flowing) && callsTo(/^(split|regexall)$/, location.part).length > 0;
   if (form || isSplit) {
     const odd = texts.filter(({ text, name, use }) => {
       const own = formOfText(text);
@@ -113,7 +115,7 @@ function malformed(
     return (
       isShown(part) &&
       timesOf(text) === 1 &&
-      (typeof path.at(-1) === "string" || LOOKS_UP_ELEMENT.test(location.expression)) &&
+      (typeof path.at(-1) === "string" || looksUpElement(location.part)) &&
       !/^\.(name|key|id)$/.test(name)
     );
   });
@@ -163,4 +165,17 @@ function refusalBy(variables: Type, path: Path, condition: string | undefined): 
     `error_message = ${quote(`The value of ${path[0]} is not valid.`)}`,
   ];
   return ["a refusal, as with", ...writeBlock("validation", body)].join("\n");
+}
+
+/** Whether an element of some collection is used as the key to a local value or a variable. */
+function looksUpElement(part: Location["part"]): boolean {
+  const isTable = (expr: Expr | undefined): boolean =>
+    expr?.kind === "reference" && ["local", "var"].includes(expr.root);
+  const isElement = (key: Expr | undefined): boolean =>
+    key?.kind === "reference" && key.steps.length === (key.root === "each" ? 1 : 0);
+  return everyExprIn(part).some((expr) =>
+    expr.kind === "reference"
+      ? isTable(expr) && operandsOf(expr).some(isElement)
+      : expr.kind === "call" && expr.args.length === 2 && isTable(expr.args[0]) && isElement(expr.args[1]),
+  );
 }

@@ -1,9 +1,16 @@
-import { type ModuleTree, type Resource, treesIn } from "../../../hcl/read/module.js";
-import { type Named, sourcesBehind, sourcesOf } from "../../../hcl/read/references.js";
+import type { ReferenceGraph } from "../../../hcl/read/graph.js";
+import { type ModuleTree, type Resource, resourcesIn } from "../../../hcl/read/module.js";
+import type { Reference } from "../../../hcl/read/references.js";
+import { referencesOf, referentOf, sourcesOf } from "../../../hcl/read/references.js";
+import type { Piece } from "../../../hcl/tree/block.js";
+import { callsTo, everyExprIn, sets } from "../../../hcl/tree/block.js";
+import type { Expr } from "../../../hcl/tree/expr.js";
+import { parseExpr } from "../../../hcl/tree/json.js";
 import { isCollection } from "../../../model/values/type.js";
 import { MADE_UP } from "../../../provider/simulated/plausible.js";
 import type { SimulatedProviders } from "../../../provider/simulated/providers.js";
 import { lookup } from "../../../support/records.js";
+import { sourcesAt } from "../../folder/assertions.js";
 import { type Location, shownIn } from "./source.js";
 
 /** Which values are unknown while planning is the same with any provider. */
@@ -11,58 +18,66 @@ const UNKNOWN = /determined until apply|known only after apply/;
 const OF_SIZE =
   /greater than or equal to the length|has no elements|empty (list|tuple)|greater than the length|number of keys|divide by zero/;
 /** With these, what an id or an ARN says matters, and not only that there is one. */
-const READS_TEXT = /\b(regex\w*|startswith|endswith|strcontains|split|substr|parseint|tonumber)\(/;
-/** How many elements these give does not depend on how many the data source has. */
-const PICKS = /\b(?:slice|element)\(\s*data\.[\w.[\]-]+|\bdata\.[\w.-]+(?:\[\d\][\w.]+)?\[[^*\]]+\](?!\.)/g;
+const READS_TEXT = /^(regex\w*|startswith|endswith|strcontains|split|substr|parseint|tonumber)$/;
 
-/** Finds the made-up value that an error may be due to. It goes by the text, and errs towards finding one. */
+/** Finds the made-up value that an error may be due to. It errs towards finding one. */
 export class MadeUpValues {
   private readonly resources: ReadonlyMap<string, Resource>;
 
   constructor(
     root: ModuleTree,
-    private readonly named: readonly Named[],
+    private readonly graph: ReferenceGraph,
     private readonly simulated: SimulatedProviders,
   ) {
-    const trees = treesIn(root);
-    this.resources = new Map(
-      trees.flatMap(({ module, prefix }) => module.resources.map((one) => [prefix + one.address, one] as const)),
-    );
+    this.resources = new Map(resourcesIn(root).map((one) => [one.address, one]));
   }
 
   /** As `data.aws_ami.this.id`. `flowing` is the message on one line. */
   behind(
     detail: string,
     flowing: string,
-    { prefix, address, expression, repetition }: Location,
+    { prefix, address, part, repetition }: Location,
     isAssertion: boolean,
   ): string | undefined {
     const isDuplicate = flowing.includes("produced the key") && !flowing.includes(MADE_UP);
     if (UNKNOWN.test(flowing) || isDuplicate) return undefined;
-    const shown = shownIn(detail).map(([reference]) => reference);
+    const shown = shownIn(detail).map(([text]) => parseExpr(text, { start: 0, end: 0 }));
     // The symbol of a `for` leads nowhere, so the whole expression must stand for it.
-    const isTraceable = (reference: string): boolean =>
-      /^(var|local|data|module|count|each)\./.test(reference) ||
-      this.resources.has(sourcesOf(reference, prefix)[0] ?? "");
-    const own = !isAssertion && shown.length > 0 && shown.every(isTraceable) ? shown.join(" ") : expression;
-    const start = [own.replaceAll(/\bself\b/g, address), /\b(each|count)\./.test(own) ? repetition : ""];
+    const isTraceable = (expr: Expr | undefined): boolean =>
+      /^(var|local|data|module|count|each)\./.test(expr?.text ?? "") ||
+      this.resources.has(sourcesOf(expr, prefix)[0] ?? "");
+    const own = !isAssertion && shown.length > 0 && shown.every(isTraceable) ? shown : part;
+    const instances = referencesOf(own).some(({ expr }) => ["each", "count"].includes(expr.root))
+      ? repetition
+      : undefined;
     const isOfSize = !isAssertion && OF_SIZE.test(flowing);
-    const reached = new Set(sourcesBehind(sourcesOf(start, prefix), this.named));
-    const behind = this.named.filter((one) => reached.has(one.address)).flatMap(({ expressions }) => expressions);
-    const texts = [
-      start[0] ?? "",
-      ...[start[1] ?? "", ...behind].map((text) => (isOfSize ? text.replace(PICKS, "") : text)),
+    const reached = this.graph.behind(sourcesAt([own, instances], prefix));
+    const behind = [{ part: instances, prefix }, ...this.graph.named.filter((one) => reached.has(one.address))];
+    const readsText =
+      flowing.includes(MADE_UP) || callsTo(READS_TEXT, [part, behind.map((one) => one.part)]).length > 0;
+    const read = [
+      ...referencesOf(own).map((reference) => ({ ...reference, prefix })),
+      ...behind.flatMap((one) =>
+        referencesOf(one.part)
+          .filter((reference) => !isOfSize || !picksFromData(reference, one.part))
+          .map((reference) => ({ ...reference, prefix: one.prefix })),
+      ),
     ];
-    const readsText = flowing.includes(MADE_UP) || [expression, ...behind].some((text) => READS_TEXT.test(text));
-
-    for (const [place, resource] of this.resources) {
-      const fields = reached.has(place) && lookup(this.simulated.schemas, resource.type)?.type.fields;
+    for (const { names, expr, prefix: where } of read) {
+      const place = expr.root === "self" ? prefix + address : where + referentOf(names);
+      const resource = this.resources.get(place);
+      const fields = resource && lookup(this.simulated.schemas, resource.type)?.type.fields;
       if (!fields) continue;
-      const mentions = texts.filter((text) => text.includes(resource.address)).join(" ");
-      const name = (mentions.match(/(?<=\.)\w+/g) ?? []).find((one) => {
+      // A resource that is read whole has its attributes picked elsewhere.
+      const attributesIn = (part: Piece): string[] =>
+        everyExprIn(part)
+          .flatMap((one) => ("steps" in one ? one.steps : []))
+          .flatMap((step) => (step.kind === "attribute" ? step.name : []));
+      const picked = attributesIn(expr).filter((name) => lookup(fields, name));
+      const name = (picked.length > 0 ? picked : attributesIn([own, behind.map((one) => one.part)])).find((one) => {
         const field = lookup(fields, one);
-        const isSet = one in resource.body || lookup(lookup(this.simulated.given, resource.type) ?? {}, one);
-        if (!field || isSet) return false;
+        if (!field || sets(resource.block, one) || lookup(lookup(this.simulated.given, resource.type) ?? {}, one))
+          return false;
         if (isOfSize) return isCollection(field.type) || field.type === "number" || readsText;
         return readsText || resource.type.startsWith("data.") || (one !== "id" && one !== "arn");
       });
@@ -70,4 +85,12 @@ export class MadeUpValues {
     }
     return undefined;
   }
+}
+
+/** How many elements a slice or an element has does not depend on how many the data source has. */
+function picksFromData({ expr }: Reference, around: Piece): boolean {
+  return (
+    expr.root === "data" &&
+    (expr.steps.at(-1)?.kind === "index" || callsTo(/^(slice|element)$/, around).some(({ args }) => args[0] === expr))
+  );
 }

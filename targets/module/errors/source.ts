@@ -1,5 +1,14 @@
 import { dirname, join } from "node:path";
-import type { Folder } from "../../folder/prepare.js";
+import type { PreparedStep } from "../../../engine/batch/prepared-case.js";
+import { addressIn, repetitionOf } from "../../../hcl/read/module.js";
+import { referencesOf } from "../../../hcl/read/references.js";
+import type { Block } from "../../../hcl/tree/block.js";
+import { blocksIn, itemsIn, sets, settingOf } from "../../../hcl/tree/block.js";
+import type { Expr, Range } from "../../../hcl/tree/expr.js";
+import { parseFile } from "../../../hcl/tree/parse.js";
+import { moduleAddress } from "../../../model/scenario/address.js";
+import { descendants } from "../../../support/graph.js";
+import { memoized } from "../../../support/records.js";
 
 /** Where in a module's source one of the engine's messages is. */
 export interface Location {
@@ -15,81 +24,79 @@ export interface Location {
   readonly address: string;
   /** The argument or nested block that the line is in. A condition's is `condition`, `condition2` and so on. */
   readonly argument?: string;
-  /** The text of that argument, and of the block's `count` or `for_each`. */
-  readonly expression: string;
-  readonly repetition: string;
+  /** That argument or nested block, and the block's `count` or `for_each`. */
+  readonly part?: Block | Expr;
+  readonly repetition?: Expr;
 }
 
-const PLACE = /^ +on (.+?) line (\d+)/m;
-const HEADER =
-  /^\s*(locals|moved|removed|import|(?:resource|data|output|module|check|variable)(?=\s+["\w]))((?:\s+"?[\w-]+"?)*)\s*\{/;
-const ITEM = /^\s*(?:dynamic\s+)?"?([\w-]+)"?\s*[={"]/;
+const PLACE = /^ +on (.+?) line (\d+)(?:, in (.*):)?/m;
+/** A file may be all one line. */
+const MOST_SHOWN = 300;
 
 /** The engine names only a file and a line. A finding must outlive an edit above it, so it goes by the block and argument. */
-export function locate(detail: string, { prepared }: Folder): Location | undefined {
-  const [, file = "", number] = PLACE.exec(detail) ?? [];
-  const [step] = prepared.steps;
-  const text = step?.files("")[join(step.directory ?? "", file)];
-  if (typeof text !== "string" || /\.tfvars/.test(file)) return undefined;
-  const key = step?.modules?.("").find(({ Dir }) => Dir === dirname(file))?.Key;
-  const prefix =
-    key
-      ?.split(".")
-      .map((name) => `module.${name}.`)
-      .join("") ?? "";
-  const lines = text.split(/\r?\n/);
-  const at = Number(number) - 1;
-  const source = lines[at]?.trim() ?? "";
-  // The assertions beside a module have another name in the copy.
-  const place = { file: file.replace(/(?<=\.planfuzz\.hcl)\.tf$/, ""), line: at + 1, source, prefix };
-  const top = lines.findLastIndex((line, index) => index <= at && HEADER.test(line));
-  const [header = "", block = "", labels = ""] = HEADER.exec(lines[top] ?? "") ?? [];
-  if (top < 0) return { ...place, block, address: file, expression: source, repetition: "" };
+export class Locator {
+  private readonly parsed: (file: string) => Block | undefined;
 
-  const next = lines.findIndex((line, index) => index > at && HEADER.test(line));
-  const body = [(lines[top] ?? "").slice(header.length), ...lines.slice(top + 1, next < 0 ? undefined : next)];
-  const items = itemsIn(body);
-  const own = items.findLast(({ start }) => start <= at - top);
-  const names = labels.match(/[\w-]+/g) ?? [];
-  const address =
-    block === "locals" ? `local.${own?.name}` : [...(block === "resource" ? [] : [block]), ...names].join(".");
-  const repetition = items.find(({ name }) => name === "count" || name === "for_each")?.text ?? "";
-  const found = { ...place, block, address, repetition };
-  if (own?.name !== "lifecycle" && own?.name !== "assert") {
-    return { ...found, argument: block === "locals" ? undefined : own?.name, expression: own?.text ?? source };
+  constructor(private readonly step: PreparedStep) {
+    this.parsed = memoized((path) => {
+      const text = step.files("")[join(step.directory ?? "", path)];
+      return typeof text !== "string" || /\.tfvars/.test(path) ? undefined : parseFile({ path, text });
+    });
   }
-  if (/^enabled\b/.test(source)) return { ...found, argument: "enabled", expression: source };
-  const conditions = body.flatMap((line, index) => (index <= at - top && /\bcondition\s*=/.test(line) ? [index] : []));
-  const [expression = ""] = body
-    .slice(conditions.at(-1))
-    .join("\n")
-    .split(/\berror_message\s*=/);
-  return { ...found, argument: `condition${conditions.length > 1 ? conditions.length : ""}`, expression };
-}
 
-/** The arguments and nested blocks of a body: they start where no bracket is open. */
-function itemsIn(body: readonly string[]): { name: string; start: number; text: string }[] {
-  const starts: { name: string; start: number }[] = [];
-  let depth = 0;
-  let heredoc: string | undefined;
-  for (const [start, line] of body.entries()) {
-    if (heredoc) {
-      if (line.trim() === heredoc) heredoc = undefined;
-      continue;
-    }
-    const name = depth === 0 && ITEM.exec(line)?.[1];
-    if (name) starts.push({ name, start });
-    const code = line.replace(/"(?:\\.|\$\{[^}]*\}|[^"\\])*"|(?:#|\/\/).*/g, "");
-    heredoc = /<<-?([\w-]+)\s*$/.exec(code)?.[1];
-    depth += (code.match(/[([{]/g) ?? []).length - (code.match(/[)\]}]/g) ?? []).length;
+  locate(detail: string): Location | undefined {
+    const [, path = "", number, context = ""] = PLACE.exec(detail) ?? [];
+    const file = this.parsed(path);
+    if (!file) return undefined;
+    const [line, lines] = [Number(number), file.file.text.split("\n")];
+    const start = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
+    const end = start + (lines[line - 1]?.length ?? 0);
+    const isHere = (range: Range): boolean => range.start <= end && range.end > start;
+    const key = this.step.modules?.("").find(({ Dir }) => Dir === dirname(path))?.Key;
+    const prefix = key ? `${moduleAddress(key.split("."))}.` : "";
+    // The assertions beside a module have another name in the copy.
+    const place = {
+      file: path.replace(/(?<=\.planfuzz\.hcl)\.tf$/, ""),
+      line,
+      source: lines[line - 1]?.trim().slice(0, MOST_SHOWN) ?? "",
+      prefix,
+    };
+
+    // Where several things share the line, as in JSON, the message tells them apart.
+    const best = <T>(all: readonly T[], isMeant: (one: T) => boolean): T | undefined => all.find(isMeant) ?? all[0];
+    const top = best(file.blocks.filter(isHere), ({ type, labels }) =>
+      `${context}.`.replace(/\[\d+\]/g, "").startsWith(`${[type, ...labels].join(".")}.`),
+    );
+    if (!top) return { ...place, block: "", address: path };
+    const shown = shownIn(detail).map(([reference]) => reference);
+    const item = best(
+      itemsIn(top).filter(({ range }) => isHere(range)),
+      ({ part }) => referencesOf(part).some(({ expr }) => shown.some((one) => expr.text.startsWith(one))),
+    );
+    const found = {
+      ...place,
+      block: top.type,
+      address: addressIn(top),
+      repetition: repetitionOf(top),
+      argument: item?.name,
+      part: item?.part,
+    };
+    if (top.type === "locals") return { ...found, address: `local.${item?.name}`, argument: undefined };
+    if (item?.name !== "lifecycle" && item?.name !== "assert") return found;
+
+    const setting = blocksIn(top, "lifecycle")
+      .flatMap(itemsIn)
+      .find(({ part }) => "kind" in part && isHere(part));
+    if (setting) return { ...found, argument: setting.name, part: setting.part };
+    const conditions = descendants(top, ({ blocks }) => blocks).filter(
+      (one) => one !== top && sets(one, "condition") && one.start <= end,
+    );
+    return {
+      ...found,
+      argument: `condition${conditions.length > 1 ? conditions.length : ""}`,
+      part: settingOf(conditions.at(-1), "condition"),
+    };
   }
-  return starts.map((item, index) => ({
-    ...item,
-    text: body
-      .slice(item.start, starts[index + 1]?.start)
-      .filter((line) => !/^\s*(#|\/\/)/.test(line))
-      .join("\n"),
-  }));
 }
 
 /** The values that a message shows, as `["var.size", '"huge"']`. */

@@ -1,9 +1,15 @@
 import { setImmediate } from "node:timers/promises";
 import type { Workspace } from "../../../engine/process/workspace.js";
-import { type Block, blocksIn, unwrapped } from "../../../hcl/read/blocks.js";
 import type { Module } from "../../../hcl/read/module.js";
-import { traversalsIn } from "../../../hcl/read/traversals.js";
+import { referencesOf } from "../../../hcl/read/references.js";
+import { conditionsOf } from "../../../hcl/read/validations.js";
+import { typeTextOf } from "../../../hcl/read/variables.js";
+import { quote } from "../../../hcl/syntax.js";
+import { type Block, callsTo } from "../../../hcl/tree/block.js";
+import type { Expr } from "../../../hcl/tree/expr.js";
+import { enclosed } from "../../../hcl/tree/expr.js";
 import { writeVariables } from "../../../hcl/write/config.js";
+import { textOfLines } from "../../../hcl/write/step.js";
 import { fingerprint } from "../../../hints/misfit.js";
 import type { Expression } from "../../../model/scenario/expression.js";
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../../../support/records.js";
@@ -26,10 +32,8 @@ export async function acceptedValues(
   const locals = constantsOf(module);
   const validated = variables.flatMap((variable) => {
     const [name = ""] = variable.labels;
-    const type = unwrapped(String(variable.body.type ?? "any"));
-    const conditions = blocksIn(variable, "validation", 0)
-      .map(({ body }) => String(body.condition))
-      .filter((condition) => refersOnlyTo(condition, locals, name));
+    const type = typeTextOf(variable);
+    const conditions = conditionsOf(variable).filter((condition) => refersOnlyTo(condition, locals, name));
     // The candidates are one list, whose elements would all have to be of one type.
     if (conditions.length === 0 || /\bany\b/.test(type)) return [];
     return [{ name, type, conditions }];
@@ -43,23 +47,23 @@ export async function acceptedValues(
   }
   if (asked.length === 0) return {};
 
-  const config = {
-    locals,
-    variable: Object.fromEntries(asked.map(({ name, type }) => [name, { type: `list(${type}\n)` }])),
-    output: Object.fromEntries(
-      asked.map(({ name, conditions }) => {
-        const all = conditions.map((condition) => `try((${unwrapped(condition)}\n) == true, false)`).join(" && ");
-        // The symbol of the outer `for` hides the real variables.
-        return [name, { value: `\${[for var in [for one in var.${name} : { "${name}" = one }] : ${all}]}` }];
-      }),
-    ),
-  };
+  const config = [
+    `locals {\n${Object.entries(locals)
+      .map(([name, value]) => `${name} = ${enclosed(value)}\n`)
+      .join("")}}`,
+    ...asked.flatMap(({ name, type, conditions }) => {
+      const all = conditions.map((condition) => `try(${enclosed(condition)} == true, false)`).join(" && ");
+      // The symbol of the outer `for` hides the real variables.
+      const passes = `[for var in [for one in var.${name} : { ${quote(name)} = one }] : ${all}]`;
+      return [`variable ${quote(name)} {\ntype = list(${type}\n)\n}`, `output ${quote(name)} {\nvalue = ${passes}\n}`];
+    }),
+  ];
   const lists = asked.map(({ name, candidates }) => [name, { kind: "sequence", items: candidates }]);
   const values = writeVariables({ kind: "mapping", entries: Object.fromEntries(lists) }, "pf0a1b2c3d");
   workspace.provider.serve([]);
   workspace.folder.load({
     files: new Map([
-      ["main.tf.json", JSON.stringify(config)],
+      ["main.tf", textOfLines(config)],
       ["candidates.auto.tfvars", `${values.join("\n")}\n`],
     ]),
   });
@@ -75,21 +79,19 @@ export async function acceptedValues(
 }
 
 /** The locals that depend on nothing but each other. */
-function constantsOf({ locals }: Module): Dictionary<unknown> {
-  let constants = mapValues(locals, (json) =>
-    /\b(file\w*|templatefile)\(/.test(JSON.stringify(json)) ? undefined : json,
-  );
+function constantsOf({ locals }: Module): Dictionary<Expr> {
+  let constants = locals;
   for (;;) {
-    const kept = mapValues(constants, (json) => (refersOnlyTo(json, constants) ? json : undefined));
+    const kept = mapValues(constants, (value) => (refersOnlyTo(value, constants) ? value : undefined));
     if (Object.keys(kept).length === Object.keys(constants).length) return kept;
     constants = kept;
   }
 }
 
-function refersOnlyTo(json: unknown, locals: Dictionary<unknown>, variable?: string): boolean {
+function refersOnlyTo(expr: Expr, locals: Dictionary<Expr>, variable?: string): boolean {
   return (
-    !JSON.stringify(json).includes("provider::") &&
-    traversalsIn(json).every(({ names: [head, name = ""] }) =>
+    callsTo(/^provider::|file/, expr).length === 0 &&
+    referencesOf(expr).every(({ names: [head, name = ""] }) =>
       head === "local" ? Object.hasOwn(locals, name) : head === "var" && name === variable,
     )
   );

@@ -1,15 +1,14 @@
 import type { WorkspacePool } from "../../../engine/batch/workspace-pool.js";
 import type { Guide } from "../../../generators/module/guide.js";
 import { type ModuleTarget, sampleValues, shapelessVariables } from "../../../generators/module/scenario.js";
-import { type ModuleTree, treesIn } from "../../../hcl/read/module.js";
-import { namedIn, sourcesBehind } from "../../../hcl/read/references.js";
+import { ReferenceGraph } from "../../../hcl/read/graph.js";
+import type { ModuleTree } from "../../../hcl/read/module.js";
 import { readVariables } from "../../../hcl/read/variables.js";
 import type { Hints } from "../../../hints/hint.js";
 import { loadHints } from "../../../hints/load.js";
 import { narrowedTo, withDerived } from "../../../hints/module.js";
 import type { Expression } from "../../../model/scenario/expression.js";
 import { VARIABLES } from "../../../model/scenario/scenario.js";
-import { expressionOf } from "../../../model/scenario/variables.js";
 import { childType, isComputed } from "../../../model/values/type.js";
 import { someOf } from "../../../reports/text.js";
 import { groupBy, lookup, mapValues, uniqueBy } from "../../../support/records.js";
@@ -36,7 +35,7 @@ export async function inputsOf(
   options: OpenOptions,
 ): Promise<ModuleInputs> {
   const { tree } = folder.first;
-  const all = await readVariables(tree.module.variables);
+  const all = readVariables(tree.module.variables);
   const fields = mapValues(all.type.fields, (field, name) => (lookup(folder.fixed, name) ? undefined : field));
   const type = { ...all.type, fields };
   const written = await loadHints(options.hints, {
@@ -49,7 +48,7 @@ export async function inputsOf(
   const examples = await startsFor(dir, type, (why) =>
     remarks.push(`No inputs are taken from a file that can't be read: ${why}`),
   );
-  const declared = mapValues(all.defaults, (json, name) => converted(childType(all.type, name), expressionOf(json)));
+  const declared = mapValues(all.defaults, (value, name) => converted(childType(all.type, name), value));
   // A variable that a private file sets does not have its default, and what it has must not come into a case.
   const isPreset = (name: string): boolean => folder.preset.includes(name);
   const defaults = mapValues(declared, (value, name) => (isPreset(name) ? undefined : value));
@@ -98,9 +97,7 @@ function simulationProblem({ prepared }: Folder, type: string, attribute: string
 
 /** For each block, the variables that reach it other than through another resource. */
 function groupsIn(root: ModuleTree): string[][] {
-  const values = treesIn(root).flatMap((tree) => namedIn(tree, () => []));
-  const groups = treesIn(root)
-    .flatMap((tree) => namedIn(tree, ({ body }) => body))
-    .map(({ sources }) => sourcesBehind(sources, values).flatMap((address) => /^var\.(.+)/.exec(address)?.[1] ?? []));
+  const values = new ReferenceGraph(root, () => []);
+  const groups = new ReferenceGraph(root).named.map(({ sources }) => values.variablesBehind(sources));
   return uniqueBy(groups.filter(({ length }) => length > 1).map((group) => group.sort()));
 }

@@ -2,11 +2,14 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import type { Start } from "../../../generators/module/guide.js";
-import { type Block, type Body, blocksIn, isBody, stringsIn } from "../../../hcl/read/blocks.js";
+import { type Module, readModule } from "../../../hcl/read/module.js";
+import { type Block, blocksIn, labelIn, sets, settingOf, settingsOf } from "../../../hcl/tree/block.js";
+import type { Expr } from "../../../hcl/tree/expr.js";
+import { dataOf, stringIn } from "../../../hcl/tree/expr.js";
 import { type Expression, mapChildExpressions } from "../../../model/scenario/expression.js";
 import { configFlaw } from "../../../model/scenario/flaws.js";
-import { expressionOf } from "../../../model/scenario/variables.js";
 import { childType, fieldsOf, kindOf, type ObjectType, type Type } from "../../../model/values/type.js";
+import type { Dictionary } from "../../../support/records.js";
 import { groupBy, lookup, mapValues, uniqueBy } from "../../../support/records.js";
 import { filesIn, readEach, testFilesOf } from "../../folder/test-files.js";
 
@@ -24,11 +27,13 @@ export async function startsFor(dir: string, type: ObjectType, onUnreadable: (wh
   const inExamples = (name: RegExp): string[] => folders.flatMap((folder) => filesIn(folder, name, 2));
   const callers = await read(inExamples(/\.(tf|tofu)$/));
   const written = [
-    ...[...groupBy(callers, ({ path }) => dirname(path)).values()].flatMap((files) => callsIn(files, dir, type)),
+    ...[...groupBy(callers, ({ file }) => dirname(file.path)).values()].flatMap((files) => callsIn(files, dir, type)),
     ...(await read(testFilesOf(dir))).flatMap(runsIn),
-    ...(await read(inExamples(/\.tfvars(\.json)?$/).filter((path) => !isLoadedBy(dir, path)))).map(({ body }) => body),
+    ...(await read(inExamples(/\.tfvars(\.json)?$/).filter((path) => !isLoadedBy(dir, path)))).map((file) => ({
+      settings: settingsOf(file),
+    })),
   ];
-  const starts = written.map((body) => startOf(body, type));
+  const starts = written.map((input) => startOf(input, type));
   return uniqueBy(starts.filter(({ values, computed }) => Object.keys(values).length + computed.length > 0));
 }
 
@@ -45,45 +50,49 @@ async function unignored(dir: string, paths: readonly string[]): Promise<readonl
   return paths.filter((path) => !ignored.includes(resolve(path)));
 }
 
+/** The arguments that somebody gave the module, and the module in which they did. */
+interface Written {
+  readonly settings: Dictionary<Expr>;
+  readonly caller?: Module;
+}
+
 /** An example names its module by a relative path, or else by its published address. */
-function callsIn(files: readonly Block[], dir: string, type: ObjectType): Body[] {
-  const locals: Body = Object.assign(
-    {},
-    ...files.flatMap((file) => blocksIn(file, "locals", 0)).map(({ body }) => body),
-  );
-  const variables = files.flatMap((file) => blocksIn(file, "variable", 1));
-  const resolved = (json: unknown, depth: number = 0): unknown => {
-    if (Array.isArray(json)) return json.map((item) => resolved(item, depth));
-    if (isBody(json)) return mapValues(json, (entry) => resolved(entry, depth));
-    const [, head, name = ""] = /^\$\{(local|var)\.([\w-]+)\}$/.exec(String(json)) ?? [];
-    const named =
-      head === "local" ? lookup(locals, name) : variables.find(({ labels }) => labels[0] === name)?.body.default;
-    return named !== undefined && depth < 5 ? resolved(named, depth + 1) : json;
-  };
-  const isOurs = ({ path, body: { source, version: _, ...rest } }: Block): boolean =>
-    String(source).startsWith(".")
-      ? resolve(dirname(path), String(source)) === resolve(dir)
+function callsIn(files: readonly Block[], dir: string, type: ObjectType): Written[] {
+  const caller = readModule(files);
+  const isOurs = (call: Block): boolean => {
+    const { source, version: _, ...rest } = settingsOf(call);
+    const path = stringIn(source) ?? "";
+    return path.startsWith(".")
+      ? resolve(dirname(call.file.path), path) === resolve(dir)
       : Object.keys(rest).every((name) => lookup(type.fields, name));
-  return files
-    .flatMap((file) => blocksIn(file, "module", 1))
-    .filter(isOurs)
-    .map(({ body }) => resolved(body) as Body);
+  };
+  return caller.calls.filter(isOurs).map((call) => ({ settings: settingsOf(call), caller }));
 }
 
-function runsIn(file: Block): Body[] {
-  const variablesOf = (block: Block): Body => blocksIn(block, "variables", 0)[0]?.body ?? {};
-  const runs = blocksIn(file, "run", 1).filter(({ body }) => !body.expect_failures && !body.module);
-  return runs.map((run) => ({ ...variablesOf(file), ...variablesOf(run) }));
+function runsIn(file: Block): Written[] {
+  const runs = blocksIn(file, "run").filter((run) => !sets(run, "expect_failures") && !sets(run, "module"));
+  return runs.map((run) => ({ settings: settingsOf(blocksIn([file, run], "variables")) }));
 }
 
-function startOf(body: Body, type: ObjectType): Start {
-  const known = mapValues(body, (json, name) => (lookup(type.fields, name) && json !== null ? json : undefined));
-  const values = mapValues(known, (json, name) => {
-    const field = lookup(type.fields, name);
-    if (!field || (field.sensitive && typeof json !== "boolean")) return undefined;
-    const value = converted(field.type, expressionOf(json));
-    const isLiteral = !stringsIn(json).some((text) => /[$%]\{/.test(text));
-    return isLiteral && !configFlaw(field.type, value) ? value : undefined;
+function startOf({ settings, caller }: Written, type: ObjectType): Start {
+  const resolved = (expr: Expr | undefined, depth: number = 0): Expression | undefined =>
+    dataOf(expr, ({ text }) => {
+      const variable = caller?.variables.find((one) => `var.${labelIn(one)}` === text);
+      return depth < 5
+        ? resolved(
+            settingOf(variable, "default") ?? lookup(caller?.locals ?? {}, text.replace("local.", "")),
+            depth + 1,
+          )
+        : undefined;
+    });
+  const known = mapValues(settings, (expr, name) =>
+    lookup(type.fields, name) && expr.kind !== "null" ? expr : undefined,
+  );
+  const values = mapValues(known, (expr, name) => {
+    const [field, data] = [lookup(type.fields, name), resolved(expr)];
+    if (!field || !data || (field.sensitive && data.kind !== "bool")) return undefined;
+    const value = converted(field.type, data);
+    return configFlaw(field.type, value) ? undefined : value;
   });
   // Nothing shows what a computed value of no declared type looks like.
   const computed = Object.keys(known).filter((name) => !lookup(values, name) && childType(type, name) !== "dynamic");

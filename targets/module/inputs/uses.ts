@@ -1,39 +1,57 @@
 import { type Form, formOfName } from "../../../generators/module/forms.js";
 import type { Use } from "../../../generators/module/guide.js";
-import { type Body, blocksIn, isBody, stringsIn } from "../../../hcl/read/blocks.js";
-import type { ModuleTree } from "../../../hcl/read/module.js";
+import type { Module, ModuleTree } from "../../../hcl/read/module.js";
+import { iteratorOf, referenceOf } from "../../../hcl/read/references.js";
+import type { Block } from "../../../hcl/tree/block.js";
+import { labelIn, settingOf } from "../../../hcl/tree/block.js";
+import type { Expr, ExprOf } from "../../../hcl/tree/expr.js";
+import { argumentsOf, entriesOf, itemsOf, literalOf, operandsOf, stringIn } from "../../../hcl/tree/expr.js";
 import { type Dictionary, groupBy, lookup, uniqueBy } from "../../../support/records.js";
 
-// Expressions are searched as text: the parser takes milliseconds for each, and a wrong guess costs only a few cases.
+/** These leave the form of their first argument as it is. */
+const KEEP_FORM = [
+  "lower",
+  "upper",
+  "trimspace",
+  "try",
+  "coalesce",
+  "element",
+  "tostring",
+  "toset",
+  "tolist",
+  "distinct",
+  "sort",
+  "compact",
+];
 
-const REFERENCE = String.raw`[a-z_][\w-]*(?:\.[\w-]+|\[[^\[\]]*\])*`;
-/** A reference, within calls that leave its form as it is. */
-const SUBJECT = String.raw`\s*(?:(?:lower|upper|trimspace|try|coalesce|element|tostring|toset|distinct|sort)\(\s*)*(${REFERENCE})`;
-const TABLE = String.raw`((?:local|var)\.[\w-]+|\[[^\[\]]*\]|\{[^{}]*\})`;
-const QUOTED = /"([^"\\$]*)"/g;
-
-const FUNCTIONS: Dictionary<Form> = {
-  "cidr(?:subnets?|host|netmask|contains)": "cidr",
+/** The form that each function takes as its first argument. */
+const FORMS: Dictionary<Form> = {
+  ...Object.fromEntries(["subnet", "subnets", "host", "netmask", "contains"].map((name) => [`cidr${name}`, "cidr"])),
   jsondecode: "json",
   yamldecode: "yaml",
   base64decode: "base64",
-  "tonumber|parseint": "number",
+  tonumber: "number",
+  parseint: "number",
   tobool: "bool",
-  "timeadd|timecmp": "timestamp",
+  timeadd: "timestamp",
+  timecmp: "timestamp",
 };
 
-/** One expression where it stands. */
-interface Site {
-  readonly text: string;
-  readonly forEach: string;
-  readonly scope: Scope;
-}
+const MOST_HOPS = 8;
 
+/** Where an expression stands. */
 interface Scope {
   readonly tree: ModuleTree;
-  /** The call that leads to it, and where that is. */
-  readonly caller?: { readonly body: Body; readonly scope: Scope };
+  /** The call that leads to its module, and where that is. */
+  readonly caller?: { readonly call: Block; readonly scope: Scope };
+  /** The collection whose elements each symbol stands for. */
+  readonly symbols?: Dictionary<Expr | undefined>;
+  readonly isValidation?: boolean;
+  /** An error here is caught. */
+  readonly isGuarded?: boolean;
 }
+
+type Found = [name: string, use: Use];
 
 /** What a module and those that it calls do with their inputs, as `Guide.uses`. */
 export function usesIn(tree: ModuleTree): Dictionary<Use> {
@@ -57,108 +75,115 @@ function withNamesake([name, use]: [string, Use]): [string, Use][] {
   ];
 }
 
-function usesInScope(scope: Scope): [string, Use][] {
+function usesInScope(scope: Scope): Found[] {
   const { module, children } = scope.tree;
-  const validations = module.variables.flatMap((variable) => blocksIn(variable, "validation", 0));
-  const blocks = [...module.resources, ...module.outputs, ...module.calls, ...module.transients];
-  const sites = (body: Body): Site[] =>
-    stringsIn(body)
-      .filter((text) => text.includes("${"))
-      .map((text) => ({ text, forEach: String(body.for_each ?? ""), scope }));
   return [
-    ...[module.locals, ...blocks.map(({ body }) => body)].flatMap(sites).flatMap((site) => usesAt(site, false)),
-    ...validations.flatMap(({ body }) => sites(body)).flatMap((site) => usesAt(site, true)),
-    ...module.resources.flatMap(({ body }) => usesAsArguments(body, scope)),
-    ...children.flatMap(({ call, tree }) => usesInScope({ tree, caller: { body: call.body, scope } })),
+    ...module.files.flatMap(({ blocks }) =>
+      blocks.flatMap((block) => usesInBlock(block, { ...scope, isValidation: block.type === "variable" })),
+    ),
+    ...children.flatMap(({ call, tree }) => usesInScope({ tree, caller: { call, scope: inside(call, scope) } })),
   ];
 }
 
-function usesAt(site: Site, isValidation: boolean): [string, Use][] {
-  const each = (pattern: string, read: (parts: string[]) => [subject: string, use: Use]): [string, Use][] =>
-    [...site.text.matchAll(new RegExp(pattern, "g"))].flatMap(([, ...parts]) => {
-      const [subject, use] = read(parts);
-      return namesOf(subject, site).map((name): [string, Use] => [name, use]);
-    });
-  const members = (table = ""): string[] => membersOf(table, site.scope);
-  const among = (table: string | undefined, isClosed: boolean): Use => ({
-    [isClosed ? "choices" : "mentions"]: members(table),
-  });
-  const isGuarded = /\b(try|can)\(/.test(site.text);
+function inside(block: Block, scope: Scope): Scope {
+  const collection = settingOf(block, "for_each");
+  return collection
+    ? { ...scope, symbols: { ...scope.symbols, [block.type === "dynamic" ? iteratorOf(block) : "each"]: collection } }
+    : scope;
+}
+
+function usesInBlock(block: Block, outer: Scope): Found[] {
+  const scope = inside(block, outer);
   return [
-    ...Object.entries(FUNCTIONS).flatMap(([call, form]) =>
-      each(String.raw`\b(?:${call})\(${SUBJECT}`, ([subject = ""]) => [subject, { form }]),
-    ),
-    ...each(String.raw`\btimeadd\((?:[^(),]|\(\))*,${SUBJECT}`, ([subject = ""]) => [subject, { form: "duration" }]),
-    ...each(String.raw`${TABLE}\[${SUBJECT}`, ([table, subject = ""]) => [subject, among(table, !isGuarded)]),
-    ...each(String.raw`\blookup\(\s*${TABLE},${SUBJECT}\s*(\))?`, ([table, subject = "", end]) => [
-      subject,
-      among(table, end !== undefined),
-    ]),
-    ...each(
-      String.raw`(!?)\b(?:contains|index)\(\s*(?:keys\()?${TABLE}\)?,${SUBJECT}`,
-      ([not, table, subject = ""]) => [subject, among(table, isValidation && !not)],
-    ),
-    ...each(String.raw`(${REFERENCE})\)?\s*[=!]=\s*"([^"\\$]*)"`, ([subject = "", text = ""]) => [
-      subject,
-      { mentions: [text] },
-    ]),
-    ...each(String.raw`(${REFERENCE})\s*[=!<>]=?\s*(\d+)\b`, ([subject = "", digits]) => [
-      subject,
-      { mentions: [Number(digits)] },
-    ]),
-    ...each(String.raw`\blookup\(${SUBJECT},\s*"([^"\\$]*)"`, ([subject = "", key = ""]) => [subject, { keys: [key] }]),
-    ...each(String.raw`(var\.[\w-]+)\["([^"\\$]*)"\]`, ([subject = "", key = ""]) => [subject, { keys: [key] }]),
+    ...block.attributes.flatMap(({ name, value }) => {
+      // What is given whole to an argument such as `cidr_block` has the form that the argument's name says.
+      const form =
+        ["resource", "data"].includes(block.type) && value.kind !== "conditional" ? formOfName(name) : undefined;
+      return [...usesInExpr(value, scope), ...(form ? namesOf(value, scope) : []).map((one): Found => [one, { form }])];
+    }),
+    ...block.blocks.flatMap((inner) => usesInBlock(inner, scope)),
   ];
 }
 
-/** What is given whole to an argument such as `cidr_block` has the form that the argument's name says. */
-function usesAsArguments(body: Body, scope: Scope): [string, Use][] {
-  return Object.entries(body).flatMap(([argument, text]) => {
-    const form = formOfName(argument);
-    const subject =
-      form && typeof text === "string" && new RegExp(String.raw`^\$\{${SUBJECT}(?:,[^()]*\))?\}$`).exec(text)?.[1];
-    if (!subject) return [];
-    return namesOf(subject, { text, forEach: String(body.for_each ?? ""), scope }).map((name) => [name, { form }]);
-  });
-}
-
-/** The inputs that a reference stands for. */
-function namesOf(reference: string, site: Site, depth: number = 0): string[] {
-  const [head = "", name = "", ...rest] = reference.replace(/\[[^[\]]*\]/g, "").split(".");
-  const { text, forEach, scope } = site;
-  const through = (json: unknown, at: Scope, most: number): string[] => {
-    const source = typeof json === "string" && depth < 5 ? json : "";
-    // Of a condition's references, only those of its results are the value.
-    const references =
-      source.replace(/[^?:]*\?/g, "").match(new RegExp(String.raw`\b(?=(?:var|local|each)\.)${REFERENCE}`, "g")) ?? [];
-    const inner = { text: source, forEach, scope: at };
-    return references.length > most ? [] : references.flatMap((one) => namesOf(one, inner, depth + 1));
+function usesInExpr(expr: Expr, outer: Scope, isNegated: boolean = false): Found[] {
+  const bound = expr.kind === "for" ? { [expr.symbols.at(-1) ?? ""]: expr.collection } : {};
+  const scope = {
+    ...outer,
+    symbols: { ...outer.symbols, ...bound },
+    isGuarded: outer.isGuarded || argumentsOf(expr, "try", "can").length > 0,
   };
-  const isRooted = ["var", "local", "each"].includes(head);
-  if (["data", "module", "count", "path"].includes(head) || (head.includes("_") && rest.length > 0)) return [];
-  if (isRooted ? rest.length > 0 : name !== "") return [`.${rest.at(-1) ?? name}`];
-  if (head === "var")
-    return scope.caller ? through(lookup(scope.caller.body, name), scope.caller.scope, 2) : [`var.${name}`];
-  if (head === "each") return /\bfor\b/.test(forEach) ? [] : through(forEach, scope, 1);
-  if (head === "local") {
-    const json = lookup(scope.tree.module.locals, name);
-    return /\b(for|cidr\w+|format|join|length)\b|^[^$]|\}.*\$\{|\[/s.test(String(json)) ? [] : through(json, scope, 3);
+  const isNegation = expr.kind === "operation" && expr.operator === "!";
+  return [
+    ...usesBy(expr, scope, isNegated).flatMap(([subject, use]) =>
+      namesOf(subject, scope).map((name): Found => [name, use]),
+    ),
+    ...operandsOf(expr).flatMap((operand) => usesInExpr(operand, scope, isNegation)),
+  ];
+}
+
+/** What one call, operator or index says of its operands. */
+function usesBy(expr: Expr, scope: Scope, isNegated: boolean): [subject: Expr | undefined, use: Use][] {
+  const among = (table: Expr | undefined, isClosed: boolean | undefined): Use => ({
+    [isClosed ? "choices" : "mentions"]: membersOf(table, scope.tree.module),
+  });
+  const keyed = (table: Expr | undefined, key: Expr | undefined, isClosed: boolean): [Expr | undefined, Use][] =>
+    key?.kind === "string" ? [[table, { keys: [key.value] }]] : [[key, among(table, isClosed && !scope.isGuarded)]];
+  const [first, second, third] = operandsOf(expr);
+  if (expr.kind === "reference" || expr.kind === "access") {
+    return expr.steps.flatMap((step, at) => (step.kind === "index" ? keyed(upTo(expr, at), step.key, true) : []));
   }
-  const collection = new RegExp(String.raw`\bfor\s+(?:[\w-]+\s*,\s*)?${head}\s+in${SUBJECT}`).exec(text)?.[1];
-  return collection && depth < 5 ? namesOf(collection, site, depth + 1) : [];
+  if (expr.kind === "operation") {
+    const literal = /^[=!<>]=?$/.test(expr.operator) ? literalOf(second) : undefined;
+    return typeof literal === "string" || typeof literal === "number" ? [[first, { mentions: [literal] }]] : [];
+  }
+  if (expr.kind !== "call") return [];
+  if (expr.name === "lookup") return keyed(first, second, !third);
+  if (expr.name === "contains" || expr.name === "index")
+    return [[second, among(first, scope.isValidation && !isNegated)]];
+  const form = lookup(FORMS, expr.name);
+  return form
+    ? [
+        [first, { form }],
+        [expr.name === "timeadd" ? second : undefined, { form: "duration" }],
+      ]
+    : [];
+}
+
+function upTo(expr: ExprOf<"reference" | "access">, length: number): Expr {
+  return expr.kind === "access" && length === 0 ? expr.source : { ...expr, steps: expr.steps.slice(0, length) };
+}
+
+/** The inputs whose value an expression has, or one of whose elements it is. */
+function namesOf(expr: Expr | undefined, scope: Scope, hops: number = 0): string[] {
+  const through = (source: Expr | undefined, at: Scope = scope): string[] =>
+    hops < MOST_HOPS ? namesOf(source, at, hops + 1) : [];
+  if (expr?.kind === "conditional") return [expr.ifTrue, expr.ifFalse].flatMap((result) => through(result));
+  const [inner] = argumentsOf(expr, ...KEEP_FORM);
+  if (inner) return through(inner);
+  const [table, key] = argumentsOf(expr, "lookup");
+  if (key?.kind === "string" && table?.kind === "reference") return [`.${key.value}`];
+  if (expr?.kind !== "reference") return [];
+  const [name = "", ...rest] = expr.steps.flatMap((step) => (step.kind === "attribute" ? step.name : []));
+  if (Object.hasOwn(scope.symbols ?? {}, expr.root)) {
+    const attribute = [name, ...rest].slice(["key", "value"].includes(name) ? 1 : 0).at(-1);
+    return attribute ? [`.${attribute}`] : through(scope.symbols?.[expr.root]);
+  }
+  if (expr.root !== "var" && expr.root !== "local") return [];
+  if (rest.length > 0) return [`.${rest.at(-1)}`];
+  if (expr.root === "local") return through(lookup(scope.tree.module.locals, name));
+  return scope.caller ? through(settingOf(scope.caller.call, name), scope.caller.scope) : [`var.${name}`];
 }
 
 /** The keys of a literal table, or the strings of a literal list. */
-function membersOf(table: string, { tree: { module } }: Scope): string[] {
-  const [head, name = ""] = table.split(".");
-  const variable = module.variables.find(({ labels }) => labels[0] === name);
-  const json = head === "local" ? lookup(module.locals, name) : head === "var" ? variable?.body.default : table;
-  const quoted = (text: string): string[] => [...text.matchAll(QUOTED)].map(([, inner = ""]) => inner);
-  if (typeof json === "string") {
-    if (/\bfor\b/.test(json)) return [];
-    if (json.startsWith("{")) return [...json.matchAll(/([\w.-]+)"?\s*[=:]/g)].map(([, key = ""]) => key);
-    return /^(\$\{to(set|list)\()?\[/.test(json) ? quoted(json) : [];
-  }
-  const members = Array.isArray(json) ? json : isBody(json) ? Object.keys(json) : [];
-  return members.filter((member) => typeof member === "string" && !member.includes("${"));
+function membersOf(written: Expr | undefined, module: Module, hops: number = 0): string[] {
+  const table = argumentsOf(written, "keys", "toset", "tolist", "tomap")[0] ?? written;
+  if (table?.kind !== "reference")
+    return [...Object.keys(entriesOf(table)), ...itemsOf(table).flatMap((item) => stringIn(item) ?? [])];
+  const [root, name = ""] = table.steps.length === 1 && hops < MOST_HOPS ? referenceOf(table).names : [];
+  const variable = module.variables.find((one) => labelIn(one) === name);
+  return membersOf(
+    root === "local" ? lookup(module.locals, name) : root === "var" ? settingOf(variable, "default") : undefined,
+    module,
+    hops + 1,
+  );
 }

@@ -16,6 +16,7 @@ import {
   type Site,
   sitesOf,
 } from "../../../model/scenario/expression.js";
+import { jsonOf } from "../../../model/scenario/variables.js";
 import { kindOf } from "../../../model/values/type.js";
 import type { ProviderSchema } from "../../../provider/schema-json.js";
 import { someOf } from "../../../reports/text.js";
@@ -24,7 +25,7 @@ import { lookup } from "../../../support/records.js";
 import { candidatesFor } from "./candidates.js";
 import { innermost, LearntType, type Route } from "./learnt-type.js";
 import { lessonIn } from "./messages.js";
-import { guessReferences, prerequisiteJson } from "./references.js";
+import { guessReferences } from "./references.js";
 import { type Refusal, refusalsOf, type Sample } from "./validate.js";
 
 const ROUNDS = 8;
@@ -166,7 +167,7 @@ class Learner {
       const passed = tries.filter((one, at) => one.puzzle === puzzle && !refusals?.[at]?.some(isAbout));
       const isUnique = passed.some(({ value }) => value.unique);
       const values = passed.filter(({ value }) => Boolean(value.unique) === isUnique);
-      const plain = values.map(({ value }) => prerequisiteJson({ ...value, unique: undefined }));
+      const plain = values.map(({ value }) => jsonOf({ ...value, unique: undefined }));
       if (values.length > 0) learnt.allowOnly(route, plain, isUnique);
       else this.unsolved.push([sample.name, ...route].join("."));
       if (values.length === 0 && learnt.fieldAt(route)?.presence !== "required") learnt.ban(route);
@@ -185,7 +186,7 @@ class Learner {
           .filter((parts) => parts.every((part) => !("value" in part) || !["", "0", "-1"].includes(String(part.value))))
           .sort((a, b) => a.length - b.length);
         if (!smallest?.[0]) continue;
-        this.prerequisites.set(to, { type: to, config: prerequisiteJson(smallest[0]) });
+        this.prerequisites.set(to, { type: to, config: jsonOf(smallest[0]) });
         this.of(from).refer(attribute, `${to}.id`);
       }
       left = left.filter((guess) => !ready.includes(guess));

@@ -1,4 +1,3 @@
-import { childExpressions, type Expression } from "../../../model/scenario/expression.js";
 import { canReferTo } from "../../../model/scenario/flaws.js";
 import type { Schema } from "../../../model/values/schema.js";
 import { type Dictionary, lookup } from "../../../support/records.js";
@@ -22,25 +21,4 @@ export function guessReferences(types: readonly string[], schemas: Dictionary<Sc
       return to && canReferTo(lookup(fieldsOf(to), "id")) ? [{ from, attribute, to }] : [];
     }),
   );
-}
-
-/** A configuration as a prerequisite's `config` has it. */
-export function prerequisiteJson(expression: Expression): unknown {
-  const children = childExpressions(expression).map(([key, child]) => [key, prerequisiteJson(child)] as const);
-  switch (expression.kind) {
-    case "mapping":
-      return Object.fromEntries(children);
-    case "sequence":
-      return children.map(([, child]) => child);
-    case "reference":
-      return { reference: `${expression.resource}.${expression.attribute}` };
-    case "string":
-      return expression.unique ? { unique: expression.value } : expression.value;
-    case "number":
-      return Number(expression.value);
-    case "bool":
-      return expression.value;
-    default:
-      return null;
-  }
 }
