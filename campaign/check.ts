@@ -5,15 +5,16 @@ import type { Workspace } from "../engine/process/workspace.js";
 import type { Finding, Result } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
+import { says } from "../model/trace/message.js";
 import type { Trace } from "../model/trace/trace.js";
+import { blameInModule } from "../properties/all.js";
 import { InputError } from "../support/errors.js";
 import { uniqueBy } from "../support/records.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import { targetFlags } from "../targets/flags.js";
-import { blameInModule } from "../targets/folder/blame.js";
 import { checkable } from "../targets/folder/exported.js";
 import { reportable } from "../targets/reportable.js";
-import { idOf } from "../triage/signatures/signature.js";
+import { idAtPlace } from "../triage/signatures/signature.js";
 import { tallyFor } from "./check-options.js";
 import { enginesFor, providersFor } from "./engines.js";
 import type { CheckOptions } from "./options.js";
@@ -64,14 +65,14 @@ async function checkIn(
   const engine = releaseName(workspace.engine.release);
   if (verdict.rejection && verdict.violations.length === 0) {
     const { detail, phase } = verdict.rejection;
-    const advice = /no\s+file\s+exists/.test(detail) ? `\n\n${ON_A_COPY}` : "";
+    const advice = says(verdict.rejection, "missing-file") ? `\n\n${ON_A_COPY}` : "";
     throw new InputError(
       `${engine} ${phase === "apply" ? "plans, and then fails to apply," : "refuses"} step ${trace.steps.length} of ${dir}:\n${detail}${advice}`,
     );
   }
   tally.count(verdict);
   const findingOf = (violation: Violation): Finding => ({
-    id: idOf({ ...violation, trigger: [violation.resource ?? "", String(violation.path?.[0] ?? "")] }),
+    id: idAtPlace(violation),
     property: violation.property,
     status: "new",
     engine,

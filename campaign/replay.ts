@@ -9,7 +9,7 @@ import { dependenciesBehind } from "../model/findings/order.js";
 import type { Replayed, Result } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName, type Versioned } from "../model/release.js";
-import { noticeNames } from "../properties/all.js";
+import { isPrivate, noticeNames } from "../properties/all.js";
 import { InputError } from "../support/errors.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import { FileTargets } from "../targets/file-targets.js";
@@ -164,5 +164,5 @@ async function replayOne(
 /** A reason is never withheld, so it says nothing of what may be a security matter. */
 function inBrief({ property, symptom, resource, step }: Violation): string | undefined {
   const place = [`step ${step + 1}`, resource].filter(Boolean).join(", ");
-  return property === "sensitive-hidden" ? undefined : `${symptom} (${property}, ${place})`;
+  return isPrivate({ property }) ? undefined : `${symptom} (${property}, ${place})`;
 }

@@ -1,6 +1,6 @@
 import type { Defect, Signature } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
-import type { Failure } from "../model/trace/trace.js";
+import { ownRefusal } from "../model/trace/trace.js";
 import { noticeNames } from "../properties/all.js";
 import { ofStoredScenario } from "../properties/judge.js";
 import { upgradeIsQuiet } from "../properties/upgrade/upgrade-is-quiet.js";
@@ -12,12 +12,10 @@ import { rootViolations, viewsOf, violationOf } from "../triage/signatures/signa
 /** How often a scenario runs before it counts as holding. One that is expected to fail may be flaky unnoticed. */
 export const TRIES: { readonly flaky: number; readonly expected: number } = { flaky: 8, expected: 3 };
 
-const NO_UPGRADE: Failure = {
-  phase: "plan",
-  kind: "refusal",
-  summary: "no upgrade was planned",
-  detail: "No upgrade was planned. That needs --upgrade-from, and a version that accepts this input.",
-};
+const NO_UPGRADE = ownRefusal(
+  "no upgrade was planned",
+  "No upgrade was planned. That needs --upgrade-from, and a version that accepts this input.",
+);
 
 export interface StoredRun extends CaseResult {
   /** The defect's own violation, if it showed. */

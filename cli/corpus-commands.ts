@@ -4,6 +4,7 @@ import { statusOn, withStatus } from "../corpus/status.js";
 import { Corpus } from "../corpus/store.js";
 import { type Defect, providerOf, SEVERITIES, type Severity } from "../model/findings/finding.js";
 import type { Versioned } from "../model/release.js";
+import { isPrivate } from "../properties/all.js";
 import { describeStatuses, renderDefect, renderDefectList } from "../reports/defects.js";
 import { worstFirst } from "../reports/severity.js";
 import { printable, renderJson } from "../reports/text.js";
@@ -98,12 +99,12 @@ async function join(id: string, others: readonly string[], flags: CorpusFlags): 
   const named = await Promise.all(others.map((other) => current(corpus, other)));
   const duplicates = uniqueBy([defect, ...named], (one) => one.id).slice(1);
   if (duplicates.length === 0) throw new InputError(`these are one defect already: ${defect.id}`);
-  const isLeak = ({ property }: Defect): boolean => property === "sensitive-hidden";
+
   for (const other of duplicates) {
     const obstacle = [
       providerOf(other) !== providerOf(defect) && "they are not in the same provider, or both in an engine",
       (other.module ?? defect.module) !== (defect.module ?? other.module) && "they are in different modules",
-      isLeak(other) !== isLeak(defect) && "only one may be a security matter, whose details reports withhold",
+      isPrivate(other) !== isPrivate(defect) && "only one may be a security matter, whose details reports withhold",
       other.statuses.some(
         ({ product, from, status }) => status !== "fixed" && statusOn(defect, { product, version: from }) === "fixed",
       ) && "it shows on a release on which that is fixed",

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { Form } from "../export/script-parts.js";
 import { shellWords } from "../export/shell.js";
 import { releaseName } from "../model/release.js";
+import { isPrivate } from "../properties/all.js";
 import { indent, labelled, printable } from "../reports/text.js";
 import { EnvironmentError, InputError } from "../support/errors.js";
 import { checkTarget } from "../targets/flags.js";
@@ -69,10 +70,9 @@ async function exportAction(name: string, flags: ExportFlags): Promise<void> {
     throw signal.aborted ? new EnvironmentError("interrupted, and nothing was written") : error;
   });
   const setting = form === "served" ? `PLANFUZZ=${shellWords([PLANFUZZ_MAIN])} ` : "";
-  const filing =
-    defect.property === "sensitive-hidden"
-      ? "Report it privately, as the draft says: it may be a security matter."
-      : "Nothing has been filed.";
+  const filing = isPrivate(defect)
+    ? "Report it privately, as the draft says: it may be a security matter."
+    : "Nothing has been filed.";
   print([
     printable(`Exported ${defect.id} to ${out}. Its script shows it on ${releaseName(engine.release)}.`),
     ...indent(

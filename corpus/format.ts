@@ -3,11 +3,12 @@ import { z } from "zod";
 import { type Defect, SEVERITIES, STATUSES } from "../model/findings/finding.js";
 import { PRODUCTS } from "../model/release.js";
 import { propertyNames } from "../properties/all.js";
+import { migrateDefect } from "./format-1/migrate.js";
 import { providerSource, scenarioShape } from "./scenario-shape.js";
 import { parseStored } from "./stored-format.js";
 import { dictionary, expressionShape, flag, identifier, valueShape } from "./value-shapes.js";
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 const property = z.enum(propertyNames);
 const evidence = z.union([z.string(), valueShape]);
@@ -21,8 +22,27 @@ export const upstreamShape = z.array(
   z.string().regex(/^[\w.-]+\/[\w.-]+#\d+$/, "expected an issue such as hashicorp/terraform#35083"),
 );
 
+const symptom = { property, code: z.string(), about: z.string().optional() };
+const operation = z.object({ action: z.string(), address: z.string() });
+const texts = z.array(z.string());
+const facts = z
+  .strictObject({
+    address: z.string(),
+    action: z.string(),
+    operations: z.object({ planned: texts, done: texts }),
+    order: z.object({ early: operation, awaited: operation }),
+    message: texts,
+    secret: z.string(),
+    source: z.object({ file: z.string(), line: z.int() }),
+    condition: z.string(),
+    importForm: z.string(),
+    lookup: z.array(z.tuple([z.string(), z.string()])),
+    isPlannedAgain: z.boolean(),
+  })
+  .partial();
+
 export const violationShape = z.strictObject({
-  property,
+  ...symptom,
   symptom: z.string(),
   step: z.int().min(0),
   resource: z.string().optional(),
@@ -32,6 +52,7 @@ export const violationShape = z.strictObject({
   observed: evidence,
   history: z.array(z.tuple([z.string(), evidence])).optional(),
   suspect: z.string().optional(),
+  facts: facts.optional(),
 });
 
 const defectShape: z.ZodType<Defect> = z.strictObject({
@@ -43,14 +64,7 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
   upstream: upstreamShape.optional(),
   flaky: flag,
   duplicateOf: idShape.optional(),
-  signatures: z.array(
-    z.strictObject({
-      property,
-      symptom: z.string(),
-      trigger: z.array(z.string()),
-      when: z.array(z.string()).optional(),
-    }),
-  ),
+  signatures: z.array(z.strictObject({ ...symptom, needs: texts, when: texts.optional() })),
   causes: z.array(z.array(z.string()).min(1)).optional(),
   module: z.string().optional(),
   cure: dictionary(identifier, expressionShape.nullable()).optional(),
@@ -117,5 +131,5 @@ export function formatDefect(defect: Defect): string {
 
 /** `file` is for the message of the `InputError` that anything but a well-formed defect gives. */
 export function parseDefect(text: string, file: string): Defect {
-  return parseStored(text, file, { noun: "corpus file", format: FORMAT, shape: defectShape });
+  return parseStored(text, file, { noun: "corpus file", format: FORMAT, shape: defectShape, migrate: migrateDefect });
 }

@@ -4,6 +4,7 @@ import type { Finding, OpenCase, Rejection, Result } from "../model/findings/res
 import { propertyNames } from "../properties/all.js";
 import { type FileKind, readText } from "../support/text-file.js";
 import { idShape, severityShape, upstreamShape, violationShape } from "./format.js";
+import { migrateViolation } from "./format-1/migrate.js";
 import { parseStored } from "./stored-format.js";
 import { dictionary, flag } from "./value-shapes.js";
 
@@ -45,7 +46,7 @@ const finding: z.ZodType<Finding> = z.looseObject({
   note: z.string().optional(),
   severity: severityShape.optional(),
   upstream: upstreamShape.optional(),
-  violation: violationShape.optional(),
+  violation: z.preprocess(migrateViolation, violationShape.optional()),
   hcl: z.array(texts).optional(),
   dependencies: dictionary(z.string(), texts).optional(),
   output: z.string().optional(),

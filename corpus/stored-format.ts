@@ -14,10 +14,16 @@ interface StoredFormat<T> {
   readonly noun: string;
   readonly format: number;
   readonly shape: z.ZodType<T>;
+  /** Brings an earlier format up to date. */
+  migrate?(json: unknown): unknown;
 }
 
 /** `file` is for the message of the `InputError` that anything but well-formed data gives. */
-export function parseStored<T>(text: string, file: string, { noun, format: newest, shape }: StoredFormat<T>): T {
+export function parseStored<T>(
+  text: string,
+  file: string,
+  { noun, format: newest, shape, migrate }: StoredFormat<T>,
+): T {
   const json = parseJson(text, file);
   refuseRepeatedKeys(text, file);
   if (isNestedDeeper(json, MAX_NESTING)) {
@@ -29,7 +35,9 @@ export function parseStored<T>(text: string, file: string, { noun, format: newes
   if (format > newest) {
     throw new InputError(`${file} has the newer format ${format}, and this planfuzz reads ${newest}. Upgrade planfuzz`);
   }
-  const parsed = shape.safeParse(rest, { error: ({ input }) => (input === undefined ? "missing" : undefined) });
+  const parsed = shape.safeParse(format < newest && migrate ? migrate(rest) : rest, {
+    error: ({ input }) => (input === undefined ? "missing" : undefined),
+  });
   if (parsed.success) return parsed.data;
   const [cause] = parsed.error.issues.map(innermost);
   throw new InputError(`${file} is damaged: ${z.core.toDotPath(cause?.path ?? []) || "top level"}: ${cause?.message}`);

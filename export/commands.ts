@@ -4,7 +4,8 @@ import type { Violation } from "../model/findings/violation.js";
 import type { Scenario, Step } from "../model/scenario/scenario.js";
 import { twinOf } from "../model/scenario/structure.js";
 import type { Phase } from "../model/trace/trace.js";
-import { IMPORTED_AS } from "../properties/provider/import-round-trips.js";
+import { isCrash } from "../properties/no-crash.js";
+import { objectsTracked } from "../properties/objects-tracked.js";
 import type { Reproduction } from "./reproduction.js";
 import { STATE_FILE } from "./script-parts.js";
 import { shellWords } from "./shell.js";
@@ -67,10 +68,8 @@ export function stepCommands(reproduction: Reproduction): string[][] {
   return [...through(scenario), ...(detection.kind === "received" ? [[ASK]] : [])];
 }
 
-/** The violation's history has the form of the id, such as `{zone}/{id}`. */
-function importCommands({ resource = "", history = [] }: Violation): string[] {
-  const [, form] = history.find(([label]) => label === IMPORTED_AS) ?? [];
-  const parts = (typeof form === "string" ? form : "{id}")
+function importCommands({ resource = "", facts }: Violation): string[] {
+  const parts = (facts?.importForm || "{id}")
     .split(/\{(\w+)\}/)
     .flatMap((part, index) => (index % 2 === 1 ? `${resource}.${part}` : part ? quote(part) : []));
   const id = parts.length === 1 ? `tostring(${parts[0]})` : `join("", [${parts.join(", ")}])`;
@@ -91,7 +90,7 @@ function commandsOf(
   const { scenario, violation, detection, form, editedStates, patienceSeconds } = reproduction;
   const { mode, mistake, events = [] } = scenario.steps[index] as Step;
   const isLast = index === violation.step;
-  const mayFail = events.some(({ kind }) => kind === "fail") || (isLast && violation.property === "objects-tracked");
+  const mayFail = events.some(({ kind }) => kind === "fail") || (isLast && violation.property === objectsTracked.name);
   const rightRefusal = isLast ? detection.rightRefusal : undefined;
   const orElse = rightRefusal ? `refused ${shellWords([rightRefusal])}` : "stop";
   const isRefused = mistake !== undefined && !isLast;
@@ -117,7 +116,7 @@ function commandsOf(
       ];
     }
     // Either rendering of a plan can be what crashes.
-    const rendered = violation.property === "no-crash" && phase !== "apply" ? [command + OR_END, showPlan] : [command];
+    const rendered = isCrash(violation) && phase !== "apply" ? [command + OR_END, showPlan] : [command];
     return [...(detection.kind === "hang" ? [`patience=${patienceSeconds}`] : []), ...rendered];
   });
   return [

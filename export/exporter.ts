@@ -2,15 +2,20 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { TRIES } from "../campaign/run-stored.js";
 import { type Provider, providerTitle } from "../engine/install/providers.js";
+import { classify } from "../engine/parse/messages.js";
 import type { Workspace } from "../engine/process/workspace.js";
 import type { Witness } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
+import { sameSymptom } from "../model/findings/violation.js";
 import { isAtLeast, releaseName } from "../model/release.js";
 import { BUILT_IN_SINCE, isBuiltIn } from "../model/scenario/built-in.js";
 import type { Scenario } from "../model/scenario/scenario.js";
+import { says } from "../model/trace/message.js";
 import type { StepTrace } from "../model/trace/trace.js";
+import { matchesOracle } from "../properties/matches-oracle.js";
+import { importRoundTrips } from "../properties/provider/import-round-trips.js";
 import { EnvironmentError, InputError } from "../support/errors.js";
-import { sameSymptom, violationOf } from "../triage/signatures/signature.js";
+import { violationOf } from "../triage/signatures/signature.js";
 import { builtInForms } from "./built-in-forms.js";
 import { detectionOf, importDetection } from "./detection.js";
 import { draftOf } from "./draft.js";
@@ -28,13 +33,14 @@ const COMMANDS_A_STEP = 16;
 /** Whether an object that is imported differs from the one that was applied. */
 export function isAboutImport({ scenario, violation }: Witness): boolean {
   return (
-    scenario.sequels?.join() === "import" && violation.property === "import-round-trips" && Boolean(violation.path)
+    scenario.sequels?.join() === "import" && violation.property === importRoundTrips.name && Boolean(violation.path)
   );
 }
 
 /** `check` gives no schemas to steps that declare no resource, and takes a cycle without a destroy for a mistake. */
-export function isBeyondCheck({ scenario, violation: { symptom, observed } }: Witness): boolean {
-  const isPlainCycle = symptom === "Cycle" && !String(observed).includes("(destroy");
+export function isBeyondCheck({ scenario, violation }: Witness): boolean {
+  const message = classify(String(violation.observed));
+  const isPlainCycle = says(message, "cycle") && !says(message, "cycle-with-destroy");
   return isPlainCycle || scenario.steps.some(({ mode }) => mode === "generating");
 }
 
@@ -166,8 +172,7 @@ export class Exporter {
 /** The same symptom in the same step, of the resource with the same label, and where it is an action, the same one. */
 function isSameViolation(original: Violation, other: Violation): boolean {
   const labelOf = ({ resource }: Violation): string | undefined => resource?.split(".").at(-1);
-  const actionOf = ({ property, observed }: Violation): unknown =>
-    property === "matches-oracle" && typeof observed === "string" && observed;
+  const actionOf = ({ property, facts }: Violation): unknown => property === matchesOracle.name && facts?.action;
   return (
     sameSymptom(original, other) &&
     original.step === other.step &&

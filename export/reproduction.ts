@@ -2,8 +2,8 @@ import type { Provider } from "../engine/install/providers.js";
 import type { Violation } from "../model/findings/violation.js";
 import type { Release } from "../model/release.js";
 import type { Scenario } from "../model/scenario/scenario.js";
+import type { Detection } from "../properties/detection/detection.js";
 import type { Form } from "./script-parts.js";
-import type { Detection } from "./sign.js";
 
 /** A violation that was seen in an exported folder. */
 export interface Reproduction {

@@ -1,8 +1,12 @@
 import { paragraphs, writeArguments, writeBlock } from "../hcl/syntax.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
+import { progressLine } from "../model/trace/milestones.js";
+import type { Detection } from "../properties/detection/detection.js";
+import { isCrash } from "../properties/no-crash.js";
 import { violationRows } from "../reports/finding.js";
 import { headlineOf, indent, labelled, printable } from "../reports/text.js";
+import { idAtPlace } from "../triage/signatures/signature.js";
 import { stepCommands } from "./commands.js";
 import { INSTALL } from "./package.js";
 import { RECEIVED } from "./received.js";
@@ -19,7 +23,6 @@ import {
   VERDICT,
 } from "./script-parts.js";
 import { shellWords } from "./shell.js";
-import type { Detection } from "./sign.js";
 
 /** An expression that panics may well be a wrong one, which an engine without the defect refuses. */
 const ORDINARY_ERROR =
@@ -78,10 +81,7 @@ function shows({ detection, violation, scenario }: Reproduction): string[] {
   switch (detection.kind) {
     case "printed": {
       const hasAll = detection.texts.map((text) => `printed ${shellWords([text])}`).join(" && ");
-      return shellFunction(
-        "shows",
-        scenario.formula && violation.property === "no-crash" ? [ORDINARY_ERROR, hasAll] : [hasAll],
-      );
+      return shellFunction("shows", scenario.formula && isCrash(violation) ? [ORDINARY_ERROR, hasAll] : [hasAll]);
     }
     case "leaked":
       return shellFunction("shows", [
@@ -92,7 +92,9 @@ function shows({ detection, violation, scenario }: Reproduction): string[] {
     case "planned":
       return shellFunction("shows", ['[ "$status" -eq 0 ]']);
     case "overtaken":
-      return shellFunction("shows", [`overtakes ${shellWords([detection.begun, detection.complete])}`]);
+      return shellFunction("shows", [
+        `overtakes ${shellWords([detection.begun, detection.complete].map(progressLine))}`,
+      ]);
     case "json": {
       const locals = writeBlock("locals", writeArguments([...detection.locals, ["shows", detection.condition]]));
       return ["shows() {", "  holds <<'EOF'", ...locals, "EOF", "}"];
@@ -100,7 +102,7 @@ function shows({ detection, violation, scenario }: Reproduction): string[] {
     case "received":
       return shellFunction("shows", [`printed ${shellWords([RECEIVED])}`]);
     case "none":
-      return shellFunction("shows", [`check_finds ${shellWords([violation.symptom])}`]);
+      return shellFunction("shows", [`check_finds ${shellWords([idAtPlace(violation)])}`]);
   }
 }
 
@@ -118,7 +120,9 @@ function lookAt(detection: Detection): string {
     case "planned":
       return `${command}, which succeeds`;
     case "overtaken":
-      return printable(`${command}, which prints "${detection.begun}" without "${detection.complete}" before it`);
+      return printable(
+        `${command}, which prints "${progressLine(detection.begun)}" without "${progressLine(detection.complete)}" before it`,
+      );
     case "json":
       if (detection.sequel === "twin") return "the last plan, in the root module and inside one more";
       if (detection.sequel === "import") return "the state after the apply, beside the state after the import";

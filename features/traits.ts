@@ -49,8 +49,8 @@ export function syntheticViews(scenario: Scenario, violation: Violation): Views 
 }
 
 /** The traits of a trigger, whichever fields have them. */
-export function anywhere(trigger: readonly string[]): string[] {
-  return sorted(trigger.map((trait) => (trait.endsWith(ELSEWHERE) ? trait.slice(0, -ELSEWHERE.length) : trait)));
+export function anywhere(needs: readonly string[]): string[] {
+  return sorted(needs.map((trait) => (trait.endsWith(ELSEWHERE) ? trait.slice(0, -ELSEWHERE.length) : trait)));
 }
 
 export function sorted(traits: readonly (string | false | undefined)[]): string[] {

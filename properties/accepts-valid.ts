@@ -1,21 +1,19 @@
 import type { Violation } from "../model/findings/violation.js";
 import { GENERATED_FILE } from "../model/scenario/scenario.js";
-import { type Failure, INCOMPLETE } from "../model/trace/trace.js";
+import { type Failure, ownRefusal } from "../model/trace/trace.js";
 import { blamed, breachOf, implausibleInput, madeUpValue } from "./module/errors.js";
 import { breachBy, type Concern, type Exemption, type Property } from "./property.js";
 import { clause, hclHas, not } from "./shared/clauses.js";
 import { failingExpression, infiniteResult, isMeantToFail, shortCircuit } from "./shared/expressions.js";
 import { circumstancesOfRefusal } from "./shared/unification.js";
 
-const REFUSED = "a valid configuration is refused: ";
-
 const IN_MODULE = "the module works with this input, or refuses it with a validation or a precondition";
 
 const protectedObject: Exemption<Failure> = {
   name: "protected-object",
   rule: "With `prevent_destroy`, a plan that would destroy one of the resource's objects is refused.",
-  covers: ({ detail, resource = "" }, { declared }) =>
-    detail.includes("prevent_destroy") &&
+  covers: ({ codes, resource = "" }, { declared }) =>
+    codes.includes("protected") &&
     declared?.expect === undefined &&
     (declared?.structure?.protected ?? []).includes(resource),
 };
@@ -25,6 +23,12 @@ const blamesModule: Concern = ({ blame }) => blame === "module";
 /** A generated configuration is valid, as is one whose `step.json` says so, so the engine plans it. */
 export const acceptsValid: Property = {
   name: "accepts-valid",
+  severity: "blocks",
+  isOfModules: true,
+  kinds: {
+    "generated-invalid": { symptom: "a valid configuration is refused: what the engine generated is invalid" },
+    refused: { symptom: "a valid configuration is refused: {}" },
+  },
   rule: [
     clause(
       "This configuration keeps to the documentation of the language, and its values fit the provider's schema.",
@@ -44,29 +48,26 @@ export const acceptsValid: Property = {
     !isExempt(step, failingExpression),
   check: (step, whole) =>
     step.module
-      ? blamed(step, "raw", whole).map((error) => breachOf(error, REFUSED + error.summary, IN_MODULE))
+      ? blamed(step, "raw", whole).map((error) => breachOf(error, "refused", IN_MODULE, error.summary))
       : step.failures
-          .filter(({ kind, phase, summary }) => kind === "refusal" && phase === "plan" && summary !== INCOMPLETE)
+          .filter(({ kind, phase, isIncomplete }) => kind === "refusal" && phase === "plan" && !isIncomplete)
           .filter(
             (error) =>
               !isMeantToFail(error, step) && !whole.isExempt(error, shortCircuit, infiniteResult, protectedObject),
           )
           .map((error) => ({
-            ...breachBy(error, "the plan succeeds", REFUSED + reasonFor(error)),
+            ...breachBy(error, "the plan succeeds", "refused"),
+            // One fault in writing a file sets off any number of errors in reading it.
+            ...(error.range?.file === GENERATED_FILE && { code: "generated-invalid", about: undefined }),
             circumstances: step.declared?.twins && circumstancesOfRefusal(error),
           })),
 };
-
-/** One fault in writing a file sets off any number of errors in reading it. */
-function reasonFor({ summary, detail }: Failure): string {
-  return detail.includes(`on ${GENERATED_FILE} line`) ? "what the engine generated is invalid" : summary;
-}
 
 export function isRefusal({ property }: Violation): boolean {
   return property === acceptsValid.name;
 }
 
 /** The engine's error behind a violation of this property. */
-export function refusalBehind({ symptom, observed, resource }: Violation): Failure {
-  return { phase: "plan", kind: "refusal", summary: symptom.slice(REFUSED.length), detail: String(observed), resource };
+export function refusalBehind({ about, symptom, observed, resource }: Violation): Failure {
+  return { ...ownRefusal(about ?? symptom, String(observed)), resource };
 }

@@ -1,3 +1,6 @@
+import type { Finding } from "../model/findings/result.js";
+import type { Symptom, Violation } from "../model/findings/violation.js";
+import { lookup } from "../support/records.js";
 import { acceptsValid } from "./accepts-valid.js";
 import { emptyForNull } from "./empty-for-null.js";
 import { enginesAgree } from "./engines-agree.js";
@@ -17,7 +20,7 @@ import { objectsTracked } from "./objects-tracked.js";
 import { operationsOrdered } from "./operations-ordered.js";
 import { planEqualsApply } from "./plan-equals-apply.js";
 import { planTextTrue } from "./plan-text-true.js";
-import type { Property } from "./property.js";
+import type { Kind, Property } from "./property.js";
 import { dataSourceAgrees } from "./provider/data-source-agrees.js";
 import { driftIsRepaired } from "./provider/drift-is-repaired.js";
 import { importRoundTrips, importUnchecked } from "./provider/import-round-trips.js";
@@ -69,4 +72,32 @@ export const noticeNames: readonly string[] = PROPERTIES.filter(({ isNotice }) =
 
 export function propertyNamed(name: string): Property | undefined {
   return PROPERTIES.find((property) => property.name === name);
+}
+
+/** A code that is no longer known, as in a stored file, stands for itself. */
+export function kindOfSymptom({ property: name, code }: Symptom): Kind {
+  const { rule: _, kinds = {}, ...property } = propertyNamed(name) ?? ({} as Partial<Property>);
+  return { ...property, symptom: code === "error" ? "{}" : code, ...lookup(kinds, code) };
+}
+
+export function symptomInWords(symptom: Symptom): string {
+  return kindOfSymptom(symptom).symptom.replace(/(: )?\{\}/, (_, lead = "") =>
+    symptom.about ? lead + symptom.about : "",
+  );
+}
+
+export function isPrivate({ property }: Pick<Symptom, "property">): boolean {
+  return propertyNamed(property)?.isPrivate === true;
+}
+
+export function isNotice({ property }: Pick<Symptom, "property">): boolean {
+  return noticeNames.includes(property);
+}
+
+/** Nothing tells of hand-written HCL what the engine does without the provider, so this goes by the kind of violation. */
+export function blameInModule(violation: Violation): Finding["blame"] {
+  if (propertyNamed(violation.property)?.isOfModules) return "module";
+  const { blame = violation.facts?.message?.includes("provider-breach") ? "provider" : "engine" } =
+    kindOfSymptom(violation);
+  return blame === "nobody" ? undefined : blame;
 }

@@ -4,10 +4,17 @@ import type { Path } from "../model/values/path.js";
 import { childrenOf, nullOf, type Value } from "../model/values/value.js";
 import { lookup } from "../support/records.js";
 import { breachAt, type Property } from "./property.js";
+import { leading } from "./shared/words.js";
 
 /** A real provider applies null where it planned null. The legacy SDK can't, and the engine lets it pass. */
 export const emptyForNull: Property = {
   name: "empty-for-null",
+  severity: "cosmetic",
+  blame: "provider",
+  sides: leading("the apply leaves what was planned, ", "the apply leaves "),
+  kinds: {
+    swapped: { symptom: "an empty value and null stand for each other" },
+  },
   rule:
     "A value that is known in the plan, null included, must be the same after apply. " +
     "The engine waives this for providers on the legacy SDK.",
@@ -21,7 +28,7 @@ export const emptyForNull: Property = {
         const actual = appliedValue(change, apply);
         return swapsIn(change.after, actual)
           .slice(0, 1)
-          .map((path) => breachAt(change, path, "an empty value and null stand for each other", change.after, actual));
+          .map((path) => breachAt(change, path, "swapped", change.after, actual));
       }),
 };
 

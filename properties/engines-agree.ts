@@ -12,6 +12,7 @@ import type { Path } from "../model/values/path.js";
 import { mappingOf, type Value } from "../model/values/value.js";
 import { uniqueBy } from "../support/records.js";
 import { type Breach, breachAt, type Case, type Exemption, type Property } from "./property.js";
+import { isPlanned, leading } from "./shared/words.js";
 
 const unorderedIds: Exemption<readonly (readonly Instance[])[]> = {
   name: "unordered-ids",
@@ -22,6 +23,14 @@ const unorderedIds: Exemption<readonly (readonly Instance[])[]> = {
 /** Two engines that are given the same steps plan the same actions, and come to the same values. */
 export const enginesAgree: Property = {
   name: "engines-agree",
+  severity: "limit",
+  sides: leading("it is what the other engine gives, ", "it is "),
+  kinds: {
+    "end-differently": { symptom: "the engines end differently: {}" },
+    "actions-differ": { symptom: "the engines plan different actions" },
+    "values-differ": { symptom: "the engines plan different values" },
+    "outputs-differ": { symptom: "the engines give different outputs" },
+  },
   rule:
     "Both engines promise that a configuration keeps its meaning from one 1.x release to the next, and OpenTofu that it " +
     "is compatible with Terraform. They may differ by design, so a difference is for a person to judge.",
@@ -42,8 +51,14 @@ function differences(own: StepTrace, { against, isExempt }: Case): Breach[] {
   if (outcomeOf(own) !== outcomeOf(other)) {
     const errorOf = ({ failures }: StepTrace): Failure | undefined => failures.find(({ kind }) => kind !== "simulated");
     const ending = (step: StepTrace): string => [outcomeOf(step), errorOf(step)?.detail].filter(Boolean).join(": ");
-    const symptom = `the engines end differently: ${(errorOf(own) ?? errorOf(other))?.summary}`;
-    return [{ symptom, expected: ending(other), observed: ending(own) }];
+    return [
+      {
+        code: "end-differently",
+        about: (errorOf(own) ?? errorOf(other))?.summary,
+        expected: ending(other),
+        observed: ending(own),
+      },
+    ];
   }
   const [mine, theirs] = [managedChanges(own), managedChanges(other)];
   const comparesValues = own.declared?.twins !== undefined || !isExempt([mine, own.before.objects], unorderedIds);
@@ -52,16 +67,16 @@ function differences(own: StepTrace, { against, isExempt }: Case): Breach[] {
       const [a, b] = [currentAt(mine, address), currentAt(theirs, address)];
       const [observed, expected] = [a?.action ?? "no-op", b?.action ?? "no-op"];
       if (observed !== expected)
-        return [{ symptom: "the engines plan different actions", resource, expected, observed }];
+        return [{ code: "actions-differ", resource, expected: isPlanned(expected), observed: isPlanned(observed) }];
       if (!a || !b || !comparesValues) return [];
       return contradictions(b.after, a.after).map((path) =>
-        breachAt({ resource }, path, "the engines plan different values", b.after, a.after),
+        breachAt({ resource }, path, "values-differ", b.after, a.after),
       );
     },
   );
   const [outputs, others] = [outputsOf(own), outputsOf(other)];
   const inOutputs = (comparesValues ? contradictions(others, outputs) : []).map(([name = ""]) => ({
-    ...breachAt({ resource: `output.${name}` }, [name], "the engines give different outputs", others, outputs),
+    ...breachAt({ resource: `output.${name}` }, [name], "outputs-differ", others, outputs),
     path: undefined,
   }));
   return [...inChanges, ...inOutputs];

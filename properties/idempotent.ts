@@ -6,8 +6,10 @@ import { fieldsAlong, isComputed, type Type } from "../model/values/type.js";
 import { childrenOf, isWhollyKnown, type Value, valueAt } from "../model/values/value.js";
 import { sensitivityChanges } from "../oracle/sensitivity.js";
 import { lookup } from "../support/records.js";
+import { changeShowing, jsonSign } from "./detection/detection.js";
 import { isEmptyForNull, isReal } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
+import { changing, isPlanned } from "./shared/words.js";
 
 /** A resource or one of its top-level attributes, and what the second plan does to it. */
 interface Place {
@@ -48,6 +50,21 @@ const EXEMPTIONS: readonly Exemption<Place>[] = [
 /** After a successful apply, planning the same configuration again changes no managed resource. */
 export const idempotent: Property = {
   name: "idempotent",
+  severity: "misleads",
+  blame: "module",
+  sides: changing("no change is planned once the configuration is applied", "the plan after the apply"),
+  detect(violation, { replan }) {
+    const change = changeShowing(violation, replan);
+    return change && jsonSign("replan", change, violation, 'local.action != "no-op"');
+  },
+  kinds: {
+    fails: { symptom: "the second plan fails: {}", severity: "blocks" },
+    "not-empty": {
+      symptom: "the second plan is not empty",
+      severity: ({ facts }) => (facts?.action === "replace" ? "destroys" : "misleads"),
+    },
+    "no-value-changes": { symptom: "the second plan changes no value, yet is not empty" },
+  },
   rule:
     "By the documentation of the `plan` command, a plan proposes the actions that make the remote objects match the " +
     "configuration, and none once they do. So the plan after a successful apply is empty.",
@@ -61,9 +78,7 @@ export const idempotent: Property = {
     const hasCause = (change: Change): boolean =>
       changesAbove(change, step).some((cause) => breaches.some((other) => other.change === cause));
     return [
-      ...errorsOf(step, whole).map((error) =>
-        breachBy(error, "an empty second plan", `the second plan fails: ${error.summary}`),
-      ),
+      ...errorsOf(step, whole).map((error) => breachBy(error, "an empty second plan", "fails")),
       ...breaches.filter(({ change }) => !hasCause(change)).map(({ breach }) => breach),
     ];
   },
@@ -110,9 +125,10 @@ function breachIn(change: Change, whole: Case): Breach | undefined {
 
   const telling = suspects.find((path) => valueAt(after, path)?.kind !== "unknown") ?? suspects[0];
   const path = telling ?? sensitivityChanges(type, before, after)[0];
-  const symptom = telling ? "the second plan is not empty" : "the second plan changes no value, yet is not empty";
-  if (!path?.length) return { symptom, resource, expected: "no change", observed: action };
-  return !telling && isExempt(path) ? undefined : breachAt({ resource }, path, symptom, before, after);
+  const code = telling ? "not-empty" : "no-value-changes";
+  const facts = { address: change.printedAddress, action };
+  if (!path?.length) return { code, resource, expected: isPlanned(), observed: isPlanned(action), facts };
+  return !telling && isExempt(path) ? undefined : { ...breachAt({ resource }, path, code, before, after), facts };
 }
 
 /** Whether a provider may plan this difference because something else in the object changes. */

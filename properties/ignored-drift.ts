@@ -2,13 +2,30 @@ import type { Change, StepTrace, Trace } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
 import { isWithin, type Path } from "../model/values/path.js";
 import { uniqueBy } from "../support/records.js";
+import { changeShowing } from "./detection/detection.js";
 import { breachAt, type Property } from "./property.js";
 import { ignoringOf } from "./shared/ignored.js";
 import { CONTRACT } from "./shared/sources.js";
+import { changing } from "./shared/words.js";
 
 /** Drift at an ignored path is not shown to the user as a change. */
 export const ignoredDrift: Property = {
   name: "ignored-drift",
+  severity: "cosmetic",
+  sides: changing("its drift is not shown, since it is ignored", "the drift that is shown"),
+  detect(violation, { plan }) {
+    const drift = changeShowing(violation, plan?.drift);
+    return (
+      drift && {
+        kind: "printed",
+        phase: "plan",
+        texts: [`# ${drift.printedAddress} has changed`, ` ${violation.path?.[0]} `],
+      }
+    );
+  },
+  kinds: {
+    shown: { symptom: "ignored drift is shown as a change" },
+  },
   rule:
     `Drift at a path that \`ignore_changes\` names causes no change, so it need not be shown. ${CONTRACT} ` +
     "does allow the engine to report drift, so this is a wish rather than a defect.",
@@ -18,15 +35,7 @@ export const ignoredDrift: Property = {
     (step.plan?.drift ?? []).flatMap((drift) =>
       ignoredIn(drift, step, trace)
         .filter(([name]) => shownAsChanged(drift, step.printed).includes(String(name)))
-        .map((path) =>
-          breachAt(
-            ignoringOf(trace, step, drift),
-            path,
-            "ignored drift is shown as a change",
-            drift.before,
-            drift.after,
-          ),
-        ),
+        .map((path) => breachAt(ignoringOf(trace, step, drift), path, "shown", drift.before, drift.after)),
     ),
 };
 

@@ -1,14 +1,15 @@
+import { quote } from "../hcl/syntax.js";
 import type { Change, StepTrace } from "../model/trace/trace.js";
 import { equivalent } from "../model/values/compare.js";
 import { isWithin, overlap, type Path } from "../model/values/path.js";
 import { keepsSensitivity, sensitivityChanges } from "../oracle/sensitivity.js";
 import { lookup } from "../support/records.js";
+import { changeShowing, jsonSign } from "./detection/detection.js";
 import { type Breach, breachAt, type Case, type Exemption, type Property } from "./property.js";
 import { clause, comesOrGoes, hclHas, not } from "./shared/clauses.js";
 import { type Ignoring, ignoredDiffs, ignoringOf } from "./shared/ignored.js";
 import { LIFECYCLE } from "./shared/sources.js";
-
-const SYMPTOM = "an ignored value is diffed";
+import { changing } from "./shared/words.js";
 
 const markInComputedValue: Exemption<{ readonly ignoring: Ignoring; readonly path: Path }> = {
   name: "mark-in-computed-value",
@@ -23,6 +24,28 @@ const ignoresAll = hclHas(/ignore_changes *= *all/);
 /** For an existing object, an ignored path neither changes in an update, nor causes one, nor causes a replacement. */
 export const ignoredNeverDiffed: Property = {
   name: "ignored-never-diffed",
+  severity: ({ facts }) => (facts?.action === "replace" ? "destroys" : "misleads"),
+  sides: changing("no change is planned to it, since it is ignored", "the plan"),
+  detect(violation, { plan, replan }) {
+    const first = changeShowing(violation, plan?.changes);
+    const change = first ?? changeShowing(violation, replan);
+    if (!change) return undefined;
+    const cause = change.action === "replace" ? " && can(local.change.replace_paths[0])" : "";
+    const differs =
+      violation.code === "mark-updates"
+        ? "local.change.before == local.change.after"
+        : "(local.before != local.after || local.unknown)";
+    return jsonSign(
+      first ? "plan" : "replan",
+      change,
+      violation,
+      `local.action == ${quote(change.action)}${cause} && ${differs}`,
+    );
+  },
+  kinds: {
+    diffed: { symptom: "an ignored value is diffed" },
+    "mark-updates": { symptom: "an ignored value's sensitivity causes an update" },
+  },
   rule: [
     clause(
       `By ${LIFECYCLE}, what \`ignore_changes\` names counts when an object is created, and not when it is updated.`,
@@ -60,14 +83,14 @@ function existingWithIgnores({ plan, replan, ignores }: StepTrace): Change[] {
 
 function inUpdate(ignoring: Ignoring, { before, after }: Change, { isExempt }: Case): Breach[] {
   if (!equivalent(before, after)) {
-    return ignoredDiffs(ignoring, before, after).map((path) => breachAt(ignoring, path, SYMPTOM, before, after));
+    return ignoredDiffs(ignoring, before, after).map((path) => breachAt(ignoring, path, "diffed", before, after));
   }
   const remarked = sensitivityChanges(ignoring.type, before, after);
   const isCause =
     remarked.every((path) => ignoring.paths.some((ignored) => isWithin(path, ignored))) &&
     !remarked.some((path) => isExempt({ ignoring, path }, markInComputedValue));
-  const symptom = "an ignored value's sensitivity causes an update";
-  return isCause ? remarked.map((path) => breachAt(ignoring, path, symptom, before, after)) : [];
+  const code = "mark-updates";
+  return isCause ? remarked.map((path) => breachAt(ignoring, path, code, before, after)) : [];
 }
 
 /** A new object takes the configured values, so only the stated cause of a replacement tells. */
@@ -75,5 +98,5 @@ function inReplacement(ignoring: Ignoring, { before, after, replacePaths }: Chan
   const causes = replacePaths.filter((cause) => ignoring.paths.some((ignored) => isWithin(cause, ignored)));
   return ignoredDiffs(ignoring, before, after)
     .filter((path) => causes.some((cause) => overlap(cause, path)))
-    .map((path) => breachAt(ignoring, path, SYMPTOM, before, after));
+    .map((path) => ({ ...breachAt(ignoring, path, "diffed", before, after), facts: { action: "replace" } }));
 }

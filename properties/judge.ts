@@ -1,13 +1,14 @@
-import type { PropertyName, Violation } from "../model/findings/violation.js";
+import type { PropertyName, Symptom, Violation } from "../model/findings/violation.js";
+import { sameSymptom } from "../model/findings/violation.js";
 import type { Scenario } from "../model/scenario/scenario.js";
-import { type Failure, INCOMPLETE, type Trace } from "../model/trace/trace.js";
+import type { Failure, Trace } from "../model/trace/trace.js";
 import { expectStep } from "../oracle/expect.js";
 import type { Reason } from "../oracle/unspecified.js";
 import { uniqueBy } from "../support/records.js";
 import { isRefusal, refusalBehind } from "./accepts-valid.js";
-import { PROPERTIES } from "./all.js";
-import type { Case } from "./property.js";
-import { isEngineError } from "./shared/apply-errors.js";
+import { PROPERTIES, symptomInWords } from "./all.js";
+import { isEngineError } from "./plan-equals-apply.js";
+import type { Breach, Case } from "./property.js";
 
 export interface Verdict {
   /** By step, and within a step the most telling first. */
@@ -50,7 +51,7 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace, against?:
     }));
   });
   const violations = checks.flatMap(({ step, property, whole }) =>
-    property.check(step, whole).map((breach) => ({ property: property.name, step: step.index, ...breach })),
+    property.check(step, whole).map((breach) => violationBy(property.name, step.index, breach)),
   );
   // Where a step says what its plan must do, a refusal is for the properties to judge. So is the engine's own error.
   const failures = trace.steps.flatMap((step) =>
@@ -58,10 +59,11 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace, against?:
   );
   const isGenerated = scenario !== undefined || trace.steps.some(({ declared }) => declared?.twins);
   return {
-    violations: uniqueBy(violations, ({ expected: _, observed: __, history: ___, ...place }) => JSON.stringify(place)),
+    violations: uniqueBy(violations, ({ expected: _, observed: __, history: ___, facts: ____, ...place }) =>
+      JSON.stringify(place),
+    ),
     rejection: failures.find(
-      ({ kind, phase, summary }) =>
-        kind === "refusal" && phase !== "replan" && (!isGenerated || summary === INCOMPLETE),
+      ({ kind, phase, isIncomplete }) => kind === "refusal" && phase !== "replan" && (!isGenerated || isIncomplete),
     ),
     ranToEnd: trace.steps.every((step) => step.failures.every(({ kind }) => kind === "simulated")),
     applied: uniqueBy(checks.map(({ property }) => property.name)),
@@ -76,13 +78,17 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace, against?:
  * The verdict on a stored scenario. That was valid for the release on which it was found, and this one may lack what
  * it needs. So a refusal is a rejection, unless it is the violation that is `sought`.
  */
-export function ofStoredScenario<T extends Verdict>(verdict: T, sought: readonly Pick<Violation, "symptom">[]): T {
+export function ofStoredScenario<T extends Verdict>(verdict: T, sought: readonly Symptom[]): T {
   const refusals = verdict.violations.filter(isRefusal);
   const [first] = refusals;
-  if (!first || refusals.some((one) => sought.some(({ symptom }) => symptom === one.symptom))) return verdict;
+  if (!first || refusals.some((one) => sought.some((symptom) => sameSymptom(symptom, one)))) return verdict;
   return {
     ...verdict,
     violations: verdict.violations.filter((one) => !isRefusal(one)),
     rejection: refusalBehind(first),
   };
+}
+
+function violationBy(property: PropertyName, step: number, breach: Breach): Violation {
+  return { property, symptom: symptomInWords({ property, ...breach }), step, ...breach };
 }

@@ -1,3 +1,4 @@
+import { quote } from "../hcl/syntax.js";
 import type { Action, Change } from "../model/trace/trace.js";
 import { equivalent, mismatches } from "../model/values/compare.js";
 import type { Path } from "../model/values/path.js";
@@ -6,17 +7,18 @@ import { valueAt } from "../model/values/value.js";
 import { departuresFromConfig } from "../oracle/configured.js";
 import { type Expectation, isSame } from "../oracle/expect.js";
 import { lookup } from "../support/records.js";
+import { changeShowing, jsonSign, plannedAs } from "./detection/detection.js";
 import { type Breach, breachAt, type Concern, type Property } from "./property.js";
 import { clause, comesOrGoes, hclHas, not } from "./shared/clauses.js";
 import { CONTRACT, LIFECYCLE } from "./shared/sources.js";
+import { isPlanned, leading } from "./shared/words.js";
 
-const SYMPTOM = "the plan is not what the configuration calls for";
+const LOST = "a change is lost";
 
 /** The symptom has two sides, and most defects only one. */
-const sideOf = (isLost: boolean): string[] => [isLost ? "a change is lost" : "a change is not called for"];
+const sideOf = (isLost: boolean): string[] => [isLost ? LOST : "a change is not called for"];
 
-const isAboutAction: Concern = ({ violation }) =>
-  typeof violation?.expected === "string" && violation.expected !== "absent";
+const isAboutAction: Concern = ({ violation }) => violation?.facts?.action !== undefined;
 const ignores = hclHas(/ignore_changes/);
 const imports = hclHas(/^import \{/m);
 const generates = hclHas(/-generate-config-out/);
@@ -24,6 +26,20 @@ const generates = hclHas(/-generate-config-out/);
 /** The planned action and values are those that the documentation calls for. */
 export const matchesOracle: Property = {
   name: "matches-oracle",
+  severity: ({ facts, circumstances }) =>
+    ["replace", "delete"].includes(facts?.action ?? "") || circumstances?.includes(LOST) ? "destroys" : "misleads",
+  needsScenario: true,
+  sides: leading("it is planned to be ", "it is planned to be "),
+  detect(violation, { plan }) {
+    const [change, action] = [changeShowing(violation, plan?.changes), violation.facts?.action];
+    return (
+      change &&
+      jsonSign("plan", change, violation, action ? `local.action == ${quote(action)}` : plannedAs(violation.observed))
+    );
+  },
+  kinds: {
+    differs: { symptom: "the plan is not what the configuration calls for" },
+  },
   rule: [
     clause(
       "By the page on the `plan` command, a plan proposes the actions that make the remote objects match the configuration.",
@@ -76,7 +92,7 @@ function compare(expectation: Expectation, change: Change | undefined, type: Typ
   // A new object and an existing one are planned from different configurations.
   if (config && change && change.after.kind !== "null" && isNew(action) === isNew(expectation.action)) {
     const wrong = departuresFromConfig(type, config, change.after).map((path) => ({
-      ...breachAt(expectation, path, SYMPTOM, config, change.after),
+      ...breachAt(expectation, path, "differs", config, change.after),
       circumstances: sideOf(!isNew(action) && isUnchanged(change, path)),
     }));
     if (wrong.length > 0) return wrong;
@@ -86,12 +102,13 @@ function compare(expectation: Expectation, change: Change | undefined, type: Typ
   const path = change?.replacePaths[0] ?? differing.find((one) => valueAt(change?.after, one)?.kind !== "unknown");
   return [
     {
-      symptom: SYMPTOM,
+      code: "differs",
       resource,
       path: path?.length ? path : undefined,
       circumstances: sideOf(action === "no-op" || (action === "update" && expectation.action === "replace")),
-      expected: expectation.action,
-      observed: action,
+      expected: isPlanned(expectation.action),
+      observed: isPlanned(action),
+      facts: { address: change?.printedAddress, action },
     },
   ];
 }

@@ -1,3 +1,5 @@
+import { quote } from "../hcl/syntax.js";
+import type { Violation } from "../model/findings/violation.js";
 import {
   type Apply,
   currentAt,
@@ -7,35 +9,65 @@ import {
   type StoredObject,
 } from "../model/trace/trace.js";
 import { textOf } from "../model/values/value.js";
+import type { Detection } from "./detection/detection.js";
+import { jsonSign } from "./detection/detection.js";
 import type { Breach, Property } from "./property.js";
 import { goneBreaches } from "./provider/gone.js";
-import { clause, not, symptomHas } from "./shared/clauses.js";
 
-/** In the symptom of private data or an identity that the engine loses. */
-export const NOT_GIVEN_BACK = "is not given back";
+const BINDS =
+  "By the page on state, the state binds each remote object to a resource instance until that object is destroyed or forgotten.";
+const CALLS = { read: "ReadResource", plan: "PlanResourceChange", apply: "ApplyResourceChange" };
 
 /** After any apply, a failed one too, the state has the objects that exist, as the provider left them. */
 export const objectsTracked: Property = {
   name: "objects-tracked",
-  rule: [
-    clause(
-      "By the page on state, the state binds each remote object to a resource instance until that object is destroyed or forgotten.",
-      not(symptomHas("tainted", NOT_GIVEN_BACK, "provider configuration")),
-    ),
-    clause(
-      "By the page on `untaint`, an object whose creation fails half way is kept as tainted.",
-      symptomHas("tainted"),
-    ),
-    clause(
-      "By the Plugin Framework's page on private state, a provider's private data is stored with its object and given back to plan, read, update and delete it.",
-      symptomHas("private data"),
-    ),
-    clause("An object's identity is stored with it, and given back to its provider.", symptomHas("identity")),
-    clause(
-      "The state names the provider configuration that an object was last applied with.",
-      symptomHas("provider configuration"),
-    ),
-  ],
+  severity: "destroys",
+  sequels: ["drift", "destroy"],
+  wrongCalls: ({ resource = "" }, { lostPrivateData = [] }) =>
+    lostPrivateData
+      .filter(({ type }) => resource.split(".").at(-2) === type)
+      .map(
+        ({ id, call, isIdentity }) =>
+          `${CALLS[call]} for ${id} without the ${isIdentity ? "identity" : "private data"} that it left with that object`,
+      ),
+  kinds: {
+    dropped: {
+      symptom: "an object that stays is dropped from the state",
+      rule: BINDS,
+      detect: (violation) => storedSign(violation, 'local.stored == "absent"'),
+    },
+    "destroyed-stays": {
+      symptom: "a destroyed object stays in the state",
+      rule: BINDS,
+      severity: "misleads",
+      detect(violation, { apply }) {
+        const id = textOf(currentAt(apply?.after.objects ?? [], violation.facts?.address ?? "")?.value, "id");
+        return id && !apply?.after.remote.has(id)
+          ? storedSign(violation, `local.stored == jsonencode(${quote(id)})`)
+          : undefined;
+      },
+    },
+    "not-deleted": { symptom: "a destroyed object is still there", rule: BINDS },
+    "not-tainted": {
+      symptom: "a half-made object is not tainted",
+      rule: "By the page on `untaint`, an object whose creation fails half way is kept as tainted.",
+      detect: (violation) => storedSign(violation, 'local.stored != "absent" && !local.tainted'),
+    },
+    "other-provider": {
+      symptom: "an object is recorded with another provider configuration",
+      rule: "The state names the provider configuration that an object was last applied with.",
+    },
+    "private-data-lost": {
+      symptom: "a provider's private data is not given back for {}",
+      rule: "By the Plugin Framework's page on private state, a provider's private data is stored with its object and given back to plan, read, update and delete it.",
+      severity: "misleads",
+    },
+    "identity-lost": {
+      symptom: "an object's identity is not given back for {}",
+      rule: "An object's identity is stored with it, and given back to its provider.",
+      severity: "misleads",
+    },
+  },
   applies: ({ apply, lostPrivateData }) => apply !== undefined || Boolean(lostPrivateData?.length),
   check: (step, whole) => [
     ...goneBreaches(step, whole, "Delete"),
@@ -48,14 +80,15 @@ export const objectsTracked: Property = {
         ]
       : []),
     ...(step.lostPrivateData ?? []).map(({ id, call, isIdentity }) => ({
-      symptom: `${isIdentity ? "an object's identity" : "a provider's private data"} ${NOT_GIVEN_BACK} for a${call === "apply" ? "n" : ""} ${call}`,
+      code: isIdentity ? "identity-lost" : "private-data-lost",
+      about: `${call === "apply" ? "an" : "a"} ${call}`,
       resource: [...step.before.objects, ...(step.apply?.after.objects ?? [])].find((object) => idOf(object) === id)
         ?.resource,
       circumstances: step.before.objects.some((object) => idOf(object) === id && object.tainted)
         ? ["the object is tainted"]
         : undefined,
-      expected: `the ${isIdentity ? "identity" : "private data"} that was left with ${id}`,
-      observed: "other data, or none",
+      expected: `the provider is sent the ${isIdentity ? "identity" : "private data"} that was left with ${id}`,
+      observed: "it is sent other data, or none",
     })),
   ],
 };
@@ -71,10 +104,11 @@ function droppedObjects({ plan }: StepTrace, { after }: Apply): Breach[] {
   return staying
     .filter(({ address, deposed }) => !deposed && !currentAt(after.objects, address))
     .map(({ resource, address }) => ({
-      symptom: "an object that stays is dropped from the state",
+      code: "dropped",
       resource,
       expected: `${address} is in the state`,
       observed: "it is not",
+      facts: { address },
     }));
 }
 
@@ -83,10 +117,11 @@ function ghosts({ before }: StepTrace, { after }: Apply): Breach[] {
   return after.objects
     .filter((object) => isManaged(object) && isDestroyed(idOf(object)))
     .map(({ resource, address }) => ({
-      symptom: "a destroyed object stays in the state",
+      code: "destroyed-stays",
       resource,
       expected: `${address} is gone`,
       observed: "it is in the state",
+      facts: { address },
     }));
 }
 
@@ -98,7 +133,7 @@ function misplaced({ declared }: StepTrace, { after, operations }: Apply): Breac
     .filter(({ address }) => operations.some((one) => one.printedAddress === address && one.action !== "delete"))
     .filter(({ resource, alias }) => aliased && aliased.includes(resource) !== (alias !== undefined))
     .map(({ resource, alias }) => ({
-      symptom: "an object is recorded with another provider configuration",
+      code: "other-provider",
       resource,
       expected: name(alias === undefined),
       observed: name(alias !== undefined),
@@ -121,10 +156,15 @@ function untainted({ before, failures }: StepTrace, { after, progress }: Apply):
         !before.remote.has(idOf(object) ?? ""),
     )
     .filter(({ address }) => reached(address, "begun") && !reached(address, "complete"))
-    .map(({ resource }) => ({
-      symptom: "a half-made object is not tainted",
+    .map(({ resource, address }) => ({
+      facts: { address },
+      code: "not-tainted",
       resource,
       expected: "tainted",
       observed: "not tainted",
     }));
+}
+
+function storedSign({ facts }: Violation, condition: string): Detection {
+  return jsonSign("apply", { printedAddress: facts?.address ?? "" }, { path: ["id"] }, condition);
 }

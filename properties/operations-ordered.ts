@@ -1,11 +1,13 @@
 import { sorted } from "../features/traits.js";
+import type { WrongOrder } from "../model/findings/violation.js";
 import { withoutMoves } from "../model/scenario/address.js";
 import { isPartial, type Structure } from "../model/trace/declared.js";
+import type { Milestone } from "../model/trace/trace.js";
 import { type Change, currentAt, type StepTrace, type Trace, withoutKeys } from "../model/trace/trace.js";
 import { reachable } from "../support/graph.js";
 import { lookup, memoized } from "../support/records.js";
+import { jsonSign } from "./detection/detection.js";
 import type { Breach, Case, Exemption, Property } from "./property.js";
-import { clause, not, symptomHas } from "./shared/clauses.js";
 import { LIFECYCLE } from "./shared/sources.js";
 import { inSameInstances, overtakes, type Timed, timeline } from "./shared/timeline.js";
 
@@ -16,62 +18,75 @@ const deposedObject: Exemption<Change> = {
     (plan?.changes ?? []).some((change) => change.address === address && change.deposed),
 };
 
-/** What is observed where the awaited operation fails, or does not begin. */
-export const NEVER_COMPLETE = "it begins, and the other is never complete";
-
-const READ_EARLY = "it is read while planning";
-
-export function isReadWhilePlanning({ observed }: Breach): boolean {
-  return observed === READ_EARLY;
-}
+const DESTROYING = "By `docs/destroying.md` in the engine's repository";
+const REPLACING = `By ${LIFECYCLE}, a replacement destroys the old object first. \`create_before_destroy\` makes the new one first, and holds for all that the resource depends on.`;
 
 /** `earlier` must be complete before `later` begins, where this holds of the two. */
 interface Order {
-  readonly symptom: string;
+  readonly code: string;
   holds(earlier: Timed, later: Timed): boolean;
 }
 
 /** An object is made after all that it depends on, and destroyed before. `create_before_destroy` puts a destroy last. */
 export const operationsOrdered: Property = {
   name: "operations-ordered",
-  rule: [
-    clause(
-      "By the page on `depends_on`, all actions on a dependency are complete before those on what depends on it begin.",
-      symptomHas("is changed before"),
-    ),
-    clause(
-      "By `docs/destroying.md` in the engine's repository, an object is destroyed only after the objects that depend on it.",
-      symptomHas("is destroyed before what depends on it"),
-      not(symptomHas("create_before_destroy")),
-    ),
-    clause(
-      "By `docs/destroying.md` in the engine's repository, an object with `create_before_destroy` is destroyed only after what depends on it is updated.",
-      symptomHas("is updated"),
-    ),
-    clause(
-      `By ${LIFECYCLE}, a replacement destroys the old object first. \`create_before_destroy\` makes the new one first, and holds for all that the resource depends on.`,
-      symptomHas("replacement"),
-    ),
-    clause(
-      "By the page on data sources, one that depends on a resource with a planned change is read during the apply.",
-      symptomHas("a data source"),
-    ),
-  ],
+  severity: "misleads",
+  detect({ facts }) {
+    const line = ({ action, address }: WrongOrder["early"], is: Milestone["is"]): Milestone => ({
+      printedAddress: address,
+      action: action as Milestone["action"],
+      is,
+    });
+    return (
+      facts?.order && {
+        kind: "overtaken",
+        phase: "apply",
+        begun: line(facts.order.early, "begun"),
+        complete: line(facts.order.awaited, "complete"),
+      }
+    );
+  },
+  kinds: {
+    "changed-early": {
+      symptom: "an object is changed before what it depends on",
+      rule: "By the page on `depends_on`, all actions on a dependency are complete before those on what depends on it begin.",
+    },
+    "destroyed-early": {
+      symptom: "an object is destroyed before what depends on it",
+      rule: `${DESTROYING}, an object is destroyed only after the objects that depend on it.`,
+    },
+    "destroyed-before-replacement": {
+      symptom: "an object is destroyed before its replacement is made, despite create_before_destroy",
+      rule: REPLACING,
+      severity: "destroys",
+    },
+    "created-first": {
+      symptom: "a replacement is made before the old object is destroyed, without create_before_destroy",
+      rule: REPLACING,
+    },
+    "destroyed-before-update": {
+      symptom: "an object is destroyed before what depends on it is updated, despite create_before_destroy",
+      rule: `${DESTROYING}, an object with \`create_before_destroy\` is destroyed only after what depends on it is updated.`,
+    },
+    "read-early": {
+      symptom: "a data source is read before a change that it depends on",
+      rule: "By the page on data sources, one that depends on a resource with a planned change is read during the apply.",
+      // A data source that is read while planning is not among the changes.
+      detect: ({ facts }) => jsonSign("plan", { printedAddress: facts?.address ?? "" }, {}, 'local.action != "read"'),
+    },
+  },
   exemptions: [deposedObject],
   applies: (step, whole) =>
     step.declared?.structure !== undefined && (dueOrders(step, whole).length > 0 || earlyReads(step).length > 0),
   check(step, whole) {
     const hasFailed = step.failures.some(({ phase }) => phase === "apply");
     const overtaken = dueOrders(step, whole).filter(({ earlier, later }) => overtakes(later, earlier, hasFailed));
-    return [
-      ...overtaken.map(({ symptom, earlier, later }) => breachOf(symptom, earlier, later, step)),
-      ...earlyReads(step),
-    ];
+    return [...overtaken.map(({ code, earlier, later }) => breachOf(code, earlier, later, step)), ...earlyReads(step)];
   },
 };
 
 /** The pairs of an apply's operations that have an order. */
-function dueOrders(step: StepTrace, { trace, isExempt }: Case): { symptom: string; earlier: Timed; later: Timed }[] {
+function dueOrders(step: StepTrace, { trace, isExempt }: Case): { code: string; earlier: Timed; later: Timed }[] {
   if (!step.apply) return [];
   const changes = (step.plan?.changes ?? []).filter((one) => one.action !== "no-op" && !isExempt(one, deposedObject));
   const operations = timeline(changes, step.apply.progress);
@@ -82,7 +97,7 @@ function dueOrders(step: StepTrace, { trace, isExempt }: Case): { symptom: strin
         .filter(
           ({ holds }) => earlier !== later && holds(earlier, later) && inSameInstances(earlier.change, later.change),
         )
-        .map(({ symptom }) => ({ symptom, earlier, later })),
+        .map(({ code }) => ({ code, earlier, later })),
     ),
   );
 }
@@ -118,19 +133,19 @@ function ordersIn(step: StepTrace, { steps }: Trace): Order[] {
   const isDestroy = ({ action }: Timed): boolean => action === "delete";
   return [
     {
-      symptom: "an object is changed before what it depends on",
+      code: "changed-early",
       holds: (earlier, later) => !isDestroy(earlier) && !isDestroy(later) && depends(later, earlier),
     },
     {
-      symptom: "an object is destroyed before what depends on it",
+      code: "destroyed-early",
       holds: (earlier, later) => isDestroy(earlier) && isDestroy(later) && depended(earlier, later),
     },
     {
-      symptom: "an object is destroyed before its replacement is made, despite create_before_destroy",
+      code: "destroyed-before-replacement",
       holds: (earlier, later) => earlier.change === later.change && isDestroy(later) && goesLast(later),
     },
     {
-      symptom: "a replacement is made before the old object is destroyed, without create_before_destroy",
+      code: "created-first",
       holds: (earlier, later) =>
         earlier.change === later.change &&
         isDestroy(earlier) &&
@@ -138,7 +153,7 @@ function ordersIn(step: StepTrace, { steps }: Trace): Order[] {
         !mayGoLast.has(withoutMoves(earlier.change.resource)),
     },
     {
-      symptom: "an object is destroyed before what depends on it is updated, despite create_before_destroy",
+      code: "destroyed-before-update",
       holds: (earlier, later) =>
         earlier.action === "update" && isDestroy(later) && goesLast(later) && depended(earlier, later),
     },
@@ -158,10 +173,10 @@ function possiblyCreatedFirst(structure: Partial<Structure> = {}): string[] {
   return [...own, ...reachable(structure.possibleDependencies ?? {}, ...own)];
 }
 
-function breachOf(symptom: string, earlier: Timed, later: Timed, { declared }: StepTrace): Breach {
+function breachOf(code: string, earlier: Timed, later: Timed, { declared }: StepTrace): Breach {
   const [first, second] = [earlier, later].map(({ action, change }) => `the ${action} of ${change.printedAddress}`);
   return {
-    symptom,
+    code,
     resource: later.change.resource,
     circumstances: sorted([
       withoutKeys(later.change.movedFrom ?? later.change.address) !== later.change.resource && "the object moves",
@@ -170,7 +185,13 @@ function breachOf(symptom: string, earlier: Timed, later: Timed, { declared }: S
         "the dependency is not direct",
     ]),
     expected: `${second} waits for ${first}`,
-    observed: earlier.complete === undefined ? NEVER_COMPLETE : "it begins before that is complete",
+    observed: `${second} begins${earlier.complete === undefined ? `, though ${first} is never complete` : ` before ${first} is complete`}`,
+    facts: {
+      order: {
+        early: { action: later.action, address: later.change.printedAddress },
+        awaited: { action: earlier.action, address: earlier.change.printedAddress },
+      },
+    },
   };
 }
 
@@ -183,13 +204,20 @@ function earlyReads({ plan, mode, declared }: StepTrace): Breach[] {
         awaited.includes(resource) && !deposed && ["create", "update", "replace"].includes(action),
     );
     if (!pending || currentAt(changes, read.address) || !inSameInstances(read, pending)) return [];
-    const symptom = "a data source is read before a change that it depends on";
+    const code = "read-early";
     return [
       {
-        symptom,
+        code,
         resource: read.resource,
         expected: `it waits for the ${pending.action} of ${pending.printedAddress}`,
-        observed: READ_EARLY,
+        observed: "it is read while planning",
+        facts: {
+          address: read.address,
+          order: {
+            early: { action: "read", address: read.resource },
+            awaited: { action: pending.action, address: pending.printedAddress },
+          },
+        },
       },
     ];
   });

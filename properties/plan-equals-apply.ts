@@ -1,3 +1,5 @@
+import type { Symptom, Violation } from "../model/findings/violation.js";
+import { says } from "../model/trace/message.js";
 import {
   type Action,
   type Apply,
@@ -14,16 +16,19 @@ import type { Path } from "../model/values/path.js";
 import { isWhollyKnown, nullOf, textOf, type Value } from "../model/values/value.js";
 import { names } from "../oracle/targeting.js";
 import { lookup, uniqueBy } from "../support/records.js";
+import type { Detection } from "./detection/detection.js";
+import { asJson, changeShowing, jsonSign, outputSign } from "./detection/detection.js";
+import { operationsSign } from "./detection/plan-text.js";
 import { appliedValue, isEmptyForNull, isReal, swapsIn } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
-import { normalised, SILENTLY_CHANGED } from "./provider/normalised.js";
+import { normalised } from "./provider/normalised.js";
 import { ignoredComputedOnly } from "./provider/redundant-ignore.js";
-import { isEngineError } from "./shared/apply-errors.js";
-import { clause, symptomHas } from "./shared/clauses.js";
+import { clause, engineSays, hasCode } from "./shared/clauses.js";
 import { isMeantToFail } from "./shared/expressions.js";
 import { graphChanges } from "./shared/graph-changes.js";
 import { CONTRACT } from "./shared/sources.js";
 import { circumstancesOfDifference } from "./shared/unification.js";
+import { leading } from "./shared/words.js";
 
 const legacyEmptyForNull: Exemption<Pair> = {
   name: "legacy-empty-for-null",
@@ -49,15 +54,25 @@ const sharedAddress: Exemption<readonly Change[]> = {
 /** Apply does what the plan said, no more and no less, and the engine never contradicts itself on the way. */
 export const planEqualsApply: Property = {
   name: "plan-equals-apply",
+  severity: "misleads",
+  sides: leading("the apply leaves what was planned, ", "the apply leaves "),
+  kinds: {
+    "not-done": { symptom: "a planned action is not done", detect: operationsSign },
+    "not-planned": { symptom: "an action is done that was not planned", severity: "destroys", detect: operationsSign },
+    "state-differs": { symptom: "the new state is not what was planned", blame: "provider", detect: detectOtherState },
+    "output-differs": { symptom: "an output is not what was planned", detect: detectOtherOutput },
+    "object-lost": { symptom: "a remote object is left out of the state", severity: "destroys" },
+    error: { symptom: "{}", severity: "blocks" },
+  },
   rule: [
     clause("A valid configuration can be planned, and applying does what the plan says."),
     clause(
       `By ${CONTRACT}, what is known in the first plan is identical in the final plan and in the new state.`,
-      symptomHas("what was planned", "Provider produced inconsistent"),
+      (finding) => hasCode("state-differs", "output-differs")(finding) || engineSays("provider-breach")(finding),
     ),
     clause(
       `By ${CONTRACT}, the planned value of a configured attribute is the configured one or the prior one.`,
-      symptomHas("Provider produced invalid plan"),
+      engineSays("plan-breach"),
     ),
   ],
   exemptions: [legacyEmptyForNull, forgottenObject, sharedAddress, ignoredComputedOnly, normalised],
@@ -76,7 +91,7 @@ export const planEqualsApply: Property = {
     if (errors.length > 0)
       return (scenario ? errors : onePerResource(errors)).map((error) => ({
         ...breachBy(error, `the ${error.phase} succeeds`),
-        circumstances: scenario && error.summary === "Cycle" ? graphChanges(scenario, step.index) : undefined,
+        ...(scenario && says(error, "cycle") && { circumstances: graphChanges(scenario, step.index) }),
       }));
     const { plan, apply } = step;
     if (!plan || !apply) return [];
@@ -118,15 +133,17 @@ function wrongOperations(
     const owed = (isComplete ? changes.filter(mustBeDone) : []).flatMap(({ action }) => OPERATIONS[action] ?? []);
     const done = operations.filter(({ printedAddress }) => printedAddress === address).map(({ action }) => action);
     if (includesAll(planned, done) && (includesAll(done, owed) || isExempt(changes, sharedAddress))) return [];
-    const list = (actions: readonly string[]): string => `${address}: ${actions.toSorted().join(", ") || "nothing"}`;
-    const symptom = includesAll(planned, done)
-      ? "a planned action is not done"
-      : "an action is done that was not planned";
+    const list = (actions: readonly string[]): string =>
+      `the apply ${actions.map((one) => (one === "delete" ? "destroys" : `${one}s`)).join(" and ") || "does nothing to"} ${address}`;
+    const facts = { address, operations: { planned: planned.toSorted(), done: done.toSorted() } };
+    const code = includesAll(planned, done) ? "not-done" : "not-planned";
     const isUntargeted = declared?.targets?.every(
       (target) => !names(target, address) && target !== changes[0]?.resource,
     );
     const circumstances = isUntargeted ? ["it is not itself a target"] : undefined;
-    return [{ symptom, resource: changes[0]?.resource, circumstances, expected: list(planned), observed: list(done) }];
+    return [
+      { code, resource: changes[0]?.resource, circumstances, expected: list(planned), observed: list(done), facts },
+    ];
   });
 }
 
@@ -147,7 +164,7 @@ function wrongObjects({ mode }: StepTrace, plan: Plan, apply: Apply, whole: Case
     return brokenPromises(promise.after, actual, isReal(promise, whole.trace), whole)
       .filter(([name]) => !whole.isExempt({ ...promise, attribute: String(name) }, ignoredComputedOnly))
       .filter((path) => !whole.isExempt({ promise, path }, normalised))
-      .map((path) => breachAt(promise, path, SILENTLY_CHANGED, promise.after, actual));
+      .map((path) => breachAt(promise, path, "state-differs", promise.after, actual));
   });
 }
 
@@ -160,9 +177,7 @@ function wrongOutputs(plan: Plan, apply: Apply, whole: Case): Breach[] {
     const observed = lookup(apply.after.outputs, name) ?? nullOf("dynamic");
     if (brokenPromises(expected, observed, hasSwap, whole).length === 0) return [];
     const circumstances = circumstancesOfDifference(expected, observed);
-    return [
-      { symptom: "an output is not what was planned", resource: `output.${name}`, circumstances, expected, observed },
-    ];
+    return [{ code: "output-differs", resource: `output.${name}`, circumstances, expected, observed }];
   });
 }
 
@@ -183,8 +198,45 @@ function lostObjects({ before }: StepTrace, { after }: Apply, { isExempt }: Case
     [...remote.keys()].filter((id) => !objects.some(({ value }) => textOf(value, "id") === id));
   const lost = untracked(after).filter((id) => !untracked(before).includes(id) && !isExempt(id, forgottenObject));
   return lost.map((id) => ({
-    symptom: "a remote object is left out of the state",
+    code: "object-lost",
     expected: "every remote object is in the state",
     observed: `${id} is not`,
   }));
+}
+
+/**
+ * Whether the engine itself fails to apply a plan that it has saved. An error with a place is a provider's, a
+ * provisioner's or a condition's, or that of an expression whose unknowns are now known. One with none may still be a
+ * provider's, if an operation was begun and not completed.
+ */
+export function isEngineError(error: Failure, { apply, module }: StepTrace): boolean {
+  // A module's errors are traced to their source, and left to the properties of modules.
+  if (error.kind !== "refusal" || error.phase !== "apply" || module || says(error, "machine")) return false;
+  if (error.range || says(error, "passed-on")) return says(error, "about-saved-plan");
+  const progress = apply?.progress ?? [];
+  return progress.filter(({ is }) => is === "begun").length <= progress.filter(({ is }) => is === "complete").length;
+}
+
+/** The engine lets only the legacy SDK get this far. For any other provider it fails the apply. */
+export const SILENTLY_CHANGED: Symptom = { property: "plan-equals-apply", code: "state-differs" };
+
+function detectOtherOutput({ expected, observed, resource = "" }: Violation): Detection | undefined {
+  if (typeof expected === "string" || typeof observed === "string") return undefined;
+  const locals = (["planned", "applied"] as const).map(
+    (side) => [side, outputSign(side, resource.replace("output.", ""))] as const,
+  );
+  const condition = isWhollyKnown(expected)
+    ? "local.planned != local.applied"
+    : `local.planned == ${asJson(expected)} && local.applied == ${asJson(observed)}`;
+  return { kind: "json", phase: "apply", locals, condition };
+}
+
+function detectOtherState(violation: Violation, { plan }: StepTrace): Detection | undefined {
+  const { expected, observed } = violation;
+  const change = changeShowing({ ...violation, observed: expected }, plan?.changes);
+  if (!change || typeof expected === "string" || typeof observed === "string") return undefined;
+  const condition = isWhollyKnown(expected)
+    ? 'local.after != "absent" && !local.unknown && local.after != local.stored'
+    : `local.after == ${asJson(expected)} && local.stored == ${asJson(observed)}`;
+  return jsonSign("apply", change, violation, condition);
 }

@@ -1,13 +1,15 @@
 import { sorted } from "../features/traits.js";
+import { ABSENT } from "../model/findings/violation.js";
 import { isMiscounted, type PlanText, type Shown, type ShownResource, type Summary } from "../model/trace/plan-text.js";
 import { type Change, isManaged, type OutputChange, type Plan, withoutKeys } from "../model/trace/trace.js";
 import { type Type, typeAt } from "../model/values/type.js";
 import { childOf, childrenOf, mappingOf, nullOf, partsOf, type Value } from "../model/values/value.js";
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../support/records.js";
-import type { Breach, Case, Exemption, Property } from "./property.js";
-import { clause, not, symptomHas } from "./shared/clauses.js";
+import { textSign } from "./detection/plan-text.js";
+import type { Breach, Case, Concern, Exemption, Property } from "./property.js";
+import { clause, not } from "./shared/clauses.js";
 import { disagreementsInJson } from "./shared/json-parts.js";
-import { TextCheck, type Untruth } from "./shared/shown-values.js";
+import { TextCheck } from "./shared/shown-values.js";
 
 const unreadable: Exemption<unknown> = {
   name: "unreadable-text",
@@ -32,7 +34,7 @@ const dynamicCause: Exemption<Type> = {
 const unsetString: Exemption<Breach> = {
   name: "empty-string-as-unset",
   rule: "An object that is created or destroyed is shown without its unset attributes, which the legacy SDK gives as empty strings.",
-  covers: ({ symptom, expected }) => symptom === BLURS && childrenOf(expected as Value).length === 1,
+  covers: ({ code, expected }) => code === "blurs-empty" && childrenOf(expected as Value).length === 1,
 };
 
 /** By a change's list of actions. */
@@ -49,26 +51,44 @@ const SYMBOLS: Dictionary<string> = {
   "create,forget": "+/.",
 };
 
-const BLURS = "the plan's text does not tell an empty string from null";
-const UNTRUTHS: Readonly<Record<Untruth, string>> = {
-  false: "the plan's text shows a value that is not so",
-  hidden: "the plan's text hides a change",
-};
-
-export const CAUSE_UNMARKED = "the plan's text does not say what forces a replacement";
-export const OTHER_MARKED = "the plan's text blames a replacement on another attribute";
+const isOfJson: Concern = ({ violation }) => violation?.code.startsWith("json-") === true;
 
 /** The plan that people read and the JSON plan tell the same story. */
 export const planTextTrue: Property = {
   name: "plan-text-true",
+  severity: "misleads",
+  detect: textSign,
+  sides(expected, observed) {
+    const [was, is] = ["before", "after"].map((name) => childOf(expected as Value, name));
+    const shown =
+      was && is ? ["a change from ", was, " to ", is] : [`the ${is ? "new" : "old"} value, `, is ?? was ?? ABSENT];
+    return [["the text shows ", ...shown], [observed]];
+  },
+  kinds: {
+    "false-value": { symptom: "the plan's text shows a value that is not so" },
+    "hidden-value": { symptom: "the plan's text hides a change" },
+    "blurs-empty": { symptom: "the plan's text does not tell an empty string from null", severity: "cosmetic" },
+    "cause-unmarked": { symptom: "the plan's text does not say what forces a replacement", severity: "cosmetic" },
+    "other-marked": { symptom: "the plan's text blames a replacement on another attribute" },
+    "stray-action": { symptom: "the plan's text has an action that is not planned" },
+    "missing-action": { symptom: "the plan's text leaves out an action" },
+    "other-action": { symptom: "the plan's text has another action" },
+    "wrong-move": { symptom: "the plan's text is wrong about a move" },
+    "wrong-import": { symptom: "the plan's text is wrong about an import" },
+    "wrong-summary": { symptom: "the plan's text sums it up wrongly", severity: "cosmetic" },
+    "json-forgotten": { symptom: "the JSON plan's planned values have a forgotten object" },
+    "json-planned": { symptom: "the JSON plan's planned values are not those of its changes" },
+    "json-prior": { symptom: "the JSON plan's prior state is not that of its changes" },
+    "json-outputs": { symptom: "the JSON plan's planned outputs are not those of its changes" },
+  },
   rule: [
     clause(
       "By the page on the `plan` command, the plan that is printed describes the changes that an apply will make, so that people can review them.",
-      not(symptomHas("JSON plan")),
+      not(isOfJson),
     ),
     clause(
       "By the page on the JSON output format, a plan's planned values are the state after its changes, and its prior state is the one before them.",
-      symptomHas("JSON plan"),
+      isOfJson,
     ),
   ],
   exemptions: [unreadable, ambiguous, unsetString, dynamicCause],
@@ -87,10 +107,10 @@ export const planTextTrue: Property = {
           change,
           resources.find((shown) => isOf(shown, change)),
           whole,
-        ),
+        ).map((breach) => ({ ...breach, facts: { address: change.printedAddress, action: change.action } })),
       ),
       ...strays.map(({ address, lines }) => ({
-        symptom: "the plan's text has an action that is not planned",
+        code: "stray-action",
         resource: withoutKeys(address),
         expected: "no such entry",
         observed: lines[0]?.trim() ?? "",
@@ -99,7 +119,7 @@ export const planTextTrue: Property = {
       ...(summary && isMiscounted(summary)
         ? [
             {
-              symptom: "the plan's text sums it up wrongly",
+              code: "wrong-summary",
               expected: inWords(summary.counted),
               observed: inWords(summary.printed),
             },
@@ -118,26 +138,23 @@ function inWords({ totals, isEmpty }: Summary): string {
 function inResource(change: Change, shown: ShownResource | undefined, whole: Case): Breach[] {
   const { isExempt } = whole;
   const { resource, action, before, after, movedFrom, isImported = false, json } = change;
-  const wrong = (symptom: string, expected: string, observed: string): Breach[] => [
-    { symptom, resource, expected, observed },
+  const wrong = (code: string, expected: string, observed: string): Breach[] => [
+    { code, resource, expected, observed },
   ];
   if (!shown) {
     // A data source that is no longer read is just dropped from the state.
     const isDue =
       action === "no-op" ? Boolean(movedFrom || isImported) && !change.deposed : isManaged(change) || action === "read";
-    return isDue
-      ? wrong("the plan's text leaves out an action", `${action} ${change.printedAddress}`, "no such entry")
-      : [];
+    return isDue ? wrong("missing-action", `${action} ${change.printedAddress}`, "no such entry") : [];
   }
   if (isExempt(shown.action, unreadable)) return [];
   const heading = shown.lines.slice(0, shown.lines.findIndex((line) => line.includes("{")) + 1).join("\n");
   const symbol = lookup(SYMBOLS, String(json?.actions));
   if (symbol !== undefined && (shown.action !== action || shown.symbol !== symbol))
-    return wrong("the plan's text has another action", `${action} (${symbol})`, heading);
+    return wrong("other-action", `${action} (${symbol})`, heading);
   if (shown.movedFrom !== movedFrom && !change.deposed)
-    return wrong("the plan's text is wrong about a move", movedFrom ? `moved from ${movedFrom}` : "no move", heading);
-  if (shown.isImported !== isImported)
-    return wrong("the plan's text is wrong about an import", isImported ? "an import" : "no import", heading);
+    return wrong("wrong-move", movedFrom ? `moved from ${movedFrom}` : "no move", heading);
+  if (shown.isImported !== isImported) return wrong("wrong-import", isImported ? "an import" : "no import", heading);
   const [body] = shown.body?.parts ?? [];
   if (isExempt(body, unreadable) || body?.kind !== "object" || action === "forget") return [];
   const sides = [before, after].map((side) => (side.kind === "null" ? undefined : side));
@@ -163,16 +180,13 @@ function inValues(
     const beyondEmpty = new TextCheck(true).attribute(entries, was, is);
     const sides = mapValues({ before: was, after: is }, (side) => side);
     return {
-      symptom: beyondEmpty ? UNTRUTHS[beyondEmpty] : BLURS,
+      code: beyondEmpty ? `${beyondEmpty}-value` : "blurs-empty",
       resource,
       path: [key],
       circumstances: formsIn(entries, [was, is]),
       expected: mappingOf("dynamic", sides),
       observed:
-        entries
-          .flatMap(({ lines }) => lines)
-          .join("\n")
-          .trim() || "it is not shown",
+        entries.length > 0 ? `the text shows\n${dedented(entries.flatMap(({ lines }) => lines))}` : "it is not shown",
     };
   });
 }
@@ -194,11 +208,11 @@ function inCauses(
         path[0] !== name || isExempt(typeAt(lookup(trace.schemas, type)?.type ?? "dynamic", path), dynamicCause),
     );
   const breach = (name: string | undefined, isCause: boolean): Breach => ({
-    symptom: isCause ? CAUSE_UNMARKED : OTHER_MARKED,
+    code: isCause ? "cause-unmarked" : "other-marked",
     resource,
     path: [name ?? ""],
-    expected: isCause ? '"forces replacement"' : "no such note",
-    observed: isCause ? "no such note" : '"forces replacement"',
+    expected: `it is ${isCause ? "" : "not "}marked "forces replacement", since it does${isCause ? "" : " not"}`,
+    observed: `it is ${isCause ? "not " : ""}marked "forces replacement"`,
   });
   return [
     ...causes.filter((name) => !marked.includes(name) && !isDynamic(name)).map((name) => breach(name, true)),
@@ -229,4 +243,9 @@ function inOutputs(changes: Dictionary<OutputChange>, shown: PlanText["outputs"]
       path: undefined,
     }));
   });
+}
+
+function dedented(lines: readonly string[]): string {
+  const margin = Math.min(...lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return lines.map((line) => line.slice(margin)).join("\n");
 }

@@ -1,10 +1,14 @@
+import type { Severity } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
-import type { PropertyName, Violation } from "../model/findings/violation.js";
-import type { Scenario } from "../model/scenario/scenario.js";
+import type { Evidence, PropertyName, Violation } from "../model/findings/violation.js";
+import { ABSENT } from "../model/findings/violation.js";
+import type { Scenario, Sequel } from "../model/scenario/scenario.js";
 import type { Failure, StepTrace, Trace } from "../model/trace/trace.js";
 import type { Path } from "../model/values/path.js";
 import { type Value, valueAt } from "../model/values/value.js";
 import type { Expectation } from "../oracle/expect.js";
+import type { Dictionary } from "../support/records.js";
+import type { Detection } from "./detection/detection.js";
 
 /** One case after it ran. */
 export interface Case {
@@ -30,7 +34,7 @@ export interface Exemption<Subject> {
   covers(subject: Subject, step: StepTrace, whole: Case): boolean;
 }
 
-export type Breach = Omit<Violation, "property" | "step">;
+export type Breach = Omit<Violation, "property" | "step" | "symptom">;
 
 export type Concern = (finding: Finding) => boolean;
 
@@ -40,13 +44,45 @@ export interface Clause {
   readonly concerns: Concern;
 }
 
+/** Words, with the values that stand among them. */
+export type Phrase = readonly Evidence[];
+
+/** What a property says of one way to break it. What a kind leaves out is the property's. */
+export interface Kind {
+  /** In words. `{}` stands for a violation's `about`. */
+  readonly symptom: string;
+  /** The part of the rule that concerns it alone. */
+  readonly rule?: string;
+  /** What it does to a user, unless somebody rates the finding otherwise. */
+  readonly severity?: Severity | ((violation: Violation) => Severity);
+  /** Who is at fault in hand-written HCL on a real provider. Default: the engine. */
+  readonly blame?: Finding["blame"] | "nobody";
+  /** What should happen and what does, where the evidence is two values. */
+  sides?(expected: Evidence, observed: Evidence): readonly [expected: Phrase, observed: Phrase];
+  /** How an exported script tells that it happens. Default: it asks `planfuzz check`. An engine's error needs none. */
+  detect?(violation: Violation, step: StepTrace): Detection | undefined;
+  /** For what only the provider can see: each of a step's calls that has it, in words that follow "received". */
+  wrongCalls?(violation: Violation, step: Pick<StepTrace, "calls" | "lostPrivateData">): string[];
+}
+
 /** A rule that every step keeps. To add one, add its file and list it in `all.ts`. */
-export interface Property {
+export interface Property extends Omit<Kind, "symptom" | "rule"> {
   readonly name: PropertyName;
+  /** By code. */
+  readonly kinds: Dictionary<Kind>;
+  readonly severity: NonNullable<Kind["severity"]>;
   /** What the documentation says, in Markdown, for a maintainer who reads an issue draft. */
-  readonly rule: string | readonly Clause[];
+  readonly rule?: string | readonly Clause[];
   /** Engines or the legacy SDK break it by design. It is listed, and counts as a finding only on request. */
   readonly isNotice?: true;
+  /** It may be a security matter, so public reports withhold its details. */
+  readonly isPrivate?: true;
+  /** It is about what a module does, so that one place has one defect, whichever input shows it. */
+  readonly isOfModules?: true;
+  /** It can judge only what planfuzz has generated. */
+  readonly needsScenario?: true;
+  /** What it reads of a real object's later life. */
+  readonly sequels?: readonly Sequel[];
   /** It has its say in a step that must be refused, too. */
   readonly judgesInvalid?: true;
   readonly exemptions?: readonly Exemption<never>[];
@@ -56,24 +92,40 @@ export interface Property {
   check(step: StepTrace, whole: Case): Breach[];
 }
 
-export function breachBy(failure: Failure, expected: string, symptom: string = failure.summary): Breach {
-  const { resource, attribute, detail } = failure;
-  return { symptom, resource, path: attribute === undefined ? undefined : [attribute], expected, observed: detail };
+/** A breach that is an error of the engine's. */
+export function breachBy(
+  failure: Failure,
+  expected: string,
+  code: string = "error",
+  about: string | undefined = failure.summary,
+): Breach {
+  const { resource, attribute, detail, codes, clause } = failure;
+  const path = attribute === undefined ? undefined : [attribute];
+  return {
+    code,
+    about,
+    resource,
+    path,
+    circumstances: clause ? [clause] : undefined,
+    expected,
+    observed: detail,
+    facts: { message: codes },
+  };
 }
 
 /** A breach where two values of a resource differ. */
 export function breachAt(
   { resource }: { readonly resource: string },
   path: Path,
-  symptom: string,
+  code: string,
   expected: Value,
   observed: Value,
 ): Breach {
   return {
-    symptom,
+    code,
     resource,
     path,
-    expected: valueAt(expected, path) ?? "absent",
-    observed: valueAt(observed, path) ?? "absent",
+    expected: valueAt(expected, path) ?? ABSENT,
+    observed: valueAt(observed, path) ?? ABSENT,
   };
 }

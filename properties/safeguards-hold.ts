@@ -1,10 +1,13 @@
+import { quote } from "../hcl/syntax.js";
 import { isPartial } from "../model/trace/declared.js";
+import { says } from "../model/trace/message.js";
 import { type Change, currentAt, isManaged, type StepTrace } from "../model/trace/trace.js";
 import { partsOf, textOf } from "../model/values/value.js";
 import { names, surelyLeftOut } from "../oracle/targeting.js";
+import { changeShowing, jsonSign } from "./detection/detection.js";
 import type { Breach, Exemption, Property } from "./property.js";
-import { clause, symptomHas } from "./shared/clauses.js";
 import { LIFECYCLE } from "./shared/sources.js";
+import { isPlanned } from "./shared/words.js";
 
 const destroyMode: Exemption<Change> = {
   name: "removed-in-destroy-mode",
@@ -12,40 +15,53 @@ const destroyMode: Exemption<Change> = {
   covers: (_, { mode }) => mode === "destroy",
 };
 
+const TARGETS = "By the page on the `plan` command, `-target` plans only what it names and what that depends on.";
+
 /** `prevent_destroy`, `removed`, `-target` and `-exclude` stop what their pages say that they stop. */
 export const safeguardsHold: Property = {
   name: "safeguards-hold",
-  rule: [
-    clause(
-      `By ${LIFECYCLE}, a plan that would destroy an object with \`prevent_destroy\` is refused.`,
-      symptomHas("a protected object"),
-    ),
-    clause(
-      "By the page on `removed`, a block with `destroy = false` does not destroy its objects.",
-      symptomHas("to be forgotten"),
-    ),
-    clause(
-      `By ${LIFECYCLE}, no object of a resource with \`destroy = false\` is destroyed. OpenTofu remembers that in the state.`,
-      symptomHas("to be kept"),
-    ),
-    clause(
-      "By the page on the `plan` command, `-target` plans only what it names and what that depends on.",
-      symptomHas("target"),
-    ),
-    clause(
-      "By the page on the `plan` command, `-exclude` plans neither what it names nor what depends on that.",
-      symptomHas("excluded"),
-    ),
-    clause(
-      "By the page on custom conditions, one that is unknown while planning is checked during the apply, and fails it if it is false.",
-      symptomHas("a condition"),
-    ),
-  ],
+  severity: "destroys",
+  detect(violation, { plan }) {
+    const change = violation.facts && changeShowing(violation, plan?.changes);
+    if (!change) return undefined;
+    const action = change.action === "forget-and-create" ? "replace" : change.action;
+    const rightRefusal = violation.code === "protected-destroyed" ? "prevent_destroy" : undefined;
+    return { ...jsonSign("plan", change, {}, `local.action == ${quote(action)}`), rightRefusal };
+  },
+  kinds: {
+    "protected-destroyed": {
+      symptom: "a protected object is planned to be destroyed",
+      rule: `By ${LIFECYCLE}, a plan that would destroy an object with \`prevent_destroy\` is refused.`,
+    },
+    "forgotten-destroyed": {
+      symptom: "an object that is to be forgotten is planned to be destroyed",
+      rule: "By the page on `removed`, a block with `destroy = false` does not destroy its objects.",
+    },
+    "kept-destroyed": {
+      symptom: "an object that is to be kept is planned to be destroyed",
+      rule: `By ${LIFECYCLE}, no object of a resource with \`destroy = false\` is destroyed. OpenTofu remembers that in the state.`,
+    },
+    "untargeted-changes": { symptom: "a change is planned outside the targets", rule: TARGETS, severity: "misleads" },
+    "used-destroyed": {
+      symptom: "a targeted plan destroys an object that an untargeted one still uses",
+      rule: TARGETS,
+    },
+    "excluded-changes": {
+      symptom: "a change is planned to what is excluded",
+      rule: "By the page on the `plan` command, `-exclude` plans neither what it names nor what depends on that.",
+      severity: "misleads",
+    },
+    "condition-ignored": {
+      symptom: "a condition that is false stops nothing",
+      rule: "By the page on custom conditions, one that is unknown while planning is checked during the apply, and fails it if it is false.",
+      severity: "misleads",
+    },
+  },
   exemptions: [destroyMode],
   applies: ({ before, plan, apply, declared, failures }) =>
     declared?.mustFail
       ? apply !== undefined
-      : (plan !== undefined || failures.some(({ detail }) => detail.includes("prevent_destroy"))) &&
+      : (plan !== undefined || failures.some((error) => says(error, "protected"))) &&
         (isPartial(declared) ||
           before.objects.some(({ skipsDestroy }) => skipsDestroy) ||
           [declared?.structure?.protected, declared?.structure?.forgotten, declared?.structure?.kept].some(
@@ -56,7 +72,7 @@ export const safeguardsHold: Property = {
     if (declared.mustFail && step.failures.length === 0)
       return [
         {
-          symptom: "a condition that is false stops nothing",
+          code: "condition-ignored",
           expected: "the plan or the apply fails",
           observed: "both succeed",
         },
@@ -72,38 +88,31 @@ export const safeguardsHold: Property = {
     // A targeted destroy goes the other way, by the dependencies in the state.
     const isLimited = isPartial(declared) && mode !== "destroy";
     return [
-      ...breaches(
-        destroyed.filter(isIn(declared.structure?.protected)),
-        "a protected object is planned to be destroyed",
-      ),
+      ...breaches(destroyed.filter(isIn(declared.structure?.protected)), "protected-destroyed"),
       ...breaches(
         destroyed.filter(isIn(declared.structure?.forgotten)).filter((change) => !isExempt(change, destroyMode)),
-        "an object that is to be forgotten is planned to be destroyed",
+        "forgotten-destroyed",
       ),
       ...breaches(
         destroyed.filter((change) => isKept(change, step)),
-        "an object that is to be kept is planned to be destroyed",
+        "kept-destroyed",
       ),
       ...breaches(
         isLimited ? changes.filter(surelyLeftOut(declared)) : [],
-        declared.targets?.length
-          ? "a change is planned outside the targets"
-          : "a change is planned to what is excluded",
+        declared.targets?.length ? "untargeted-changes" : "excluded-changes",
       ),
-      ...breaches(
-        isLimited ? destroyed.filter((change) => isTakenFromOthers(change, step)) : [],
-        "a targeted plan destroys an object that an untargeted one still uses",
-      ),
+      ...breaches(isLimited ? destroyed.filter((change) => isTakenFromOthers(change, step)) : [], "used-destroyed"),
     ];
   },
 };
 
-function breaches(changes: readonly Change[], symptom: string): Breach[] {
+function breaches(changes: readonly Change[], code: string): Breach[] {
   return changes.map(({ resource, action, printedAddress }) => ({
-    symptom,
+    code,
     resource,
-    expected: "no such change",
-    observed: `${action} ${printedAddress}`,
+    expected: isPlanned(),
+    observed: `${isPlanned(action)} for ${printedAddress}`,
+    facts: { address: printedAddress, action },
   }));
 }
 

@@ -4,6 +4,7 @@ import type { Shown } from "../model/trace/plan-text.js";
 import { type StepTrace, withoutKeys } from "../model/trace/trace.js";
 import type { Value } from "../model/values/value.js";
 import { lookup } from "../support/records.js";
+import { lastPhase } from "./detection/detection.js";
 import type { Breach, Case, Exemption, Property } from "./property.js";
 import { hasFailingExpression } from "./shared/expressions.js";
 import { type Placed, type Secrets, secretsUpTo } from "./shared/secrets.js";
@@ -62,6 +63,18 @@ const unknownResult: Exemption<Value> = {
 /** A sensitive value is never printed in human-readable output. */
 export const sensitiveHidden: Property = {
   name: "sensitive-hidden",
+  severity: "destroys",
+  isPrivate: true,
+  kinds: {
+    printed: {
+      symptom: "a sensitive value is printed",
+      detect: ({ facts }, step) => ({ kind: "leaked", phase: lastPhase(step), secret: facts?.secret ?? "" }),
+    },
+    "mark-lost": {
+      symptom: "a result that depends on a marked value is not marked",
+      detect: () => ({ kind: "planned", phase: "plan", rightRefusal: "Error: " }),
+    },
+  },
   rule:
     "A value that the schema or `sensitive()` marks is not shown in plan or apply output, " +
     "as the documentation of both says.",
@@ -78,9 +91,10 @@ export const sensitiveHidden: Property = {
             ? []
             : [
                 {
-                  symptom: "a sensitive value is printed",
+                  code: "printed",
                   expected: `no "${text}" in the output`,
                   observed: line.trim(),
+                  facts: { secret: text },
                 },
               ];
         }),
@@ -90,8 +104,8 @@ export const sensitiveHidden: Property = {
 function lostMark({ plan }: StepTrace, { isExempt }: Case): Breach[] {
   const result = plan && lookup(plan.outputs, twinName(0));
   if (result && isExempt(result, unknownResult)) return [];
-  const symptom = "a result that depends on a marked value is not marked";
-  return plan ? [{ symptom, expected: "the plan is refused", observed: "the plan succeeds, and has the result" }] : [];
+  const code = "mark-lost";
+  return plan ? [{ code, expected: "the plan is refused", observed: "the plan succeeds, and has the result" }] : [];
 }
 
 function searchedFor({ index }: StepTrace, whole: Case): Secret[] {

@@ -1,6 +1,7 @@
 import type { Colors } from "picocolors/types.js";
 import { paragraphs } from "../hcl/syntax.js";
 import type { Defect } from "../model/findings/finding.js";
+import { symptomInWords } from "../properties/all.js";
 import { VERSION } from "../support/package.js";
 import { renderSteps, violationRows } from "./finding.js";
 import { commandLine, indent, labelled, printable, table } from "./text.js";
@@ -25,7 +26,7 @@ export function renderDefect(defect: Defect, file: string, colors: Colors): stri
     ["upstream", upstream?.join(", ")],
     ["status", describeStatuses(defect)],
     ["note", note],
-    ["signatures", signatures.map(({ symptom, trigger }) => `${symptom} [${trigger.join(", ")}]`).join("\n")],
+    ["signatures", signatures.map((one) => `${symptomInWords(one)} [${one.needs.join(", ")}]`).join("\n")],
     ["found", origin && `on ${origin.engine} by planfuzz ${origin.version}, seed ${origin.seed}, case ${origin.case}`],
     ["file", file],
     ["reproduce", witness && `${commandLine(["replay", file, ...engine])}  # planfuzz ${VERSION}`],

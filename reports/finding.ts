@@ -3,7 +3,8 @@ import { paragraphs, writeTraversal } from "../hcl/syntax.js";
 import { writeValue } from "../hcl/write/value.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Evidence, Violation } from "../model/findings/violation.js";
-import { inWords, type Phrase } from "./in-words.js";
+import type { Phrase } from "../properties/property.js";
+import { inWords } from "./in-words.js";
 import { commandLine, counted, headlineOf, indent, labelled, printable, type Row } from "./text.js";
 import { privacyAdvice } from "./withhold.js";
 

@@ -2,8 +2,13 @@ import semver from "semver";
 import { paragraphs, writeTraversal } from "../hcl/syntax.js";
 import type { StatusRange } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
-import { isHang, type Violation } from "../model/findings/violation.js";
+import type { Violation } from "../model/findings/violation.js";
 import { parseRelease } from "../model/release.js";
+import { acceptsValid } from "../properties/accepts-valid.js";
+import { isPrivate } from "../properties/all.js";
+import { assertionsHold } from "../properties/module/assertions-hold.js";
+import { editsStayLocal } from "../properties/module/edits-stay-local.js";
+import { isCrash, isHang } from "../properties/no-crash.js";
 import { explainIdioms } from "./draft/idioms.js";
 import { panickingFunction } from "./draft/panic.js";
 import { productName, projectOf } from "./draft/projects.js";
@@ -97,7 +102,7 @@ function advice(finding: Finding, { exported }: DraftContext): string[][] {
   ];
   const channel = project?.privately ?? "the contact in the `SECURITY.md` of their repository";
   const warning = `> **Report this privately, not in a public issue: it may be a security matter.** Send it to ${channel}`;
-  return [[`<!-- ${comment.filter(Boolean).join(" ")} -->`], property === "sensitive-hidden" ? [warning] : []];
+  return [[`<!-- ${comment.filter(Boolean).join(" ")} -->`], isPrivate({ property }) ? [warning] : []];
 }
 
 function versions({ engine, provider }: Finding, { exported }: DraftContext): string[][] {
@@ -124,7 +129,7 @@ function debugOutput({ file, blame, property, reproduce }: Finding, { exported }
     file &&
     blame === "module" &&
     reproduce[1] === file &&
-    /^(accepts-valid|assertions-hold|edits-stay-local)$/.test(property)
+    [acceptsValid, assertionsHold, editsStayLocal].some(({ name }) => name === property)
   ) {
     const flags = reproduce.slice(2).filter((flag, at, all) => ![flag, all[at - 1]].includes("--upgrade-from"));
     const command = [
@@ -162,8 +167,8 @@ function observation(finding: Finding): string[][] {
 }
 
 function whatHappens(violation: Violation): string[][] {
-  const { property, symptom, observed, history = [], suspect } = violation;
-  const isPanic = property === "no-crash" && !isHang(violation);
+  const { symptom, observed, history = [], suspect } = violation;
+  const isPanic = isCrash(violation) && !isHang(violation);
   const [first = "", ...rest] = inWords(violation).observed;
   const opening = typeof first === "string" ? capitalised(first) : first;
   return [

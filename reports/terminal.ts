@@ -2,6 +2,7 @@ import type { Colors } from "picocolors/types.js";
 import { paragraphs } from "../hcl/syntax.js";
 import { decide } from "../model/findings/decision.js";
 import { type Finding, isFailing, type Result } from "../model/findings/result.js";
+import { enginesAgree } from "../properties/engines-agree.js";
 import { exampleOf, pointerToDetail, renderBrief, renderNext } from "./brief.js";
 import { renderFinding, targetOf, violationRows } from "./finding.js";
 import { renderMatrix } from "./matrix.js";
@@ -28,7 +29,7 @@ export function renderResult(result: Result, { colors, full, out }: TerminalOpti
   const example = full || failing.length > 0 ? undefined : exampleOf(result);
   const known = findings.filter((finding) => !isFailing(finding) && (full || finding === example));
   // Differences are what a run with `--against` is for.
-  const notices = result.notices.filter(({ property }) => full || property === "engines-agree");
+  const notices = result.notices.filter(({ property }) => full || property === enginesAgree.name);
   const shown = [...failing, ...known, ...notices];
   const inFull = (finding: Finding): string[] => {
     const label = notices.includes(finding) ? "notice" : labelOf(finding);

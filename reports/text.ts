@@ -47,9 +47,9 @@ export function capitalised(text: string): string {
 
 /** A summary for people. One that planfuzz made ends in the traits of its trigger, of which a place starts with "at". */
 export function headlineOf(summary: string): string {
-  const [, symptom, trigger] = /^(.*) \(needs: (.*)\)$/s.exec(summary) ?? [];
-  if (!trigger) return summary;
-  const traits = trigger.split(", ");
+  const [, symptom, needs] = /^(.*) \(needs: (.*)\)$/s.exec(summary) ?? [];
+  if (!needs) return summary;
+  const traits = needs.split(", ");
   const places = traits.filter((trait) => trait.startsWith("at "));
   const others = traits.filter((trait) => !places.includes(trait));
   return [

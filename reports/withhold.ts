@@ -1,17 +1,16 @@
 import type { Bisection } from "../model/findings/bisection.js";
 import type { Finding, Result } from "../model/findings/result.js";
+import { isPrivate } from "../properties/all.js";
 
-const PRIVATE = "sensitive-hidden";
 const WITHHELD = "Details withheld: it may be a security matter";
 
-/** Whether a finding may be a security matter. */
-function isPrivate({ property, violation }: Finding): boolean {
-  return property === PRIVATE || violation?.property === PRIVATE;
+function isSecret(finding: Finding): boolean {
+  return isPrivate(finding) || isPrivate(finding.violation ?? finding);
 }
 
 /** What to do about a finding that may be a security matter, a sentence each. Nothing for any other. */
 export function privacyAdvice(finding: Finding): string[] {
-  if (!isPrivate(finding) && !finding.withheld) return [];
+  if (!isSecret(finding) && !finding.withheld) return [];
   const privately = "Report it privately to the project's security contact, never in a public issue.";
   if (!finding.withheld) return [privately];
   const command = finding.reproduce.length > 0 ? "the command below" : "the same command with --include-sensitive";
@@ -20,13 +19,13 @@ export function privacyAdvice(finding: Finding): string[] {
 
 /** A result that is fit for anyone to read. `rerun` is the arguments of the command that gave it. */
 export function withhold(result: Result, rerun?: readonly string[]): Result {
-  const secret = result.findings.filter(isPrivate);
+  const secret = result.findings.filter(isSecret);
   if (secret.length === 0) return result;
   const again = rerun ? [...rerun, "--include-sensitive"] : [];
   const censor = (finding: Finding): Finding => {
     if (finding.withheld) return finding;
     const { id, property, status, engine, hits } = finding;
-    if (isPrivate(finding)) {
+    if (isSecret(finding)) {
       return {
         id,
         property,
@@ -67,5 +66,5 @@ export function withhold(result: Result, rerun?: readonly string[]): Result {
 /** A defect's summary names its trigger. */
 export function withholdBisection(bisection: Bisection): Bisection {
   const { defect } = bisection;
-  return defect?.property === PRIVATE ? { ...bisection, defect: { ...defect, summary: WITHHELD } } : bisection;
+  return defect && isPrivate(defect) ? { ...bisection, defect: { ...defect, summary: WITHHELD } } : bisection;
 }

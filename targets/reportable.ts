@@ -47,14 +47,21 @@ export function reportable(
       const place = path?.map((key, at) => (typeof key === "string" && !isAttribute(at) ? text(key) : key));
       return {
         ...rest,
-
+        ...(rest.facts && {
+          facts: JSON.parse(JSON.stringify(rest.facts), (_, one) => (typeof one === "string" ? text(one) : one)),
+        }),
         path: place,
         expected: evidence(expected),
         observed: evidence(observed),
         ...(history && { history: history.map(([label, held]) => [label, evidence(held)] as const) }),
       };
     }),
-    rejection: rejection && { ...rejection, summary: text(rejection.summary), detail: text(rejection.detail) },
+    rejection: rejection && {
+      ...rejection,
+      summary: text(rejection.summary),
+      detail: text(rejection.detail),
+      shown: undefined,
+    },
     outputs: trace.steps.map((own) =>
       violations.some(({ step }) => step === own.index)
         ? abridged(

@@ -5,7 +5,7 @@ import type { Shrinking } from "../generators/shrink/shrinking.js";
 import type { Cure } from "../model/findings/cure.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
-import type { Violation } from "../model/findings/violation.js";
+import type { Symptom, Violation } from "../model/findings/violation.js";
 import type { Pass } from "../model/scenario/edit.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import type { Failure } from "../model/trace/trace.js";
@@ -73,7 +73,7 @@ export interface TargetKind {
   /** The cure that a witness implies, for a file that has none. */
   impliedCure?(scenario: Scenario): Cure;
   /** The other ways in which the cause of a violation shows at its place, depending on the values. */
-  otherSymptoms?(violation: Violation): Pick<Violation, "property" | "symptom">[];
+  otherSymptoms?(violation: Violation): Symptom[];
   /** A new finding in one line, if not by its signature. */
   summarise?(scenario: Scenario, violation: Violation): string | undefined;
   /** Whether a command may rightly be slow, so that only the whole timeout tells a hang. */

@@ -1,9 +1,10 @@
 import type { Defect } from "../model/findings/finding.js";
-import { isHang, type Violation } from "../model/findings/violation.js";
+import type { Violation } from "../model/findings/violation.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import { UPSTREAM_SCHEMA } from "../model/scenario/schemas.js";
 import { isRefusal } from "../properties/accepts-valid.js";
-import { noticeNames } from "../properties/all.js";
+import { isNotice } from "../properties/all.js";
+import { isHang } from "../properties/no-crash.js";
 import { EnvironmentError } from "../support/errors.js";
 import type { Dictionary } from "../support/records.js";
 import { unlessAborted } from "../support/unless-aborted.js";
@@ -13,7 +14,7 @@ import { judgeAlone, type Target } from "../targets/target.js";
 import type { KnownDefects, Match } from "./known/known-defects.js";
 import { type CaseHit, type Verification, Verifier, type VerifierSettings } from "./known/verifier.js";
 import { Minimiser } from "./shrink/minimise.js";
-import { rootViolations, viewsOf } from "./signatures/signature.js";
+import { idOf, rootViolations, viewsOf } from "./signatures/signature.js";
 
 /** After this many rejections in a row, the engine is asked whether it accepts anything at all. */
 const SUSPICIOUS_STREAK = 10;
@@ -74,7 +75,7 @@ export class Triage {
     if (isRefused && this.rejectedInARow % SUSPICIOUS_STREAK === 0) this.start(this.requireWorkingEngine());
     for (const violation of rootViolations(violations)) {
       const { generalTrigger, narrowed } = targetKindOf(scenario);
-      const symptom = `${violation.property}: ${violation.symptom} ${generalTrigger?.(scenario, violation) ?? ""}`;
+      const symptom = idOf({ ...violation, needs: generalTrigger?.(scenario, violation) ?? [] });
       const hits = this.waiting.get(symptom) ?? [];
       this.waiting.set(symptom, hits);
       const hit = { scenario: narrowed?.(scenario, violation) ?? scenario, violation, number };
@@ -162,8 +163,7 @@ export class Triage {
     const confirmed = await unlessAborted(minimiser.confirm(hit), signal);
     if (!confirmed) {
       (signal.aborted ? this.untriaged : this.unconfirmed).add(number);
-      if (signal.aborted && !defects.knowsSymptom(violation) && !noticeNames.includes(violation.property))
-        this.unheardOf.add(number);
+      if (signal.aborted && !defects.knowsSymptom(violation) && !isNotice(violation)) this.unheardOf.add(number);
       return;
     }
     const minimum = shrinks(violation) && (await unlessAborted(minimiser.minimise(confirmed, named), signal));

@@ -1,6 +1,5 @@
 import { isPlaceTrait } from "../../features/named-traits.js";
 import type { Signature } from "../../model/findings/finding.js";
-import { PROVIDER_DIES } from "../../model/findings/violation.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { traitsOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
@@ -17,8 +16,8 @@ export async function judgeSettingApart(
   options: JudgeOptions,
 ): Promise<CaseResult[]> {
   const deaths = known
-    .filter(({ symptom }) => symptom === PROVIDER_DIES)
-    .map(({ trigger }) => trigger.filter((trait) => !isPlaceTrait(trait)));
+    .filter(({ code }) => code === "provider-dies")
+    .map(({ needs }) => needs.filter((trait) => !isPlaceTrait(trait)));
   const isDoomed = (scenario: Scenario): boolean => {
     const traits = traitsOf(scenario);
     return deaths.some((needs) => needs.length > 0 && needs.every((trait) => traits.includes(trait)));

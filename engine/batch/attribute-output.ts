@@ -1,7 +1,8 @@
 import { SHARED } from "../../model/scenario/schemas.js";
 import type { Phase } from "../../model/trace/trace.js";
 import { groupBy, lookup } from "../../support/records.js";
-import { failureOf, isProviderGone, type Passage, progressIn, providerCrashIn } from "../parse/output.js";
+import { failureOf, isProviderGone, providerCrashIn } from "../parse/messages.js";
+import { messageIn, type Passage, progressIn } from "../parse/output.js";
 import type { RunningCase } from "./running-case.js";
 
 /** Who a command's output was about. */
@@ -44,8 +45,11 @@ export function attributeOutput(
     printed.set(running, running.naming.plain(`${shown.map(({ text }) => text).join("")}\n`));
     const failures = hasCrashed
       ? [crash]
-      : errors.map(({ text }) => failureOf(text, phase, running.naming, running.prepared.isHandWritten));
-    running.recordCommand(printed.get(running) ?? "", failures);
+      : errors.map(({ text }) => failureOf(messageIn(text, running.naming), phase, running.prepared.isHandWritten));
+    const warnings = own
+      .filter(({ text }) => text.startsWith("Warning: "))
+      .map(({ text }) => messageIn(text, running.naming));
+    running.recordCommand(printed.get(running) ?? "", failures, warnings);
   }
   // After its death, a call to plan fails without a word. The call that killed it was begun and never completed.
   const leftOffAt = (running: RunningCase): number => {

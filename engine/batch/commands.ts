@@ -1,14 +1,14 @@
-import { HANGS } from "../../model/findings/violation.js";
 import { isAtLeast } from "../../model/release.js";
 import { MODE_FLAGS } from "../../model/scenario/scenario.js";
 import { isPartial } from "../../model/trace/declared.js";
 import { isMiscounted } from "../../model/trace/plan-text.js";
-import { type Failure, INCOMPLETE, type Phase } from "../../model/trace/trace.js";
+import { type Failure, ownRefusal, type Phase } from "../../model/trace/trace.js";
 import { isKnownFormat, unknownFormat } from "../../provider/format-version.js";
 import { exactJson } from "../../provider/stored.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 import { redact } from "../../support/redact.js";
-import { crashIn, passagesOf, progressIn, saysNoChanges } from "../parse/output.js";
+import { crashIn } from "../parse/messages.js";
+import { passagesOf, progressIn, saysNoChanges } from "../parse/output.js";
 import { countedIn, type PlanJson, plansIn, whyIncomplete } from "../parse/plan-json.js";
 import { summaryIn, textsIn } from "../parse/plan-text.js";
 import type { Contents } from "../process/working-folder.js";
@@ -104,7 +104,8 @@ export class Commands {
       ),
     );
     if (cause) {
-      const failure: Failure = { phase, kind: "refusal", summary: INCOMPLETE, detail: `${INCOMPLETE}: ${cause}` };
+      const summary = "the plan is incomplete";
+      const failure: Failure = { ...ownRefusal(summary, `${summary}: ${cause}`, phase), isIncomplete: true };
       if (group.length === 1) group[0]?.recordCommand("", [failure]);
       return { ...SERVED, served: false };
     }
@@ -121,7 +122,7 @@ export class Commands {
     // A plan that should have been refused is never applied.
     const unwanted = group.filter(({ step }) => step.declared?.expect === "refused");
     const detail = "planfuzz does not apply a plan that was to be refused";
-    for (const running of unwanted) running.recordCommand("", [{ phase, kind: "refusal", summary: detail, detail }]);
+    for (const running of unwanted) running.recordCommand("", [ownRefusal(detail)]);
     return { ...SERVED, served: unwanted.length === 0 };
   }
 
@@ -173,7 +174,12 @@ export class Commands {
     this.signal?.throwIfAborted();
     const { exitCode, stdout, stderr } = await this.workspace.run(args, options);
     this.hasHung ||= exitCode === undefined;
-    const hang: Failure = { phase, kind: "hang", summary: `${args[0]} ${HANGS}`, detail: "ended at the timeout" };
+    const hang: Failure = {
+      ...ownRefusal("ended at the timeout"),
+      phase,
+      kind: "hang",
+      fatal: { code: "hangs", about: args[0] },
+    };
     const fatal = exitCode === undefined ? hang : crashIn(stderr, phase);
     if (fatal) {
       const callers = this.workspace.provider.latestCallers();

@@ -1,4 +1,4 @@
-import { type Failure, forgets, type Trace } from "../../model/trace/trace.js";
+import { type Failure, forgets, ownRefusal, type Trace } from "../../model/trace/trace.js";
 
 // An object that a configuration imports was there before planfuzz, and must be there after it.
 
@@ -26,12 +26,5 @@ export function harmToImported({ steps }: Trace): Failure | undefined {
       ({ address, action }) => imported.has(address) && (action === "delete" || action === "replace"),
     );
   const summary = "planfuzz does not destroy an imported object";
-  return (
-    harmed && {
-      phase: "plan",
-      kind: "refusal",
-      summary,
-      detail: `${summary}: the plan would ${harmed.action} ${harmed.address}`,
-    }
-  );
+  return harmed && ownRefusal(summary, `${summary}: the plan would ${harmed.action} ${harmed.address}`);
 }

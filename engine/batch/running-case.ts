@@ -1,3 +1,4 @@
+import type { Message } from "../../model/trace/message.js";
 import { type SequelStep, STAGES } from "../../model/trace/sequel.js";
 import type { Failure, Snapshot, StepTrace, Trace } from "../../model/trace/trace.js";
 import { Simulator } from "../../provider/simulator.js";
@@ -96,11 +97,12 @@ export class RunningCase {
   }
 
   /** Records what one command printed and asked of the provider. */
-  recordCommand(printed: string, failures: readonly Failure[]): void {
+  recordCommand(printed: string, failures: readonly Failure[], warnings: readonly Message[] = []): void {
     const { observed } = this;
     this.record({
       printed: observed.printed + printed,
       failures: [...observed.failures, ...failures],
+      warnings: [...(observed.warnings ?? []), ...warnings],
       calls: [...observed.calls, ...this.simulator.takeCalls()],
       lostPrivateData: [...(observed.lostPrivateData ?? []), ...this.simulator.privateData.takeLosses()],
     });

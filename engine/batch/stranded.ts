@@ -3,10 +3,12 @@ import { textOfLines } from "../../hcl/write/step.js";
 import type { Leftover } from "../../model/findings/result.js";
 import { BUILT_IN_TYPE } from "../../model/scenario/built-in.js";
 import { MODE_FLAGS } from "../../model/scenario/scenario.js";
+import { says } from "../../model/trace/message.js";
 import type { Milestone } from "../../model/trace/trace.js";
-import { currentAt, isManaged, lacksImporter } from "../../model/trace/trace.js";
+import { currentAt, isManaged } from "../../model/trace/trace.js";
 import { textOf } from "../../model/values/value.js";
 import { memoized, uniqueBy } from "../../support/records.js";
+import { classify } from "../parse/messages.js";
 import { passagesOf, progressIn } from "../parse/output.js";
 import type { StateResource } from "../parse/state.js";
 import { storedObjects } from "../parse/state.js";
@@ -91,7 +93,7 @@ export async function recoverStranded(workspace: Workspace, runningCases: readon
     const { type } = search.stranded;
     const errors = unimportable.has(type) ? undefined : await importInto(workspace, search);
     if (errors === "") found.add(search.stranded);
-    if (errors && lacksImporter({ detail: errors })) unimportable.add(type);
+    if (errors && says(classify(errors), "no-importer")) unimportable.add(type);
   }
   // That an id leads nowhere shows something only if the type's ids have that form.
   const hasKnownIds = memoized(
@@ -125,7 +127,7 @@ async function absentAmong(workspace: Workspace, searches: readonly Search[]): P
     searches.flatMap((one) => writeBlock("import", [`to = ${addressOf(one)}`, `id = ${quote(one.id)}`])),
   );
   const { stderr } = await workspace.run(["plan", "-no-color", ...MODE_FLAGS.generating]);
-  const errors = passagesOf(stderr).filter(({ text }) => text.startsWith("Error: Cannot import non-existent"));
+  const errors = passagesOf(stderr).filter(({ text }) => says(classify(text), "nothing-to-import"));
   return new Set(searches.filter((one) => errors.some(({ text }) => text.includes(`"${addressOf(one)}"`))));
 }
 

@@ -7,7 +7,7 @@ import { ProviderServer } from "../../provider/server.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
 import type { Engine } from "../install/locate.js";
-import { refusedWriteIn } from "../parse/output.js";
+import { refusedWriteIn } from "../parse/messages.js";
 import type { State } from "../parse/state.js";
 import { LEAN_PROVIDERS, newestProtocol, QUIET, reattachSetting } from "./environment.js";
 import { type Ended, MAX_OUTPUT_MIB, runProcess } from "./process.js";

@@ -1,13 +1,11 @@
 import type { Scenario } from "../scenario/scenario.js";
 import type { Cure } from "./cure.js";
-import type { PropertyName, Violation } from "./violation.js";
+import type { PropertyName, Symptom, Violation } from "./violation.js";
 
 /** How a defect is recognised: what goes wrong, and the traits that a scenario can't lose and still show it. */
-export interface Signature {
-  readonly property: PropertyName;
-  readonly symptom: string;
+export interface Signature extends Symptom {
   /** Sorted. */
-  readonly trigger: readonly string[];
+  readonly needs: readonly string[];
   /** The circumstances that a violation must have too. */
   readonly when?: readonly string[];
 }

@@ -2,29 +2,7 @@ import type { Edges } from "../../support/graph.js";
 import { addressOf } from "../scenario/address.js";
 import { sureDependencies } from "../scenario/dependencies.js";
 import { findResource, type Scenario } from "../scenario/scenario.js";
-import type { Violation } from "./violation.js";
-
-export interface Operation {
-  readonly action: string;
-  /** With its keys. */
-  readonly address: string;
-}
-
-/** `early` had to wait for `awaited`, and did not. */
-export interface WrongOrder {
-  readonly early: Operation;
-  readonly awaited: Operation;
-}
-
-const WAITS = /^(?:it|the (\w+) of (.+)) waits for the (\w+) of (.+)$/;
-
-/** The two operations of an `operations-ordered` violation. Corpus files hold them only in its expectation. */
-export function wrongOrderOf({ property, expected, resource = "" }: Violation): WrongOrder | undefined {
-  const match = property === "operations-ordered" && typeof expected === "string" && WAITS.exec(expected);
-  if (!match) return undefined;
-  const [, action = "read", address = resource, awaitedAction = "", awaitedAddress = ""] = match;
-  return { early: { action, address }, awaited: { action: awaitedAction, address: awaitedAddress } };
-}
+import type { Violation, WrongOrder } from "./violation.js";
 
 /** The step whose dependencies set the order. A destroy goes by the state, and so by the step before. */
 export function orderingStep(step: number, { early, awaited }: WrongOrder): number {
@@ -33,7 +11,7 @@ export function orderingStep(step: number, { early, awaited }: WrongOrder): numb
 
 /** What each resource depends on, for a violation of order. One that moves has the address that it moves to. */
 export function dependenciesBehind(scenario: Scenario, violation: Violation): Edges | undefined {
-  const order = wrongOrderOf(violation);
+  const order = violation.facts?.order;
   const step = order && scenario.steps[orderingStep(violation.step, order)];
   if (!step) return undefined;
   const addressesOf = (name: string): string[] => {

@@ -4,10 +4,17 @@ import type { Value } from "../values/value.js";
 /** The name of a property, such as `idempotent`. A release may add more. */
 export type PropertyName = string;
 
-/** One place where a trace breaks a property. */
-export interface Violation {
+/** Which way a property is broken. It has no name or value of the case, and never changes once it is released. */
+export interface Symptom {
   readonly property: PropertyName;
-  /** What went wrong, in words that hold no name or value of the case. Part of a finding's identity: don't reword. */
+  readonly code: string;
+  /** For a code that stands for many: the engine's heading, a function's name or the like. */
+  readonly about?: string;
+}
+
+/** One place where a trace breaks a property. */
+export interface Violation extends Symptom {
+  /** The code in words. Like `expected`, `observed` and `suspect`, it is for people, and no code reads it. */
   readonly symptom: string;
   /** Counted from 0. */
   readonly step: number;
@@ -22,23 +29,46 @@ export interface Violation {
   readonly history?: readonly (readonly [label: string, held: Evidence])[];
   /** The part of a real provider that is most likely wrong, such as `Update`. */
   readonly suspect?: string;
+  readonly facts?: Facts;
 }
+
+/** What exports and reports need to know of a violation. */
+export interface Facts {
+  /** Of the one instance that it is about, as the engine prints it. */
+  readonly address?: string;
+  /** What is planned for that, where that is the fault. */
+  readonly action?: string;
+  /** The operations that were planned for it, and those that were done, in alphabetical order. */
+  readonly operations?: { readonly planned: readonly string[]; readonly done: readonly string[] };
+  readonly order?: WrongOrder;
+  /** What the engine's message says, where that is what was observed. */
+  readonly message?: readonly string[];
+  readonly secret?: string;
+  /** Where it is in a module, from that module's folder. */
+  readonly source?: { readonly file: string; readonly line: number };
+  /** What a module's test can assert in order to fail by it. */
+  readonly condition?: string;
+  /** The form of the id that imports the object, as `{zone}/{id}`. */
+  readonly importForm?: string;
+  /** The arguments of its data source, each with the attribute of the resource that it takes. */
+  readonly lookup?: readonly (readonly [argument: string, attribute: string])[];
+  /** The plan after the apply changes it. */
+  readonly isPlannedAgain?: boolean;
+}
+
+/** The operation `early` had to wait for `awaited`, and did not. The addresses have their keys. */
+export type WrongOrder = Readonly<Record<"early" | "awaited", { readonly action: string; readonly address: string }>>;
 
 /** A value, or a phrase. */
 export type Evidence = Value | string;
 
-/** Ends the symptom of a command that outlasts the timeout. */
-export const HANGS = "does not end";
+/** The evidence for a place that one side lacks. */
+export const ABSENT = "absent";
 
-export function isHang({ property, symptom }: Violation): boolean {
-  return property === "no-crash" && symptom.endsWith(HANGS);
+export function sameSymptom(a: Symptom, b: Symptom): boolean {
+  return a.property === b.property && a.code === b.code && a.about === b.about;
 }
 
-export const PROVIDER_DIES = "the provider crashes";
-
-/** Begins the symptom of a panic that a function recovers from, before the function's name. */
-export const FUNCTION_PANICS = "panic in the function ";
-
-export function isFunctionPanic({ symptom }: Pick<Violation, "symptom">): boolean {
-  return symptom.startsWith(FUNCTION_PANICS);
+export function symptomOf({ property, code, about }: Symptom): Symptom {
+  return { property, code, about };
 }

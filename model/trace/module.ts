@@ -18,6 +18,7 @@ export interface ModuleError {
   readonly path?: Path;
   /** With file, line and source. */
   readonly message: string;
+  readonly source?: { readonly file: string; readonly line: number };
   /** Of an assertion that is kept beside the module, as a test would have it. */
   readonly condition?: string;
   readonly excuse?: Excuse;
@@ -37,6 +38,3 @@ export interface Removal {
   readonly removed: readonly string[];
   readonly kept: readonly (readonly string[])[];
 }
-
-/** Comes before a condition, on the last line of a violation's `expected`, by which a test can show it. */
-export const AS_CONDITION = "\nas a condition: ";

@@ -4,6 +4,7 @@ import type { Ignore, Key, Path } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
 import type { Value } from "../values/value.js";
 import type { Declared } from "./declared.js";
+import type { Message } from "./message.js";
 import type { ModuleStep } from "./module.js";
 import type { PlanText } from "./plan-text.js";
 import type { SequelStep } from "./sequel.js";
@@ -33,6 +34,7 @@ export interface StepTrace {
   readonly calls: readonly PlanningCall[];
   readonly lostPrivateData?: readonly LostPrivateData[];
   readonly failures: readonly Failure[];
+  readonly warnings?: readonly Message[];
   /** What the engine printed for people, without the source lines that diagnostics quote. */
   readonly printed: string;
 }
@@ -147,25 +149,25 @@ export interface PlanningCall {
 
 export type Phase = "plan" | "apply" | "replan";
 
-export interface Failure {
+export interface Failure extends Message {
   readonly phase: Phase;
   /**
    * `contradiction`: an error by which the engine says that it or the provider has a bug. `refusal`: any other error.
    * `simulated`: an error that the case asked for, of the provider or of the engine.
    */
   readonly kind: "crash" | "hang" | "contradiction" | "refusal" | "simulated";
-  /** The same for every occurrence of its kind: an error's heading, or the function that panicked. */
-  readonly summary: string;
-  readonly detail: string;
+  /** Of a crash or a hang: what panicked or did not end. */
+  readonly fatal?: { readonly code: "panics" | "function-panics" | "provider-dies" | "hangs"; readonly about?: string };
   /** All that a panic printed. */
   readonly stack?: string;
-  readonly resource?: string;
-  /** The top-level attribute that the message is about. */
-  readonly attribute?: string;
+  /** Its plan leaves changes for later. Nothing can be judged by such a plan. */
+  readonly isIncomplete?: true;
 }
 
-/** The summary of the refusal that stands for a plan which leaves changes for later. Nothing can be judged by one. */
-export const INCOMPLETE = "the plan is incomplete";
+/** A refusal of planfuzz's own. */
+export function ownRefusal(summary: string, detail: string = summary, phase: Phase = "plan"): Failure {
+  return { phase, kind: "refusal", summary, detail, codes: [] };
+}
 
 export function isManaged({ type }: Instance): boolean {
   return !type.startsWith("data.");
@@ -192,9 +194,4 @@ export function withoutKeys(address: string): string {
 export function outcomeOf({ failures }: StepTrace): string {
   const failure = failures.find(({ kind }) => kind !== "simulated");
   return failure ? `the ${failure.phase} fails` : "the step succeeds";
-}
-
-/** In the words of the two SDKs. */
-export function lacksImporter({ detail }: Pick<Failure, "detail">): boolean {
-  return /(doesn't|does\s+not)\s+support\s+import|Import\s+Not\s+Implemented/i.test(detail);
 }

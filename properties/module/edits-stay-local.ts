@@ -1,7 +1,7 @@
 import { quote, writeTraversal } from "../../hcl/syntax.js";
 import { writeValue } from "../../hcl/write/value.js";
 import { isAmong } from "../../model/trace/declared.js";
-import { AS_CONDITION, type Removal } from "../../model/trace/module.js";
+import type { Removal } from "../../model/trace/module.js";
 import { type Change, isManaged } from "../../model/trace/trace.js";
 import { isWhollyKnown, partsOf, type Value, valueAt } from "../../model/values/value.js";
 import type { Exemption, Property } from "../property.js";
@@ -17,6 +17,11 @@ const alwaysReplaced: Exemption<Change> = {
 /** Removing one element of a module's list or map leaves the objects of the other elements in being. */
 export const editsStayLocal: Property = {
   name: "edits-stay-local",
+  severity: "destroys",
+  isOfModules: true,
+  kinds: {
+    "removal-destroys": { symptom: "removing one element destroys the objects of others" },
+  },
   rule:
     "By the documentation of `count`, its instances are known by their position, so removing an element from the middle " +
     "of a list changes every instance after it. With `for_each` over a key that stays, only that element's objects go.",
@@ -34,9 +39,10 @@ export const editsStayLocal: Property = {
     const condition = lost.map(conditionFor).find(Boolean);
     return [
       {
-        symptom: "removing one element destroys the objects of others",
+        code: "removal-destroys",
         resource: removal.variable,
-        expected: `only the objects of ${element} go${condition ? AS_CONDITION + condition : ""}`,
+        expected: `only the objects of ${element} go`,
+        facts: { condition },
         observed: lost
           .map(({ address, action }) => `${address} is ${action === "delete" ? "destroyed" : "replaced"}`)
           .join("\n"),

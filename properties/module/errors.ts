@@ -35,6 +35,11 @@ export function blamed({ module }: StepTrace, kind: ModuleError["kind"], { isExe
   );
 }
 
-export function breachOf({ resource, path, message }: ModuleError, symptom: string, expected: string): Breach {
-  return { symptom, resource, path, expected, observed: message };
+export function breachOf(
+  { resource, path, message, source, condition }: ModuleError,
+  code: string,
+  expected: string,
+  about?: string,
+): Breach {
+  return { code, about, resource, path, expected, observed: message, facts: { source, condition } };
 }

@@ -1,21 +1,30 @@
 import type { Property } from "../property.js";
 
-const SYMPTOMS = {
-  null: "a null ends in a raw error",
-  form: "text of another form ends in a raw error",
-  shape: "a value of another shape ends in a raw error",
-};
-
 /** An input that nobody would expect to work is refused by a validation, and not by an expression deep in the module. */
 export const missingValidation: Property = {
   name: "missing-validation",
+  severity: "cosmetic",
+  isOfModules: true,
+  kinds: {
+    null: { symptom: "a null ends in a raw error" },
+    form: { symptom: "text of another form ends in a raw error" },
+    shape: { symptom: "a value of another shape ends in a raw error" },
+  },
   rule: "A `validation` block, a type or `nullable = false` tells a module's user what is wrong in the author's words.",
   isNotice: true,
   applies: ({ module }) => module !== undefined,
   check: ({ module }) =>
-    (module?.errors ?? []).flatMap(({ excuse, message }) =>
+    (module?.errors ?? []).flatMap(({ excuse, message, source }) =>
       excuse && "advice" in excuse
-        ? [{ symptom: SYMPTOMS[excuse.cause], resource: excuse.variable, expected: excuse.advice, observed: message }]
+        ? [
+            {
+              code: excuse.cause,
+              resource: excuse.variable,
+              expected: excuse.advice,
+              observed: message,
+              facts: { source },
+            },
+          ]
         : [],
     ),
 };

@@ -1,13 +1,12 @@
+import { ABSENT } from "../../model/findings/violation.js";
 import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
 import type { Trace } from "../../model/trace/trace.js";
 import { childType, fieldsOf, isComputed, kindOf, type Type } from "../../model/values/type.js";
 import { mapChildren, nullOf, textOf, type Value, valueAt } from "../../model/values/value.js";
 import { lookup, mapValues, uniqueBy } from "../../support/records.js";
 import { breachAt, type Exemption, type Property } from "../property.js";
+import { leading } from "../shared/words.js";
 import { agreeIn, changeIn, differences, importedAfter, isBlank, type Place, typeIn, unreadable } from "./imported.js";
-
-/** The label in a violation's history of the data source's arguments, as `argument = attribute, …`. */
-export const LOOKED_UP_BY = "looked up by";
 
 const notLookedUp: Exemption<SequelStep> = {
   name: "not-looked-up",
@@ -37,6 +36,12 @@ const notImportedAlike: Exemption<Place> = {
 /** A data source tells of an object what the resource of the same name does. */
 export const dataSourceAgrees: Property = {
   name: "data-source-agrees",
+  severity: "misleads",
+  sequels: ["data-source"],
+  sides: leading("the data source gives the resource's value, ", "the data source gives "),
+  kinds: {
+    differs: { symptom: "the data source tells another value than the resource" },
+  },
   rule:
     "A data source reads an object that exists. Where it has the name of a resource type, and an attribute with the " +
     "same name and type, both describe one thing, and so hold the same value.",
@@ -55,12 +60,13 @@ export const dataSourceAgrees: Property = {
       .filter(([name = ""]) => name !== "id" && isComputed(lookup(fieldsOf(source), name)))
       .filter((path) => !isExempt({ sequel, type, path }, unreadable, unsetInResource, notImportedAlike));
     return uniqueBy(paths, ([name]) => String(name)).map((path) => ({
-      ...breachAt({ resource }, path, "the data source tells another value than the resource", stored, read),
+      ...breachAt({ resource }, path, "differs", stored, read),
       history: [
-        [LOOKED_UP_BY, by.map((pair) => pair.join(" = ")).join(", ")],
-        ["resource", valueAt(changeIn(sequel)?.after, path) ?? "absent"],
-        ["data source", valueAt(read, path) ?? "absent"],
+        ["looked up by", by.map((pair) => pair.join(" = ")).join(", ")],
+        ["resource", valueAt(changeIn(sequel)?.after, path) ?? ABSENT],
+        ["data source", valueAt(read, path) ?? ABSENT],
       ],
+      facts: { lookup: by },
       suspect: "the data source's Read",
     }));
   },

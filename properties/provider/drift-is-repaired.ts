@@ -1,9 +1,9 @@
+import { ABSENT } from "../../model/findings/violation.js";
 import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
 import { currentAt, type StepTrace, type Trace } from "../../model/trace/trace.js";
 import { type Value, valueAt } from "../../model/values/value.js";
 import { type Breach, breachAt, type Case, type Exemption, type Property } from "../property.js";
 import { goneBreaches, isGoneJudged, maybeOnlyInState, refreshesAfter } from "./gone.js";
-import { IMPORTED_AS } from "./import-round-trips.js";
 import {
   agreeIn,
   changeIn,
@@ -28,6 +28,14 @@ const notShownRemote: Exemption<Place> = {
 /** After an object is changed or deleted behind the state's back, a plan sees it and an apply mends it. */
 export const driftIsRepaired: Property = {
   name: "drift-is-repaired",
+  severity: "misleads",
+  sequels: ["drift", "destroy"],
+  kinds: {
+    unseen: { symptom: "a refresh misses a change that was made elsewhere" },
+    "not-undone": { symptom: "an apply does not undo a change that was made elsewhere" },
+    "gone-kept": { symptom: "a refresh keeps an object that was destroyed elsewhere" },
+    "gone-fails": { symptom: "the plan fails once the object is gone", severity: "blocks" },
+  },
   rule:
     "By the documentation of the `plan` command, a plan first reads each remote object, and then proposes what makes it " +
     "match the configuration. Both SDKs ask Read to refresh every attribute, and to remove an object that is gone " +
@@ -39,10 +47,7 @@ export const driftIsRepaired: Property = {
     const form = importedAfter(step, whole.trace) && stageAfter(step, whole.trace, "import")?.purpose.importId?.form;
     const changed = drift ? [...unseen(drift), ...unrepaired(drift, step, whole.trace)] : [];
     return [
-      ...changed.map((breach) => ({
-        ...breach,
-        history: [...(form ? [[IMPORTED_AS, form] as const] : []), ...(breach.history ?? [])],
-      })),
+      ...changed.map((breach) => ({ ...breach, facts: { importForm: form } })),
       ...goneBreaches(step, whole, "Read"),
     ];
   },
@@ -79,11 +84,11 @@ function unseen({ sequel, stale, remote, names, isUnchanged }: Drift): Breach[] 
   return names
     .filter((name) => isUnchanged(name, stale, change.before))
     .map((name) => ({
-      ...breachAt({ resource }, [name], "a refresh misses a change that was made elsewhere", remote, change.before),
+      ...breachAt({ resource }, [name], "unseen", remote, change.before),
       history: [
-        ["configuration and state", valueAt(stale, [name]) ?? "absent"],
-        ["changed elsewhere to", valueAt(remote, [name]) ?? "absent"],
-        ["after refresh", valueAt(change.before, [name]) ?? "absent"],
+        ["configuration and state", valueAt(stale, [name]) ?? ABSENT],
+        ["changed elsewhere to", valueAt(remote, [name]) ?? ABSENT],
+        ["after refresh", valueAt(change.before, [name]) ?? ABSENT],
       ],
       suspect: "Read, which keeps the value from the state",
     }));
@@ -97,11 +102,11 @@ function unrepaired({ sequel, stale, remote, names, isUnchanged }: Drift, step: 
   return names
     .filter((name) => configured.includes(name) && isUnchanged(name, remote, again.before))
     .map((name) => ({
-      ...breachAt({ resource }, [name], "an apply does not undo a change that was made elsewhere", stale, again.before),
+      ...breachAt({ resource }, [name], "not-undone", stale, again.before),
       history: [
-        ["configuration", valueAt(again.after, [name]) ?? "absent"],
-        ["changed elsewhere to", valueAt(remote, [name]) ?? "absent"],
-        ["after apply and refresh", valueAt(again.before, [name]) ?? "absent"],
+        ["configuration", valueAt(again.after, [name]) ?? ABSENT],
+        ["changed elsewhere to", valueAt(remote, [name]) ?? ABSENT],
+        ["after apply and refresh", valueAt(again.before, [name]) ?? ABSENT],
       ],
       suspect: "Update",
     }));

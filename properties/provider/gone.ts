@@ -2,7 +2,6 @@ import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequ
 import type { Change, StepTrace, Trace } from "../../model/trace/trace.js";
 import { textOf, valueAt } from "../../model/values/value.js";
 import type { Breach, Case, Exemption } from "../property.js";
-import { IMPORTED_AS } from "./import-round-trips.js";
 import { changeIn, differences, fetchedAfter, importedAfter, isBlank, typeIn } from "./imported.js";
 
 // A copy of the state is planned after its object was destroyed. It should plan to create the object again.
@@ -40,25 +39,25 @@ export function goneBreaches(step: StepTrace, whole: Case, method: "Read" | "Del
   const form = importedAfter(step, trace) && stageAfter(step, trace, "import")?.purpose.importId?.form;
   const found = foundAfterDelete(step, trace)?.before;
   const isLeft = found !== undefined;
-  const history = form ? [[IMPORTED_AS, form] as const] : undefined;
-  const about = { resource, history, expected: "a plan to create the object again" };
+
+  const common = { resource, facts: { importForm: form }, expected: "a plan to create the object again" };
   if (method === "Delete") {
     const id = textOf(found, "id") ?? "the object";
     const observed = `${id} can still be read and imported. Each such case leaves an object that planfuzz can't destroy`;
-    const symptom = "a destroyed object is still there";
-    return isLeft ? [{ ...about, symptom, expected: "the object is gone", observed, suspect: "Delete" }] : [];
+    const code = "not-deleted";
+    return isLeft ? [{ ...common, code, expected: "the object is gone", observed, suspect: "Delete" }] : [];
   }
   if (isLeft) return [];
   const suspect = "Read, which must remove an object that is not found from the state";
   if (gone.plan) {
-    const symptom = "a refresh keeps an object that was destroyed elsewhere";
+    const code = "gone-kept";
     const observed = "the object stays in the state";
-    return [{ ...about, symptom, observed, suspect: form ? suspect : `${suspect}, or Delete, if it is still there` }];
+    return [{ ...common, code, observed, suspect: form ? suspect : `${suspect}, or Delete, if it is still there` }];
   }
   return gone.failures
     .filter(({ kind }) => kind === "refusal" || kind === "contradiction")
     .slice(0, 1)
-    .map(({ detail }) => ({ ...about, symptom: "the plan fails once the object is gone", observed: detail, suspect }));
+    .map(({ detail }) => ({ ...common, code: "gone-fails", observed: detail, suspect }));
 }
 
 /** What the repair of drift has unset can't be fetched, but a Read that finds nothing fetches nothing at all. */

@@ -1,10 +1,21 @@
+import { ABSENT } from "../../model/findings/violation.js";
 import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
 import type { StepTrace } from "../../model/trace/trace.js";
-import { lacksImporter } from "../../model/trace/trace.js";
 import { type Value, valueAt } from "../../model/values/value.js";
 import { uniqueBy } from "../../support/records.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "../property.js";
-import { agreeIn, changeIn, differences, importedAfter, isBlank, type Place, typeIn, unreadable } from "./imported.js";
+import { leading } from "../shared/words.js";
+import {
+  agreeIn,
+  changeIn,
+  differences,
+  importedAfter,
+  isBlank,
+  lacksImporter,
+  type Place,
+  typeIn,
+  unreadable,
+} from "./imported.js";
 
 const noImporter: Exemption<SequelStep> = {
   name: "no-importer",
@@ -25,6 +36,13 @@ const sameToProvider: Exemption<Place> = {
 /** An object that is imported has the state that creating it gave. */
 export const importRoundTrips: Property = {
   name: "import-round-trips",
+  severity: "misleads",
+  sequels: ["import"],
+  sides: leading("the import gives the value that was applied, ", "the import gives "),
+  kinds: {
+    fails: { symptom: "the import fails", severity: "blocks" },
+    "value-lost": { symptom: "an import does not give a value back" },
+  },
   rule:
     "By the documentation on import, an imported object is managed from then on like any other. So its state is the " +
     "one that applying its configuration gave, which is also what `ImportStateVerify` asks in an acceptance test.",
@@ -42,20 +60,19 @@ export const importRoundTrips: Property = {
     const breaches = imported
       ? differing(step, sequel, imported, whole)
       : refusals.map((one) => ({
-          ...breachBy(one, "the import succeeds", "the import fails"),
+          ...breachBy(one, "the import succeeds", "fails"),
+          about: undefined,
           resource,
           path: undefined,
         }));
     return breaches.map((breach) => ({
       ...breach,
-      history: [[IMPORTED_AS, importId?.form ?? ""], ...(breach.history ?? [])],
+      facts: { importForm: importId?.form },
+      history: [["imported as", importId?.form ?? ""], ...(breach.history ?? [])],
       suspect: breach.path ? "import, or Read when the state has only the id" : "import",
     }));
   },
 };
-
-/** The label in a violation's history of the id's form. */
-export const IMPORTED_AS = "imported as";
 
 function differing(step: StepTrace, sequel: SequelStep, imported: Value, { trace, isExempt }: Case): Breach[] {
   const { resource } = sequel.purpose;
@@ -66,11 +83,11 @@ function differing(step: StepTrace, sequel: SequelStep, imported: Value, { trace
   // What the provider computes from a wrong value is wrong too, and no second finding.
   const causes = paths.filter(([name]) => sequel.purpose.configured.includes(String(name)));
   return uniqueBy(causes.length > 0 ? causes : paths, ([name]) => String(name)).map((path) => ({
-    ...breachAt({ resource }, path, "an import does not give a value back", stored, imported),
+    ...breachAt({ resource }, path, "value-lost", stored, imported),
     history: [
-      ["state after apply", valueAt(stored, path) ?? "absent"],
-      ["state after import", valueAt(imported, path) ?? "absent"],
-      ["plan after import", valueAt(changeIn(sequel)?.after, path) ?? "absent"],
+      ["state after apply", valueAt(stored, path) ?? ABSENT],
+      ["state after import", valueAt(imported, path) ?? ABSENT],
+      ["plan after import", valueAt(changeIn(sequel)?.after, path) ?? ABSENT],
     ],
   }));
 }
@@ -78,6 +95,11 @@ function differing(step: StepTrace, sequel: SequelStep, imported: Value, { trace
 /** Without a hint, a refused import may as well be a wrong guess at the id. */
 export const importUnchecked: Property = {
   name: "import-unchecked",
+  severity: "limit",
+  sequels: ["import"],
+  kinds: {
+    "no-id": { symptom: "no id that was tried imports the object" },
+  },
   rule: "No schema gives the form of the id to import, so an import that fails with a guessed id proves nothing.",
   isNotice: true,
   applies: (step, { trace }) => stageAfter(step, trace, "import")?.purpose.importId?.isHinted === false,
@@ -89,7 +111,7 @@ export const importUnchecked: Property = {
     );
     return [
       {
-        symptom: "no id that was tried imports the object",
+        code: "no-id",
         resource: sequel.purpose.resource,
         expected: 'the import succeeds. Give the form of the id in the hints, as "importId": "{zone}/{id}"',
         observed: first?.detail ?? "it gives another object",

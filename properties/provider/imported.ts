@@ -1,4 +1,6 @@
+import { says } from "../../model/trace/message.js";
 import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
+import type { Failure } from "../../model/trace/trace.js";
 import { type Change, currentAt, type StepTrace, type Trace } from "../../model/trace/trace.js";
 import { mismatches } from "../../model/values/compare.js";
 import type { Path } from "../../model/values/path.js";
@@ -93,4 +95,8 @@ export function fetchedAfter(step: StepTrace, trace: Trace): string[] {
         .includes(String(value.value));
     return !isBlank(value) && !isInId && agreeIn(typeIn(sequel, trace), name, stored, imported);
   });
+}
+
+export function lacksImporter(failure: Failure): boolean {
+  return says(failure, "no-importer");
 }

@@ -6,9 +6,6 @@ import { lookup } from "../../support/records.js";
 import type { Exemption } from "../property.js";
 import { agreeIn } from "./imported.js";
 
-/** The engine lets only the legacy SDK get this far. For any other provider it fails the apply. */
-export const SILENTLY_CHANGED = "the new state is not what was planned";
-
 export const normalised: Exemption<{ readonly promise: Change; readonly path: Path }> = {
   name: "normalised-by-provider",
   rule:

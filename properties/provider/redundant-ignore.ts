@@ -17,17 +17,22 @@ export const ignoredComputedOnly: Exemption<Place> = {
 /** An apply that fails because the configuration ignores what only the provider sets. */
 export const redundantIgnore: Property = {
   name: "redundant-ignore",
+  severity: "blocks",
+  kinds: {
+    fails: { symptom: "ignoring a computed-only attribute fails the apply" },
+  },
   rule: "`ignore_changes` is for arguments of the configuration. Both engines warn of an entry that only the provider sets.",
   isNotice: true,
   applies: (step, { trace }) => errorsOf(step, trace).length > 0,
   check: (step, { trace }) =>
-    errorsOf(step, trace).map((error) =>
-      breachBy(
+    errorsOf(step, trace).map((error) => ({
+      ...breachBy(
         error,
         `the apply succeeds. Take ${error.attribute} out of ignore_changes, as the engine's warning "Redundant ignore_changes element" says`,
-        "ignoring a computed-only attribute fails the apply",
+        "fails",
       ),
-    ),
+      about: undefined,
+    })),
 };
 
 function errorsOf(step: StepTrace, trace: Trace): Failure[] {

@@ -1,3 +1,4 @@
+import { ABSENT } from "../../model/findings/violation.js";
 import { type SequelStep, stageAfter } from "../../model/trace/sequel.js";
 import { currentAt } from "../../model/trace/trace.js";
 import { mismatches } from "../../model/values/compare.js";
@@ -10,6 +11,10 @@ import { typeIn } from "./imported.js";
 /** A configuration that can be created can also be reached from an earlier one. */
 export const updatesApply: Property = {
   name: "updates-apply",
+  severity: "blocks",
+  kinds: {
+    fails: { symptom: "an update fails, though a new object takes the same configuration" },
+  },
   rule:
     "A plan proposes the actions that make an object match its configuration, and a provider marks a change that can't " +
     "be made in place as one that forces replacement. A new object with the same configuration can be created, so the " +
@@ -26,13 +31,13 @@ export const updatesApply: Property = {
     const changed = uniqueBy(mismatches(change.before, change.after).map(([name]) => String(name))).filter(isUsers);
     return [
       {
-        symptom: "an update fails, though a new object takes the same configuration",
+        code: "fails",
         resource,
         expected: "the update succeeds, or the plan replaces the object",
         observed: step.failures.find((one) => one.resource === resource)?.detail ?? "",
         history: changed.flatMap((name) => [
-          [`${name} in the state`, valueAt(change.before, [name]) ?? "absent"] as const,
-          [`${name} in the plan`, valueAt(change.after, [name]) ?? "absent"] as const,
+          [`${name} in the state`, valueAt(change.before, [name]) ?? ABSENT] as const,
+          [`${name} in the plan`, valueAt(change.after, [name]) ?? ABSENT] as const,
         ]),
         suspect: `Update, or a plan modifier that should force replacement for ${changed.join(" or ") || "this change"}`,
       },

@@ -1,3 +1,5 @@
+import { ABSENT } from "../../model/findings/violation.js";
+import type { MessageCode } from "../../model/trace/message.js";
 import type { Clause, Concern } from "../property.js";
 
 /** A part of a rule that concerns only the findings that meet all the conditions. */
@@ -5,9 +7,12 @@ export function clause(text: string, ...conditions: readonly Concern[]): Clause 
   return { text, concerns: (finding) => conditions.every((holds) => holds(finding)) };
 }
 
-/** The symptom has one of these texts. */
-export function symptomHas(...texts: readonly string[]): Concern {
-  return ({ violation }) => texts.some((text) => violation?.symptom.includes(text));
+export function hasCode(...codes: readonly string[]): Concern {
+  return ({ violation }) => codes.includes(violation?.code ?? "");
+}
+
+export function engineSays(code: MessageCode): Concern {
+  return ({ violation }) => violation?.facts?.message?.includes(code) === true;
 }
 
 export function hclHas(pattern: RegExp): Concern {
@@ -19,5 +24,4 @@ export function not(condition: Concern): Concern {
 }
 
 /** An attribute or a key is there on only one side. */
-export const comesOrGoes: Concern = ({ violation }) =>
-  violation?.expected === "absent" || violation?.observed === "absent";
+export const comesOrGoes: Concern = ({ violation }) => violation?.expected === ABSENT || violation?.observed === ABSENT;

@@ -1,10 +1,11 @@
 import { FALSE_CONDITION, PLAIN } from "../../model/language/formula.js";
+import { says } from "../../model/trace/message.js";
 import type { Failure, StepTrace } from "../../model/trace/trace.js";
 import type { Exemption } from "../property.js";
 
 /** Whether planning fails in the block of a root output. */
 export function failsIn(output: string, { failures }: StepTrace): boolean {
-  return failures.some(({ phase, detail }) => phase === "plan" && detail.includes(`, in output "${output}":`));
+  return failures.some(({ phase, range }) => phase === "plan" && range?.block === `output "${output}"`);
 }
 
 /** Whether a step has twins of an expression that can't be evaluated at all. */
@@ -32,6 +33,5 @@ export const shortCircuit: Exemption<Failure> = {
 export const infiniteResult: Exemption<Failure> = {
   name: "infinite-result",
   rule: "A twin in a condition or in `count` is compared through `jsonencode`, and JSON has no infinite number.",
-  covers: ({ detail }, { declared }) =>
-    declared?.twins !== undefined && /"jsonencode" failed: cannot serialize infinity/.test(detail),
+  covers: (error, { declared }) => declared?.twins !== undefined && says(error, "infinity"),
 };

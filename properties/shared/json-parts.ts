@@ -3,18 +3,16 @@ import { type Change, type Copy, isManaged, type StepTrace } from "../../model/t
 import { isWhollyKnown } from "../../model/values/value.js";
 import type { Breach } from "../property.js";
 
-export const FORGOTTEN_IS_PLANNED = "the JSON plan's planned values have a forgotten object";
-
 /** Where the planned values and the prior state of a JSON plan are not those of its changes. */
 export function disagreementsInJson({ plan, mode }: StepTrace): Breach[] {
   const { changes = [], copies, outputChanges = {} } = plan ?? {};
   if (!copies || mode === "refresh-only") return [];
-  const breach = (resource: string, symptom: string, expected: unknown, observed: unknown): Breach[] =>
+  const breach = (resource: string, code: string, expected: unknown, observed: unknown): Breach[] =>
     isDeepStrictEqual(expected ?? null, observed ?? null)
       ? []
       : [
           {
-            symptom,
+            code,
             resource,
             expected: expected
               ? "the same value as in the plan's list of changes"
@@ -27,31 +25,16 @@ export function disagreementsInJson({ plan, mode }: StepTrace): Breach[] {
   return [
     ...changes.filter(isManaged).flatMap((change) => {
       const { resource, action, deposed, json } = change;
-      const planned =
-        action === "forget" ? FORGOTTEN_IS_PLANNED : "the JSON plan's planned values are not those of its changes";
+      const planned = action === "forget" ? "json-forgotten" : "json-planned";
       return [
         ...(deposed
           ? []
           : breach(resource, planned, action === "forget" ? null : json?.after, copyOf(copies.planned, change))),
-        ...(action === "create"
-          ? []
-          : breach(
-              resource,
-              "the JSON plan's prior state is not that of its changes",
-              json?.before,
-              copyOf(copies.prior, change),
-            )),
-      ];
+        ...(action === "create" ? [] : breach(resource, "json-prior", json?.before, copyOf(copies.prior, change))),
+      ].map((one) => ({ ...one, facts: { address: change.printedAddress, action } }));
     }),
     ...Object.entries(outputChanges).flatMap(([name, { after, json, plannedJson }]) =>
-      isWhollyKnown(after)
-        ? breach(
-            `output.${name}`,
-            "the JSON plan's planned outputs are not those of its changes",
-            json?.after,
-            plannedJson,
-          )
-        : [],
+      isWhollyKnown(after) ? breach(`output.${name}`, "json-outputs", json?.after, plannedJson) : [],
     ),
   ];
 }

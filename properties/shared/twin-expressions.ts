@@ -28,10 +28,10 @@ export function comparableTwins(step: StepTrace, { isExempt }: Case): DeclaredTw
 export function disagreement({ output }: DeclaredTwin, step: StepTrace): Breach[] {
   const resource = `output.${output}`;
   if (!step.apply) {
-    const symptom = "an expression fails, and an equivalent one does not";
+    const code = "one-fails";
     return failsIn(output, step)
       ? []
-      : [{ symptom, resource, expected: "an error, as in output.plain", observed: "none" }];
+      : [{ code, resource, expected: "an error, as in output.plain", observed: "none" }];
   }
   const { outputs } = step.apply.after;
   const [expected, observed] = [PLAIN, output].map((name) => lookup(outputs, name) ?? nullOf("dynamic")) as [
@@ -41,7 +41,7 @@ export function disagreement({ output }: DeclaredTwin, step: StepTrace): Breach[
   if (!equivalent(expected, observed))
     return [
       {
-        symptom: "equivalent expressions have different values",
+        code: "values-differ",
         resource,
         circumstances: circumstancesOfDifference(expected, observed),
         expected,
@@ -52,7 +52,7 @@ export function disagreement({ output }: DeclaredTwin, step: StepTrace): Breach[
   const typeIn = (value: Value): string => JSON.stringify(typeToJson(typeOf(value)));
   return [
     {
-      symptom: "equivalent expressions have different types",
+      code: "types-differ",
       resource,
       expected: typeIn(expected),
       observed: typeIn(observed),

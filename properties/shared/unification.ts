@@ -1,3 +1,4 @@
+import { says } from "../../model/trace/message.js";
 import type { Failure } from "../../model/trace/trace.js";
 import { mismatches, type Pair } from "../../model/values/compare.js";
 import type { Value } from "../../model/values/value.js";
@@ -7,12 +8,9 @@ import type { Value } from "../../model/values/value.js";
 
 const FLOAT_ERROR = 1e-14;
 
-export function circumstancesOfRefusal({ detail }: Failure): string[] | undefined {
-  const isOfTypes =
-    /of any single type|must (all )?have the same type|must have consistent types|must be of the same type|cannot find a common base type|same type or convertible|types must all match/;
-  const text = detail.replace(/\s+/g, " ");
-  if (text.includes("cannot serialize infinity")) return ["a number is infinite"];
-  return isOfTypes.test(text) ? ["no common type is found"] : undefined;
+export function circumstancesOfRefusal(error: Failure): string[] | undefined {
+  if (says(error, "infinity")) return ["a number is infinite"];
+  return says(error, "no-common-type") ? ["no common type is found"] : undefined;
 }
 
 /** For values that differ, or that have different types. */

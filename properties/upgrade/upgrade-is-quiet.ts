@@ -5,6 +5,7 @@ import { equivalent, mismatches } from "../../model/values/compare.js";
 import { childrenOf, isWhollyKnown, valueAt } from "../../model/values/value.js";
 import { groupBy, uniqueBy } from "../../support/records.js";
 import type { Breach, Case, Exemption, Property } from "../property.js";
+import { changing, isPlanned } from "../shared/words.js";
 import { providerUpgradeBreaches, upgradeAfter } from "./provider-upgrade.js";
 
 const FOR_THIS_INPUT =
@@ -22,6 +23,17 @@ const unsettledBefore: Exemption<Change> = {
 /** With the same input, a new version plans to destroy and replace nothing that the old one made. */
 export const upgradeIsQuiet: Property = {
   name: "upgrade-is-quiet",
+  severity: "destroys",
+  isOfModules: true,
+  sequels: ["upgrade"],
+  sides: changing("no change is planned after the upgrade", "the plan"),
+  kinds: {
+    destroys: { symptom: "the upgrade destroys an object" },
+    replaces: { symptom: "the upgrade replaces an object" },
+    changes: { symptom: "the upgrade changes an object", severity: "misleads" },
+    loses: { symptom: "the upgrade loses an object" },
+    fails: { symptom: "the plan fails after the upgrade", severity: "blocks" },
+  },
   rule:
     "By the documentation on refactoring, an object whose address changes is destroyed and created anew, unless a " +
     "`moved` block records the change. A module's users expect an upgrade with the same input to keep their objects, " +
@@ -38,7 +50,7 @@ export const upgradeIsQuiet: Property = {
       const [{ resource, action }] = changes as [Change];
       const moves = action === "delete" ? movesFor(changes, created) : [];
       return {
-        symptom: `the upgrade ${action === "delete" ? "destroys" : "replaces"} an object`,
+        code: action === "delete" ? "destroys" : "replaces",
         resource,
         expected:
           moves.length > 0
@@ -55,6 +67,11 @@ export const upgradeIsQuiet: Property = {
 /** What a simulation takes for an update may be a replacement. */
 export const upgradeUpdates: Property = {
   name: "upgrade-updates",
+  severity: "misleads",
+  isOfModules: true,
+  kinds: {
+    changes: { symptom: "the upgrade changes an object, which a real provider may replace" },
+  },
   rule: "No schema says which changes replace an object, so a simulation can't tell that an update is harmless.",
   isNotice: true,
   exemptions: [unsettledBefore],
@@ -66,9 +83,9 @@ export const upgradeUpdates: Property = {
       if (known.length === 0 || type === BUILT_IN_TYPE) return [];
       const observed = `it changes ${known.join(", ")}`;
       return {
-        symptom: "the upgrade changes an object, which a real provider may replace",
+        code: "changes",
         resource,
-        expected: "no change",
+        expected: isPlanned(),
         observed,
       };
     }),

@@ -1,5 +1,4 @@
 import type { Finding } from "../../model/findings/result.js";
-import { isFunctionPanic } from "../../model/findings/violation.js";
 
 /** A line of a Go stack that names a function of a module. */
 const FRAME = /^(?:github\.com|golang\.org)\/\S+?\.(?:\(\*?[\w[\].]+\)\.)?[\w.]+(?=\()/gm;
@@ -11,10 +10,13 @@ const GENERAL = /go-cty\/cty(\/(function|convert|gocty|set))?\.|PanicHandler/;
 export function panickingFunction({ violation, output = "" }: Finding): string | undefined {
   const start = output.search(/goroutine\s+\d+\s+\[/);
   // The symptom names a function of the language, which the stack has only as `init.func37` or not at all.
-  if (start < 0 || (violation && isFunctionPanic(violation))) return undefined;
+  if (start < 0 || violation?.code === "function-panics") return undefined;
   const stack = output.slice(start);
   // What comes before the last `panic(` is what handled it.
   const frames = stack.slice(stack.lastIndexOf("\npanic(") + 1).match(FRAME) ?? [];
-  const [, name] = /^panic in (\w+)$/.exec(violation?.symptom ?? "") ?? [];
-  return frames.find((frame) => frame.split(".").includes(name ?? "")) ?? frames.find((frame) => !GENERAL.test(frame));
+
+  return (
+    frames.find((frame) => frame.split(".").includes(violation?.about ?? "")) ??
+    frames.find((frame) => !GENERAL.test(frame))
+  );
 }

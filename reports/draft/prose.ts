@@ -1,5 +1,5 @@
 import { writeValue } from "../../hcl/write/value.js";
-import type { Phrase } from "../in-words.js";
+import type { Phrase } from "../../properties/property.js";
 import { code, fenced, plain } from "../markdown-text.js";
 import { capitalised } from "../text.js";
 

@@ -1,7 +1,9 @@
 import type { Finding, Result } from "../../model/findings/result.js";
 import type { Evidence, Violation } from "../../model/findings/violation.js";
+import { planTextTrue } from "../../properties/plan-text-true.js";
+import type { Phrase } from "../../properties/property.js";
 import { commandToReproduce, factsOf, placeOf, writePhrase } from "../finding.js";
-import { inWords, type Phrase } from "../in-words.js";
+import { inWords } from "../in-words.js";
 import { copyOf, draftOf } from "../layout.js";
 import { describeSeverity, issueUrl } from "../severity.js";
 import { capitalised, headlineOf } from "../text.js";
@@ -44,7 +46,7 @@ export function renderCard(group: Group, result: Result, isOpen: boolean): Marku
   const [first] = findings;
   const { id, summary, note, violation, hcl = [], output } = first;
   const advice = privacyAdvice(first);
-  const isAboutOutput = first.property === "plan-text-true" && !violation?.symptom.includes("JSON");
+  const isAboutOutput = first.property === planTextTrue.name && !violation?.code.startsWith("json-");
   const steps = hcl.map((lines, index) => {
     const caption = html`Step ${index + 1}${index === violation?.step && html` <b>goes wrong</b>`}`;
     return html`<figure><figcaption>${caption}</figcaption>${renderHcl(lines, violation)}</figure>`;

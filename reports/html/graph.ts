@@ -1,5 +1,6 @@
-import { type Operation, orderingStep, wrongOrderOf } from "../../model/findings/order.js";
+import { orderingStep } from "../../model/findings/order.js";
 import type { Finding } from "../../model/findings/result.js";
+import type { WrongOrder } from "../../model/findings/violation.js";
 import { withoutKeys } from "../../model/trace/trace.js";
 import { reachable } from "../../support/graph.js";
 import { lookup, uniqueBy } from "../../support/records.js";
@@ -13,8 +14,8 @@ const [ROW, BOX, CHARACTER, PADDING, BULGE, LINE] = [52, 32, 7.6, 12, 22, 16];
  * which so cross no box, and the two operations stand on the right.
  */
 export function renderGraph({ violation, dependencies }: Finding): Content {
-  const order = violation && wrongOrderOf(violation);
-  if (!order) return undefined;
+  const order = violation?.facts?.order;
+  if (!violation || !order) return undefined;
   const edges = dependencies ?? {};
   const notes = [
     noteOn(order.awaited, "expected", "had to be complete first"),
@@ -53,7 +54,7 @@ interface Note {
   readonly text: string;
 }
 
-function noteOn({ action, address }: Operation, tone: Note["tone"], words: string): Note {
+function noteOn({ action, address }: WrongOrder["early"], tone: Note["tone"], words: string): Note {
   const resource = withoutKeys(address);
   return { resource, tone, text: `${action}${address === resource ? "" : ` of ${address}`} ${words}` };
 }

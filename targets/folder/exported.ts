@@ -5,11 +5,11 @@ import { readDefects } from "../../corpus/store.js";
 import type { PreparedCase } from "../../engine/batch/prepared-case.js";
 import { type WrittenStep, writeFolder } from "../../hcl/write/folder.js";
 import type { Witness } from "../../model/findings/finding.js";
-import type { PropertyName } from "../../model/findings/violation.js";
 import { isBuiltIn } from "../../model/scenario/built-in.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { declaredIn, twinOf } from "../../model/scenario/structure.js";
 import type { Trace } from "../../model/trace/trace.js";
+import { propertyNamed } from "../../properties/all.js";
 import { judge, ofStoredScenario, type Verdict } from "../../properties/judge.js";
 import { readSchemas, writeSchemas } from "../../provider/schema-json.js";
 import { InputError } from "../../support/errors.js";
@@ -71,7 +71,7 @@ export async function checkable(dir: string, folder: PreparedCase): Promise<Chec
   }
   const judgeEdited = (trace: Trace): Verdict => {
     const verdict = judge(trace);
-    if (!NEED_SCENARIO.includes(violation.property) || verdict.violations.length > 0 || verdict.rejection)
+    if (!propertyNamed(violation.property)?.needsScenario || verdict.violations.length > 0 || verdict.rejection)
       return verdict;
     throw new InputError(
       `${dir} has been edited, so ${violation.property} can't tell whether its finding still shows. ` +
@@ -80,8 +80,6 @@ export async function checkable(dir: string, folder: PreparedCase): Promise<Chec
   };
   return { prepared, judge: judgeEdited };
 }
-
-const NEED_SCENARIO: readonly PropertyName[] = ["matches-oracle", "equivalents-agree"];
 
 function judgeAlone(trace: Trace): Verdict {
   return judge(trace);

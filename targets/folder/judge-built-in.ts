@@ -3,6 +3,7 @@ import type { Scenario } from "../../model/scenario/scenario.js";
 import type { Instance, StepTrace, Trace } from "../../model/trace/trace.js";
 import { textOf, type Value } from "../../model/values/value.js";
 import { judge, type Verdict } from "../../properties/judge.js";
+import { matchesOracle } from "../../properties/matches-oracle.js";
 import { mapValues } from "../../support/records.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import { scenarioType } from "./prepare-exported.js";
@@ -13,12 +14,12 @@ export function judgeBuiltIn(trace: Trace, scenario: Scenario): Verdict {
   const steps = trace.steps.map((step) => forOracle(step, scenario));
   const oracle = judge({ schemas: prepareScenario(scenario).schemas, steps }, scenario);
   const departures = oracle.violations
-    .filter(({ property }) => property === "matches-oracle")
+    .filter(({ property }) => property === matchesOracle.name)
     .map((violation) => ({ ...violation, resource: violation.resource && withBuiltInType(violation.resource) }));
   return {
     ...verdict,
     violations: [...verdict.violations, ...departures].sort((a, b) => a.step - b.step),
-    applied: [...verdict.applied, ...oracle.applied.filter((property) => property === "matches-oracle")],
+    applied: [...verdict.applied, ...oracle.applied.filter((property) => property === matchesOracle.name)],
     unspecified: oracle.unspecified,
   };
 }

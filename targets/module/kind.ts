@@ -1,4 +1,3 @@
-import { AUTHORED } from "../../engine/parse/output.js";
 import { moduleTraits, placeTrait } from "../../features/named-traits.js";
 import { oneView } from "../../features/traits.js";
 import { focusOnStep } from "../../generators/shrink/module.js";
@@ -6,7 +5,8 @@ import { MODULE_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import type { Violation } from "../../model/findings/violation.js";
 import type { Scenario, Step } from "../../model/scenario/scenario.js";
-import { blameInModule, OF_MODULES } from "../folder/blame.js";
+import { says } from "../../model/trace/message.js";
+import { blameInModule, propertyNamed } from "../../properties/all.js";
 import type { TargetKind } from "../target.js";
 import { impliedCure } from "./cures.js";
 
@@ -14,7 +14,7 @@ export const userModule: TargetKind = {
   describe: ({ steps }) => steps.map(describeVariables),
   viewsFrom: (scenario, violation) =>
     oneView([
-      ...(OF_MODULES.includes(violation.property) ? [] : moduleTraits(scenario)),
+      ...(propertyNamed(violation.property)?.isOfModules ? [] : moduleTraits(scenario)),
       ...placeOf(scenario, violation),
     ]),
   placeOf,
@@ -24,7 +24,7 @@ export const userModule: TargetKind = {
   mayBeSlow: true,
   syntheticTwins: () => [],
   blame: ({ witness }) => ({ blame: witness && blameInModule(witness.violation) }),
-  isValidation: ({ summary }) => AUTHORED.test(summary),
+  isValidation: (rejection) => says(rejection, "validation", "precondition", "postcondition"),
   exportObstacle: (_, id) =>
     `${id} is a finding in a module, which the file does not hold. Give --module and the run's other flags, for a test file`,
   testFile: (id) => `${id}.tftest.hcl`,

@@ -12,6 +12,7 @@ import { truthOf } from "../../hcl/tree/expr.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import { evaluate } from "../../model/scenario/evaluate.js";
 import type { Expression } from "../../model/scenario/expression.js";
+import type { Message } from "../../model/trace/message.js";
 import type { StepTrace } from "../../model/trace/trace.js";
 import type { Value } from "../../model/values/value.js";
 import { type Dictionary, lookup, mapValues } from "../../support/records.js";
@@ -134,12 +135,17 @@ function asCalls(versions: readonly [Folder, ...Folder[]]): Layout {
         const all = lookup(outputs, OUTPUTS);
         return all && "entries" in all ? all.entries : {};
       };
-      const { plan, apply, failures, printed } = step;
+      const placed = <T extends Message>(message: T): T => {
+        const [range, rule] = [message.range, message.rule].map((one) => one && { ...one, file: plain(one.file) });
+        return { ...message, detail: plain(message.detail), range, rule };
+      };
+      const { plan, apply, failures, warnings, printed } = step;
       const variables = { ...plan?.variables, ...mapValues(values, (value) => evaluate("dynamic", value)) };
       return {
         ...step,
         printed: plain(printed),
-        failures: failures.map((failure) => ({ ...failure, detail: plain(failure.detail) })),
+        failures: failures.map(placed),
+        warnings: warnings?.map(placed),
         plan: plan && { ...plan, variables, outputs: unpacked(plan.outputs) },
         apply: apply && { ...apply, after: { ...apply.after, outputs: unpacked(apply.after.outputs) } },
       };

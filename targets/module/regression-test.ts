@@ -13,8 +13,9 @@ import type { Violation } from "../../model/findings/violation.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { variablesOf } from "../../model/scenario/variables.js";
-import { AS_CONDITION } from "../../model/trace/module.js";
 import { isComputed } from "../../model/values/type.js";
+import { acceptsValid } from "../../properties/accepts-valid.js";
+import { assertionsHold } from "../../properties/module/assertions-hold.js";
 import { plausibleValue } from "../../provider/simulated/plausible.js";
 import type { SimulatedProviders } from "../../provider/simulated/providers.js";
 import { Simulator } from "../../provider/simulator.js";
@@ -32,7 +33,7 @@ interface Shown {
 }
 
 /** The engine's `test` fails by itself at these. Any other violation needs a condition. */
-const FAILS_BY_ITSELF = ["accepts-valid", "assertions-hold"];
+const FAILS_BY_ITSELF = [acceptsValid.name, assertionsHold.name];
 const SINCE = { terraform: "1.7.0", tofu: "1.8.0" };
 const ASSERTIONS = /\.planfuzz\.hcl\.tf$|planfuzz\.outputs\.tf$/;
 
@@ -46,7 +47,7 @@ export async function regressionTest(
   const { id, violation } = shown;
   const { release } = workspace.engine;
   const { reach, simulated, providers, steps } = folder.prepared;
-  const condition = String(violation.expected).split(AS_CONDITION)[1];
+  const condition = violation.facts?.condition;
   if (!condition && !FAILS_BY_ITSELF.includes(violation.property)) {
     throw new InputError(
       `a test can't assert on the actions of a plan, so none can show ${id}. Keep its file, and \`replay\` that`,
@@ -77,7 +78,7 @@ export async function regressionTest(
     providers,
   });
   const { stdout, stderr } = await workspace.run(["test", "-no-color"], { signal });
-  const sign = condition ? "Test assertion failed" : violation.symptom.replace(/^.*: /, "");
+  const sign = condition ? "Test assertion failed" : (violation.about ?? "");
   if (!stdout.includes("Failure!") || !(stdout + stderr).includes(sign)) {
     if (effect)
       throw new InputError(
@@ -117,7 +118,7 @@ function heading({ id, violation: { property, symptom, resource } }: Shown, effe
   const lines = [
     `${id}: ${symptom}, at ${resource}.`,
     ...(effect ? [`It only plans, since an apply ${effect}.`] : []),
-    ...(property === "accepts-valid" ? [advice] : []),
+    ...(property === acceptsValid.name ? [advice] : []),
   ];
   return lines.map((line) => `# ${line.replace(/\s+/g, " ")}`);
 }

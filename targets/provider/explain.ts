@@ -10,13 +10,9 @@ import type { Path } from "../../model/values/path.js";
 import { type Value, valueAt } from "../../model/values/value.js";
 import { idempotent } from "../../properties/idempotent.js";
 import { noCrash } from "../../properties/no-crash.js";
-import { planEqualsApply } from "../../properties/plan-equals-apply.js";
+import { planEqualsApply, SILENTLY_CHANGED } from "../../properties/plan-equals-apply.js";
 import { isBlank } from "../../properties/provider/imported.js";
-import { SILENTLY_CHANGED } from "../../properties/provider/normalised.js";
 import { lookup } from "../../support/records.js";
-
-/** The label in a violation's history of what a second plan that is not empty has. */
-export const SECOND_PLAN = "second plan";
 
 /** The values of one place through a step. */
 type Held = Partial<Record<"prior" | "planned" | "stored" | "refreshed" | "replanned", Value>>;
@@ -45,16 +41,15 @@ export function explained(violation: Violation, trace: Trace, scenario: Scenario
     ["plan", held.planned],
     ["state after apply", held.stored],
     ["after refresh", held.refreshed],
-    [SECOND_PLAN, held.replanned],
+    ["second plan", held.replanned],
   ];
   const history = rows.flatMap(([label, value]) => (value === undefined ? [] : [[label, value] as const]));
   if (property === planEqualsApply.name) {
     const isUsers = configured !== NOT_SET || (held.planned !== undefined && isBlank(held.planned));
-    return { ...violation, history, suspect: suspectInApply(violation, held, isUsers, method) };
+    const facts = { ...violation.facts, isPlannedAgain: held.replanned !== undefined };
+    return { ...violation, history, facts, suspect: suspectInApply(violation, held, isUsers, method) };
   }
-  // The provider's author expects the object to hold what was configured, and sees what Read gave.
-  const sides = held.refreshed && held.replanned && { expected: violation.observed, observed: violation.expected };
-  return { ...violation, ...sides, history, suspect: suspectInReplan(held, method, step) };
+  return { ...violation, history, suspect: suspectInReplan(held, method, step) };
 }
 
 /** The method that the engine was calling on the fuzzed resource. */
@@ -72,14 +67,14 @@ function suspectInCrash({ steps, sequel = [] }: Trace, scenario: Scenario): stri
   return "a validator or a plan modifier";
 }
 
-function suspectInApply({ symptom }: Violation, held: Held, isUsers: boolean, method: string): string {
-  if (/plan$/.test(symptom)) return "a plan modifier";
+function suspectInApply({ code, facts }: Violation, held: Held, isUsers: boolean, method: string): string {
+  if (facts?.message?.includes("plan-breach")) return "a plan modifier";
   if (method === "Update" && same(held.prior, held.stored)) return NOT_UPDATED;
   // Only the legacy SDK gets as far as a second plan, and there an apply ends with a Read.
   if (held.replanned) return method === "Update" && same(held.prior, held.planned) ? NOT_KEPT : respelt(method);
   if (isUsers) return `${method}, which stores another value than was planned`;
   if (method !== "Update") return `a default, or ${method}`;
-  return symptom === SILENTLY_CHANGED
+  return code === SILENTLY_CHANGED.code
     ? "CustomizeDiff, which must call SetNewComputed for a value that Update changes"
     : "a plan modifier that keeps a value which Update changes";
 }

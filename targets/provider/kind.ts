@@ -3,23 +3,24 @@ import { placeTrait, providerTraits } from "../../features/named-traits.js";
 import { oneView } from "../../features/traits.js";
 import { PROVIDER_SHRINKING, SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { FUZZED } from "../../hints/hint.js";
-import type { Violation } from "../../model/findings/violation.js";
+import type { Symptom, Violation } from "../../model/findings/violation.js";
+import { sameSymptom } from "../../model/findings/violation.js";
 import { resourceAt } from "../../model/scenario/address.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Field } from "../../model/values/type.js";
 import { emptyForNull } from "../../properties/empty-for-null.js";
-import { SILENTLY_CHANGED } from "../../properties/provider/normalised.js";
+import { idempotent } from "../../properties/idempotent.js";
+import { isCrash } from "../../properties/no-crash.js";
+import { SILENTLY_CHANGED } from "../../properties/plan-equals-apply.js";
+import { updatesApply } from "../../properties/provider/updates-apply.js";
 import { lookup, mapValues } from "../../support/records.js";
 import type { TargetKind } from "../target.js";
 import { describeWithSequels } from "./life/describe.js";
 import { focusOnAttribute, narrowed, needsSequel } from "./life/narrow.js";
 
 /** A value that the legacy SDK fails to keep shows in the first way if it was known in the plan, and else in the second. */
-const NOT_KEPT = [
-  { property: "plan-equals-apply", symptom: SILENTLY_CHANGED },
-  { property: "idempotent", symptom: "the second plan is not empty" },
-];
+const NOT_KEPT: readonly Symptom[] = [SILENTLY_CHANGED, { property: idempotent.name, code: "not-empty" }];
 
 export const realProvider: TargetKind = {
   describe: describeWithSequels,
@@ -30,8 +31,8 @@ export const realProvider: TargetKind = {
   },
   placeOf,
   generalTrigger,
-  otherSymptoms: ({ symptom }) =>
-    NOT_KEPT.some((one) => one.symptom === symptom) ? NOT_KEPT.filter((one) => one.symptom !== symptom) : [],
+  otherSymptoms: (violation) =>
+    NOT_KEPT.some((one) => sameSymptom(one, violation)) ? NOT_KEPT.filter((one) => !sameSymptom(one, violation)) : [],
   summarise,
   narrowed,
   shrinking: PROVIDER_SHRINKING,
@@ -65,8 +66,8 @@ function placeOf(scenario: Scenario, { resource, path = [], step }: Violation): 
 function generalTrigger(scenario: Scenario, violation: Violation): string[] | undefined {
   const place = exactPlace(scenario, violation);
   const isExact =
-    violation.path?.length || (needsSequel(scenario, violation) && violation.property !== "updates-apply");
-  return place && isExact && violation.property !== "no-crash" ? [placeTrait(place)] : undefined;
+    violation.path?.length || (needsSequel(scenario, violation) && violation.property !== updatesApply.name);
+  return place && isExact && !isCrash(violation) ? [placeTrait(place)] : undefined;
 }
 
 function exactPlace(scenario: Scenario, { resource, path = [], step }: Violation): string | undefined {
@@ -76,8 +77,8 @@ function exactPlace(scenario: Scenario, { resource, path = [], step }: Violation
 
 function summarise(scenario: Scenario, violation: Violation): string | undefined {
   const place = exactPlace(scenario, violation);
-  const { property, symptom, suspect } = violation;
-  if (property === "no-crash") return summariseCrash(scenario, violation);
+  const { symptom, suspect } = violation;
+  if (isCrash(violation)) return summariseCrash(scenario, violation);
   return place && suspect && `${place}: ${symptom}. Look at ${suspect}`;
 }
 

@@ -3,14 +3,14 @@ import { oneView, syntheticViews } from "../../features/traits.js";
 import { SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { writeScenario } from "../../hcl/write/scenario.js";
 import { providerOf } from "../../model/findings/finding.js";
-import { isFunctionPanic } from "../../model/findings/violation.js";
 import { prepareScenario } from "../prepare-scenario.js";
 import type { TargetKind } from "../target.js";
 
 export const synthetic: TargetKind = {
   describe: writeScenario,
   // A function that panics is one defect, whatever it is given.
-  viewsFrom: (scenario, violation) => (isFunctionPanic(violation) ? oneView([]) : syntheticViews(scenario, violation)),
+  viewsFrom: (scenario, violation) =>
+    violation.code === "function-panics" ? oneView([]) : syntheticViews(scenario, violation),
   placeOf: () => [],
   shrinking: SYNTHETIC_SHRINKING,
   mayBeSlow: false,

@@ -12,8 +12,8 @@ function shard(index, found = [], more = {}) {
 }
 
 /** A defect that a shard of the seed "s" has just shrunk and stored. */
-function found(trigger, first, { engine = "tofu@1.11.5", ...more } = {}) {
-  const signature = { property: "idempotent", symptom: "the next plan is not empty", trigger };
+function found(needs, first, { engine = "tofu@1.11.5", ...more } = {}) {
+  const signature = { property: "idempotent", symptom: "the next plan is not empty", needs };
   const [product, from] = engine.split("@");
   const defect = defectOf({
     id: idOf(signature),

@@ -6,8 +6,8 @@ it("runs alone what is known to kill the provider, and keeps the order of the ca
   const thing = schema({ size: "number" }, { real: "cloud_thing" });
   const scenarios = [-1, 1, -2, 2].map((size) => ({ ...story(thing, { config: { size } }), provider: "a/cloud" }));
   const judge = vi.fn(async (all) => all.map((scenario) => ({ scenario })));
-  const trigger = ["at cloud_thing", "cloud_thing.size is negative"];
-  const known = [{ property: "no-crash", symptom: "the provider crashes", trigger }];
+  const needs = ["at cloud_thing", "cloud_thing.size is negative"];
+  const known = [{ property: "no-crash", symptom: "the provider crashes", needs }];
   const judged = await judgeSettingApart({ provider: {}, judge }, scenarios, known, {});
   expect(judged.map(({ scenario }) => scenario)).toEqual(scenarios);
   expect(judge.mock.calls.map(([batch]) => batch.map((one) => scenarios.indexOf(one)))).toEqual([[1, 3], [0], [2]]);

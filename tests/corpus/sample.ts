@@ -34,7 +34,7 @@ export function defectOf(more: Partial<Defect> = {}, scenario: Scenario = SCENAR
     id: "sample-one",
     property,
     summary: "An ignored map that turns unknown is diffed",
-    signatures: [{ property, symptom, trigger: ["unknown"] }],
+    signatures: [{ property, symptom, needs: ["unknown"] }],
     statuses: [tofuFrom("1.11.5", "new")],
     origin: { seed: "s", case: 3, engine: "tofu@1.11.5", features: ["all"], version: "0.1.0" },
     witness: {

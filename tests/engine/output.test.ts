@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { crashIn, passagesOf, progressIn } from "../../engine/parse/output.js";
+import { crashIn } from "../../engine/parse/messages.js";
+import { passagesOf, progressIn } from "../../engine/parse/output.js";
 
 const PACKAGE = "github.com/opentofu/opentofu/internal/somewhere";
 

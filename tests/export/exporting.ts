@@ -45,7 +45,7 @@ export function fileOf(scenario, property, symptom, more = {}) {
   const file = join(scratch(), "case.json");
   writeFileSync(
     file,
-    formatDefect(defectOf({ property, signatures: [{ property, symptom, trigger: [] }], ...more }, scenario)),
+    formatDefect(defectOf({ property, signatures: [{ property, symptom, needs: [] }], ...more }, scenario)),
   );
   return file;
 }

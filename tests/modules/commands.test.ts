@@ -32,8 +32,7 @@ it("shrinks a planted bug, and the draft's export writes a test that fails until
 });
 
 it("upgrades from a Git ref, and says so where there is none", async () => {
-  const version = (trigger) =>
-    `${variable("x", "bool")}resource "terraform_data" "a" { triggers_replace = ${trigger} }`;
+  const version = (needs) => `${variable("x", "bool")}resource "terraform_data" "a" { triggers_replace = ${needs} }`;
   const top = folderOf({ "modules/a/main.tf": version("var.x") });
   const git = (...args) => execa("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], { cwd: top });
   for (const args of [["init"], ["add", "."], ["commit", "-m", "a"], ["tag", "v1"]]) await git(...args);

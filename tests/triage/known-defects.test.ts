@@ -8,11 +8,11 @@ import { schema, story } from "../builders.js";
 import { scratch } from "../scratch.js";
 
 const tofu = (version) => ({ product: "tofu", version });
-const signature = (...trigger) => ({ property: "idempotent", symptom: "made up for a test", trigger });
-const minimum = (...trigger) => ({
+const signature = (...needs) => ({ property: "idempotent", symptom: "made up for a test", needs });
+const minimum = (...needs) => ({
   scenario: story(schema({ name: "string" }), { config: {} }),
   violation: { property: "idempotent", symptom: "made up for a test", step: 0, expected: "e", observed: "o" },
-  signature: signature(...trigger),
+  signature: signature(...needs),
   aliases: [],
 });
 
@@ -65,10 +65,10 @@ describe("the list of known defects", () => {
     ["takes a hit that needs more for a new defect", "fixed", ["block", "set"], false],
     ["names a hit that needs the same by it", "fixed", ["set"], true],
     ["names a hit that needs more by it", "known", ["block", "set"], true],
-  ])("%s, where only the other engine had a defect, which is %s there", async (_, status, trigger, isSame) => {
+  ])("%s, where only the other engine had a defect, which is %s there", async (_, status, needs, isSame) => {
     const { dir, id } = await corpusWith(["1.11.5", "known"], ["1.12.0", status]);
     const defects = await knownOn(dir, { product: "terraform", version: "1.15.5" });
-    defects.enter(minimum(...trigger), 3);
+    defects.enter(minimum(...needs), 3);
     expect(defects.findings().map((one) => [one.status, one.id === id])).toEqual([["new", isSame]]);
   });
 
@@ -127,7 +127,7 @@ describe("the list of known defects", () => {
 
 describe("a shrunk hit that no signature explains", () => {
   const known = [{ product: "tofu", from: "1.11.5", status: "known" }];
-  const leak = (...trigger) => ({ ...signature(...trigger), property: "sensitive-hidden" });
+  const leak = (...needs) => ({ ...signature(...needs), property: "sensitive-hidden" });
   const withheld = idOf(leak("count", "taint"));
 
   async function defects() {

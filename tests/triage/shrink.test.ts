@@ -83,7 +83,7 @@ describe("shrinking", () => {
     const start = story(schema({ a: "string", b: mapOf("string") }), { config: { b: { k: "a" } } });
     // Any scenario fails here, but those without the map are the known defect's.
     const judge = async (all) => all.map((scenario) => ({ scenario, violations: [violation], outputs: [] }));
-    const isKnown = ({ trigger }) => !trigger.some((trait) => /map|list/.test(trait));
+    const isKnown = ({ needs }) => !needs.some((trait) => /map|list/.test(trait));
     const minimiser = new Minimiser({ judge, batchSize: () => 100, objection: () => undefined }, () => ({}), isKnown);
     const { aliases } = await minimiser.minimise({ scenario: start, violation, root: violation });
     expect(isKnown(aliases[0])).toBe(false);
@@ -121,7 +121,7 @@ describe("shrinking", () => {
     expect(minimum.signature).toEqual({
       property: "ignored-never-diffed",
       symptom: "an ignored value is diffed",
-      trigger: ["ignore", "map", "unknown", "unknown-in-ignored"],
+      needs: ["ignore", "map", "unknown", "unknown-in-ignored"],
     });
     expect(minimum.scenario.schemas.thing.type.fields).toEqual(schema({ disks: mapOf("string") }).type.fields);
     expect(minimum.scenario.steps.map(({ resources }) => resources[0].ignore)).toEqual([[["disks"]], [["disks"]]]);

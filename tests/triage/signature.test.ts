@@ -16,7 +16,7 @@ const scenario = story(schema({ tags: mapOf("string"), name: "string" }), {
 });
 
 describe("a signature", () => {
-  const defect = { property: "ignored-never-diffed", symptom: "s", trigger: ["ignore", "map", "unknown"] };
+  const defect = { property: "ignored-never-diffed", symptom: "s", needs: ["ignore", "map", "unknown"] };
 
   it("explains a hit in the field that has its traits", () => {
     expect(explains(defect, signatureOf(scenario, at("ignored-never-diffed", "tags")))).toBe(true);
@@ -32,8 +32,8 @@ describe("a signature", () => {
     ["unlisted", "at cloud_thing"],
   ])("of a real provider's hit in %s has the place %s", (field, place) => {
     const real = { ...story(schema({ name: "string" }, { real: "cloud_thing" }), { config: {} }), provider: "a/cloud" };
-    const { trigger } = signatureOf(real, { ...at("idempotent", field, 0), resource: "cloud_thing.thing" });
-    expect(trigger).toContain(place);
+    const { needs } = signatureOf(real, { ...at("idempotent", field, 0), resource: "cloud_thing.thing" });
+    expect(needs).toContain(place);
   });
 
   it("needs one field with all its traits, where the hit names none", () => {
@@ -47,8 +47,8 @@ describe("a signature", () => {
   });
 
   it("gives the id that released corpus files have", () => {
-    const trigger = ["ignore", "map", "unknown", "unknown-in-ignored"];
-    expect(idOf({ ...defect, symptom: "an ignored value is diffed", trigger })).toBe("ignored-never-diffed-d9b45f72");
+    const needs = ["ignore", "map", "unknown", "unknown-in-ignored"];
+    expect(idOf({ ...defect, symptom: "an ignored value is diffed", needs })).toBe("ignored-never-diffed-d9b45f72");
   });
 });
 

@@ -50,8 +50,8 @@ describe("a hit with a known defect's trigger", () => {
       resource: "planfuzz_thing.thing",
       path: ["tags"],
     };
-    const trigger = ["ignore", "ignore-inside", "ignore-respelled"];
-    const candidates = withoutEachTrait({ scenario: respelled, violation }, { ...violation, trigger }, () => undefined);
+    const needs = ["ignore", "ignore-inside", "ignore-respelled"];
+    const candidates = withoutEachTrait({ scenario: respelled, violation }, { ...violation, needs }, () => undefined);
     expect(candidates.map(traitsOf)).toEqual([["ignore", "ignore-inside", "map"]]);
   });
 

@@ -8,7 +8,7 @@ import { targetKindOf } from "../../targets/pick.js";
 /** The cure of a defect that is otherwise known only by its places, unless it shows with any input. */
 export const cureOf: (defect: Defect) => Cure | undefined = weaklyMemoized((defect) => {
   const cure = defect.cure ?? impliedCure(defect) ?? {};
-  const isByPlace = defect.signatures.every(({ trigger }) => trigger.every(isPlaceTrait));
+  const isByPlace = defect.signatures.every(({ needs }) => needs.every(isPlaceTrait));
   return isByPlace && Object.keys(cure).length > 0 ? cure : undefined;
 });
 

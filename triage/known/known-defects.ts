@@ -5,12 +5,13 @@ import { bothCures } from "../../model/findings/cure.js";
 import type { Defect, Origin, Signature, Status, Witness } from "../../model/findings/finding.js";
 import type { Finding } from "../../model/findings/result.js";
 import type { Violation } from "../../model/findings/violation.js";
+import { sameSymptom, symptomOf } from "../../model/findings/violation.js";
 import type { Versioned } from "../../model/release.js";
 import { uniqueBy } from "../../support/records.js";
 import { describeScenario, targetKindOf } from "../../targets/pick.js";
 import type { Hit, Minimum } from "../shrink/minimise.js";
 import { isFormOf } from "../signatures/causes.js";
-import { allows, bestFit, explains, type Fit, idOf, sameSymptom, summaryOf, viewsOf } from "../signatures/signature.js";
+import { allows, bestFit, explains, type Fit, idOf, summaryOf, viewsOf } from "../signatures/signature.js";
 import { cureOf, notRuledOut } from "./cures.js";
 import { count, type DefectRecord, findingOf, newRecord, type RunContext } from "./defect-record.js";
 import type { Known } from "./verifier.js";
@@ -34,10 +35,10 @@ export interface Match extends Fit, Known {
 function generalised(minimum: Minimum): Minimum | undefined {
   const { scenario, violation, signature } = minimum;
   const { generalTrigger, otherSymptoms } = targetKindOf(scenario);
-  const trigger = generalTrigger?.(scenario, violation);
-  if (!trigger) return undefined;
-  const aliases = (otherSymptoms?.(violation) ?? []).map((symptom) => ({ ...symptom, trigger }));
-  return { ...minimum, signature: { ...signature, trigger }, aliases };
+  const needs = generalTrigger?.(scenario, violation);
+  if (!needs) return undefined;
+  const aliases = (otherSymptoms?.(violation) ?? []).map((symptom) => ({ ...symptom, needs }));
+  return { ...minimum, signature: { ...signature, needs }, aliases };
 }
 
 /** Which defects one run on one engine knows and has met. It keeps the corpus up to date as it learns. */
@@ -115,8 +116,8 @@ export class KnownDefects {
   ): void {
     const { property, symptom } = violation;
     const { generalTrigger, placeOf, summarise } = targetKindOf(scenario);
-    const trigger = generalTrigger?.(scenario, violation) ?? placeOf(scenario, violation);
-    const signature = { property, symptom, trigger };
+    const needs = generalTrigger?.(scenario, violation) ?? placeOf(scenario, violation);
+    const signature = { ...symptomOf(violation), needs };
     const summary = summarise?.(scenario, violation) ?? symptom;
     const views = viewsOf(scenario, violation);
     const named = this.match(views, survived) ?? bestFit(notRuledOut(this.stored(), survived), ...views);
@@ -168,7 +169,7 @@ export class KnownDefects {
   /** The corpus names a defect whatever its status, so that its id stays. What needs more than a fixed one did is another. */
   private identify({ signature: shrunk, survived }: Minimum): Defect | undefined {
     const isSame = ({ id, signatures }: Defect): boolean =>
-      signatures.some((one) => explains(one, shrunk) && one.trigger.length === shrunk.trigger.length) ||
+      signatures.some((one) => explains(one, shrunk) && one.needs.length === shrunk.needs.length) ||
       (id === idOf(shrunk) && signatures.length === 0);
     const [expected, stored, unfixed] = [
       notRuledOut(this.expected, survived),
@@ -206,7 +207,7 @@ export class KnownDefects {
   private freeId(signature: Signature, more: readonly string[]): string {
     const id = idOf(signature);
     const isTaken = this.settings.corpus.files().some(({ defect }) => defect.id === id);
-    return isTaken ? this.freeId({ ...signature, trigger: [...signature.trigger, ...more] }, more) : id;
+    return isTaken ? this.freeId({ ...signature, needs: [...signature.needs, ...more] }, more) : id;
   }
 
   private own(): Stored[] {

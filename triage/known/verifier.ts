@@ -6,6 +6,7 @@ import type { Signature } from "../../model/findings/finding.js";
 import { SHARD_STRIDE } from "../../model/findings/result.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { isRefusal } from "../../properties/accepts-valid.js";
+import { isCrash } from "../../properties/no-crash.js";
 import { unlessAborted } from "../../support/unless-aborted.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult } from "../../targets/run-cases.js";
@@ -95,7 +96,7 @@ export class Verifier {
     const survived = cure ? [...(hit.survived ?? []), cure] : hit.survived;
     const upToViolation = { ...hit.scenario, steps: hit.scenario.steps.slice(0, hit.violation.step + 1) };
     if (cure && isCured(upToViolation, cure)) return { ...hit, scenario: upToViolation, survived };
-    if (signal.aborted && signature.trigger.length > 0) return "cut-off";
+    if (signal.aborted && signature.needs.length > 0) return "cut-off";
     const candidates = cure
       ? [withCure(upToViolation, cure)].filter((one) => !objection(one))
       : withoutEachTrait(hit, signature, objection);
@@ -125,8 +126,7 @@ function outcomeOf({ violation: sought, number }: CaseHit, results: readonly Cas
   const same = again.find(({ violation, root }) => violation === root && isSamePlace(violation, sought));
   if (same) return { ...same, number };
   const isAstray = ({ rejection, violations }: CaseResult): boolean =>
-    rejection !== undefined ||
-    violations.some((one) => one.step <= sought.step && (isRefusal(one) || one.property === "no-crash"));
+    rejection !== undefined || violations.some((one) => one.step <= sought.step && (isRefusal(one) || isCrash(one)));
   return results.some(isAstray) ? "unverified" : "verified";
 }
 
@@ -136,20 +136,18 @@ function outcomeOf({ violation: sought, number }: CaseHit, results: readonly Cas
  */
 export function withoutEachTrait(
   { scenario, violation }: Omit<Hit, "root">,
-  { trigger }: Signature,
+  { needs }: Signature,
   objection: Target["objection"],
 ): Scenario[] {
-  if (trigger.every(isPlaceTrait)) return [];
+  if (needs.every(isPlaceTrait)) return [];
   const { shrinking } = targetKindOf(scenario);
   const isStepDown = stepDownFrom(scenario, shrinking, objection);
   const shortened = { ...scenario, steps: scenario.steps.slice(0, violation.step + 1) };
   const start = isStepDown(shortened) ? shortened : scenario;
   const candidates = [start, ...shrinking.removals.flatMap((pass) => pass(start).map((edit) => edit(start)))]
     .map((candidate) => {
-      const views = viewsOf(candidate, violation).map((view) =>
-        trigger.filter((trait) => !view.trigger.includes(trait)),
-      );
-      return { candidate, lost: views.sort((a, b) => a.length - b.length)[0] ?? trigger };
+      const views = viewsOf(candidate, violation).map((view) => needs.filter((trait) => !view.needs.includes(trait)));
+      return { candidate, lost: views.sort((a, b) => a.length - b.length)[0] ?? needs };
     })
     .filter(({ lost }) => lost.length > 0)
     .sort((a, b) => a.lost.length - b.lost.length);

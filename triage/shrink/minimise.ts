@@ -2,14 +2,15 @@ import { focusOn } from "../../generators/shrink/focus.js";
 import type { Cure } from "../../model/findings/cure.js";
 import { isCured, withCure } from "../../model/findings/cure.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
-import { isHang, type Violation } from "../../model/findings/violation.js";
+import { sameSymptom, type Violation } from "../../model/findings/violation.js";
 import type { Pass } from "../../model/scenario/edit.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { isRefusal } from "../../properties/accepts-valid.js";
+import { isCrash, isHang } from "../../properties/no-crash.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import { judgeAlone, type Target } from "../../targets/target.js";
-import { bestFit, isSamePlace, rootOf, sameSymptom, signatureOf, viewsOf } from "../signatures/signature.js";
+import { bestFit, isSamePlace, rootOf, signatureOf, viewsOf } from "../signatures/signature.js";
 import { shrink } from "./shrink.js";
 
 /** A violation in the scenario that showed it. */
@@ -140,7 +141,7 @@ export class Minimiser {
   }
 
   private async descend(start: Hit, passes: readonly Pass[], accepts: HitTest): Promise<Hit> {
-    const panicsLikely = start.violation.property === "no-crash";
+    const panicsLikely = isCrash(start.violation);
     // Every candidate that still hangs would cost a whole timeout.
     const hasty = isHang(start.violation) && !targetKindOf(start.scenario).mayBeSlow;
     const isAstray = ({ rejection, violations }: CaseResult): boolean =>

@@ -1,5 +1,6 @@
 import { anywhere } from "../../features/traits.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
+import { isPrivate } from "../../properties/all.js";
 import { allows, idOf } from "./signature.js";
 
 /** A shrunk hit has far fewer, and each one more doubles the work. */
@@ -10,11 +11,11 @@ const MAX_TRAITS = 12;
  * so: it needs each of its traits, and so vanishes with the defect's cause taken away.
  */
 export function isFormOf({ id, property, signatures, causes = [] }: Defect, shrunk: Signature): boolean {
-  const traits = anywhere(shrunk.trigger);
+  const traits = anywhere(shrunk.needs);
   // A leak is never put down to a lesser defect, and one that is withheld has only its id, which hashes its signature.
-  if (property === "sensitive-hidden" || shrunk.property === "sensitive-hidden") {
+  if (isPrivate({ property }) || isPrivate(shrunk)) {
     const isWithheld = signatures.length === 0 && property === shrunk.property && traits.length <= MAX_TRAITS;
-    return isWithheld && subsetsOf(traits).some((trigger) => idOf({ ...shrunk, trigger }) === id);
+    return isWithheld && subsetsOf(traits).some((needs) => idOf({ ...shrunk, needs }) === id);
   }
   const hasSymptom = signatures.some((signature) => allows(signature, shrunk));
   return hasSymptom && causes.some((cause) => cause.every((trait) => traits.includes(trait)));

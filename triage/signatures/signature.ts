@@ -1,47 +1,32 @@
 import { createHash } from "node:crypto";
+import { keyOfSymptom } from "../../corpus/format-1/symptoms.js";
 import { isPlaceTrait } from "../../features/named-traits.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
-import { isFunctionPanic, type Violation } from "../../model/findings/violation.js";
+import { sameSymptom, symptomOf, type Violation } from "../../model/findings/violation.js";
 import { withoutMoves } from "../../model/scenario/address.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
-import { noticeNames } from "../../properties/all.js";
+import { isNotice, symptomInWords } from "../../properties/all.js";
+import { matchesOracle } from "../../properties/matches-oracle.js";
 import { targetKindOf } from "../../targets/pick.js";
-
-type Symptom = Pick<Signature, "property" | "symptom">;
 
 export function signatureOf(scenario: Scenario, violation: Violation): Signature {
   return {
-    property: violation.property,
-    symptom: violation.symptom,
-    trigger: targetKindOf(scenario).viewsFrom(scenario, violation).pooled,
+    ...symptomOf(violation),
+    needs: targetKindOf(scenario).viewsFrom(scenario, violation).pooled,
     when: violation.circumstances,
   };
 }
 
 /** A hit as seen from each field that it may be in. One field must have a defect's whole trigger for it to be that. */
 export function viewsOf(scenario: Scenario, violation: Violation): Signature[] {
-  const { property, symptom, circumstances: when } = violation;
   return targetKindOf(scenario)
     .viewsFrom(scenario, violation)
-    .each.map((trigger) => ({ property, symptom, trigger, when }));
-}
-
-/** How corpus files of the first release have any function's panic. */
-const FORMER: Symptom = { property: "plan-equals-apply", symptom: "Error in function call" };
-
-export function sameSymptom(a: Symptom, b: Symptom): boolean {
-  const isFormer = ({ property, symptom }: Symptom): boolean =>
-    property === FORMER.property && symptom === FORMER.symptom;
-  return (
-    (a.property === b.property && a.symptom === b.symptom) ||
-    (isFormer(a) && isFunctionPanic(b)) ||
-    (isFormer(b) && isFunctionPanic(a))
-  );
+    .each.map((needs) => ({ ...symptomOf(violation), needs, when: violation.circumstances }));
 }
 
 /** Whether a hit goes wrong in the same way as a defect does, and has all that the defect needs. */
 export function explains(defect: Signature, hit: Signature): boolean {
-  return allows(defect, hit) && defect.trigger.every((trait) => hit.trigger.includes(trait));
+  return allows(defect, hit) && defect.needs.every((trait) => hit.needs.includes(trait));
 }
 
 /** Whether a hit has a defect's symptom, in the circumstances that the defect asks for. */
@@ -61,17 +46,25 @@ export function bestFit(defects: readonly Defect[], ...views: readonly Signature
   const bestFor = (view: Signature): Fit | undefined =>
     fits
       .filter(({ signature }) => explains(signature, view))
-      .sort((a, b) => b.signature.trigger.length - a.signature.trigger.length)[0];
+      .sort((a, b) => b.signature.needs.length - a.signature.needs.length)[0];
   return views.flatMap((view) => bestFor(view) ?? [])[0];
 }
 
-export function idOf({ property, symptom, trigger }: Signature): string {
-  const digest = createHash("sha256").update(JSON.stringify([property, symptom, trigger]));
-  return `${property}-${digest.digest("hex").slice(0, 8)}`;
+export function idOf(signature: Signature): string {
+  const digest = createHash("sha256").update(
+    JSON.stringify([signature.property, keyOfSymptom(signature), signature.needs]),
+  );
+  return `${signature.property}-${digest.digest("hex").slice(0, 8)}`;
 }
 
-export function summaryOf({ symptom, trigger }: Signature): string {
-  return trigger.length > 0 ? `${symptom} (needs: ${trigger.join(", ")})` : symptom;
+/** Hand-written HCL has no traits, so its findings go by their places. */
+export function idAtPlace(violation: Violation): string {
+  return idOf({ ...violation, needs: [violation.resource ?? "", String(violation.path?.[0] ?? "")] });
+}
+
+export function summaryOf({ needs, ...rest }: Signature): string {
+  const symptom = symptomInWords(rest);
+  return needs.length > 0 ? `${symptom} (needs: ${needs.join(", ")})` : symptom;
 }
 
 /** The violation by which a defect shows in a run of its scenario, if it does. */
@@ -80,7 +73,7 @@ export function violationOf({ signatures, witness }: Defect, violations: readonl
   // In a real provider or a module, the same symptom at another place than those on record is another defect.
   const placeOf = (violation: Violation): string[] =>
     witness ? targetKindOf(witness.scenario).placeOf(witness.scenario, violation) : [];
-  const traits = [...(witness ? placeOf(witness.violation) : []), ...signatures.flatMap(({ trigger }) => trigger)];
+  const traits = [...(witness ? placeOf(witness.violation) : []), ...signatures.flatMap(({ needs }) => needs)];
   const places = traits.filter(isPlaceTrait);
   const here = violations.filter(
     (violation) => places.length === 0 || placeOf(violation).every((place) => places.includes(place)),
@@ -91,9 +84,9 @@ export function violationOf({ signatures, witness }: Defect, violations: readonl
 /** The violation that `violation` merely follows from, or else itself. `all` is in a verdict's order. */
 export function rootOf(violation: Violation, all: readonly Violation[]): Violation {
   const follows = (cause: Violation): boolean =>
-    cause.step === violation.step || violation.property === "matches-oracle" || sameSymptom(cause, violation);
+    cause.step === violation.step || violation.property === matchesOracle.name || sameSymptom(cause, violation);
   // A notice is reported as no finding, so nothing that is one may hide behind it.
-  const isNotice = ({ property }: Violation): boolean => noticeNames.includes(property);
+
   const earlier = all.slice(0, all.indexOf(violation)).filter((other) => isNotice(violation) || !isNotice(other));
   const cause = earlier.find((other) => isSamePlace(other, violation) && follows(other));
   return cause ? rootOf(cause, all) : violation;

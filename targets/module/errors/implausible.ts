@@ -7,34 +7,30 @@ import { operandsOf } from "../../../hcl/tree/expr.js";
 import { fingerprint } from "../../../hints/misfit.js";
 import type { Expression } from "../../../model/scenario/expression.js";
 import { type Part, partsWithPaths } from "../../../model/scenario/variables.js";
+import type { Message, MessageCode } from "../../../model/trace/message.js";
+import { says } from "../../../model/trace/message.js";
 import type { Excuse } from "../../../model/trace/module.js";
 import type { Path } from "../../../model/values/path.js";
 import { childType, isCollection, kindOf, type Type, typeAt, typesIn } from "../../../model/values/type.js";
 import { type Dictionary, lookup, mapValues } from "../../../support/records.js";
-import { type Location, shownIn } from "./source.js";
+import type { Location } from "./source.js";
 
-/** How the engine says that text is not of a form, and a condition that holds for text `x` that is. */
-const FORMS: readonly (readonly [RegExp, string?])[] = [
-  [/invalid CIDR (address|expression)/, "can(cidrhost(x, 0))"],
-  [/"jsondecode" failed/, "can(jsondecode(x))"],
-  [/"yamldecode" failed/, "can(yamldecode(x))"],
-  [/failed to decode base64|"base64decode" failed/, "can(base64decode(x))"],
-  [/a number is required|cannot convert ".*" to number|cannot parse ".*" as a base/, "can(tonumber(x))"],
-  [/a bool is required|cannot convert ".*" to bool/, "can(tobool(x))"],
-  [/not a valid RFC3339/, 'can(formatdate("YYYY", x))'],
-  [/time: (invalid duration|missing unit|unknown unit)/, 'can(timeadd("2000-01-01T00:00:00Z", x))'],
-  [/error parsing regexp|invalid regexp pattern/, 'can(regexall(x, ""))'],
-  [/pattern did not match|"(csvdecode|textdecodebase64|urldecode|templatestring)" failed/],
+/** For each way in which text is not of a form, a condition that holds for text `x` that is. */
+const FORMS: readonly (readonly [MessageCode, string?])[] = [
+  ["not-cidr", "can(cidrhost(x, 0))"],
+  ["not-json", "can(jsondecode(x))"],
+  ["not-yaml", "can(yamldecode(x))"],
+  ["not-base64", "can(base64decode(x))"],
+  ["not-number", "can(tonumber(x))"],
+  ["not-bool", "can(tobool(x))"],
+  ["not-timestamp", 'can(formatdate("YYYY", x))'],
+  ["not-duration", 'can(timeadd("2000-01-01T00:00:00Z", x))'],
+  ["not-regex", 'can(regexall(x, ""))'],
+  ["not-of-form"],
 ];
-const MISSING_KEY =
-  /does not identify an element in this collection value\.|lookup failed to find|has no attribute|item not found/;
-const OF_SHAPE =
-  /^Error: (Unsupported attribute|Missing map element|Inconsistent cond|Incorrect |Iteration over non|Invalid (operand|value for input|dynamic|template))|required(, but|\.|;)|must (all )?(be|have) (a|an|the same|of|maps)\b|does not have any indices|only works with/;
 
 export interface Circumstances {
-  readonly detail: string;
-  /** The same on one line. */
-  readonly flowing: string;
+  readonly message: Message;
   readonly location: Location;
   /** What the step sets. */
   readonly given: Dictionary<Expression>;
@@ -75,8 +71,8 @@ function malformed(
   parts: readonly Part[],
   { variables, guide, defaults }: Required<ModuleTarget>,
 ): Excuse | undefined {
-  const { detail, flowing, location, given, isNamedValid } = around;
-  const shown = shownIn(detail).map(([, value]) => value);
+  const { message, location, given, isNamedValid } = around;
+  const [shown, flowing] = [(message.shown ?? []).map(([, value]) => value), message.detail.replace(/\s+/g, " ")];
   const texts = parts.flatMap((part) => {
     const attribute = part.path.findLast((_, at) => at > 0 && isAttribute(variables.type, part.path.slice(0, at)));
     const name = attribute === undefined ? nameOf(part) : `.${attribute}`;
@@ -90,8 +86,8 @@ function malformed(
   const excuse = (part: Part | undefined, condition?: string): Excuse | undefined =>
     part && { cause: "form", variable: nameOf(part), advice: refusalBy(variables.type, part.path, condition) };
 
-  const form = FORMS.find(([pattern]) => pattern.test(flowing));
-  const isSplit = /^Error: Invalid index/.test(flowing) && callsTo(/^(split|regexall)$/, location.part).length > 0;
+  const form = FORMS.find(([code]) => says(message, code));
+  const isSplit = says(message, "bad-index") && callsTo(/^(split|regexall)$/, location.part).length > 0;
   if (form || isSplit) {
     const odd = texts.filter(({ text, name, use }) => {
       const own = formOfText(text);
@@ -101,7 +97,7 @@ function malformed(
     const suspects = texts.some(isShown) ? odd.filter(isShown) : odd.filter(({ path }) => lookup(given, path[0] ?? ""));
     return excuse(suspects.find(({ use }) => use.form) ?? suspects[0], form?.[1]);
   }
-  if (!MISSING_KEY.test(flowing)) return undefined;
+  if (!says(message, "missing-key")) return undefined;
   const everything = Object.values({ ...defaults, ...given }).flatMap((value) => partsWithPaths(value));
   const timesOf = (text: string): number =>
     everything.filter(
@@ -125,13 +121,13 @@ function malformed(
 
 /** Where a type says `any`, or a map stands for an object, the shape of a drawn value is only a guess. */
 function misshapen(
-  { flowing, reaching }: Circumstances,
+  { message, reaching }: Circumstances,
   fresh: Dictionary<Expression>,
   variables: Type,
 ): Excuse | undefined {
-  const lacksKey = MISSING_KEY.test(flowing) || /^Error: Missing map element/.test(flowing);
+  const lacksKey = says(message, "missing-key");
   const isLoose = (type: Type): boolean =>
-    (type === "dynamic" && (lacksKey || OF_SHAPE.test(flowing))) ||
+    (type === "dynamic" && (lacksKey || says(message, "shape"))) ||
     (lacksKey && isCollection(type) && kindOf(type.element) === "map");
   const name = reaching.find((one) => lookup(fresh, one) && typesIn(childType(variables, one)).some(isLoose));
   const advice = "a refusal, as with a type that names what the module needs, such as object({ … })";

@@ -6,17 +6,15 @@ import type { Piece } from "../../../hcl/tree/block.js";
 import { callsTo, everyExprIn, sets } from "../../../hcl/tree/block.js";
 import type { Expr } from "../../../hcl/tree/expr.js";
 import { parseExpr } from "../../../hcl/tree/json.js";
+import type { Message } from "../../../model/trace/message.js";
+import { says } from "../../../model/trace/message.js";
 import { isCollection } from "../../../model/values/type.js";
 import { MADE_UP } from "../../../provider/simulated/plausible.js";
 import type { SimulatedProviders } from "../../../provider/simulated/providers.js";
 import { lookup } from "../../../support/records.js";
 import { sourcesAt } from "../../folder/assertions.js";
-import { type Location, shownIn } from "./source.js";
+import type { Location } from "./source.js";
 
-/** Which values are unknown while planning is the same with any provider. */
-const UNKNOWN = /determined until apply|known only after apply/;
-const OF_SIZE =
-  /greater than or equal to the length|has no elements|empty (list|tuple)|greater than the length|number of keys|divide by zero/;
 /** With these, what an id or an ARN says matters, and not only that there is one. */
 const READS_TEXT = /^(regex\w*|startswith|endswith|strcontains|split|substr|parseint|tonumber)$/;
 
@@ -32,16 +30,12 @@ export class MadeUpValues {
     this.resources = new Map(resourcesIn(root).map((one) => [one.address, one]));
   }
 
-  /** As `data.aws_ami.this.id`. `flowing` is the message on one line. */
-  behind(
-    detail: string,
-    flowing: string,
-    { prefix, address, part, repetition }: Location,
-    isAssertion: boolean,
-  ): string | undefined {
-    const isDuplicate = flowing.includes("produced the key") && !flowing.includes(MADE_UP);
-    if (UNKNOWN.test(flowing) || isDuplicate) return undefined;
-    const shown = shownIn(detail).map(([text]) => parseExpr(text, { start: 0, end: 0 }));
+  /** As `data.aws_ami.this.id`. */
+  behind(message: Message, { prefix, address, part, repetition }: Location): string | undefined {
+    const [isAssertion, showsMadeUp] = [says(message, "check", "postcondition"), message.detail.includes(MADE_UP)];
+    // Which values are unknown while planning is the same with any provider.
+    if (says(message, "unknown-value") || (says(message, "duplicate-key") && !showsMadeUp)) return undefined;
+    const shown = (message.shown ?? []).map(([text]) => parseExpr(text, { start: 0, end: 0 }));
     // The symbol of a `for` leads nowhere, so the whole expression must stand for it.
     const isTraceable = (expr: Expr | undefined): boolean =>
       /^(var|local|data|module|count|each)\./.test(expr?.text ?? "") ||
@@ -50,11 +44,10 @@ export class MadeUpValues {
     const instances = referencesOf(own).some(({ expr }) => ["each", "count"].includes(expr.root))
       ? repetition
       : undefined;
-    const isOfSize = !isAssertion && OF_SIZE.test(flowing);
+    const isOfSize = says(message, "size");
     const reached = this.graph.behind(sourcesAt([own, instances], prefix));
     const behind = [{ part: instances, prefix }, ...this.graph.named.filter((one) => reached.has(one.address))];
-    const readsText =
-      flowing.includes(MADE_UP) || callsTo(READS_TEXT, [part, behind.map((one) => one.part)]).length > 0;
+    const readsText = showsMadeUp || callsTo(READS_TEXT, [part, behind.map((one) => one.part)]).length > 0;
     const read = [
       ...referencesOf(own).map((reference) => ({ ...reference, prefix })),
       ...behind.flatMap((one) =>

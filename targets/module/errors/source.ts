@@ -7,6 +7,7 @@ import { blocksIn, itemsIn, sets, settingOf } from "../../../hcl/tree/block.js";
 import type { Expr, Range } from "../../../hcl/tree/expr.js";
 import { parseFile } from "../../../hcl/tree/parse.js";
 import { moduleAddress } from "../../../model/scenario/address.js";
+import type { Message } from "../../../model/trace/message.js";
 import { descendants } from "../../../support/graph.js";
 import { memoized } from "../../../support/records.js";
 
@@ -29,7 +30,6 @@ export interface Location {
   readonly repetition?: Expr;
 }
 
-const PLACE = /^ +on (.+?) line (\d+)(?:, in (.*):)?/m;
 /** A file may be all one line. */
 const MOST_SHOWN = 300;
 
@@ -44,11 +44,11 @@ export class Locator {
     });
   }
 
-  locate(detail: string): Location | undefined {
-    const [, path = "", number, context = ""] = PLACE.exec(detail) ?? [];
+  locate({ range, shown = [] }: Message): Location | undefined {
+    const { file: path = "", line = 0, block: context = "" } = range ?? {};
     const file = this.parsed(path);
     if (!file) return undefined;
-    const [line, lines] = [Number(number), file.file.text.split("\n")];
+    const lines = file.file.text.split("\n");
     const start = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
     const end = start + (lines[line - 1]?.length ?? 0);
     const isHere = (range: Range): boolean => range.start <= end && range.end > start;
@@ -68,10 +68,10 @@ export class Locator {
       `${context}.`.replace(/\[\d+\]/g, "").startsWith(`${[type, ...labels].join(".")}.`),
     );
     if (!top) return { ...place, block: "", address: path };
-    const shown = shownIn(detail).map(([reference]) => reference);
+
     const item = best(
       itemsIn(top).filter(({ range }) => isHere(range)),
-      ({ part }) => referencesOf(part).some(({ expr }) => shown.some((one) => expr.text.startsWith(one))),
+      ({ part }) => referencesOf(part).some(({ expr }) => shown.some(([one]) => expr.text.startsWith(one))),
     );
     const found = {
       ...place,
@@ -97,9 +97,4 @@ export class Locator {
       part: settingOf(conditions.at(-1), "condition"),
     };
   }
-}
-
-/** The values that a message shows, as `["var.size", '"huge"']`. */
-export function shownIn(detail: string): [reference: string, value: string][] {
-  return [...detail.matchAll(/^ *[│|] (\S+) is (.*)$/gm)].map(([, reference = "", value = ""]) => [reference, value]);
 }

@@ -3,21 +3,27 @@ import { writeStep } from "../../../hcl/write/step.js";
 import { FUZZED } from "../../../hints/hint.js";
 import { PLACEHOLDER } from "../../../hints/life.js";
 import type { Violation } from "../../../model/findings/violation.js";
+import { sameSymptom } from "../../../model/findings/violation.js";
 import { addressOf } from "../../../model/scenario/address.js";
 import { settled } from "../../../model/scenario/expression.js";
 import { findResource, type Resource, type Scenario } from "../../../model/scenario/scenario.js";
 import { schemaOf } from "../../../model/scenario/schemas.js";
 import type { Schema } from "../../../model/values/schema.js";
-import { dataSourceAgrees, LOOKED_UP_BY } from "../../../properties/provider/data-source-agrees.js";
-import { IMPORTED_AS, importRoundTrips } from "../../../properties/provider/import-round-trips.js";
-import { SILENTLY_CHANGED } from "../../../properties/provider/normalised.js";
+import { idempotent } from "../../../properties/idempotent.js";
+import { noCrash } from "../../../properties/no-crash.js";
+import { objectsTracked } from "../../../properties/objects-tracked.js";
+import { planEqualsApply, SILENTLY_CHANGED } from "../../../properties/plan-equals-apply.js";
+import { dataSourceAgrees } from "../../../properties/provider/data-source-agrees.js";
+import { driftIsRepaired } from "../../../properties/provider/drift-is-repaired.js";
+import { importRoundTrips } from "../../../properties/provider/import-round-trips.js";
+import { updatesApply } from "../../../properties/provider/updates-apply.js";
+import { upgradeIsQuiet } from "../../../properties/upgrade/upgrade-is-quiet.js";
 import { InputError } from "../../../support/errors.js";
 import { type Dictionary, lookup, uniqueBy } from "../../../support/records.js";
-import { SECOND_PLAN } from "../explain.js";
 import { writeLookup } from "../life/lookups.js";
 
 /** The properties that terraform-plugin-testing checks in every step by itself. */
-const CHECKED_ANYWAY = ["no-crash", "idempotent", "plan-equals-apply", "updates-apply"];
+const CHECKED_ANYWAY = [noCrash, idempotent, planEqualsApply, updatesApply].map(({ name }) => name);
 /** Stands for the suffix of a unique name, which the test draws when it runs. */
 const SUFFIX = "PLANFUZZSUFFIX";
 /** The resource that holds the same object as the fuzzed one. */
@@ -46,7 +52,7 @@ export class GoSteps {
 
   all(): GoStep[] {
     const { scenario, violation } = this;
-    const { property, path, step, symptom } = violation;
+    const { property, path, step } = violation;
     const own = scenario.steps.slice(0, step + 1).map(({ resources }, index): GoStep => {
       const replaced = resources.filter(({ replace }) => replace).map((one) => goString(addressOf(scenario, one)));
       const taint = replaced.length > 0 ? [["Taint", `[]string{${replaced.join(", ")}}`] as const] : [];
@@ -54,14 +60,14 @@ export class GoSteps {
     });
     if (property === importRoundTrips.name) return [...own, this.importing()];
     if (property === dataSourceAgrees.name) return [...own, this.lookingUp()];
-    if (property === "drift-is-repaired" && path) return [...own.slice(0, -1), ...this.changedElsewhere()];
-    if (["drift-is-repaired", "objects-tracked"].includes(property) && scenario.sequels?.includes("destroy")) {
+    if (property === driftIsRepaired.name && path) return [...own.slice(0, -1), ...this.changedElsewhere()];
+    if ([driftIsRepaired.name, objectsTracked.name].includes(property) && scenario.sequels?.includes("destroy")) {
       return [...own, ...this.destroyedElsewhere()];
     }
-    if (property === "upgrade-is-quiet") this.refuse("a test takes an earlier version only from a registry");
+    if (property === upgradeIsQuiet.name) this.refuse("a test takes an earlier version only from a registry");
     if (scenario.sequels) this.refuse("it shows only after its last step");
     // The engine lets the legacy SDK store another value than it planned. A test fails on that only if a diff follows.
-    const isSilent = symptom === SILENTLY_CHANGED && !violation.history?.some(([label]) => label === SECOND_PLAN);
+    const isSilent = sameSymptom(violation, SILENTLY_CHANGED) && !violation.facts?.isPlannedAgain;
     const isUnchecked = !CHECKED_ANYWAY.includes(property) || isSilent;
     return isUnchecked ? this.refuse(`terraform-plugin-testing has no check for it`) : own;
   }
@@ -92,7 +98,7 @@ export class GoSteps {
   }
 
   private lookingUp(): GoStep {
-    const pairs = (this.noted(LOOKED_UP_BY) ?? "").split(", ").map((pair) => pair.split(" = ") as [string, string]);
+    const pairs = this.violation.facts?.lookup ?? [];
     const place = writeTraversal(this.violation.path ?? []);
     const isSame = `try(jsonencode(self.${place}), "") == jsonencode(${this.address}.${place})`;
     const condition = writeCondition(
@@ -165,12 +171,9 @@ export class GoSteps {
   }
 
   private form(): string {
-    return this.noted(IMPORTED_AS) ?? this.refuse("a test can reach an object from elsewhere only by importing it");
-  }
-
-  private noted(label: string): string | undefined {
-    const held = this.violation.history?.find(([name]) => name === label)?.[1];
-    return typeof held === "string" ? held : undefined;
+    return (
+      this.violation.facts?.importForm ?? this.refuse("a test can reach an object from elsewhere only by importing it")
+    );
   }
 
   private refuse(reason: string): never {

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { Provider } from "../../../engine/install/providers.js";
-import { isProviderGone, PROVIDER_BUG } from "../../../engine/parse/output.js";
+import { classify, isProviderGone } from "../../../engine/parse/messages.js";
 import type { Workspace } from "../../../engine/process/workspace.js";
 import { writeBlock } from "../../../hcl/syntax.js";
 import { writeBody } from "../../../hcl/write/config.js";
 import { textOfLines } from "../../../hcl/write/step.js";
 import { type Expression, rootSite } from "../../../model/scenario/expression.js";
+import { says } from "../../../model/trace/message.js";
 import type { Type } from "../../../model/values/type.js";
 
 /** A configuration to ask about. */
@@ -66,7 +67,7 @@ export async function refusalsOf(
   for (const { severity, summary, detail, range } of diagnostics) {
     const at = Number(/^sample(\d+)\.tf$/.exec(range?.filename ?? "")?.[1]);
     // What the SDK calls a bug is for a run to find, and must not be learnt away.
-    if (severity !== "error" || !range || PROVIDER_BUG.test(detail.replace(/\s+/g, " "))) continue;
+    if (severity !== "error" || !range || says(classify(`${summary}\n${detail}`), "provider-bug")) continue;
     refusals[at]?.push({ message: `${summary}\n${detail}`, route: routeTo(texts[at] ?? [], range.start.line) });
   }
   return refusals;

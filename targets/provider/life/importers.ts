@@ -1,5 +1,5 @@
 import type { Failure } from "../../../model/trace/trace.js";
-import { lacksImporter } from "../../../model/trace/trace.js";
+import { lacksImporter } from "../../../properties/provider/imported.js";
 
 /** How many objects of a type must refuse every guessed id before no more are tried. */
 const PATIENCE = 3;

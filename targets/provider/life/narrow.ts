@@ -5,30 +5,26 @@ import { unlessEmpty } from "../../../model/scenario/edits.js";
 import { childExpressions, type Expression, mapChildExpressions, rewrite } from "../../../model/scenario/expression.js";
 import { findResource, type Scenario, type Sequel } from "../../../model/scenario/scenario.js";
 import { schemaOf } from "../../../model/scenario/schemas.js";
-import { type Dictionary, lookup, mapValues } from "../../../support/records.js";
-
-/** The sequels that each property reads. The others, but `no-crash`, read none. */
-const READ_BY: Dictionary<readonly Sequel[]> = {
-  "import-round-trips": ["import"],
-  "import-unchecked": ["import"],
-  "data-source-agrees": ["data-source"],
-  "drift-is-repaired": ["drift", "destroy"],
-  "objects-tracked": ["drift", "destroy"],
-  "upgrade-is-quiet": ["upgrade"],
-};
+import { propertyNamed } from "../../../properties/all.js";
+import { noCrash } from "../../../properties/no-crash.js";
+import { updatesApply } from "../../../properties/provider/updates-apply.js";
+import { lookup, mapValues } from "../../../support/records.js";
 
 /** How many attributes are tried one by one, where a violation names none. */
 const MOST_NAMES = 8;
 
 /** Whether only a real provider's sequel can show a violation. */
 export function needsSequel({ sequels = [] }: Scenario, { property }: Violation): boolean {
-  return property === "updates-apply" || (lookup(READ_BY, property) ?? []).some((one) => sequels.includes(one));
+  return (
+    property === updatesApply.name || (propertyNamed(property)?.sequels ?? []).some((one) => sequels.includes(one))
+  );
 }
 
 /** The scenario without what comes after a violation, which is quicker to run again. */
 export function narrowed(scenario: Scenario, { property, step, path }: Violation): Scenario {
   const isRead = (one: Sequel): boolean =>
-    property === "no-crash" || ((lookup(READ_BY, property) ?? []).includes(one) && !(path && one === "destroy"));
+    property === noCrash.name ||
+    ((propertyNamed(property)?.sequels ?? []).includes(one) && !(path && one === "destroy"));
   const sequels = step === scenario.steps.length - 1 ? unlessEmpty(scenario.sequels?.filter(isRead)) : undefined;
   return { ...scenario, steps: scenario.steps.slice(0, step + 1), sequels };
 }
@@ -82,7 +78,7 @@ export function focusOnAttribute({ property, path }: Violation): Pass {
     // The repair of drift is the last update backwards.
     const backwards: Edit = (whole) => ({ ...whole, steps: whole.steps.toReversed() });
     const forms =
-      property === "no-crash"
+      property === noCrash.name
         ? [inTurn(lastSteps(2), withSequels(0)), inTurn(lastSteps(2), withSequels(0), backwards)]
         : [inTurn(lastSteps(1), withSequels(1)), lastSteps(2)];
     return [

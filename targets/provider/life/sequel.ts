@@ -10,9 +10,10 @@ import { childExpressions, partsOfExpression, settled } from "../../../model/sce
 import { findResource, type Resource, type Scenario, type Step } from "../../../model/scenario/scenario.js";
 import { schemaOf } from "../../../model/scenario/schemas.js";
 import { type Purpose, type SequelStep, type Stage, storedAfter } from "../../../model/trace/sequel.js";
-import { currentAt, type Failure, isManaged, lacksImporter, type StepTrace } from "../../../model/trace/trace.js";
+import { currentAt, type Failure, isManaged, type StepTrace } from "../../../model/trace/trace.js";
 import type { Schema } from "../../../model/values/schema.js";
 import { textOf, type Value } from "../../../model/values/value.js";
+import { lacksImporter } from "../../../properties/provider/imported.js";
 import { type Dictionary, lookup } from "../../../support/records.js";
 import { formAskedFor, idIn, USUAL_FORMS } from "./import-id.js";
 import type { Importer } from "./importers.js";

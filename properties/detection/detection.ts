@@ -1,9 +1,12 @@
-import { quote, writeSelector } from "../hcl/syntax.js";
-import { writeValue } from "../hcl/write/value.js";
-import type { Evidence, Violation } from "../model/findings/violation.js";
-import { type Change, type Phase, type StepTrace, withoutKeys } from "../model/trace/trace.js";
-import { isWhollyKnown, mapChildren, nullOf, type Value } from "../model/values/value.js";
-import { mapValues } from "../support/records.js";
+import { isDeepStrictEqual } from "node:util";
+import { quote, writeSelector } from "../../hcl/syntax.js";
+import { writeValue } from "../../hcl/write/value.js";
+import type { Evidence, Violation } from "../../model/findings/violation.js";
+import { ABSENT } from "../../model/findings/violation.js";
+import type { Milestone } from "../../model/trace/trace.js";
+import { type Change, type Phase, type StepTrace, withoutKeys } from "../../model/trace/trace.js";
+import { isWhollyKnown, mapChildren, nullOf, type Value, valueAt } from "../../model/values/value.js";
+import { mapValues } from "../../support/records.js";
 
 /** What tells, in a step's bare output, that a violation happens. The step is run as far as `phase`. */
 export type Detection = {
@@ -19,8 +22,8 @@ export type Detection = {
   | { readonly kind: "hang" }
   /** The plan succeeds. */
   | { readonly kind: "planned" }
-  /** The apply prints a line that starts with `begun`, and none before it that starts with `complete`. */
-  | { readonly kind: "overtaken"; readonly begun: string; readonly complete: string }
+  /** The apply tells of `begun`, and not of `complete` before it. */
+  | { readonly kind: "overtaken"; readonly begun: Milestone; readonly complete: Milestone }
   /** `condition` holds of the plan and the new state as JSON, and of what was printed. It and `locals` are HCL, for the engine to evaluate. */
   | { readonly kind: "json"; readonly locals: readonly Local[]; readonly condition: string }
   /** `serve` tells of a call that is wrong. */
@@ -30,11 +33,6 @@ export type Detection = {
 );
 
 export type Local = readonly [name: string, expression: string];
-
-/** For each property, what tells of a violation that is no error of the engine's, if anything does. */
-export type Detectors = Partial<
-  Record<Violation["property"], (violation: Violation, step: StepTrace) => Detection | undefined>
->;
 
 /** Only the locals that the condition needs are kept. */
 export function jsonSign(
@@ -110,4 +108,22 @@ function knownPart(value: Value): Value {
   const inner =
     "entries" in value ? { ...value, entries: mapValues(value.entries, known) } : mapChildren(value, knownPart);
   return { ...inner, sensitive: undefined };
+}
+
+/** The change that a violation is about: the one that it names, or else the one that has the observed value. */
+export function changeShowing(
+  { resource, path = [], observed, facts }: Violation,
+  changes: readonly Change[] = [],
+): Change | undefined {
+  const own = changes.filter((change) => change.resource === resource);
+  if (facts?.address)
+    return own.find(
+      ({ printedAddress, action }) => printedAddress === facts.address && action === (facts.action ?? action),
+    );
+  const showing = own.filter(({ after }) => isDeepStrictEqual(valueAt(after, path) ?? ABSENT, observed));
+  return showing.find(({ action }) => action !== "no-op") ?? showing[0];
+}
+
+export function lastPhase({ replan, apply }: StepTrace): Phase {
+  return replan ? "replan" : apply ? "apply" : "plan";
 }

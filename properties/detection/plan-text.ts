@@ -1,32 +1,21 @@
-import { progressLine } from "../engine/parse/output.js";
-import { quote } from "../hcl/syntax.js";
-import type { Violation } from "../model/findings/violation.js";
-import type { Change, Milestone, Plan, StepTrace } from "../model/trace/trace.js";
-import { valueAt } from "../model/values/value.js";
-import { CAUSE_UNMARKED, OTHER_MARKED } from "../properties/plan-text-true.js";
-import { lookup } from "../support/records.js";
-import { type Detection, type Detectors, jsonFile, jsonSign, type Local, objectIn, plannedAs } from "./sign.js";
+import { quote } from "../../hcl/syntax.js";
+import type { Violation } from "../../model/findings/violation.js";
+import { progressLine } from "../../model/trace/milestones.js";
+import type { Change, Milestone, Plan, StepTrace } from "../../model/trace/trace.js";
+import { valueAt } from "../../model/values/value.js";
+import { lookup } from "../../support/records.js";
+import { changeShowing, type Detection, jsonFile, jsonSign, type Local, objectIn, plannedAs } from "./detection.js";
 
 // Signs that set what the engine prints for people beside its JSON plan. The patterns mean the same in HCL as here.
 
 const INDENTS = { attribute: 8, output: 4 };
 
-export const TEXT_DETECTIONS: Detectors = {
-  "plan-text-true": (violation, { plan }) => {
-    const { symptom, resource = "" } = violation;
-    if (!plan?.text) return undefined;
-    if (resource.startsWith("output.")) return ofOutput(resource.replace("output.", ""), symptom, plan);
-    const change = plan.changes.find((one) => one.resource === resource && isMeant(one, violation, plan));
-    if (!change) return undefined;
-    return symptom.includes("JSON plan") ? ofCopy(change, symptom) : ofEntry(change, violation, plan);
-  },
-};
-
-/** Of a resource's instances, the one whose entry has the text that was observed, if any has. */
-function isMeant(change: Change, { resource, observed }: Violation, plan: Plan): boolean {
-  const has = (one: Change): boolean => entryOf(one, plan).includes(String(observed));
-  const instances = plan.changes.filter((one) => one.resource === resource);
-  return change === (instances.find(has) ?? instances.find(({ action }) => action !== "no-op") ?? instances[0]);
+export function textSign(violation: Violation, { plan }: StepTrace): Detection | undefined {
+  const { code, resource = "" } = violation;
+  if (!plan?.text) return undefined;
+  if (resource.startsWith("output.")) return ofOutput(resource.replace("output.", ""), code, plan);
+  const change = changeShowing(violation, plan.changes);
+  return change && (code.startsWith("json-") ? ofCopy(change, code) : ofEntry(change, violation, plan));
 }
 
 function entryOf({ printedAddress, deposed }: Change, { text }: Plan): string {
@@ -36,7 +25,7 @@ function entryOf({ printedAddress, deposed }: Change, { text }: Plan): string {
 
 /** The text reads as it did, and the JSON plan still says what makes that untrue. */
 function ofEntry(change: Change, violation: Violation, plan: Plan): Detection {
-  const { symptom, path: [name] = [] } = violation;
+  const { code, path: [name] = [] } = violation;
   const heading = `${literal(change.printedAddress)} ${change.deposed ? `\\(deposed object ${literal(change.deposed)}` : ""}`;
   const entry = `try(regex(${quote(`(?s)\\n  # ${heading}.*?\\n(?:    \\}|[^\\n]*resource [^\\n]*\\{\\})\\n`)}, file("plan.txt")), "")`;
   // With no attribute, it is about the entry's first lines.
@@ -47,21 +36,21 @@ function ofEntry(change: Change, violation: Violation, plan: Plan): Detection {
   const isCause = `contains(try(local.change.replace_paths[*][0], []), ${quote(String(name))})`;
   const isMarked = 'can(regex("forces replacement", local.shown))';
   const sign = (condition: string): Detection => jsonSign("plan", change, violation, condition, [shown]);
-  if (symptom === CAUSE_UNMARKED) return sign(`${action} && ${isCause} && !${isMarked}`);
-  if (symptom === OTHER_MARKED) return sign(`${isMarked} && !${isCause}`);
+  if (code === "cause-unmarked") return sign(`${action} && ${isCause} && !${isMarked}`);
+  if (code === "other-marked") return sign(`${isMarked} && !${isCause}`);
   const asBefore = `${action} && local.shown == ${quote(squeeze(pattern, entryOf(change, plan)))}`;
   if (name === undefined) return sign(asBefore);
   const after = plannedAs(valueAt(change.after, [name]) ?? "absent");
   return sign(`${asBefore} && (local.before != local.after || local.unknown) && ${after}`);
 }
 
-function ofOutput(name: string, symptom: string, { text, outputChanges = {} }: Plan): Detection | undefined {
+function ofOutput(name: string, code: string, { text, outputChanges = {} }: Plan): Detection | undefined {
   const change = lookup(outputChanges, name);
   if (!change) return undefined;
   const of = (part: string, side: string): string => `${jsonFile("plan")}.${part}[${quote(name)}].${side}`;
   const after: Local = ["after", `try(jsonencode(${of("output_changes", "after")}), "absent")`];
   const sign = (locals: Local[], condition: string): Detection => ({ kind: "json", phase: "plan", locals, condition });
-  if (symptom.includes("JSON plan")) {
+  if (code === "json-outputs") {
     const copy = `try(jsonencode(${of("planned_values.outputs", "value")}), "null")`;
     return sign([after, ["copy", copy]], "local.after != local.copy");
   }
@@ -76,8 +65,8 @@ function ofOutput(name: string, symptom: string, { text, outputChanges = {} }: P
 }
 
 /** The planned values and the prior state of a JSON plan repeat its changes. */
-function ofCopy(change: Change, symptom: string): Detection {
-  const isPrior = symptom.includes("prior state");
+function ofCopy(change: Change, code: string): Detection {
+  const isPrior = code === "json-prior";
   const values = `${jsonFile("plan")}.${isPrior ? "prior_state.values" : "planned_values"}`;
   const name = isPrior ? "prior" : "planned";
   const copy: Local = [name, `try(jsonencode(merge({ values = {} }, ${objectIn(values, change)}).values), "null")`];
@@ -86,11 +75,8 @@ function ofCopy(change: Change, symptom: string): Detection {
 }
 
 /** The operations that the plan has for an address, beside those that the apply's progress lines say are complete. */
-export function operationsSign({ expected, observed }: Violation, { plan }: StepTrace): Detection | undefined {
-  const prefixOf = ({ printedAddress }: Change): string => `${printedAddress}: `;
-  const change = plan?.changes.find((one) => String(expected).startsWith(prefixOf(one)));
-  if (!change) return undefined;
-  const { printedAddress } = change;
+export function operationsSign({ facts }: Violation): Detection {
+  const { address: printedAddress = "", operations } = facts ?? {};
   const actions: Milestone["action"][] = ["create", "delete", "update"];
   const completed = actions.map((action) => {
     const words = progressLine({ printedAddress: "", action, is: "complete" });
@@ -98,7 +84,7 @@ export function operationsSign({ expected, observed }: Violation, { plan }: Step
     return `[for _ in regexall(${quote(pattern)}, "\\n\${file("apply.txt")}") : ${quote(action)}]`;
   });
   const planned = `[for r in ${jsonFile("plan")}.resource_changes : r.change.actions if r.address == ${quote(printedAddress)}]`;
-  const listIn = (evidence: unknown): string => quote(String(evidence).slice(prefixOf(change).length));
+  const listed = (some: readonly string[] = []): string => quote(some.join(", ") || "nothing");
   return {
     kind: "json",
     phase: "apply",
@@ -106,7 +92,7 @@ export function operationsSign({ expected, observed }: Violation, { plan }: Step
       ["planned", `coalesce(join(", ", sort([for a in flatten(${planned}) : a if a != "no-op"])), "nothing")`],
       ["done", `coalesce(join(", ", concat(${completed.join(", ")})), "nothing")`],
     ],
-    condition: `local.planned == ${listIn(expected)} && local.done == ${listIn(observed)}`,
+    condition: `local.planned == ${listed(operations?.planned)} && local.done == ${listed(operations?.done)}`,
   };
 }
 
