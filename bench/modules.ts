@@ -63,9 +63,10 @@ async function rateOfEngineTest(spec: string): Promise<number> {
   return WorkspacePool.with(engine, { timeoutMs: 10 * MINUTE }, async (pool) => {
     const target = await openTarget(pool, providers, { module, simulate: true });
     const features = selectFeatures(["all"], engine.release);
-    const scenarios = await inTurn([...Array(CASES.tested).keys()], async (number) =>
+    const cases = await inTurn([...Array(CASES.tested).keys()], async (number) =>
       target.generate(SEED, number, features),
     );
+    const scenarios = cases.flat();
     const tests = scenarios.map((scenario, number): [string, string] => {
       const runs = describeScenario(scenario).map((lines, index, { length }) =>
         // As in a simulation, the last step is only planned.

@@ -11,8 +11,8 @@ import { blameInModule } from "../properties/all.js";
 import { InputError } from "../support/errors.js";
 import { uniqueBy } from "../support/records.js";
 import { unlessAborted } from "../support/unless-aborted.js";
+import { checkable } from "../targets/exported/folder.js";
 import { targetFlags } from "../targets/flags.js";
-import { checkable } from "../targets/folder/exported.js";
 import { reportable } from "../targets/reportable.js";
 import { idAtPlace } from "../triage/signatures/signature.js";
 import { tallyFor } from "./check-options.js";
@@ -31,7 +31,7 @@ export async function check(dir: string, options: CheckOptions = {}): Promise<Re
   const providers = await providersFor(options.providers, options, tally);
   const result = (): Result => ({ ...tally.result(null), failsOn: "any" });
   return orPartial(options, result, async () => {
-    const { strayFolders } = await import("../targets/folder/step-folders.js");
+    const { strayFolders } = await import("../loader/step-folders.js");
     for (const name of strayFolders(dir)) {
       tally.shortfalls.push({
         level: "warning",
@@ -55,11 +55,11 @@ async function checkIn(
   tally: Tally,
 ): Promise<void> {
   // Loading the HCL parser takes a while, and no other command needs it.
-  const { prepareFolder } = await import("../targets/folder/prepare.js");
+  const { prepareFolder } = await import("../loader/prepare.js");
   const { prepared: written, hcl } = await prepareFolder(dir, workspace, { ...options, providers });
-  const { prepared, twin, judge } = await checkable(dir, written);
+  const { prepared, inModule, judge } = await checkable(dir, written);
   const [trace] = (await runBatch(workspace, [prepared], { signal: options.signal })) as [Trace];
-  const [other] = twin ? await runBatch(workspace, [twin], { signal: options.signal }) : [];
+  const [other] = inModule ? await runBatch(workspace, [inModule], { signal: options.signal }) : [];
   const hasSecrets = written.reach !== undefined || options.varFiles !== undefined;
   const verdict = reportable(judge(trace, other), trace, { ...workspace.settings.env, ...written.secrets }, hasSecrets);
   const engine = releaseName(workspace.engine.release);

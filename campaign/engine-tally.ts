@@ -4,6 +4,7 @@ import type { OpenCase } from "../model/findings/result.js";
 import { type Release, releaseName } from "../model/release.js";
 import { upgradeIsQuiet } from "../properties/upgrade/upgrade-is-quiet.js";
 import { caseList, counted, someOf } from "../reports/text.js";
+import { uniqueBy } from "../support/records.js";
 import { describeScenario, traitsOf } from "../targets/pick.js";
 import { describeRejection } from "../targets/rejection.js";
 import type { CaseResult } from "../targets/run-cases.js";
@@ -50,13 +51,16 @@ export class EngineTally {
     }
   }
 
-  count(judged: CaseResult, number: number): void {
+  /** `parts` are the scenarios of one case. */
+  count(parts: readonly CaseResult[], number: number): void {
     const { tally, engine } = this;
+    const judged = parts[0] as CaseResult;
+    const all = (pick: (part: CaseResult) => readonly string[]): string[] => uniqueBy(parts.flatMap(pick), String);
     tally.count(
-      judged,
-      traitsOf(judged.scenario).filter((trait) => !trait.startsWith(CALLS)),
+      { ...judged, applied: all(({ applied }) => applied), exempted: all(({ exempted }) => exempted) },
+      all(({ scenario }) => traitsOf(scenario)).filter((trait) => !trait.startsWith(CALLS)),
     );
-    for (const part of judged.parts ?? []) tally.expressions.count(part);
+    for (const part of parts) tally.expressions.count(part);
     const rejection = describeRejection(judged);
     if (rejection) {
       this.rejected++;

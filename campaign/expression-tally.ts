@@ -1,5 +1,6 @@
 import type { Coverage } from "../model/findings/result.js";
 import { callsIn, termsIn, variedIn } from "../model/language/term.js";
+import { formulaIn } from "../model/scenario/scenario.js";
 import { failingExpression } from "../properties/shared/expressions.js";
 import { Counter } from "../support/counter.js";
 import type { CaseResult } from "../targets/run-cases.js";
@@ -21,7 +22,8 @@ export class ExpressionTally {
     for (const way of WAYS) this.calls[way].add(functions, 0);
   }
 
-  count({ scenario: { formula }, exempted }: CaseResult): void {
+  count({ scenario, exempted }: CaseResult): void {
+    const formula = formulaIn(scenario);
     if (!formula) return;
     this.judged++;
     if (exempted.includes(failingExpression.name)) return void this.failed++;

@@ -11,6 +11,7 @@ import { releaseName } from "../model/release.js";
 import { VERSION } from "../support/package.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import { openTarget } from "../targets/pick.js";
+import type { CaseResult } from "../targets/run-cases.js";
 import type { Target } from "../targets/target.js";
 import { KnownDefects } from "../triage/known/known-defects.js";
 import { isSampled } from "../triage/known/verifier.js";
@@ -94,9 +95,9 @@ async function fuzz(
   const triage = new Triage(target, defects, { shrinks, verifies, batchSize: size, signal, onError: fail });
   const reporter = setInterval(() => reportProgress(pool, defects, triage, tally, options), PROGRESS_MS);
 
-  const queue = new CaseQueue(assignment, size, (judged, number) => {
+  const queue = new CaseQueue<CaseResult[]>(assignment, size, (judged, number) => {
     counts.count(judged, number);
-    for (const part of judged.parts ?? [judged]) triage.submit(part, number);
+    for (const part of judged) triage.submit(part, number);
   });
   const work = async (): Promise<void> => {
     // A batch that is cut off is lost, so each is only as large as the time allows at the pace of the last.
@@ -108,12 +109,15 @@ async function fuzz(
       // A run must check something, so its first batch may go on into the reserve.
       const own = numbers[0] === assignment.from ? signal : clock.fuzzingSignal;
       const results = await unlessAborted(
-        judgeSettingApart(target, scenarios, defects.signatures(), { signal: own }),
+        judgeSettingApart(target, scenarios.flat(), defects.signatures(), { signal: own }),
         own,
       );
       if (!results) return;
       msPerCase = (performance.now() - started) / numbers.length;
-      queue.finish(numbers, results);
+      queue.finish(
+        numbers,
+        scenarios.map(({ length }) => results.splice(0, length)),
+      );
       if (clock.isClosing) await triage.finish();
     }
   };

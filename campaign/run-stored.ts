@@ -45,7 +45,7 @@ export async function runStored(
   const judged = await judgeAlone(target, scenario, { signal });
   const isUnjudged = defect.property === upgradeIsQuiet.name && !judged.applied.includes(defect.property);
   const ran = isUnjudged ? { ...judged, rejection: judged.rejection ?? NO_UPGRADE } : judged;
-  const isValidated = ran.rejection?.phase === "plan" && targetKindOf(scenario).isValidation(ran.rejection);
+  const isValidated = ran.rejection?.phase === "plan" && targetKindOf(scenario).isValidation?.(ran.rejection);
   const result = ofStoredScenario(isValidated ? { ...ran, rejection: undefined } : ran, [
     witness.violation,
     ...signatures,

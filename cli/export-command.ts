@@ -59,7 +59,7 @@ async function exportAction(name: string, flags: ExportFlags): Promise<void> {
     throw new InputError("--go-test needs --provider, and does not go with --module");
   }
   if (options.module || flags.goTest || (flags.provider && options.allowReal)) {
-    const path = await (await import("../export/regression-test.js")).exportTest(defect, out, options);
+    const path = await (await import("../export/test-files/export-test.js")).exportTest(defect, out, options);
     const subject = options.module ? "module" : "provider";
     return print([printable(`Exported ${defect.id} to ${path}. That test fails until the ${subject} is fixed.`)]);
   }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { dependenciesOf } from "../model/scenario/dependencies.js";
+import type { ResourceScenario } from "../model/scenario/scenario.js";
 import {
   CHECKS,
   findResource,
@@ -15,6 +16,7 @@ import {
 } from "../model/scenario/scenario.js";
 import { configSites, UPSTREAM } from "../model/scenario/schemas.js";
 import { FAULTS, type Schema } from "../model/values/schema.js";
+import type { ObjectType } from "../model/values/type.js";
 import { lookup } from "../support/records.js";
 import { formulaShape } from "./formula-shape.js";
 import { dictionary, expressionShape, flag, identifier, schemaTypeShape } from "./value-shapes.js";
@@ -53,8 +55,13 @@ const RESERVED_IN_CALL = [
   "version",
 ];
 
+function typeWithout(reserved: readonly string[]): z.ZodType<ObjectType> {
+  const message = `a top-level field can't be named any of ${reserved.join(", ")}`;
+  return schemaTypeShape.refine(({ fields }) => !reserved.some((name) => lookup(fields, name)), message);
+}
+
 const schema: z.ZodType<Schema> = z.strictObject({
-  type: schemaTypeShape,
+  type: typeWithout(RESERVED),
   real: identifier.optional(),
   dataSource: flag,
   protocol5: flag,
@@ -163,36 +170,41 @@ const step: z.ZodType<Step> = z.strictObject({
   mistake: z.strictObject({ kind: z.enum(MISTAKES), beside: identifier }).optional(),
 });
 
+const schemas = dictionary(
+  identifier.refine((name) => name !== UPSTREAM, "this name is reserved"),
+  schema,
+);
+const stepsOf = <T>(shape: z.ZodType<T>): z.ZodType<T[]> =>
+  z
+    .array(shape)
+    .min(1)
+    .max(...limit(MAX_STEPS, "steps"));
+
 export const scenarioShape: z.ZodType<Scenario> = z
-  .strictObject({
-    schemas: dictionary(
-      identifier.refine((name) => name !== UPSTREAM, "this name is reserved"),
-      schema,
-    ),
-    steps: z
-      .array(step)
-      .min(1)
-      .max(...limit(MAX_STEPS, "steps")),
-    provider: providerSource.optional(),
-    module: flag,
-    twin: flag,
-    sequels: z.array(z.enum(SEQUELS)).max(SEQUELS.length).optional(),
-    formula: formulaShape.optional(),
-  })
+  .discriminatedUnion("kind", [
+    z.strictObject({ kind: z.literal("synthetic"), schemas, steps: stepsOf(step), comparesWrapped: flag }),
+    z.strictObject({
+      kind: z.literal("provider"),
+      provider: providerSource,
+      schemas,
+      steps: stepsOf(step),
+      sequels: z.array(z.enum(SEQUELS)).max(SEQUELS.length).optional(),
+    }),
+    z.strictObject({ kind: z.literal("expression"), schemas, steps: stepsOf(step), formula: formulaShape }),
+    z.strictObject({
+      kind: z.literal("module"),
+      variables: typeWithout(RESERVED_IN_CALL),
+      steps: stepsOf(dictionary(identifier, expressionShape)),
+    }),
+  ])
   .superRefine(
     (scenario, context) => {
+      if (scenario.kind === "module") return;
       const message = overreach(scenario);
       if (message) context.addIssue({ code: "custom", message });
-      const reserved = scenario.module ? RESERVED_IN_CALL : RESERVED;
-      for (const [name, { type }] of Object.entries(scenario.schemas)) {
-        if (!reserved.some((field) => lookup(type.fields, field))) continue;
-        const message = `a top-level field can't be named any of ${reserved.join(", ")}`;
-        context.addIssue({ code: "custom", path: ["schemas", name, "type"], message });
-      }
       for (const [index, each] of scenario.steps.entries()) {
-        for (const message of looseEnds(scenario, each)) {
+        for (const message of looseEnds(scenario, each))
           context.addIssue({ code: "custom", path: ["steps", index], message });
-        }
       }
     },
     { when: ({ issues }) => issues.length === 0 },
@@ -202,22 +214,20 @@ export const scenarioShape: z.ZodType<Scenario> = z
  * Hints guard a real provider's scenario, and nothing guards a synthetic one, so neither may borrow from the other.
  * The engine's own `terraform_remote_state` reads any file, and destroying a planted `local_file` deletes any.
  */
-function overreach(scenario: Scenario): string | undefined {
-  const { schemas, steps, provider, module } = scenario;
-  if (provider && module) return "it can't be for both a provider and a module";
-  if (!provider && Object.values(schemas).some(({ real }) => real)) return "a real type needs a provider";
-  if (scenario.sequels && !provider) return "sequels need a provider";
-  const isBare = steps.length === 1 && steps[0]?.resources.length === 0 && !provider && !module && !scenario.twin;
-  if (scenario.formula && !isBare) return "a formula stands alone, in one step";
-  const hasGraph = scenario.twin || steps.some(({ calls, forgotten, mistake }) => calls || forgotten || mistake);
-  if (hasGraph && (provider || module))
-    return "only the synthetic provider's scenarios can have calls, mistakes, twins or removed blocks";
-  const hasEvents = steps.some(({ events }) => events?.length);
-  return hasEvents && (provider || module) ? "only the synthetic provider's resources can have events" : undefined;
+function overreach({ kind, schemas, steps }: ResourceScenario): string | undefined {
+  if (kind === "expression" && (steps.length > 1 || steps[0]?.resources.length))
+    return "a formula stands alone, in one step";
+  if (kind !== "provider")
+    return Object.values(schemas).some(({ real }) => real) ? "a real type needs a provider" : undefined;
+  if (steps.some(({ calls, forgotten, mistake }) => calls || forgotten || mistake))
+    return "only the synthetic provider's scenarios can have calls, mistakes or removed blocks";
+  return steps.some(({ events }) => events?.length)
+    ? "only the synthetic provider's resources can have events"
+    : undefined;
 }
 
 /** The names in a step that stand for nothing. */
-function looseEnds(scenario: Scenario, step: Step): string[] {
+function looseEnds(scenario: ResourceScenario, step: Step): string[] {
   const named = [
     ...[...(step.events ?? []), ...(step.outputs ?? [])].map(({ resource }) => resource),
     ...Object.values(step.calls ?? {}).flatMap(({ dependsOn = [] }) => dependsOn),
@@ -229,7 +239,7 @@ function looseEnds(scenario: Scenario, step: Step): string[] {
   ];
 }
 
-function looseEndsOf(scenario: Scenario, step: Step, resource: Resource): string[] {
+function looseEndsOf(scenario: ResourceScenario, step: Step, resource: Resource): string[] {
   const { name, type, config } = resource;
   if (!lookup(scenario.schemas, type)) return [`there is no schema "${type}"`];
   if (config.kind !== "mapping") return [`the config of "${name}" is not a mapping`];

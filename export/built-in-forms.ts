@@ -8,7 +8,14 @@ import {
   type Site,
   settled,
 } from "../model/scenario/expression.js";
-import { type Event, findResource, type Resource, type Scenario, type Step } from "../model/scenario/scenario.js";
+import type { SyntheticScenario } from "../model/scenario/scenario.js";
+import {
+  type Event,
+  findResource,
+  type Resource,
+  type ResourceScenario,
+  type Step,
+} from "../model/scenario/scenario.js";
 import { schemaOf } from "../model/scenario/schemas.js";
 import { keyOf, type Traversal } from "../model/values/path.js";
 import type { Schema } from "../model/values/schema.js";
@@ -16,14 +23,14 @@ import { type Field, fieldsIn, fieldsOf, isCollection, type Type } from "../mode
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../support/records.js";
 
 /** One way to say a scenario in the two arguments of the built-in type. */
-interface Manner {
+interface Translation {
   /** Each argument is an object of fields, rather than one field. */
   readonly wraps: boolean;
   /** What an unset field is given, since at a `dynamic` place null has no type: another step's value, altered. */
   readonly fills: boolean;
 }
 
-const MANNERS: readonly Manner[] = [
+const TRANSLATIONS: readonly Translation[] = [
   { wraps: false, fills: false },
   { wraps: true, fills: false },
   { wraps: false, fills: true },
@@ -34,7 +41,7 @@ const MANNERS: readonly Manner[] = [
  * Scenarios like this one on the built-in type, the plainest first. They are guesses, since no schema converts their
  * values and no remote system stands behind them: only running one tells whether it shows the same.
  */
-export function builtInForms(scenario: Scenario): Scenario[] {
+export function builtInForms(scenario: ResourceScenario): ResourceScenario[] {
   const types = scenario.steps.flatMap(({ resources }) => resources.map(({ type }) => type));
   const needsProvider =
     types
@@ -48,11 +55,11 @@ export function builtInForms(scenario: Scenario): Scenario[] {
         ) ||
         Object.values(calls).some(({ aliased }) => aliased),
     );
-  if (needsProvider || scenario.formula) return [];
+  if (needsProvider || scenario.kind === "expression") return [];
   const schemas = Object.fromEntries(types.map((type) => [type, BUILT_IN_SCHEMA]));
-  const forms = MANNERS.map((manner) => {
-    const translator = new Translator(scenario, manner);
-    return { schemas, steps: scenario.steps.map((step) => translator.step(step)) };
+  const forms = TRANSLATIONS.map((translation): SyntheticScenario => {
+    const translator = new Translator(scenario, translation);
+    return { kind: "synthetic", schemas, steps: scenario.steps.map((step) => translator.step(step)) };
   });
   return uniqueBy(forms);
 }
@@ -64,8 +71,8 @@ function isBeyondState(event: Event): boolean {
 
 class Translator {
   constructor(
-    private readonly scenario: Scenario,
-    private readonly manner: Manner,
+    private readonly scenario: ResourceScenario,
+    private readonly translation: Translation,
   ) {}
 
   step(step: Step): Step {
@@ -108,7 +115,7 @@ class Translator {
     if (!field || field.presence === "computed") return ["id"];
     const argument = argumentFor(field);
     const isShared = settable(schema).filter(([, other]) => argumentFor(other) === argument).length > 1;
-    return this.manner.wraps || isShared ? [argument, name] : [argument];
+    return this.translation.wraps || isShared ? [argument, name] : [argument];
   }
 
   private config(schema: Schema, config: Expression): Expression {
@@ -116,7 +123,7 @@ class Translator {
     let entries: Dictionary<Expression> = {};
     for (const [name, field] of settable(schema)) {
       const site = written.find(({ path }) => path[0] === name);
-      const value = site ? typed(site) : (this.manner.fills && this.filling(schema, name)) || marked(NULL, field);
+      const value = site ? typed(site) : (this.translation.fills && this.filling(schema, name)) || marked(NULL, field);
       const [argument, key] = this.placeOf(schema, name);
       const earlier = lookup(entries, argument);
       const others = earlier?.kind === "mapping" ? earlier.entries : {};

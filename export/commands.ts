@@ -1,8 +1,8 @@
 import { paragraphs, quote } from "../hcl/syntax.js";
 import type { WrittenStep } from "../hcl/write/folder.js";
 import type { Violation } from "../model/findings/violation.js";
-import type { Scenario, Step } from "../model/scenario/scenario.js";
-import { twinOf } from "../model/scenario/structure.js";
+import type { ResourceScenario, Step } from "../model/scenario/scenario.js";
+import { wrapped } from "../model/scenario/structure.js";
 import type { Phase } from "../model/trace/trace.js";
 import { isCrash } from "../properties/no-crash.js";
 import { objectsTracked } from "../properties/objects-tracked.js";
@@ -39,7 +39,7 @@ export function plainCommands(reproduction: Reproduction, lastOutput: string): s
   const typed = (command: string): string[] => {
     const [, step] = /^step (\d+)$/.exec(command) ?? [];
     if (step) return copying(step);
-    if (command === "twin") return ["# Start again, in twin/:", "cd ../twin", ...opening];
+    if (command === "wrapped") return ["# Start again, in twin/:", "cd ../twin", ...opening];
     if (command === ASK) return ["# Press Enter in the second terminal, which then tells what the provider received."];
     if (command.startsWith("patience=")) return [];
     const plain = command
@@ -59,11 +59,11 @@ export function plainCommands(reproduction: Reproduction, lastOutput: string): s
 /** For each step, its lines of the script. */
 export function stepCommands(reproduction: Reproduction): string[][] {
   const { scenario, violation, detection } = reproduction;
-  const through = (one: Scenario): string[][] =>
+  const through = (one: ResourceScenario): string[][] =>
     exportedSteps(one)
       .slice(0, violation.step + 1)
       .map((written, index) => commandsOf(reproduction, written, index));
-  if (detection.sequel === "twin") return [...through(scenario), ["twin"], ...through(twinOf(scenario))];
+  if (detection.sequel === "wrapped") return [...through(scenario), ["wrapped"], ...through(wrapped(scenario))];
   if (detection.sequel === "import") return [...through(scenario), importCommands(violation)];
   return [...through(scenario), ...(detection.kind === "received" ? [[ASK]] : [])];
 }

@@ -1,18 +1,19 @@
 import { paragraphs } from "../hcl/syntax.js";
 import type { WrittenStep } from "../hcl/write/folder.js";
+import { STEP_FILE } from "../loader/step-file.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import { releaseName } from "../model/release.js";
-import { twinOf } from "../model/scenario/structure.js";
+import { comparesWrapped } from "../model/scenario/scenario.js";
+import { wrapped } from "../model/scenario/structure.js";
 import { renderIssueDraft } from "../reports/issue-draft.js";
 import { VERSION } from "../support/package.js";
-import { STEP_FILE } from "../targets/folder/step-file.js";
 import { blameOf } from "../targets/pick.js";
 import { plainCommands } from "./commands.js";
 import { INSTALL, PACKAGE_FILE } from "./package.js";
 import { type Reproduction, triesOf, usesPlanfuzz } from "./reproduction.js";
 import { LOG_FILE, SCRIPT_FILE } from "./run-script.js";
-import { exportedSteps, TWIN_FOLDER } from "./try-form.js";
+import { exportedSteps, WRAPPED_FOLDER } from "./try-form.js";
 
 /** The issue draft of an exported folder. `transcript` is what its script printed. */
 export function draftOf(defect: Defect, reproduction: Reproduction, transcript: string): string {
@@ -22,7 +23,7 @@ export function draftOf(defect: Defect, reproduction: Reproduction, transcript: 
   const [versionOutput = ""] = transcript.split(/^=== /m);
   const sections = transcript.split(/^=== (?:Step \d+|Result) ===$/m).slice(1);
   const commandsIn = (section: string = ""): string => section.slice(section.search(/^\$ /m));
-  const shown = detection.sequel === "twin" ? [sections[violation.step], sections.at(-2)] : [sections.at(-2)];
+  const shown = detection.sequel === "wrapped" ? [sections[violation.step], sections.at(-2)] : [sections.at(-2)];
   const finding: Finding = {
     ...{
       id,
@@ -40,13 +41,13 @@ export function draftOf(defect: Defect, reproduction: Reproduction, transcript: 
     hcl: stepsOf(scenario).map((step) => linesOf(step, "")),
     output: shown.map(commandsIn).join(""),
   };
-  const twin = scenario.twin && stepsOf(twinOf(scenario)).at(-1);
+  const inModule = comparesWrapped(scenario) ? stepsOf(wrapped(scenario)).at(-1) : undefined;
   const exported = {
     ...{ script: SCRIPT_FILE, log: LOG_FILE, versionOutput, statuses },
     needs: needsOf(reproduction),
     tries: triesOf(reproduction),
     commands: plainCommands(reproduction, sections.at(-2) ?? ""),
-    twin: twin && linesOf(twin, `${TWIN_FOLDER}/${twin.directory}/`),
+    inModule: inModule && linesOf(inModule, `${WRAPPED_FOLDER}/${inModule.directory}/`),
   };
   return renderIssueDraft(finding, { version: VERSION, exported });
 }

@@ -94,9 +94,9 @@ export function exportable(defect: Defect): Witnessed {
   if (!witness)
     throw new InputError(`${id} holds no scenario: the details of what may be a security matter are not shipped`);
   const steps = isAboutImport(witness) ? { ...witness.scenario, sequels: undefined } : witness.scenario;
-  const obstacle = targetKindOf(steps).exportObstacle(steps, id);
+  const obstacle = targetKindOf(steps).exportObstacle?.(steps, id);
   if (obstacle) throw new InputError(obstacle);
-  return { ...defect, witness };
+  return defect as Witnessed;
 }
 
 function refuseOccupied(out: string): void {

@@ -9,7 +9,8 @@ import type { Violation } from "../model/findings/violation.js";
 import { sameSymptom } from "../model/findings/violation.js";
 import { isAtLeast, releaseName } from "../model/release.js";
 import { BUILT_IN_SINCE, isBuiltIn } from "../model/scenario/built-in.js";
-import type { Scenario } from "../model/scenario/scenario.js";
+import type { ResourceScenario } from "../model/scenario/scenario.js";
+import { sequelsOf } from "../model/scenario/scenario.js";
 import { says } from "../model/trace/message.js";
 import type { StepTrace } from "../model/trace/trace.js";
 import { matchesOracle } from "../properties/matches-oracle.js";
@@ -33,12 +34,12 @@ const COMMANDS_A_STEP = 16;
 /** Whether an object that is imported differs from the one that was applied. */
 export function isAboutImport({ scenario, violation }: Witness): boolean {
   return (
-    scenario.sequels?.join() === "import" && violation.property === importRoundTrips.name && Boolean(violation.path)
+    sequelsOf(scenario).join() === "import" && violation.property === importRoundTrips.name && Boolean(violation.path)
   );
 }
 
 /** `check` gives no schemas to steps that declare no resource, and takes a cycle without a destroy for a mistake. */
-export function isBeyondCheck({ scenario, violation }: Witness): boolean {
+export function isBeyondCheck({ scenario, violation }: Witnessed["witness"]): boolean {
   const message = classify(String(violation.observed));
   const isPlainCycle = says(message, "cycle") && !says(message, "cycle-with-destroy");
   return isPlainCycle || scenario.steps.some(({ mode }) => mode === "generating");
@@ -104,7 +105,7 @@ export class Exporter {
   }
 
   private async check(
-    scenario: Scenario,
+    scenario: ResourceScenario,
     pick: (violations: readonly Violation[]) => Violation | undefined,
     mostTries: number,
   ): Promise<Candidate | undefined> {
@@ -150,7 +151,7 @@ export class Exporter {
     return { dir, reproduction };
   }
 
-  private write(dir: string, scenario: Scenario, violation: Violation): void {
+  private write(dir: string, scenario: ResourceScenario, violation: Violation): void {
     writeSteps(dir, { ...this.defect, witness: { scenario, violation, hcl: [] } }, this.provider);
   }
 

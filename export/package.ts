@@ -13,7 +13,7 @@ export const INSTALL: string = `npm install --prefix . ./${PACKAGE_FILE}`;
 export async function writePackage(dir: string, scratch: string): Promise<void> {
   const staging = mkdtempSync(join(scratch, "package-"));
   const filter = (path: string): boolean =>
-    statSync(path).isDirectory() ? !/dist[\\/](bench|examples)$/.test(path) : !path.endsWith(".d.ts");
+    statSync(path).isDirectory() ? !/dist[\\/](bench|examples|scripts)$/.test(path) : !path.endsWith(".d.ts");
   try {
     for (const name of ["package.json", "LICENSE", "dist", join("hints", "shipped")]) {
       cpSync(join(PACKAGE_ROOT, name), join(staging, "package", name), { recursive: true, filter });

@@ -1,7 +1,7 @@
 import type { Provider } from "../engine/install/providers.js";
 import type { Violation } from "../model/findings/violation.js";
 import type { Release } from "../model/release.js";
-import type { Scenario } from "../model/scenario/scenario.js";
+import type { ResourceScenario } from "../model/scenario/scenario.js";
 import type { Detection } from "../properties/detection/detection.js";
 import type { Form } from "./script-parts.js";
 
@@ -9,7 +9,7 @@ import type { Form } from "./script-parts.js";
 export interface Reproduction {
   readonly summary: string;
   readonly flaky?: true;
-  readonly scenario: Scenario;
+  readonly scenario: ResourceScenario;
   readonly violation: Violation;
   readonly detection: Detection;
   readonly release: Release;

@@ -156,8 +156,8 @@ serve() {
   stop "the provider is not running. Install planfuzz, which needs Node.js 20.15 or later: in this script's folder, run ${INSTALL}"
 }`;
 
-export const TWINNING = `# Keeps the last plan, and starts again with an empty state on the steps in twin/.
-twin() {
+export const WRAPPING = `# Keeps the last plan, and starts again with an empty state on the steps in twin/.
+wrapped() {
   printf '\\n=== The same steps inside one more module ===\\n'
   mv "$tmp/verdict/plan.json" "$tmp/verdict/root-plan.json" || stop
   finish

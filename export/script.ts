@@ -19,8 +19,8 @@ import {
   REPEATING,
   SERVING,
   SET_UP,
-  TWINNING,
   VERDICT,
+  WRAPPING,
 } from "./script-parts.js";
 import { shellWords } from "./shell.js";
 
@@ -70,7 +70,7 @@ export function writeScript(reproduction: Reproduction): string {
     [HELPERS],
     usesPlanfuzz(reproduction) ? [PLANFUZZ] : [],
     detection.kind === "none" ? [CHECKING] : [],
-    detection.sequel === "twin" ? [TWINNING] : [],
+    detection.sequel === "wrapped" ? [WRAPPING] : [],
     form === "served" ? [SERVING] : ["serve() { :; }"],
     [VERDICT, tries ? REPEATING : "verdict"],
   ]);
@@ -81,7 +81,10 @@ function shows({ detection, violation, scenario }: Reproduction): string[] {
   switch (detection.kind) {
     case "printed": {
       const hasAll = detection.texts.map((text) => `printed ${shellWords([text])}`).join(" && ");
-      return shellFunction("shows", scenario.formula && isCrash(violation) ? [ORDINARY_ERROR, hasAll] : [hasAll]);
+      return shellFunction(
+        "shows",
+        scenario.kind === "expression" && isCrash(violation) ? [ORDINARY_ERROR, hasAll] : [hasAll],
+      );
     }
     case "leaked":
       return shellFunction("shows", [
@@ -124,7 +127,7 @@ function lookAt(detection: Detection): string {
         `${command}, which prints "${progressLine(detection.begun)}" without "${progressLine(detection.complete)}" before it`,
       );
     case "json":
-      if (detection.sequel === "twin") return "the last plan, in the root module and inside one more";
+      if (detection.sequel === "wrapped") return "the last plan, in the root module and inside one more";
       if (detection.sequel === "import") return "the state after the apply, beside the state after the import";
       if (detection.locals.some(([name]) => name === "shown")) return "the text of the last plan, beside its JSON";
       return detection.phase === "apply" ? "the last plan, beside what applying it does" : command;

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { EMPTY_STATE, parseState, type State, writeState } from "../engine/parse/state.js";
 import { Workspace } from "../engine/process/workspace.js";
 import { describeEvent } from "../hcl/write/scenario.js";
+import { FOLDER_FILE } from "../loader/copy.js";
 import type { Violation } from "../model/findings/violation.js";
 import type { Release } from "../model/release.js";
 import { BUILT_IN_TYPE } from "../model/scenario/built-in.js";
-import type { Scenario } from "../model/scenario/scenario.js";
+import type { ResourceScenario } from "../model/scenario/scenario.js";
 import type { Schema } from "../model/values/schema.js";
 import { readSchemas } from "../provider/schema-json.js";
 import { Simulator } from "../provider/simulator.js";
@@ -15,10 +16,9 @@ import type { Dictionary } from "../support/records.js";
 import { writeWhole } from "../support/shared-folder.js";
 import { readText } from "../support/text-file.js";
 import { enactEvents } from "../targets/events.js";
-import { FOLDER_FILE } from "../targets/folder/copy.js";
-import { readWitness, SCHEMA_FILE } from "../targets/folder/exported.js";
-import { refuseUnfitEvents } from "../targets/folder/prepare-exported.js";
-import { targetKindOf } from "../targets/pick.js";
+import { readWitness, SCHEMA_FILE } from "../targets/exported/folder.js";
+import { refuseUnfitEvents } from "../targets/exported/prepare.js";
+import { isServed, prepareScenario } from "../targets/prepare-scenario.js";
 import { wrongCalls } from "./received.js";
 import { READY } from "./script-parts.js";
 import { shellWords } from "./shell.js";
@@ -26,15 +26,15 @@ import { shellWords } from "./shell.js";
 /** What the synthetic provider is to serve. Hand-written steps have no scenario. */
 export interface Offer {
   readonly schemas: Dictionary<Schema>;
-  readonly scenario?: Scenario;
+  readonly scenario?: ResourceScenario;
   /** An exported folder's. Where it is in what the provider is sent, such calls are told of. */
   readonly violation?: Violation;
 }
 
-export function offerOf(scenario: Scenario): Offer {
-  const schemas = targetKindOf(scenario).servedSchemas(scenario);
-  if (!schemas) throw new InputError("this finding is about a real provider or a module, so there is nothing to serve");
-  return { schemas, scenario };
+export function offerOf(scenario: ResourceScenario): Offer {
+  if (!isServed(scenario))
+    throw new InputError("this finding is about a real provider or a module, so there is nothing to serve");
+  return { schemas: prepareScenario(scenario).schemas, scenario };
 }
 
 export async function offerIn(dir: string): Promise<Offer> {

@@ -8,28 +8,29 @@ import { writeFiles } from "../engine/process/scratch.js";
 import type { Workspace } from "../engine/process/workspace.js";
 import { quote, writeArguments, writeBlock } from "../hcl/syntax.js";
 import type { WrittenStep } from "../hcl/write/folder.js";
+import { type FolderOptions, prepareFolder } from "../loader/prepare.js";
+import { STEP_FILE } from "../loader/step-file.js";
 import type { Defect, Witness } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
 import { DEVELOPMENT } from "../model/release.js";
 import { isBuiltIn } from "../model/scenario/built-in.js";
-import type { Scenario } from "../model/scenario/scenario.js";
-import { twinOf } from "../model/scenario/structure.js";
+import type { ResourceScenario } from "../model/scenario/scenario.js";
+import { comparesWrapped } from "../model/scenario/scenario.js";
+import { wrapped } from "../model/scenario/structure.js";
 import type { Trace } from "../model/trace/trace.js";
 import { judge as judgeTrace, ofStoredScenario } from "../properties/judge.js";
 import { writeSchemas } from "../provider/schema-json.js";
 import { type Dictionary, mapValues } from "../support/records.js";
-import { checkable, FINDING_FILE, SCHEMA_FILE, stepFolders } from "../targets/folder/exported.js";
-import { type FolderOptions, prepareFolder } from "../targets/folder/prepare.js";
-import { STEP_FILE } from "../targets/folder/step-file.js";
+import { checkable, FINDING_FILE, SCHEMA_FILE, stepFolders } from "../targets/exported/folder.js";
 import { prepareScenario } from "../targets/prepare-scenario.js";
 import { STATE_FILE } from "./script-parts.js";
 
-export const TWIN_FOLDER = "twin";
+export const WRAPPED_FOLDER = "twin";
 
 /** An expression that calls a provider's function requires the synthetic provider too, even if it has no use for it. */
 const SYNTHETIC_REQUIREMENT = /^ *planfuzz += \{ source = "hashicorp\/planfuzz" \}\n/m;
 
-export type Witnessed = Defect & { readonly witness: Witness };
+export type Witnessed = Omit<Defect, "witness"> & { readonly witness: Witness<ResourceScenario> };
 
 export interface Trial {
   readonly trace: Trace;
@@ -38,7 +39,7 @@ export interface Trial {
   readonly editedStates: readonly number[];
 }
 
-/** Writes all that `check` and `serve` read of an exported folder. A twin's steps are such a folder too. */
+/** Writes all that `check` and `serve` read of an exported folder. The wrapped steps are such a folder too. */
 export function writeSteps(dir: string, defect: Witnessed, provider: Provider | undefined): void {
   const { scenario, violation } = defect.witness;
   const steps = exportedSteps(scenario, provider);
@@ -48,12 +49,16 @@ export function writeSteps(dir: string, defect: Witnessed, provider: Provider | 
     [FINDING_FILE]: formatDefect({ ...defect, witness }),
     ...(!isBuiltIn(scenario) && !provider && { [SCHEMA_FILE]: writeSchemas(prepareScenario(scenario).schemas) }),
   });
-  if (scenario.twin)
-    writeSteps(join(dir, TWIN_FOLDER), { ...defect, witness: { ...witness, scenario: twinOf(scenario) } }, provider);
+  if (comparesWrapped(scenario))
+    writeSteps(
+      join(dir, WRAPPED_FOLDER),
+      { ...defect, witness: { ...witness, scenario: wrapped(scenario) } },
+      provider,
+    );
 }
 
 /** A scenario's step folders, as an engine can run them with no `init`. */
-export function exportedSteps(scenario: Scenario, provider?: Provider): WrittenStep[] {
+export function exportedSteps(scenario: ResourceScenario, provider?: Provider): WrittenStep[] {
   return stepFolders(scenario).map((written, index) => {
     const files = mapValues(written.files, (text, name) => {
       // `step.json` has no way to say this mode. Without that file, `check` plans as the scenario says.
@@ -72,7 +77,7 @@ function writePin({ name, product, version }: Provider): string[] {
 
 /** Runs a folder as `check` does, and saves in it each state that events changed. */
 export async function tryFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Trial> {
-  const { prepared, twin, judge } = await checkable(dir, (await prepareFolder(dir, workspace, options)).prepared);
+  const { prepared, inModule, judge } = await checkable(dir, (await prepareFolder(dir, workspace, options)).prepared);
   const edited = new Map<number, State>();
   const steps = prepared.steps.map(
     (step, index): PreparedStep => ({
@@ -88,12 +93,16 @@ export async function tryFolder(dir: string, workspace: Workspace, options: Fold
   for (const [index, state] of edited) {
     writeTexts(join(dir, `step${index + 1}`), { [STATE_FILE]: `${writeState([state], workspace.engine.release)}\n` });
   }
-  const [other] = twin ? await runBatch(workspace, [twin], { signal: options.signal }) : [];
+  const [other] = inModule ? await runBatch(workspace, [inModule], { signal: options.signal }) : [];
   return { trace, violations: judge(trace, other).violations, editedStates: [...edited.keys()] };
 }
 
 /** Runs a scenario of the synthetic provider as `replay` does. */
-export async function tryScenario(witness: Witness, workspace: Workspace, signal?: AbortSignal): Promise<Trial> {
+export async function tryScenario(
+  witness: Witness<ResourceScenario>,
+  workspace: Workspace,
+  signal?: AbortSignal,
+): Promise<Trial> {
   const { scenario, violation } = witness;
   const [trace] = (await runBatch(workspace, [prepareScenario(scenario)], { signal })) as [Trace];
   const { violations } = ofStoredScenario(judgeTrace(trace, scenario), [violation]);

@@ -1,6 +1,6 @@
 import { editCalls } from "../model/scenario/edit.js";
 import { givesValues } from "../model/scenario/module-tree.js";
-import { CHECKS, callNamed } from "../model/scenario/scenario.js";
+import { CHECKS, callNamed, comparesWrapped } from "../model/scenario/scenario.js";
 import type { Definitions } from "./definition.js";
 import { settingsOf } from "./modules.js";
 
@@ -18,8 +18,8 @@ export const BLOCK_FEATURES = {
     flaw: ({ aliased, module = [] }, step) =>
       ((aliased && module.length > 0) || module.slice(1).some((call) => callNamed(step, call).aliased)) &&
       "an alias outside the root module",
-    stepFlaw: (step, _, { twin }) =>
-      twin &&
+    stepFlaw: (step, _, scenario) =>
+      comparesWrapped(scenario) &&
       [...step.resources, ...settingsOf(step)].some(({ aliased }) => aliased) &&
       "an alias outside the root module",
   },

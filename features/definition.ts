@@ -1,7 +1,7 @@
 import type { Product } from "../model/release.js";
 import type { Pass } from "../model/scenario/edit.js";
 import type { Marks, Site, Spelling } from "../model/scenario/expression.js";
-import type { Event, Resource, Scenario, Step } from "../model/scenario/scenario.js";
+import type { Event, Resource, ResourceScenario, Step } from "../model/scenario/scenario.js";
 import type { Traversal } from "../model/values/path.js";
 import type { Schema } from "../model/values/schema.js";
 import type { Field, Type } from "../model/values/type.js";
@@ -25,8 +25,8 @@ export interface FeatureDefinition {
   /** Its settings on a managed resource in one step. A feature of schemas or values is drawn with those. */
   draw?(chance: Chance, context: DrawContext): Partial<Resource>;
   /** What would make an engine rightly refuse its use on a resource. */
-  flaw?(resource: Resource, step: Step, scenario: Scenario): string | false | undefined;
-  stepFlaw?(step: Step, index: number, scenario: Scenario): string | false | undefined;
+  flaw?(resource: Resource, step: Step, scenario: ResourceScenario): string | false | undefined;
+  stepFlaw?(step: Step, index: number, scenario: ResourceScenario): string | false | undefined;
   readonly traits?: Detectors;
 
   // Where a scenario keeps it. Shrinking takes each of these away.
@@ -61,7 +61,7 @@ export type Traits = string | false | undefined | readonly (string | false | und
 
 /** The parts of a scenario in which a trait can be seen. Those in `field`, `site` and `history` are a top-level field's. */
 export interface Parts {
-  readonly scenario: Scenario;
+  readonly scenario: ResourceScenario;
   readonly schema: Schema;
   readonly step: Step;
   readonly event: Event;

@@ -1,6 +1,7 @@
+import type { Formula } from "../model/language/formula.js";
 import { formulaFlaw, hasRootVariable, isCondition, type Twin } from "../model/language/formula.js";
 import { isForm, OPERATORS, pairsOf, type Term, termsIn, variedIn } from "../model/language/term.js";
-import type { Definitions } from "./definition.js";
+import type { Definitions, Traits } from "./definition.js";
 
 /** Begins the trait of a call, before the function's name. */
 export const CALLS = "calls ";
@@ -11,14 +12,9 @@ export const EXPRESSION_FEATURES = {
     since: "1.5.0",
     inExpressions: true,
     traits: {
-      scenario: ({ formula }) =>
-        formula && [
-          formula.mistake,
-          ...termsIn(formula.term).flatMap(termTraits),
-          ...formula.twins.flatMap(twinTraits),
-        ],
+      scenario: (scenario) => scenario.kind === "expression" && formulaTraits(scenario.formula),
     },
-    stepFlaw: (_, __, { formula }) => formula && formulaFlaw(formula),
+    stepFlaw: (_, __, scenario) => scenario.kind === "expression" && formulaFlaw(scenario.formula),
   },
   variables: { since: "1.5.0", inExpressions: true },
   conditions: { since: "1.5.0", inExpressions: true },
@@ -26,6 +22,10 @@ export const EXPRESSION_FEATURES = {
   "provider-functions": { since: { terraform: "1.8.0", tofu: "1.7.0" }, inExpressions: true },
   "built-in-provider-functions": { since: { terraform: "1.8.1", tofu: "1.10.0" }, inExpressions: true },
 } as const satisfies Definitions;
+
+function formulaTraits({ mistake, term, twins }: Formula): Traits {
+  return [mistake, ...termsIn(term).flatMap(termTraits), ...twins.flatMap(twinTraits)];
+}
 
 function termTraits(term: Term): (string | false | undefined)[] {
   if (term.kind === "call")

@@ -1,6 +1,6 @@
 import { isAtLeast, type Release } from "../model/release.js";
 import { structuralFlaw } from "../model/scenario/flaws.js";
-import type { Resource, Scenario, Step } from "../model/scenario/scenario.js";
+import type { Resource, ResourceScenario, Step } from "../model/scenario/scenario.js";
 import { InputError } from "../support/errors.js";
 import { firstOf } from "../support/records.js";
 import { BLOCK_FEATURES } from "./blocks.js";
@@ -80,7 +80,7 @@ function familyOf(feature: Feature): Family {
 }
 
 /** Why a scenario is unfit to judge an engine by, if it is. */
-export function flawOf(scenario: Scenario): string | undefined {
+export function flawOf(scenario: ResourceScenario): string | undefined {
   const inResource = (resource: Resource, step: Step): string | undefined =>
     firstOf(DEFINITIONS, ({ flaw }) => flaw?.(resource, step, scenario));
   const inStep = (step: Step): string | undefined =>

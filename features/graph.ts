@@ -1,7 +1,7 @@
 import { resourcesOf } from "../model/scenario/edit.js";
 import { partsOfExpression, referencesIn, rewrite } from "../model/scenario/expression.js";
 import { canReferTo, fieldOf } from "../model/scenario/flaws.js";
-import { findResource, type Resource, type Scenario } from "../model/scenario/scenario.js";
+import { findResource, type Resource, type ResourceScenario } from "../model/scenario/scenario.js";
 import type { Definitions } from "./definition.js";
 
 /** Several resources and instances, and what passes between them. */
@@ -63,7 +63,7 @@ export const GRAPH_FEATURES = {
   },
 } as const satisfies Definitions;
 
-function removesResource({ steps }: Scenario): boolean {
+function removesResource({ steps }: ResourceScenario): boolean {
   return steps.some((step, index) => steps[index - 1]?.resources.some(({ name }) => !findResource(step, name)));
 }
 

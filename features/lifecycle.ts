@@ -8,7 +8,7 @@ import {
   isChoosing,
   type Mode,
   type Resource,
-  type Scenario,
+  type ResourceScenario,
   type Step,
 } from "../model/scenario/scenario.js";
 import { schemaOf } from "../model/scenario/schemas.js";
@@ -94,7 +94,7 @@ function drawTrigger(chance: Chance, earlier: DrawContext["earlier"]): Resource[
   return { resource: name, attribute: chance.chance(0.5) ? chance.pick(attributes)[0] : undefined };
 }
 
-function triggerFlaw(resource: Resource, step: Step, scenario: Scenario): string | undefined {
+function triggerFlaw(resource: Resource, step: Step, scenario: ResourceScenario): string | undefined {
   const { replaceTriggeredBy: trigger } = resource;
   if (!trigger) return undefined;
   const source = findResource(step, trigger.resource);
@@ -112,7 +112,7 @@ function triggerFlaw(resource: Resource, step: Step, scenario: Scenario): string
 function generationFlaw(
   { mode, resources, events = [], outputs }: Step,
   _: number,
-  scenario: Scenario,
+  scenario: ResourceScenario,
 ): string | undefined {
   if (mode !== "generating") return undefined;
   const [resource, event] = [resources[0], events[0]];

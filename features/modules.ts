@@ -1,8 +1,8 @@
 import { possibleDependencies } from "../model/scenario/dependencies.js";
 import { callsOf, editCalls, editSteps, resourcesOf, versionsOf } from "../model/scenario/edit.js";
-import { unlessBlank, unlessEmpty } from "../model/scenario/edits.js";
 import { modulesIn, moduleTree } from "../model/scenario/module-tree.js";
-import { type Call, callNamed, findResource, type Step } from "../model/scenario/scenario.js";
+import { unlessBlank, unlessEmpty } from "../model/scenario/removal.js";
+import { type Call, callNamed, comparesWrapped, findResource, type Step } from "../model/scenario/scenario.js";
 import { isWithin } from "../model/values/path.js";
 import { firstOf, uniqueBy, without } from "../support/records.js";
 import type { Definitions } from "./definition.js";
@@ -79,8 +79,8 @@ export const MODULE_TREE_FEATURES = {
   },
   twins: {
     graphShare: 0.05,
-    traits: { scenario: ({ twin }) => twin && "twin" },
-    shrink: () => [(scenario) => ({ ...scenario, twin: undefined })],
+    traits: { scenario: (scenario) => comparesWrapped(scenario) && "twin" },
+    shrink: () => [(scenario) => ({ ...scenario, comparesWrapped: undefined })],
   },
 } as const satisfies Definitions;
 

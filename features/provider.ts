@@ -1,4 +1,4 @@
-import type { Resource, Scenario } from "../model/scenario/scenario.js";
+import type { Resource, ResourceScenario } from "../model/scenario/scenario.js";
 import { schemaOf } from "../model/scenario/schemas.js";
 import { isBlock, isComputed } from "../model/values/type.js";
 import { lookup } from "../support/records.js";
@@ -35,7 +35,7 @@ export const PROVIDER_FEATURES = {
 } as const satisfies Definitions;
 
 /** Whether a resource would undo a change that another makes to this field of its object. */
-function manages(scenario: Scenario, { type, ignore }: Resource, name: string): boolean {
+function manages(scenario: ResourceScenario, { type, ignore }: Resource, name: string): boolean {
   const field = lookup(schemaOf(scenario, type).type.fields, name);
   const isIgnored = ignore === "all" || ignore?.some((path) => path.length === 1 && path[0] === name);
   return field !== undefined && field.presence !== "computed" && !isIgnored;

@@ -1,6 +1,6 @@
 import { movesOf } from "../model/scenario/address.js";
 import { callsOf, editCalls, editSteps, renameCall } from "../model/scenario/edit.js";
-import { unlessEmpty } from "../model/scenario/edits.js";
+import { unlessEmpty } from "../model/scenario/removal.js";
 import {
   callKeys,
   callNamed,
@@ -11,7 +11,7 @@ import {
   isChoosing,
   MOVED,
   type Resource,
-  type Scenario,
+  type ResourceScenario,
   type Step,
   withoutMoved,
 } from "../model/scenario/scenario.js";
@@ -97,7 +97,7 @@ function leadsElsewhere(formerKey: Key | null, keys: readonly (Key | undefined)[
 }
 
 /** The engines differ in whether a call that gains or loses its keys implies a move. */
-function rekeyedCallFlaw(step: Step, index: number, { steps }: Scenario): string | undefined {
+function rekeyedCallFlaw(step: Step, index: number, { steps }: ResourceScenario): string | undefined {
   return firstOf(callsOf({ steps: [step] }), (name) => {
     const call = callNamed(step, name);
     const [key] = callKeys(call);
@@ -121,7 +121,7 @@ function rekeyedCallFlaw(step: Step, index: number, { steps }: Scenario): string
 }
 
 /** An engine refuses a move that `-target` leaves out, and one whose two ends are both taken. */
-function moveFlaw(step: Step, index: number, { steps }: Scenario): string | undefined {
+function moveFlaw(step: Step, index: number, { steps }: ResourceScenario): string | undefined {
   const formOf = ({ repeat }: Resource): string => typeof repeat;
   const placesOf = (resource: Resource): string =>
     movesOf(resource)

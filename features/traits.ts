@@ -2,7 +2,7 @@ import type { Violation } from "../model/findings/violation.js";
 import { addressOf } from "../model/scenario/address.js";
 import { resourcesOf, valuesOf, versionsOf } from "../model/scenario/edit.js";
 import { type Expression, sitesOf } from "../model/scenario/expression.js";
-import type { Resource, Scenario } from "../model/scenario/scenario.js";
+import type { Resource, ResourceScenario } from "../model/scenario/scenario.js";
 import { schemaOf } from "../model/scenario/schemas.js";
 import { type Field, fieldsIn, kindOf, type Type, typesIn } from "../model/values/type.js";
 import { lookup, memoized, weaklyMemoized } from "../support/records.js";
@@ -12,7 +12,7 @@ import { DEFINITIONS } from "./features.js";
 const ELSEWHERE = " elsewhere";
 
 /** Everything that a scenario on the synthetic provider uses, sorted. */
-export function syntheticTraits(scenario: Scenario): string[] {
+export function syntheticTraits(scenario: ResourceScenario): string[] {
   return sorted([...structuralTraits(scenario), ...fieldsOfScenario(scenario).flatMap(({ traits }) => traits)]);
 }
 
@@ -30,7 +30,7 @@ export function oneView(traits: readonly string[]): Views {
 }
 
 /** What only other top-level fields than the violated one use is told apart. */
-export function syntheticViews(scenario: Scenario, violation: Violation): Views {
+export function syntheticViews(scenario: ResourceScenario, violation: Violation): Views {
   const { resource, path } = violation;
   const fields = fieldsOfScenario(scenario);
   const ofResource = fields.filter(({ versions }) => versions.some((one) => addressOf(scenario, one) === resource));
@@ -48,7 +48,7 @@ export function syntheticViews(scenario: Scenario, violation: Violation): Views 
   };
 }
 
-/** The traits of a trigger, whichever fields have them. */
+/** The traits that a defect needs, whichever fields have them. */
 export function anywhere(needs: readonly string[]): string[] {
   return sorted(needs.map((trait) => (trait.endsWith(ELSEWHERE) ? trait.slice(0, -ELSEWHERE.length) : trait)));
 }
@@ -58,7 +58,7 @@ export function sorted(traits: readonly (string | false | undefined)[]): string[
 }
 
 /** The traits that are no one field's. */
-export function structuralTraits(scenario: Scenario): string[] {
+export function structuralTraits(scenario: ResourceScenario): string[] {
   const { schemas, steps } = scenario;
   return sorted([
     ...detect("scenario", [scenario]),
@@ -97,7 +97,7 @@ interface FieldTraits {
   readonly traits: readonly string[];
 }
 
-function fieldsOfScenario(scenario: Scenario): FieldTraits[] {
+function fieldsOfScenario(scenario: ResourceScenario): FieldTraits[] {
   return resourcesOf(scenario).flatMap((resource) => {
     const { type } = schemaOf(scenario, resource.type);
     const versions = versionsOf(scenario, resource.name);

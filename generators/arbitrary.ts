@@ -16,15 +16,15 @@ export function sharesOf(features: readonly Feature[], kind: "share" | "graphSha
  * Scenarios that each have a share of the features switched on. They shrink by the structural passes: to shrink the
  * random choices behind a scenario would give another scenario, and not a smaller one.
  */
-export class ScenarioArbitrary extends fc.Arbitrary<Scenario> {
-  private readonly drawn: fc.Arbitrary<Scenario>;
+export class ScenarioArbitrary<S extends Scenario> extends fc.Arbitrary<S> {
+  private readonly drawn: fc.Arbitrary<S>;
 
   /** `objection` says why a smaller scenario is not one of these, beyond the flaws of any. */
   constructor(
     shares: Shares,
-    make: (random: Random) => Scenario,
-    private readonly shrinking: Shrinking,
-    private readonly objection?: (scenario: Scenario) => string | undefined,
+    make: (random: Random) => S,
+    private readonly shrinking: Shrinking<S>,
+    private readonly objection?: (scenario: S) => string | undefined,
   ) {
     super();
     this.drawn = fc.gen().map((draw) => {
@@ -33,15 +33,15 @@ export class ScenarioArbitrary extends fc.Arbitrary<Scenario> {
     });
   }
 
-  generate(random: fc.Random): fc.Value<Scenario> {
+  generate(random: fc.Random): fc.Value<S> {
     return new fc.Value(this.drawn.generate(random, undefined).value, undefined);
   }
 
-  canShrinkWithoutContext(value: unknown): value is Scenario {
-    return typeof value === "object" && value !== null && "schemas" in value && "steps" in value;
+  canShrinkWithoutContext(value: unknown): value is S {
+    return typeof value === "object" && value !== null && "kind" in value && "steps" in value;
   }
 
-  shrink(scenario: Scenario): fc.Stream<fc.Value<Scenario>> {
+  shrink(scenario: S): fc.Stream<fc.Value<S>> {
     const { shrinking, objection } = this;
     const isStepDown = stepDownFrom(scenario, shrinking, objection);
     return fc.Stream.of(...shrinking.reductions, ...shrinking.variants)
@@ -53,7 +53,7 @@ export class ScenarioArbitrary extends fc.Arbitrary<Scenario> {
 }
 
 /** Case `number` of a seed. It depends on nothing but the arguments. */
-export function caseOf(scenarios: fc.Arbitrary<Scenario>, seed: string, number: number): Scenario {
+export function caseOf<S extends Scenario>(scenarios: fc.Arbitrary<S>, seed: string, number: number): S {
   return sampleOnce(scenarios, `${seed}/case/${number}`);
 }
 

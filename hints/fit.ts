@@ -1,10 +1,14 @@
 import { sitesOf } from "../model/scenario/expression.js";
 import { configFlaw } from "../model/scenario/flaws.js";
-import { instanceKeys, type Resource, type Scenario, type Step, VARIABLES } from "../model/scenario/scenario.js";
+import type { Inputs, ModuleScenario } from "../model/scenario/scenario.js";
+import { instanceKeys, type Resource, type ResourceScenario, type Step } from "../model/scenario/scenario.js";
 import { UPSTREAM } from "../model/scenario/schemas.js";
+import { asMapping } from "../model/scenario/variables.js";
 import type { Path } from "../model/values/path.js";
-import { lookup } from "../support/records.js";
+import { fieldsOf } from "../model/values/type.js";
+import { firstOf, lookup } from "../support/records.js";
 import type { Hints } from "./hint.js";
+import { VARIABLES } from "./hint.js";
 import { fingerprint, misfit } from "./misfit.js";
 
 const MAX_STEPS = 8;
@@ -16,7 +20,7 @@ const RESOURCE_SETTINGS = ["name", "type", "config", "ignore", "repeat", "create
  * Why a scenario is outside the hints, if it is. This guards the replay of other people's files, so it goes by the
  * schemas that the hints were loaded with, and refuses whatever the hints have no word for.
  */
-export function strayFromHints(scenario: Scenario, hints: Hints): string | undefined {
+export function strayFromHints(scenario: ResourceScenario, hints: Hints): string | undefined {
   if (scenario.steps.length > MAX_STEPS) return `it has more than ${MAX_STEPS} steps`;
   for (const [index, step] of scenario.steps.entries()) {
     const problem = stepProblem(scenario, step, hints);
@@ -25,13 +29,35 @@ export function strayFromHints(scenario: Scenario, hints: Hints): string | undef
   return undefined;
 }
 
-function stepProblem(scenario: Scenario, { resources, events, outputs }: Step, hints: Hints): string | undefined {
+/** The same for a module's inputs. */
+export function strayInputs({ steps }: ModuleScenario, hints: Hints): string | undefined {
+  const type = lookup(hints.schemas, VARIABLES)?.type ?? "dynamic";
+  const problemIn = (inputs: Inputs): string | undefined => {
+    const stranger = Object.keys(inputs).find((name) => !lookup(fieldsOf(type), name));
+    if (stranger !== undefined) return `the module has no variable ${JSON.stringify(stranger)}`;
+    const flaw = configFlaw(type, asMapping(inputs));
+    if (flaw) return `the module doesn't fit its schema: ${flaw}`;
+    const found = misfit({ type, hint: hints.of(VARIABLES), isBlock: true, inModule: true }, asMapping(inputs));
+    return found && `var${spell(found.path)} ${found.problem}`;
+  };
+  if (steps.length > MAX_STEPS) return `it has more than ${MAX_STEPS} steps`;
+  return firstOf([...steps.entries()], ([index, inputs]) => {
+    const problem = problemIn(inputs);
+    return problem && `step ${index + 1}: ${problem}`;
+  });
+}
+
+function stepProblem(
+  scenario: ResourceScenario,
+  { resources, events, outputs }: Step,
+  hints: Hints,
+): string | undefined {
   if (events?.length || outputs?.length) return "it has events or outputs";
   if (new Set(resources.map(({ name }) => name)).size < resources.length) return "two resources have the same name";
   const prerequisites: string[] = [];
   for (const resource of resources) {
     const problem = declarationProblem(scenario, resource, hints);
-    if (problem) return `${isVariables(resource) ? "the module" : resource.name} ${problem}`;
+    if (problem) return `${resource.name} ${problem}`;
     const isFixed = isPrerequisite(scenario, resource, hints);
     const found =
       (isFixed ? undefined : valueProblem(scenario, resource, hints)) ?? looseReference(resource, prerequisites);
@@ -45,15 +71,11 @@ function settingsBeyond(holder: object, allowed: readonly string[]): string[] {
   return Object.entries(holder).flatMap(([name, value]) => (value === undefined || allowed.includes(name) ? [] : name));
 }
 
-function isVariables({ type }: Resource): boolean {
-  return type === VARIABLES;
+function realType({ schemas }: ResourceScenario, resource: Resource): string {
+  return lookup(schemas, resource.type)?.real ?? "";
 }
 
-function realType({ schemas }: Scenario, resource: Resource): string {
-  return lookup(schemas, resource.type)?.real ?? (isVariables(resource) ? VARIABLES : "");
-}
-
-function declarationProblem(scenario: Scenario, resource: Resource, hints: Hints): string | undefined {
+function declarationProblem(scenario: ResourceScenario, resource: Resource, hints: Hints): string | undefined {
   const { type, repeat, config } = resource;
   const claimed = lookup(scenario.schemas, type);
   const live = lookup(hints.schemas, realType(scenario, resource));
@@ -67,14 +89,14 @@ function declarationProblem(scenario: Scenario, resource: Resource, hints: Hints
   if (setting) return `has ${setting}, which is only for the synthetic provider`;
   const sites = sitesOf(live.type, config);
   const stranger = sites.find(({ path, field }) => path.length === 1 && !field);
-  if (stranger) return `has no ${isVariables(resource) ? "variable" : "attribute"} ${JSON.stringify(stranger.path[0])}`;
+  if (stranger) return `has no attribute ${JSON.stringify(stranger.path[0])}`;
   const flaw = configFlaw(live.type, config);
   if (flaw) return `doesn't fit its schema: ${flaw}`;
   const miswritten = sitesOf(claimed.type, config).find(({ form }, index) => form !== sites[index]?.form);
   return miswritten && `takes ${spell(miswritten.path).slice(1)} in another syntax`;
 }
 
-function isPrerequisite(scenario: Scenario, resource: Resource, hints: Hints): boolean {
+function isPrerequisite(scenario: ResourceScenario, resource: Resource, hints: Hints): boolean {
   const { name, type: _, config, ...lifecycle } = resource;
   const fixed = hints.prerequisites.find((prerequisite) => prerequisite.name === name);
   const isPlain = sitesOf("dynamic", config).every(
@@ -88,11 +110,11 @@ function isPrerequisite(scenario: Scenario, resource: Resource, hints: Hints): b
   );
 }
 
-function valueProblem(scenario: Scenario, resource: Resource, hints: Hints): string | undefined {
+function valueProblem(scenario: ResourceScenario, resource: Resource, hints: Hints): string | undefined {
   const name = realType(scenario, resource);
   const type = lookup(hints.schemas, name)?.type ?? "dynamic";
-  const found = misfit({ type, hint: hints.of(name), isBlock: true, inModule: isVariables(resource) }, resource.config);
-  return found && `${isVariables(resource) ? "" : `${name}.`}${resource.name}${spell(found.path)} ${found.problem}`;
+  const found = misfit({ type, hint: hints.of(name), isBlock: true }, resource.config);
+  return found && `${name}.${resource.name}${spell(found.path)} ${found.problem}`;
 }
 
 function looseReference({ name, config }: Resource, prerequisites: readonly string[]): string | undefined {

@@ -146,3 +146,6 @@ function isNeeded(field: Field | undefined): boolean {
 export function isPlumbing(name: string, { presence, syntax }: Field): boolean {
   return (name === "id" && presence === "optional-computed") || (name === "timeouts" && syntax !== undefined);
 }
+
+/** The name under which hints have a module's variables, as if those were the attributes of a type. */
+export const VARIABLES = "var";

@@ -1,12 +1,11 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { VARIABLES } from "../model/scenario/scenario.js";
 import type { Schema } from "../model/values/schema.js";
 import { bodyOf, fieldsOf, isBlock, kindOf, type Type } from "../model/values/type.js";
 import { PACKAGE_ROOT } from "../support/package.js";
 import { type Dictionary, lookup, mapValues } from "../support/records.js";
 import { suggestion } from "../support/suggestion.js";
-import { ANYTHING, type Hint, type Hints, type Life } from "./hint.js";
+import { ANYTHING, type Hint, type Hints, type Life, VARIABLES } from "./hint.js";
 import { Json } from "./json.js";
 import { readLife } from "./life.js";
 import { Prerequisites, resourceType } from "./prerequisites.js";

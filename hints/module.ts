@@ -1,9 +1,8 @@
-import { VARIABLES } from "../model/scenario/scenario.js";
 import type { Constraint } from "../model/values/constraint.js";
 import { childType, type ObjectType } from "../model/values/type.js";
 import { type Dictionary, lookup, mapValues } from "../support/records.js";
 import { derivedHint, readDerived } from "./derived.js";
-import { childSlot, type Hints, type Rule } from "./hint.js";
+import { childSlot, type Hints, type Rule, VARIABLES } from "./hint.js";
 
 /** Hints for all of a module's variables, cut down to those in `type`. The others have their values from elsewhere. */
 export function narrowedTo(type: ObjectType, hints: Hints): Hints {

@@ -1,12 +1,11 @@
 import type { Expression, Reference } from "../model/scenario/expression.js";
 import { canReferTo, configFlaw } from "../model/scenario/flaws.js";
-import { VARIABLES } from "../model/scenario/scenario.js";
 import { UPSTREAM } from "../model/scenario/schemas.js";
 import type { Schema } from "../model/values/schema.js";
 import type { ObjectType } from "../model/values/type.js";
 import { type Dictionary, lookup } from "../support/records.js";
 import { suggestion } from "../support/suggestion.js";
-import { FUZZED, type Prerequisite, requiredNames } from "./hint.js";
+import { FUZZED, type Prerequisite, requiredNames, VARIABLES } from "./hint.js";
 import type { Json } from "./json.js";
 import { readValue, unlessOutdated } from "./read-value.js";
 

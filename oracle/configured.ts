@@ -1,8 +1,8 @@
-import { changesType, equivalent, mismatches, type Pair } from "../model/values/compare.js";
+import { equivalent, mismatches, type Pair } from "../model/values/compare.js";
 import { defaultOf } from "../model/values/made-up.js";
 import type { Path } from "../model/values/path.js";
-import { fieldsAlong, fieldsIn, isComputed, type Type, typeAt } from "../model/values/type.js";
-import { isUnset, isWhollyKnown, type Value } from "../model/values/value.js";
+import { fieldsAlong, fieldsIn, isComputed, sameType, type Type, typeAt } from "../model/values/type.js";
+import { isUnset, isWhollyKnown, typeOf, type Value } from "../model/values/value.js";
 
 // What a configuration asks of an object under the synthetic provider's rules. The provider decides that with code of
 // its own, so that a mistake in either shows as a disagreement.
@@ -39,4 +39,10 @@ function fieldRule({ field, expected: config, actual }: Pair): boolean | undefin
     return field.behaviour !== "defaulted" || equivalent(defaultOf(field), actual);
   }
   return field.behaviour === "case-insensitive" && sameIgnoringCase(config, actual) ? true : undefined;
+}
+
+/** Whether two known values at a `dynamic` place have different types, which is a change even if they read the same. */
+function changesType({ expected, actual, type }: Pair): boolean {
+  if (type !== "dynamic" || expected.kind === "null" || actual.kind === "null") return false;
+  return isWhollyKnown(expected) && isWhollyKnown(actual) && !sameType(typeOf(expected), typeOf(actual));
 }

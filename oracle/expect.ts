@@ -6,7 +6,7 @@ import {
   instancesIn,
   plantedId,
   type Resource,
-  type Scenario,
+  type ResourceScenario,
 } from "../model/scenario/scenario.js";
 import { schemaOf, UPSTREAM } from "../model/scenario/schemas.js";
 import { type Action, currentAt, isManaged, type StepTrace, type StoredObject } from "../model/trace/trace.js";
@@ -36,7 +36,7 @@ type Answer =
 export type Expectation = Identity & Answer;
 
 /** What the documentation says that a step's plan does with each managed object, given the state before it. */
-export function expectStep(scenario: Scenario, observed: StepTrace): Expectation[] {
+export function expectStep(scenario: ResourceScenario, observed: StepTrace): Expectation[] {
   const { plan, mode } = observed;
   const step = scenario.steps[observed.index];
   if (!plan || !step) return [];

@@ -5,7 +5,7 @@ import {
   instanceKeys,
   MOVED,
   type Resource,
-  type Scenario,
+  type ResourceScenario,
   type Step,
 } from "../model/scenario/scenario.js";
 import { type Instance, withoutKeys } from "../model/trace/trace.js";
@@ -16,7 +16,7 @@ import type { Key } from "../model/values/path.js";
 const CALL = /module\.([\w-]+)(?:\[(\d+|"[^"]*")\])?\./gy;
 
 /** Where a step's moves take the objects of the state. None goes to an address that is taken. */
-export function afterMoves<T extends Instance>(scenario: Scenario, step: Step, objects: readonly T[]): T[] {
+export function afterMoves<T extends Instance>(scenario: ResourceScenario, step: Step, objects: readonly T[]): T[] {
   const inModules = objects.map((object) => withItsModule(step, object));
   return inModules.map(({ object, keys }) => {
     const resource = step.resources.find((one) =>

@@ -1,6 +1,12 @@
 import { type CallKeys, instanceAt } from "../model/scenario/address.js";
 import { NO_INSTANCE, type Reference } from "../model/scenario/expression.js";
-import { findResource, instanceKeys, type Resource, type Scenario, type Step } from "../model/scenario/scenario.js";
+import {
+  findResource,
+  instanceKeys,
+  type Resource,
+  type ResourceScenario,
+  type Step,
+} from "../model/scenario/scenario.js";
 import { schemaOf } from "../model/scenario/schemas.js";
 import { hasSensitivePart, maybeSensitive } from "../model/scenario/sensitivity.js";
 import { currentAt, type Plan, type StepTrace } from "../model/trace/trace.js";
@@ -16,7 +22,7 @@ import { Unspecified } from "./unspecified.js";
  * wrong plan is attributed to the resource that has it and not to everything downstream.
  */
 export interface Situation {
-  readonly scenario: Scenario;
+  readonly scenario: ResourceScenario;
   readonly observed: StepTrace;
   readonly plan: Plan;
   /** The instance of a module that is in question. */

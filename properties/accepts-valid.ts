@@ -43,9 +43,8 @@ export const acceptsValid: Property = {
     clause("So it is planned without an error."),
   ],
   exemptions: [protectedObject, failingExpression, shortCircuit, infiniteResult, implausibleInput, madeUpValue],
-  applies: (step, { scenario, isExempt }) =>
-    ((scenario ?? step.module) !== undefined || step.declared?.expect === "accepted") &&
-    !isExempt(step, failingExpression),
+  applies: (step, { isExempt }) =>
+    (step.declared?.isValid || step.declared?.expect === "accepted") && !isExempt(step, failingExpression),
   check: (step, whole) =>
     step.module
       ? blamed(step, "raw", whole).map((error) => breachOf(error, "refused", IN_MODULE, error.summary))

@@ -1,7 +1,7 @@
 import { quote } from "../hcl/syntax.js";
 import type { Violation } from "../model/findings/violation.js";
 import { PLAIN } from "../model/language/formula.js";
-import { outsideTwin } from "../model/scenario/structure.js";
+import { unwrapped } from "../model/scenario/structure.js";
 import { type Action, outcomeOf, type Plan, withoutKeys } from "../model/trace/trace.js";
 import { uniqueBy } from "../support/records.js";
 import type { Detection } from "./detection/detection.js";
@@ -43,16 +43,16 @@ export const equivalentsAgree: Property = {
     },
   },
   exemptions: [markAware],
-  applies: (step, whole) => whole.twin?.steps[step.index] !== undefined || comparableTwins(step, whole).length > 0,
+  applies: (step, whole) => whole.inModule?.steps[step.index] !== undefined || comparableTwins(step, whole).length > 0,
   check(step, whole) {
-    const other = whole.twin?.steps[step.index];
+    const other = whole.inModule?.steps[step.index];
     if (!other) return comparableTwins(step, whole).flatMap((twin) => disagreement(twin, step));
-    const [own, twins] = [actionsIn(step.plan), actionsIn(other.plan)];
-    const differing = uniqueBy([...own.keys(), ...twins.keys()]).filter(
-      (address) => own.get(address) !== twins.get(address),
+    const [own, inModule] = [actionsIn(step.plan), actionsIn(other.plan)];
+    const differing = uniqueBy([...own.keys(), ...inModule.keys()]).filter(
+      (address) => own.get(address) !== inModule.get(address),
     );
     // A read that waits makes what depends on it unknown, so it goes first.
-    const deferred = step.plan && differing.find((address) => twins.get(address) === "read");
+    const deferred = step.plan && differing.find((address) => inModule.get(address) === "read");
     const [here, there] = [outcomeOf(step), outcomeOf(other)];
     if (here !== there && !deferred) {
       return [
@@ -68,7 +68,7 @@ export const equivalentsAgree: Property = {
       resource: withoutKeys(address),
       circumstances: deferred ? ["a read is put off"] : undefined,
       expected: `${isPlanned(own.get(address))}, as in the root`,
-      observed: `${isPlanned(twins.get(address))}, in a module`,
+      observed: `${isPlanned(inModule.get(address))}, in a module`,
     }));
   },
 };
@@ -77,7 +77,7 @@ type Actions = ReadonlyMap<string, Action>;
 
 function actionsIn(plan: Plan | undefined): Actions {
   const changes = (plan?.changes ?? []).filter(({ action, deposed }) => action !== "no-op" && !deposed);
-  return new Map(changes.map(({ address, action }) => [outsideTwin(address), action]));
+  return new Map(changes.map(({ address, action }) => [unwrapped(address), action]));
 }
 
 /** The actions on a resource's instances, in the root module and inside one more. */
@@ -87,9 +87,9 @@ function detectOtherActions({ resource = "" }: Violation): Detection {
     `coalesce(join(", ", [for r in try(${jsonFile(file)}.resource_changes, []) : join("+", r.change.actions) if ${address} == ${quote(resource)} && r.change.actions[0] != "no-op"]), "no-op")`;
   const locals = [
     ["root", actionsIn("root-plan", unkeyed)],
-    ["twin", actionsIn("plan", `replace(${unkeyed}, "/^module\\\\.[^.]+\\\\./", "")`)],
+    ["wrapped", actionsIn("plan", `replace(${unkeyed}, "/^module\\\\.[^.]+\\\\./", "")`)],
   ] as const;
-  return { kind: "json", phase: "plan", sequel: "twin", locals, condition: "local.root != local.twin" };
+  return { kind: "json", phase: "plan", sequel: "wrapped", locals, condition: "local.root != local.wrapped" };
 }
 
 function detectOtherOutput({ resource = "" }: Violation): Detection {

@@ -1,6 +1,6 @@
 import type { PropertyName, Symptom, Violation } from "../model/findings/violation.js";
 import { sameSymptom } from "../model/findings/violation.js";
-import type { Scenario } from "../model/scenario/scenario.js";
+import type { ResourceScenario } from "../model/scenario/scenario.js";
 import type { Failure, Trace } from "../model/trace/trace.js";
 import { expectStep } from "../oracle/expect.js";
 import type { Reason } from "../oracle/unspecified.js";
@@ -26,14 +26,14 @@ export interface Verdict {
 }
 
 /** Holds a trace against every property. `scenario` is absent but for the synthetic provider. */
-export function judge(trace: Trace, scenario?: Scenario, twin?: Trace, against?: Trace): Verdict {
+export function judge(trace: Trace, scenario?: ResourceScenario, inModule?: Trace, against?: Trace): Verdict {
   const expectations = scenario ? trace.steps.map((step) => expectStep(scenario, step)) : [];
   const exempted = new Set<string>();
   const checks = trace.steps.flatMap((step) => {
     const whole: Case = {
       trace,
       scenario,
-      twin,
+      inModule,
       against,
       expectations,
       isExempt(subject, ...exemptions) {
@@ -57,13 +57,13 @@ export function judge(trace: Trace, scenario?: Scenario, twin?: Trace, against?:
   const failures = trace.steps.flatMap((step) =>
     step.failures.filter((error) => (error.phase === "plan" ? !step.declared?.expect : !isEngineError(error, step))),
   );
-  const isGenerated = scenario !== undefined || trace.steps.some(({ declared }) => declared?.twins);
+  const neverFails = trace.steps.some(({ declared }) => declared?.neverFails);
   return {
     violations: uniqueBy(violations, ({ expected: _, observed: __, history: ___, facts: ____, ...place }) =>
       JSON.stringify(place),
     ),
     rejection: failures.find(
-      ({ kind, phase, isIncomplete }) => kind === "refusal" && phase !== "replan" && (!isGenerated || isIncomplete),
+      ({ kind, phase, isIncomplete }) => kind === "refusal" && phase !== "replan" && (!neverFails || isIncomplete),
     ),
     ranToEnd: trace.steps.every((step) => step.failures.every(({ kind }) => kind === "simulated")),
     applied: uniqueBy(checks.map(({ property }) => property.name)),

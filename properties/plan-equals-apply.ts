@@ -79,13 +79,15 @@ export const planEqualsApply: Property = {
   applies: ({ plan, failures }) => plan !== undefined || failures.some(({ kind }) => kind === "contradiction"),
   check: (step, whole) => {
     const { scenario } = whole;
-    const isGenerated = scenario !== undefined || step.declared?.twins !== undefined;
+
     // A hand-written expression may rightly fail once its unknowns are known. A generated one can't.
     const errors = step.failures
       .filter((error) =>
         error.kind === "contradiction"
           ? error.phase !== "replan"
-          : error.kind === "refusal" && error.phase === "apply" && (isGenerated || isEngineError(error, step)),
+          : error.kind === "refusal" &&
+            error.phase === "apply" &&
+            (step.declared?.neverFails || isEngineError(error, step)),
       )
       .filter((error) => !isMeantToFail(error, step) && !whole.isExempt(error, ignoredComputedOnly));
     if (errors.length > 0)

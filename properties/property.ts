@@ -2,7 +2,7 @@ import type { Severity } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Evidence, PropertyName, Violation } from "../model/findings/violation.js";
 import { ABSENT } from "../model/findings/violation.js";
-import type { Scenario, Sequel } from "../model/scenario/scenario.js";
+import type { ResourceScenario, Sequel } from "../model/scenario/scenario.js";
 import type { Failure, StepTrace, Trace } from "../model/trace/trace.js";
 import type { Path } from "../model/values/path.js";
 import { type Value, valueAt } from "../model/values/value.js";
@@ -14,9 +14,9 @@ import type { Detection } from "./detection/detection.js";
 export interface Case {
   readonly trace: Trace;
   /** Absent for hand-written HCL. */
-  readonly scenario?: Scenario;
-  /** What was observed of the scenario's twin, if it has one. */
-  readonly twin?: Trace;
+  readonly scenario?: ResourceScenario;
+  /** What was observed of the same configuration inside one more module, where the two are compared. */
+  readonly inModule?: Trace;
   /** What was observed of it on the engine that `--against` names. */
   readonly against?: Trace;
   /** The oracle's, by step. None for hand-written HCL. */

@@ -1,10 +1,10 @@
-import { changesType, mismatches } from "../model/values/compare.js";
 import { defaultOf } from "../model/values/made-up.js";
 import type { Path } from "../model/values/path.js";
 import type { Schema } from "../model/values/schema.js";
-import { isBlock, isComputed } from "../model/values/type.js";
-import { isUnset, mapFields, nullOf, unknownOf, type Value, valueAt } from "../model/values/value.js";
+import { childType, isBlock, isComputed } from "../model/values/type.js";
+import { childOf, isUnset, mapFields, nullOf, unknownOf, type Value, valueAt } from "../model/values/value.js";
 import { isRespelling, replacePathsFor } from "./replacement.js";
+import { isSame } from "./same.js";
 
 export interface PlanInput {
   readonly prior: Value;
@@ -36,11 +36,13 @@ export function planChange(schema: Schema, input: PlanInput): Planned {
     return earlier && isRespelling(field, value, earlier) ? earlier : value;
   });
 
-  const changes = mismatches(prior, normalised, { type, judge: (pair) => (changesType(pair) ? false : undefined) });
+  const changes = Object.keys(type.fields).filter(
+    (name) => !isSame(childOf(prior, name), childOf(normalised, name), childType(type, name)),
+  );
   const value = mapFields(type, normalised, (field, current, path) => {
     const isStale =
       (field.behaviour === "recomputed" && changes.length > 0) ||
-      changes.some(([name]) => name !== undefined && name === field.derivedFrom);
+      (prior.kind !== "null" && changes.includes(field.derivedFrom ?? ""));
     const isUndecided = current.kind === "null" || (isStale && isNull(path));
     return isComputed(field) && isUndecided ? unknownOf(field.type) : current;
   });

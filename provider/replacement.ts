@@ -1,4 +1,3 @@
-import { equivalent } from "../model/values/compare.js";
 import { defaultOf } from "../model/values/made-up.js";
 import type { Path } from "../model/values/path.js";
 import type { Schema } from "../model/values/schema.js";
@@ -14,6 +13,7 @@ import {
 } from "../model/values/type.js";
 import { childOf, childrenOf, isUnset, typeOf, type Value } from "../model/values/value.js";
 import { lookup } from "../support/records.js";
+import { isSame } from "./same.js";
 
 // The oracle decides the same with other code. Share none with it, or both could be wrong together.
 
@@ -61,13 +61,13 @@ function fitsAsAWhole(field: Field, asked: Value, held: Value): boolean | undefi
   if (isBlock(field) && isComputed(field) && isUnset(field, asked)) return true;
   if (asked.kind === "null") {
     if (!isComputed(field)) return held.kind === "null";
-    return field.behaviour !== "defaulted" || equivalent(defaultOf(field), held);
+    return field.behaviour !== "defaulted" || isSame(defaultOf(field), held);
   }
-  if (field.type === "dynamic") return equivalent(asked, held) && sameType(typeOf(asked), typeOf(held));
+  if (field.type === "dynamic") return isSame(asked, held) && sameType(typeOf(asked), typeOf(held));
   if (asked.kind === "set" && held.kind === "set") {
     return canPair({ type: childType(field.type, 0) }, asked.items, held.items);
   }
-  return [asked, held].every((side) => "items" in side || "entries" in side) ? undefined : equivalent(asked, held);
+  return [asked, held].every((side) => "items" in side || "entries" in side) ? undefined : isSame(asked, held);
 }
 
 /** Whether each element that is asked for fits an element of its own, and none is left over. */

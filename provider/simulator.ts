@@ -2,7 +2,6 @@ import { crc32 } from "node:zlib";
 import { evaluate } from "../model/scenario/evaluate.js";
 import { UPSTREAM_TYPE } from "../model/scenario/schemas.js";
 import type { PlanningCall } from "../model/trace/trace.js";
-import { equivalent } from "../model/values/compare.js";
 import { madeUp } from "../model/values/made-up.js";
 import type { Schema } from "../model/values/schema.js";
 import { bodyOf, type Field, fieldsOf, isCollection, isComputed, type Type } from "../model/values/type.js";
@@ -19,6 +18,7 @@ import {
 import { type Dictionary, lookup } from "../support/records.js";
 import { type PlanInput, type Planned, planChange } from "./plan.js";
 import { PrivateData } from "./private-data.js";
+import { isSame } from "./same.js";
 
 /** The heading of the error that a scenario's `fail` event causes. */
 export const SIMULATED_FAILURE = "Simulated failure";
@@ -145,7 +145,7 @@ function attach(field: Field, current: Value): Value {
     const entries = { ...("entries" in current ? current.entries : {}), [ATTACHED]: element };
     return { kind: "map", element: body, entries };
   }
-  const others = "items" in current ? current.items.filter((item) => !equivalent(item, element)) : [];
+  const others = "items" in current ? current.items.filter((item) => !isSame(item, element)) : [];
   return { kind: field.type.kind, element: body, items: [...others, element] };
 }
 

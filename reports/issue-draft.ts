@@ -38,7 +38,7 @@ export interface DraftContext {
     readonly versionOutput: string;
     readonly statuses: readonly StatusRange[];
     /** The last step inside one more module, where the finding is a comparison with that. */
-    readonly twin?: readonly string[];
+    readonly inModule?: readonly string[];
   };
 }
 
@@ -118,8 +118,8 @@ function configuration({ hcl = [], reproduce }: Finding, { exported }: DraftCont
     fenced("hcl", lines.join("\n")),
   ]);
   if (reproduce.includes("--module")) return [["The module's input:"], ...steps];
-  const twin = exported?.twin;
-  return twin ? [...steps, ["The last step, inside one more module:"], fenced("hcl", twin.join("\n"))] : steps;
+  const inModule = exported?.inModule;
+  return inModule ? [...steps, ["The last step, inside one more module:"], fenced("hcl", inModule.join("\n"))] : steps;
 }
 
 function debugOutput({ file, blame, property, reproduce }: Finding, { exported }: DraftContext): string[] {

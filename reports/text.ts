@@ -45,7 +45,7 @@ export function capitalised(text: string): string {
   return text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
 }
 
-/** A summary for people. One that planfuzz made ends in the traits of its trigger, of which a place starts with "at". */
+/** A summary for people. One that planfuzz made ends in the traits that the defect needs, of which a place starts with "at". */
 export function headlineOf(summary: string): string {
   const [, symptom, needs] = /^(.*) \(needs: (.*)\)$/s.exec(summary) ?? [];
   if (!needs) return summary;

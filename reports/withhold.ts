@@ -53,7 +53,7 @@ export function withhold(result: Result, rerun?: readonly string[]): Result {
         }
       : finding;
   };
-  // The traits of a single case come close to the trigger.
+  // The traits of a single case come close to what the defect needs.
   const features = result.cases.checked > result.engines.length ? result.coverage.features : {};
   return {
     ...result,
@@ -63,7 +63,7 @@ export function withhold(result: Result, rerun?: readonly string[]): Result {
   };
 }
 
-/** A defect's summary names its trigger. */
+/** A defect's summary names what it needs. */
 export function withholdBisection(bisection: Bisection): Bisection {
   const { defect } = bisection;
   return defect && isPrivate(defect) ? { ...bisection, defect: { ...defect, summary: WITHHELD } } : bisection;

@@ -12,7 +12,7 @@ import {
   instancesIn,
   plantedId,
   type Resource,
-  type Scenario,
+  type ResourceScenario,
   type Step,
 } from "../model/scenario/scenario.js";
 import { schemaOf } from "../model/scenario/schemas.js";
@@ -21,7 +21,7 @@ import { objectFromStored, objectToStored, schemaVersion } from "../provider/sto
 import { reachable } from "../support/graph.js";
 
 /** Makes a step's events happen in the remote system, and returns the state as they leave it. */
-export function enactEvents(scenario: Scenario, index: number, world: World): State {
+export function enactEvents(scenario: ResourceScenario, index: number, world: World): State {
   const step = scenario.steps[index];
   world.simulator.failing = new Map();
   return (step?.events ?? []).reduce((state, event) => {
@@ -32,7 +32,7 @@ export function enactEvents(scenario: Scenario, index: number, world: World): St
   }, world.state);
 }
 
-function enact(scenario: Scenario, index: number, resource: Resource, event: Event, world: World): State {
+function enact(scenario: ResourceScenario, index: number, resource: Resource, event: Event, world: World): State {
   const { state, simulator } = world;
   const schema = schemaOf(scenario, resource.type);
   const { type } = locate(scenario, resource);
@@ -83,7 +83,7 @@ function enact(scenario: Scenario, index: number, resource: Resource, event: Eve
 
 /** A resource's entry in the state, at whichever of its addresses it has there, or else an empty one at the oldest. */
 function storedResource(
-  scenario: Scenario,
+  scenario: ResourceScenario,
   index: number,
   resource: Resource,
   { state, prefix }: World,
@@ -101,7 +101,12 @@ function storedResource(
 }
 
 /** Only `create_before_destroy` deposes an object, which keeps that flag and what it depended on. */
-function asDeposed(scenario: Scenario, index: number, { name }: Resource, prefix: string): Partial<StateInstance> {
+function asDeposed(
+  scenario: ResourceScenario,
+  index: number,
+  { name }: Resource,
+  prefix: string,
+): Partial<StateInstance> {
   const step = scenario.steps[index] as Step;
   const edges = Object.fromEntries(step.resources.map((one) => [one.name, possibleDependencies(step, one)]));
   const needed = reachable(edges, name);

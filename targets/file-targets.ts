@@ -34,14 +34,17 @@ export class FileTargets {
     const target = await this.targetFor(scenario, origin?.provider);
     if (typeof target === "string") return target;
     const objection = target.disowns?.(defect) ?? target.objection(scenario);
-    const isWaived = this.options.allowReal && scenario.provider && providerFor(scenario.provider, this.named);
+    const isWaived =
+      this.options.allowReal && scenario.kind === "provider" && providerFor(scenario.provider, this.named);
     return objection === undefined || isWaived ? target : objection;
   }
 
-  private async targetFor({ provider: source, module }: Scenario, found: string | undefined): Promise<Target | string> {
+  private async targetFor(scenario: Scenario, found: string | undefined): Promise<Target | string> {
     const { pool, options, named } = this;
-    if (module && options.module) return this.once("module", () => openTarget(pool, named, options));
-    if (!source) return syntheticTarget(pool);
+    if (scenario.kind === "module" && options.module)
+      return this.once("module", () => openTarget(pool, named, options));
+    if (scenario.kind !== "provider") return syntheticTarget(pool);
+    const source = scenario.provider;
     const given = providerFor(source, named);
     if (given) {
       const own = { ...options, module: undefined, hints: options.module ? undefined : options.hints };

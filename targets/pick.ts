@@ -5,7 +5,6 @@ import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import { InputError } from "../support/errors.js";
-import { uniqueBy } from "../support/records.js";
 import { userModule } from "./module/kind.js";
 import type { OpenOptions, TargetOptions } from "./options.js";
 import { realProvider } from "./provider/kind.js";
@@ -15,8 +14,8 @@ import type { Target, TargetKind } from "./target.js";
 
 // The one place that picks a target: from a scenario, or from the user's flags.
 
-export function targetKindOf({ provider, module }: Scenario): TargetKind {
-  return module ? userModule : provider ? realProvider : synthetic;
+export function targetKindOf({ kind }: Scenario): TargetKind {
+  return { synthetic, expression: synthetic, provider: realProvider, module: userModule }[kind] as TargetKind;
 }
 
 export function blameOf(defect: Defect, provider: Provider | undefined): Pick<Finding, "provider" | "blame"> {
@@ -24,9 +23,7 @@ export function blameOf(defect: Defect, provider: Provider | undefined): Pick<Fi
 }
 
 export function traitsOf(scenario: Scenario): string[] {
-  return scenario.parts
-    ? uniqueBy(scenario.parts.flatMap(traitsOf))
-    : targetKindOf(scenario).shrinking.traits(scenario);
+  return targetKindOf(scenario).shrinking.traits(scenario);
 }
 
 export function describeScenario(scenario: Scenario): string[][] {

@@ -3,7 +3,8 @@ import { addressFlags, childFiles, formulaOf, textOfLines, writeStep, writeUpstr
 import { hasResource } from "../model/language/formula.js";
 import { addressOf, typeName } from "../model/scenario/address.js";
 import { BUILT_IN_SCHEMA, BUILT_IN_TYPE } from "../model/scenario/built-in.js";
-import type { Scenario } from "../model/scenario/scenario.js";
+import type { ExpressionScenario, ResourceScenario, Scenario, SyntheticScenario } from "../model/scenario/scenario.js";
+import { formulaIn } from "../model/scenario/scenario.js";
 import { SHARED, schemaOf, sharesUpstream, typesOf } from "../model/scenario/schemas.js";
 import { declaredIn } from "../model/scenario/structure.js";
 import { schemaKey } from "../model/values/schema.js";
@@ -11,12 +12,12 @@ import { type Dictionary, memoized } from "../support/records.js";
 import { enactEvents } from "./events.js";
 
 /** `suffix` ends each name of a real object. */
-export function prepareScenario(scenario: Scenario, suffix: string = ""): PreparedCase {
+export function prepareScenario(scenario: ResourceScenario, suffix: string = ""): PreparedCase {
   const schemas = typesOf(scenario).map((type) => {
     const schema = schemaOf(scenario, type);
     return [schemaKey(typeName(scenario, type), schema.dataSource), schema] as const;
   });
-  const { twins } = scenario.formula ?? {};
+  const { twins } = formulaIn(scenario) ?? {};
   if (twins?.some(hasResource)) schemas.push([BUILT_IN_TYPE, BUILT_IN_SCHEMA]);
   const formula = memoized((prefix) => formulaOf(scenario, prefix));
   const shares = sharesUpstream(scenario);
@@ -48,7 +49,12 @@ export function prepareScenario(scenario: Scenario, suffix: string = ""): Prepar
   return { schemas: Object.fromEntries(schemas), steps, sharesUpstream: shares };
 }
 
-function sharedFiles(scenario: Scenario, index: number): Dictionary<string> {
+function sharedFiles(scenario: ResourceScenario, index: number): Dictionary<string> {
   const blocks = Object.entries(writeUpstreams(scenario, index, SHARED));
   return Object.fromEntries(blocks.map(([address, lines]) => [`${address}.tf`, textOfLines(lines)]));
+}
+
+/** Whether the synthetic provider is the one that serves its types. */
+export function isServed(scenario: Scenario): scenario is SyntheticScenario | ExpressionScenario {
+  return scenario.kind === "synthetic" || scenario.kind === "expression";
 }

@@ -1,8 +1,9 @@
 import { type BatchOptions, runBatch } from "../engine/batch/batch.js";
 import type { PreparedCase } from "../engine/batch/prepared-case.js";
 import type { Workspace } from "../engine/process/workspace.js";
-import type { Scenario } from "../model/scenario/scenario.js";
-import { twinOf } from "../model/scenario/structure.js";
+import type { ResourceScenario, Scenario } from "../model/scenario/scenario.js";
+import { comparesWrapped } from "../model/scenario/scenario.js";
+import { wrapped } from "../model/scenario/structure.js";
 import type { Trace } from "../model/trace/trace.js";
 import type { Verdict } from "../properties/judge.js";
 import { type Reportable, reportable } from "./reportable.js";
@@ -15,14 +16,12 @@ export interface JudgeOptions extends BatchOptions {
 /** A scenario that has run. */
 export interface CaseResult extends Reportable {
   readonly scenario: Scenario;
-  /** For a pack, what became of each of its parts. */
-  readonly parts?: readonly CaseResult[];
 }
 
 /** How a target gets from a scenario to a verdict. */
 export interface Procedure {
-  prepare(scenario: Scenario): PreparedCase;
-  judge(trace: Trace, scenario: Scenario, twin?: Trace, against?: Trace): Verdict;
+  prepare(scenario: ResourceScenario): PreparedCase;
+  judge(trace: Trace, scenario: ResourceScenario, inModule?: Trace, against?: Trace): Verdict;
   /** Runs the same cases on the engine that this one is compared with. */
   runAgainst?(cases: readonly PreparedCase[], options?: BatchOptions): Promise<Trace[]>;
   /** Whether a sensitive value may be a real secret. */
@@ -32,21 +31,21 @@ export interface Procedure {
 /** Runs scenarios as one batch, and judges each. */
 export async function runCases(
   workspace: Workspace,
-  scenarios: readonly Scenario[],
+  scenarios: readonly ResourceScenario[],
   { prepare, judge, runAgainst, hasSecrets }: Procedure,
   options?: BatchOptions,
 ): Promise<CaseResult[]> {
   const cases = scenarios.map((scenario) => prepare(scenario));
-  const twinned = scenarios.filter(({ twin }) => twin);
-  const traces = await runBatch(workspace, [...cases, ...twinned.map((one) => prepare(twinOf(one)))], options);
+  const compared = scenarios.filter(comparesWrapped);
+  const traces = await runBatch(workspace, [...cases, ...compared.map((one) => prepare(wrapped(one)))], options);
   const others = await runAgainst?.(cases, options);
-  const twins = new Map(twinned.map((scenario, at) => [scenario, traces[cases.length + at]]));
+  const inModule = new Map(compared.map((scenario, at) => [scenario, traces[cases.length + at]]));
   return scenarios.map((scenario, index) => {
     const trace = traces[index] as Trace;
     const secrets = { ...workspace.settings.env, ...cases[index]?.secrets };
     return {
       scenario,
-      ...reportable(judge(trace, scenario, twins.get(scenario), others?.[index]), trace, secrets, hasSecrets),
+      ...reportable(judge(trace, scenario, inModule.get(scenario), others?.[index]), trace, secrets, hasSecrets),
     };
   });
 }

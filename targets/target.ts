@@ -2,12 +2,13 @@ import type { Provider } from "../engine/install/providers.js";
 import type { Feature } from "../features/features.js";
 import type { Views } from "../features/traits.js";
 import type { Shrinking } from "../generators/shrink/shrinking.js";
+import type { Folder } from "../loader/prepare.js";
 import type { Cure } from "../model/findings/cure.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Symptom, Violation } from "../model/findings/violation.js";
 import type { Pass } from "../model/scenario/edit.js";
-import type { Scenario } from "../model/scenario/scenario.js";
+import type { Scenario, SyntheticScenario } from "../model/scenario/scenario.js";
 import type { Failure } from "../model/trace/trace.js";
 import type { Schema } from "../model/values/schema.js";
 import type { Dictionary } from "../support/records.js";
@@ -34,13 +35,15 @@ export interface Target {
   disowns?(defect: Defect): string | undefined;
   /** Changes of one variable each that may cure a shrunk finding. */
   possibleCures?(scenario: Scenario): Cure[];
-  /** A test file for the user's own suite in `folder`, which fails by this violation. */
-  regressionTest?(id: string, scenario: Scenario, violation: Violation, folder: string): Promise<string>;
+  /** What a test for the user's own suite is written from: the module as it was read, or the provider's schemas. */
+  readonly folder?: Folder;
+  readonly schemas?: Dictionary<Schema>;
   /** The most batches that shrinking one hit may take. Default: as many as it needs. */
   readonly shrinkBudget?: number;
   /** The most cases that suit one batch, of those that are drawn with these features. */
   batchSize(features?: readonly Feature[]): number;
-  generate(seed: string, number: number, features: readonly Feature[]): Scenario | Promise<Scenario>;
+  /** The scenarios of a case: one, unless each is too small to be a case. */
+  generate(seed: string, number: number, features: readonly Feature[]): Scenario[] | Promise<Scenario[]>;
   /** The functions that its cases may call, once any case has expressions. */
   functions?(features: readonly Feature[]): Promise<readonly string[]>;
   /** Why a scenario must not run here: it is for another target, or strays from the hints. */
@@ -56,38 +59,34 @@ export async function judgeAlone(target: Target, scenario: Scenario, options?: J
 }
 
 /** What holds for the scenarios of one kind of target, with no engine at hand. `targetKindOf` picks it. */
-export interface TargetKind {
+export interface TargetKind<S = Scenario> {
   /** The scenario for people: lines of HCL, a list for each step. */
-  describe(scenario: Scenario): string[][];
+  describe(scenario: S): string[][];
   /** The scenario's traits as seen from a violation. */
-  viewsFrom(scenario: Scenario, violation: Violation): Views;
+  viewsFrom(scenario: S, violation: Violation): Views;
   /** The trait that says where a violation is, if the same symptom at another place would be another defect. */
-  placeOf(scenario: Scenario, violation: Violation): string[];
-  readonly shrinking: Shrinking;
-  /** The first, bold cuts down to a violation. Default: `focusOn`. */
-  readonly focus?: (violation: Violation) => Pass;
+  placeOf(scenario: S, violation: Violation): string[];
+  readonly shrinking: Shrinking<S>;
+  /** The first, bold cuts down to a violation.  */
+  readonly focus: (violation: Violation) => Pass<S>;
   /** The scenario without what can have no part in a violation. */
-  narrowed?(scenario: Scenario, violation: Violation): Scenario;
+  narrowed?(scenario: S, violation: Violation): S;
   /** Where a violation's place and symptom are enough to tell its defect: the traits that say so, and nothing else. */
-  generalTrigger?(scenario: Scenario, violation: Violation): string[] | undefined;
+  generalNeeds?(scenario: S, violation: Violation): string[] | undefined;
   /** The cure that a witness implies, for a file that has none. */
-  impliedCure?(scenario: Scenario): Cure;
+  impliedCure?(scenario: S): Cure;
   /** The other ways in which the cause of a violation shows at its place, depending on the values. */
   otherSymptoms?(violation: Violation): Symptom[];
   /** A new finding in one line, if not by its signature. */
-  summarise?(scenario: Scenario, violation: Violation): string | undefined;
+  summarise?(scenario: S, violation: Violation): string | undefined;
   /** Whether a command may rightly be slow, so that only the whole timeout tells a hang. */
   readonly mayBeSlow: boolean;
   /** The same on the synthetic provider, which keeps the contract: what shows there too is the engine's doing. */
-  syntheticTwins(scenario: Scenario, violation: Violation): Scenario[];
+  syntheticVersions?(scenario: S, violation: Violation): SyntheticScenario[];
   /** What a finding says of its target. `provider` is the one that the run is on. */
   blame(defect: Defect, provider: Provider | undefined): Pick<Finding, "provider" | "blame">;
   /** Whether a refusal is that of a validator, which is the usual fix in a provider or a module. */
-  isValidation(rejection: Failure): boolean;
-  /** The name of the test that `export` writes, if it writes one. For that it needs the target. */
-  testFile?(id: string): string;
+  isValidation?(rejection: Failure): boolean;
   /** Why no folder can be exported for the finding with this id, if none can. */
-  exportObstacle(scenario: Scenario, id: string): string | undefined;
-  /** The schemas that the synthetic provider serves for it, if that provider has a part in it. */
-  servedSchemas(scenario: Scenario): Dictionary<Schema> | undefined;
+  exportObstacle?(scenario: S, id: string): string | undefined;
 }

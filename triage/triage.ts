@@ -21,8 +21,9 @@ const SUSPICIOUS_STREAK = 10;
 
 /** What any engine that works can plan. Only the second needs it to reach the provider. */
 const PLAINEST: Dictionary<Scenario> = {
-  "an empty configuration": { schemas: {}, steps: [{ mode: "normal", resources: [] }] },
+  "an empty configuration": { kind: "synthetic", schemas: {}, steps: [{ mode: "normal", resources: [] }] },
   "a resource with nothing set": {
+    kind: "synthetic",
     schemas: { a: UPSTREAM_SCHEMA },
     steps: [{ mode: "normal", resources: [{ name: "a", type: "a", config: { kind: "mapping", entries: {} } }] }],
   },
@@ -74,8 +75,8 @@ export class Triage {
     this.rejectedInARow = isRefused ? this.rejectedInARow + 1 : 0;
     if (isRefused && this.rejectedInARow % SUSPICIOUS_STREAK === 0) this.start(this.requireWorkingEngine());
     for (const violation of rootViolations(violations)) {
-      const { generalTrigger, narrowed } = targetKindOf(scenario);
-      const symptom = idOf({ ...violation, needs: generalTrigger?.(scenario, violation) ?? [] });
+      const { generalNeeds, narrowed } = targetKindOf(scenario);
+      const symptom = idOf({ ...violation, needs: generalNeeds?.(scenario, violation) ?? [] });
       const hits = this.waiting.get(symptom) ?? [];
       this.waiting.set(symptom, hits);
       const hit = { scenario: narrowed?.(scenario, violation) ?? scenario, violation, number };
@@ -116,8 +117,8 @@ export class Triage {
       return void this.untriaged.add(hit.number);
     if (match && this.defects.count(match.defect, hit.number, answer === "verified")) return;
 
-    const twin = await unlessAborted(minimiser.onTwin(hit), this.settings.signal);
-    if (twin) return this.take({ ...twin, violation: twin.root, number: hit.number }, minimiser, queue);
+    const synthetic = await unlessAborted(minimiser.onSyntheticProvider(hit), this.settings.signal);
+    if (synthetic) return this.take({ ...synthetic, violation: synthetic.root, number: hit.number }, minimiser, queue);
     this.shrinking++;
     await this.enter(hit, minimiser, match?.defect).finally(() => this.shrinking--);
 

@@ -1,5 +1,3 @@
-import type { CaseResult } from "../../targets/run-cases.js";
-
 /**
  * Where the first batches of a timed run end. They are small, so that even a short run on a slow machine has results,
  * and small again from 100 on, where the slower graphs begin.
@@ -7,16 +5,16 @@ import type { CaseResult } from "../../targets/run-cases.js";
 const OPENING = [10, 25, 50, 100, 120, 150, 200];
 
 /** Hands out case numbers, and passes the results on in order, whichever batch ends first. */
-export class CaseQueue {
+export class CaseQueue<T> {
   private next: number;
   private passed: number;
   private readonly running: Set<number> = new Set();
-  private readonly waiting: Map<number, CaseResult> = new Map();
+  private readonly waiting: Map<number, T> = new Map();
 
   constructor(
     private readonly cases: { readonly from: number; readonly to: number; readonly timeMs?: number },
     private readonly size: number,
-    private readonly pass: (judged: CaseResult, number: number) => void,
+    private readonly pass: (judged: T, number: number) => void,
   ) {
     this.next = cases.from;
     this.passed = cases.from;
@@ -37,7 +35,7 @@ export class CaseQueue {
     return [...this.running];
   }
 
-  finish(numbers: readonly number[], results: readonly CaseResult[]): void {
+  finish(numbers: readonly number[], results: readonly T[]): void {
     for (const number of numbers) this.running.delete(number);
     for (const [index, judged] of results.entries()) this.waiting.set(numbers[index] as number, judged);
     while (this.waiting.has(this.passed)) this.release(this.passed++);
@@ -49,7 +47,7 @@ export class CaseQueue {
   }
 
   private release(number: number): void {
-    this.pass(this.waiting.get(number) as CaseResult, number);
+    this.pass(this.waiting.get(number) as T, number);
     this.waiting.delete(number);
   }
 }

@@ -7,7 +7,7 @@ import { judgeAlone, type Target } from "../../targets/target.js";
 
 /**
  * Runs scenarios as one batch, but each alone that has all that a known death of a real provider needs. Each death
- * costs its batch a second try. The triggers of the engines' panics are too common to foretell one.
+ * costs its batch a second try. What the engines' panics need is too common to foretell one.
  */
 export async function judgeSettingApart(
   target: Target,
@@ -18,14 +18,14 @@ export async function judgeSettingApart(
   const deaths = known
     .filter(({ code }) => code === "provider-dies")
     .map(({ needs }) => needs.filter((trait) => !isPlaceTrait(trait)));
-  const isDoomed = (scenario: Scenario): boolean => {
+  const isLikelyToCrash = (scenario: Scenario): boolean => {
     const traits = traitsOf(scenario);
     return deaths.some((needs) => needs.length > 0 && needs.every((trait) => traits.includes(trait)));
   };
-  const doomed = deaths.length > 0 ? scenarios.filter(isDoomed) : [];
-  const rest = scenarios.filter((scenario) => !doomed.includes(scenario));
+  const crashing = deaths.length > 0 ? scenarios.filter(isLikelyToCrash) : [];
+  const rest = scenarios.filter((scenario) => !crashing.includes(scenario));
   const judged = rest.length > 0 ? await target.judge(rest, options) : [];
-  for (const scenario of doomed)
+  for (const scenario of crashing)
     judged.splice(scenarios.indexOf(scenario), 0, await judgeAlone(target, scenario, options));
   return judged;
 }

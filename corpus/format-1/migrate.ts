@@ -61,6 +61,23 @@ export function migrateViolation(json: unknown): unknown {
   };
 }
 
+/** A module's inputs were the configuration of a resource `var`. */
+const ofModule = z.strictObject({
+  module: z.literal(true),
+  schemas: z.strictObject({ var: z.strictObject({ type: z.unknown() }) }),
+  steps: z.array(z.object({ resources: z.tuple([z.object({ config: z.object({ entries: z.unknown() }) })]) })),
+});
+
+/** The fields that a scenario had told its kind. */
 function migrateScenario(json: unknown): unknown {
-  return json;
+  const { data } = ofModule.safeParse(json);
+  if (data)
+    return {
+      kind: "module",
+      variables: data.schemas.var.type,
+      steps: data.steps.map(({ resources }) => resources[0].config.entries),
+    };
+  const { twin, ...rest } = Object(json);
+  const kind = "provider" in rest ? "provider" : "formula" in rest ? "expression" : "synthetic";
+  return { kind, ...rest, ...(twin !== undefined && { comparesWrapped: twin }) };
 }

@@ -11,7 +11,7 @@ export interface Attribution {
   readonly accounted: boolean;
   readonly printed: ReadonlyMap<RunningCase, string>;
   /** The cases that a real provider's death failed, the likeliest cause of it first. */
-  readonly victims: readonly RunningCase[];
+  readonly cutShort: readonly RunningCase[];
 }
 
 /** Records on each case what a command printed about it. A case that is alone gets everything. */
@@ -31,15 +31,15 @@ export function attributeOutput(
     owned.get(running)?.some(({ text }) => isProviderGone(text)) ?? false;
   // OpenTofu may name no resource, and then the death has failed whatever is not complete.
   const isNameless = phase === "apply" && hasLostProvider(undefined);
-  const isVictim = (running: RunningCase): boolean =>
+  const isCutShort = (running: RunningCase): boolean =>
     hasLostProvider(running) || (isNameless && isIncomplete(running, owned.get(running) ?? []));
-  const isExplained = isNameless && group.some(isVictim);
+  const isExplained = isNameless && group.some(isCutShort);
 
   const printed = new Map<RunningCase, string>();
   for (const running of group) {
     const own = owned.get(running) ?? [];
     const errors = own.filter(({ isError }) => isError);
-    const hasCrashed = crash !== undefined && isVictim(running);
+    const hasCrashed = crash !== undefined && isCutShort(running);
     // A stack shows values, whether or not they are sensitive.
     const shown = hasCrashed ? own.filter(({ isError }) => !isError) : own;
     printed.set(running, running.naming.plain(`${shown.map(({ text }) => text).join("")}\n`));
@@ -59,7 +59,7 @@ export function attributeOutput(
   return {
     accounted: !owned.get(undefined)?.some(({ isError, text }) => isError && !(isExplained && isProviderGone(text))),
     printed,
-    victims: crash ? group.filter(isVictim).sort((a, b) => leftOffAt(a) - leftOffAt(b)) : [],
+    cutShort: crash ? group.filter(isCutShort).sort((a, b) => leftOffAt(a) - leftOffAt(b)) : [],
   };
 }
 

@@ -127,7 +127,7 @@ class Batch {
       for (const part of groupBy(onlyPlanned, (running) => running.step.isAlone === true && running).values())
         await this.settle(part, planning("plan"));
       const group = inMode.filter(({ step }) => !step.isOnlyPlanned);
-      for (const part of groupBy(group, companyOf).values()) await this.settle(part, planAndApply);
+      for (const part of groupBy(group, sharingKey).values()) await this.settle(part, planAndApply);
       if (mode !== "normal" && mode !== "no-refresh") continue;
       await this.settle(
         group.filter(
@@ -146,13 +146,13 @@ class Batch {
   ): Promise<void> {
     if (group.length === 0) return;
     const undo = new Map(group.map((running) => [running, running.checkpoint()]));
-    const { ran, served, victims, suspects, isShared } = await attempt(group, stage, pace);
-    if (group.length === 1 || (served && victims.length <= 1)) return;
+    const { ran, served, cutShort, suspects, isShared } = await attempt(group, stage, pace);
+    if (group.length === 1 || (served && cutShort.length <= 1)) return;
     const isReal = ran.includes(this.apply) && group.some(({ prepared }) => prepared.reach === "world");
     if (!served && isReal) throw new Spoiled();
 
     // A real provider's death fails whatever comes after it, so it tells against a case only if it fails no other.
-    const doubtful = victims.length > 1 ? victims : [];
+    const doubtful = cutShort.length > 1 ? cutShort : [];
     const others = served ? doubtful : group.filter((running) => !running.hasFailed() || doubtful.includes(running));
     for (const running of others) undo.get(running)?.();
     if (served) {
@@ -164,14 +164,15 @@ class Batch {
     }
     if (others.length < group.length) return this.settle(others, stage, pace);
 
-    const culprit = this.options.panicsLikely || isShared ? undefined : await hunt(bySuspicion(group, suspects), ran);
+    const culprit =
+      this.options.panicsLikely || isShared ? undefined : await findFailingCase(bySuspicion(group, suspects), ran);
     const parts = culprit ? [group.filter((running) => running !== culprit)] : split(group, this.options);
     for (const part of parts) await this.settle(part, stage);
   }
 }
 
 /** An error costs all the other cases of a plan another, so those that are to be refused keep to themselves. */
-function companyOf({ step }: RunningCase): string {
+function sharingKey({ step }: RunningCase): string {
   return step.declared?.expect === "refused" ? "refused" : step.waitsForAll ? "waiting" : "usual";
 }
 
@@ -179,7 +180,7 @@ function companyOf({ step }: RunningCase): string {
  * Finds a case that fails alone, and leaves that failure recorded on it. The suspects' resources are taken one at
  * a time, so where they fail again, the last that the engine worked on is most likely the one.
  */
-async function hunt(
+async function findFailingCase(
   suspects: readonly RunningCase[],
   stage: Stage,
   width: number = PRIME_SUSPECTS,
@@ -193,9 +194,9 @@ async function hunt(
   const next = fails ? bySuspicion(tried, report.suspects) : suspects.slice(tried.length);
   for (const restore of undo) restore();
   if (next.length === 0) return undefined;
-  if (fails && isPointing) return hunt(next, stage, 1, false);
+  if (fails && isPointing) return findFailingCase(next, stage, 1, false);
   // Where the pointing was wrong, as for a panic while the plan is printed, the suspects are halved.
-  return hunt(next, stage, isPointing ? width * 3 : Math.ceil(next.length / 2), isPointing);
+  return findFailingCase(next, stage, isPointing ? width * 3 : Math.ceil(next.length / 2), isPointing);
 }
 
 function bySuspicion(group: readonly RunningCase[], suspects: readonly RunningCase[]): RunningCase[] {

@@ -36,7 +36,7 @@ export function commonFlags({ folder }: Workspace, pace: Pace): string[] {
 }
 
 /** How a command went for its group. */
-export interface Report extends Pick<Attribution, "victims"> {
+export interface Report extends Pick<Attribution, "cutShort"> {
   /** False when something spoiled the command for the whole group. */
   readonly served: boolean;
   /** The cases that a death, a panic or a hang is most likely due to, the likeliest first. */
@@ -45,7 +45,7 @@ export interface Report extends Pick<Attribution, "victims"> {
   readonly isShared?: true;
 }
 
-export const SERVED: Report = { served: true, victims: [], suspects: [] };
+export const SERVED: Report = { served: true, cutShort: [], suspects: [] };
 
 interface Outcome extends Attribution, Report {
   readonly hasErrors: boolean;
@@ -154,7 +154,7 @@ export class Commands {
       throw error;
     });
     if (isReal) note(outcome);
-    const { accounted, hasErrors, printed, victims } = outcome;
+    const { accounted, hasErrors, printed, cutShort } = outcome;
     if (!accounted) return outcome;
     if (!isReal) adopt();
     for (const running of group) {
@@ -163,7 +163,7 @@ export class Commands {
     }
     // An error in one resource leaves the others to complete, but one in building the graph stops them all.
     const hasBegun = group.some(({ observed }) => observed.apply?.operations.length);
-    const served = !hasErrors || hasBegun || victims.length > 0 || !group.some((running) => running.hasFailed());
+    const served = !hasErrors || hasBegun || cutShort.length > 0 || !group.some((running) => running.hasFailed());
     return { ...outcome, served };
   }
 
@@ -185,7 +185,7 @@ export class Commands {
       const callers = this.workspace.provider.latestCallers();
       const suspects = callers.flatMap((caller) => group.filter(({ simulator }) => simulator === caller));
       if (group.length === 1) group[0]?.recordCommand("", [fatal]);
-      return { served: false, accounted: false, hasErrors: true, stdout, printed: new Map(), victims: [], suspects };
+      return { served: false, accounted: false, hasErrors: true, stdout, printed: new Map(), cutShort: [], suspects };
     }
 
     const passages = [...(args.includes("-json") ? [] : passagesOf(stdout, "stdout")), ...passagesOf(stderr)];
@@ -194,7 +194,7 @@ export class Commands {
       throw this.malfunction(`${args[0]} exited with ${exitCode} and no error message`, stderr || stdout);
     }
     const attributed = attributeOutput(group, passages, phase, stderr);
-    return { ...attributed, served: !hasErrors, suspects: attributed.victims, hasErrors, exitCode, stdout };
+    return { ...attributed, served: !hasErrors, suspects: attributed.cutShort, hasErrors, exitCode, stdout };
   }
 
   private parse(text: string): PlanJson {

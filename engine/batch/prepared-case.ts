@@ -51,7 +51,7 @@ export interface PreparedSequel extends PreparedStep {
   /** It is not run, and is in no trace. It only lets the other cases of the batch have their turn at its stage. */
   readonly onlyWaits?: true;
   /** It is not run, since it is known to meet these. */
-  readonly foregone?: readonly Failure[];
+  readonly knownFailures?: readonly Failure[];
 }
 
 /** An entry of the list that `init` keeps of the modules that it has installed. */

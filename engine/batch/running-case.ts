@@ -57,8 +57,8 @@ export class RunningCase {
     const { mode, ignores, declared } = step;
     const begun = { index, mode, ignores, declared, before: this.snapshot(), calls: [], failures: [], printed: "" };
     this.steps = [...this.steps, later ? { ...begun, purpose: later.purpose } : begun];
-    if (!later?.foregone) return true;
-    this.record({ failures: later.foregone });
+    if (!later?.knownFailures) return true;
+    this.record({ failures: later.knownFailures });
     return this.advance();
   }
 

@@ -15,7 +15,8 @@ import {
 } from "../../model/language/formula.js";
 import { type Functions, isDeterministic } from "../../model/language/functions.js";
 import { argsOf, isClosed, mapArgs, type Term, termsIn, variedIn } from "../../model/language/term.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
+import { expressionScenario } from "../../model/scenario/scenario.js";
 import { fieldsIn } from "../../model/values/type.js";
 import { mapValues } from "../../support/records.js";
 import { ScenarioArbitrary } from "../arbitrary.js";
@@ -44,14 +45,10 @@ export function callable(functions: Functions, features: readonly Feature[]): Fu
 }
 
 /** Scenarios that have nothing but an expression and its twins. */
-export function formulaScenarios(functions: Functions, features: readonly Feature[]): fc.Arbitrary<Scenario> {
+export function formulaScenarios(functions: Functions, features: readonly Feature[]): fc.Arbitrary<ResourceScenario> {
   const makers = makersOf(callable(functions, features));
   const shares = new Map(features.filter((feature) => FEATURES[feature].inExpressions).map((feature) => [feature, 1]));
-  const draw = (random: Random): Scenario => ({
-    schemas: {},
-    steps: [{ mode: "normal", resources: [] }],
-    formula: drawFormula(random, makers),
-  });
+  const draw = (random: Random): ResourceScenario => expressionScenario(drawFormula(random, makers));
   return new ScenarioArbitrary(shares, draw, SYNTHETIC_SHRINKING);
 }
 

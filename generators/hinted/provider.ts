@@ -3,7 +3,6 @@ import type { Feature } from "../../features/features.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { FUZZED, type Hints, type Prerequisite, type Slot } from "../../hints/hint.js";
 import { misfit } from "../../hints/misfit.js";
-import { unlessEmpty } from "../../model/scenario/edits.js";
 import {
   childExpressions,
   type Expression,
@@ -13,7 +12,8 @@ import {
   settled,
   sitesOf,
 } from "../../model/scenario/expression.js";
-import type { Resource, Scenario, Sequel } from "../../model/scenario/scenario.js";
+import { unlessEmpty } from "../../model/scenario/removal.js";
+import type { Resource, ResourceScenario, Sequel } from "../../model/scenario/scenario.js";
 import { type Ignore, keyOf, type Path, type Traversal } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
 import { type Field, fieldsAlong, isBlock, type ObjectType } from "../../model/values/type.js";
@@ -44,13 +44,13 @@ export interface RealTarget {
 export function providerScenarios(
   features: readonly Feature[],
   { provider, schemas, types, hints, sequels, isBare }: RealTarget,
-): fc.Arbitrary<Scenario> {
+): fc.Arbitrary<ResourceScenario> {
   const typeOf = (name: string): ObjectType => {
     const schema = lookup(schemas, name);
     if (!schema) throw new InputError(`${provider} has no resource type "${name}"`);
     return schema.type;
   };
-  const make = (random: Random): Scenario => {
+  const make = (random: Random): ResourceScenario => {
     const real = random.pick(types);
     const hint = hints.of(real);
     if (hint.length === 0) throw new InputError(`the hints allow no ${real} in this version of ${provider}`);
@@ -78,7 +78,13 @@ export function providerScenarios(
     ]);
     const steps = versions.map((version) => ({ mode: "normal" as const, resources: [...fixed, version] }));
     const later = versions.at(-1)?.ignore ? undefined : sequels;
-    return { provider, schemas: Object.fromEntries(declared), steps, ...(later && { sequels: later }) };
+    return {
+      kind: "provider",
+      provider,
+      schemas: Object.fromEntries(declared),
+      steps,
+      ...(later && { sequels: later }),
+    };
   };
   return new ScenarioArbitrary(sharesOf(features), make, PROVIDER_SHRINKING, (scenario) =>
     strayFromHints(scenario, hints),

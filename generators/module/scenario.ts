@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import type { Feature } from "../../features/features.js";
-import { strayFromHints } from "../../hints/fit.js";
-import { type Hints, type Rule, requiredNames } from "../../hints/hint.js";
+import { strayInputs } from "../../hints/fit.js";
+import { type Hints, type Rule, requiredNames, VARIABLES } from "../../hints/hint.js";
 import { fingerprint, misfit } from "../../hints/misfit.js";
 import { childExpressions, type Expression, type Mapping, rewriteAt } from "../../model/scenario/expression.js";
 import { configFlaw } from "../../model/scenario/flaws.js";
-import { type Scenario, type Step, VARIABLES } from "../../model/scenario/scenario.js";
+import type { ModuleScenario } from "../../model/scenario/scenario.js";
+import { asMapping } from "../../model/scenario/variables.js";
 import type { Path } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
 import { kindOf } from "../../model/values/type.js";
@@ -13,7 +14,7 @@ import { type Dictionary, lookup, mapValues, weaklyMemoized } from "../../suppor
 import { ScenarioArbitrary, sampleOnce, sharesOf } from "../arbitrary.js";
 import { drawHinted } from "../hinted/value.js";
 import { Random } from "../random.js";
-import { MODULE_SHRINKING } from "../shrink/shrinking.js";
+import { MODULE_SHRINKING } from "../shrink/module.js";
 import { type Guide, NO_GUIDE } from "./guide.js";
 import { childSpot, isRecord, isShapeless, put, type Spot, ValueDrawer } from "./value.js";
 
@@ -29,10 +30,10 @@ export interface ModuleTarget {
 }
 
 /** Values for a module's variables: its defaults or an example with a few changes, and then an edit or two. */
-export function moduleScenarios(features: readonly Feature[], target: ModuleTarget): fc.Arbitrary<Scenario> {
+export function moduleScenarios(features: readonly Feature[], target: ModuleTarget): fc.Arbitrary<ModuleScenario> {
   const { variables, hints } = target;
-  const make = (random: Random): Scenario => {
-    const inputs = new Inputs(random, target);
+  const make = (random: Random): ModuleScenario => {
+    const inputs = new InputDrawer(random, target);
     const first = inputs.first();
     const second = inputs.after(first);
     const configs = [first, second, ...(random.has("third-step") ? [inputs.after(second)] : [])];
@@ -40,14 +41,9 @@ export function moduleScenarios(features: readonly Feature[], target: ModuleTarg
     const fields = mapValues(variables.type.fields, (field, name) =>
       configs.some(({ entries }) => lookup(entries, name)) ? field : undefined,
     );
-    const steps = configs.map(
-      (config): Step => ({ mode: "normal", resources: [{ name: VARIABLES, type: VARIABLES, config }] }),
-    );
-    return { module: true, schemas: { [VARIABLES]: { type: { kind: "object", fields } } }, steps };
+    return { kind: "module", variables: { kind: "object", fields }, steps: configs.map(({ entries }) => entries) };
   };
-  return new ScenarioArbitrary(sharesOf(features), make, MODULE_SHRINKING, (scenario) =>
-    strayFromHints(scenario, hints),
-  );
+  return new ScenarioArbitrary(sharesOf(features), make, MODULE_SHRINKING, (scenario) => strayInputs(scenario, hints));
 }
 
 /** The variables for which no value can be guessed, of those that have a default or are `preset` by a file. */
@@ -61,7 +57,7 @@ export function shapelessVariables(target: ModuleTarget, preset: readonly string
 }
 
 function rootSpot({ variables: { type }, hints, defaults = {}, guide = NO_GUIDE }: ModuleTarget): Spot {
-  const models = [defaults, ...guide.starts.map(({ values }) => values)].map(mappingOf);
+  const models = [defaults, ...guide.starts.map(({ values }) => values)].map(asMapping);
   return { type, hint: hints.of(VARIABLES), isBlock: true, inModule: true, name: "", models };
 }
 
@@ -69,7 +65,7 @@ function rootSpot({ variables: { type }, hints, defaults = {}, guide = NO_GUIDE 
 function variableSpot(root: Spot, rule: Rule, name: string): Spot {
   const models = root.models.flatMap((model) => {
     const own = lookup((model as Mapping).entries, name);
-    return own ? [mappingOf({ [name]: own })] : [];
+    return own ? [asMapping({ [name]: own })] : [];
   });
   return childSpot({ ...root, models }, rule, name);
 }
@@ -97,7 +93,7 @@ const drawablesOf = weaklyMemoized((target: ModuleTarget): Drawable[] => {
 });
 
 /** Draws the inputs of one case. */
-class Inputs {
+class InputDrawer {
   private readonly guide: Guide;
   private readonly defaults: Dictionary<Expression>;
   private readonly drawable: Drawable;
@@ -129,7 +125,7 @@ class Inputs {
         return needed.has(name) ? [[name, this.valueOf(name, undefined)]] : [];
       });
       const count = random.weighted([1, 1], [2, 2], [3, 4], [3, 8]);
-      return this.filled(this.changed(mappingOf(Object.fromEntries(entries)), count));
+      return this.filled(this.changed(asMapping(Object.fromEntries(entries)), count));
     };
     return this.valid(attempt) ?? (drawHinted(random, root) as Mapping);
   }
@@ -222,10 +218,6 @@ class Inputs {
   }
 }
 
-function mappingOf(entries: Dictionary<Expression>): Mapping {
-  return { kind: "mapping", entries };
-}
-
 /** Values for one variable. The same module gives the same. */
 export function sampleValues(target: ModuleTarget, name: string, count: number): Expression[] {
   const { defaults = {}, guide = NO_GUIDE } = target;
@@ -235,7 +227,7 @@ export function sampleValues(target: ModuleTarget, name: string, count: number):
   const values = fc.gen().map((source) => {
     const random = new Random(source);
     return random.several(count, count, () =>
-      new Inputs(random, target).valueOf(name, random.pick([undefined, ...models])),
+      new InputDrawer(random, target).valueOf(name, random.pick([undefined, ...models])),
     );
   });
   return sampleOnce(values, name);

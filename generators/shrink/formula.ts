@@ -1,6 +1,7 @@
 import type { Formula, Twin } from "../../model/language/formula.js";
 import { argsOf, form, isForm, mapArgs, type Term, text } from "../../model/language/term.js";
 import type { Edit, Pass } from "../../model/scenario/edit.js";
+import { formulaIn } from "../../model/scenario/scenario.js";
 
 // Passes for a scenario that has a formula. No value is known here, so a call can only be replaced by a guess.
 
@@ -18,10 +19,11 @@ const GUESSES: readonly Term[] = [
 ];
 
 function editFormula(change: (formula: Formula) => Formula): Edit {
-  return (scenario) => (scenario.formula ? { ...scenario, formula: change(scenario.formula) } : scenario);
+  return (scenario) => (scenario.kind === "expression" ? { ...scenario, formula: change(scenario.formula) } : scenario);
 }
 
-export const plainerTwins: Pass = ({ formula }) => {
+export const plainerTwins: Pass = (scenario) => {
+  const formula = formulaIn(scenario);
   if (!formula) return [];
   const plainer: Twin[] = [
     { route: undefined, constraint: undefined },
@@ -47,7 +49,7 @@ function replacing(substitutes: (part: Term) => readonly Term[]): Pass {
     ...substitutes(part).map((by) => editFormula((one) => ({ ...one, term: replaceAt(one.term, path, by) }))),
     ...argsOf(part).flatMap((arg, at) => below(arg, [...path, at])),
   ];
-  return ({ formula }) => (formula ? below(formula.term, []) : []);
+  return (scenario) => (scenario.kind === "expression" ? below(scenario.formula.term, []) : []);
 }
 
 /** What takes a varied part's place is varied too. */

@@ -1,26 +1,25 @@
 import { flawOf } from "../../features/features.js";
-import { moduleTraits, providerTraits } from "../../features/named-traits.js";
+import { providerTraits } from "../../features/named-traits.js";
 import { syntheticTraits } from "../../features/traits.js";
 import type { Pass } from "../../model/scenario/edit.js";
 import { schemaFlaw } from "../../model/scenario/flaws.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import * as formula from "./formula.js";
 import * as hinted from "./hinted.js";
-import * as modules from "./module.js";
 import * as structure from "./structure.js";
 import * as types from "./types.js";
 import * as values from "./values.js";
 import * as variants from "./variants.js";
 
 /** How the scenarios of one kind of target get smaller. */
-export interface Shrinking {
-  readonly reductions: readonly Pass[];
-  readonly variants: readonly Pass[];
+export interface Shrinking<S = ResourceScenario> {
+  readonly reductions: readonly Pass<S>[];
+  readonly variants: readonly Pass<S>[];
   /** The passes that can take one trait away and leave the rest, the gentlest first. */
-  readonly removals: readonly Pass[];
+  readonly removals: readonly Pass<S>[];
   /** Everything that a scenario uses, sorted. */
-  traits(scenario: Scenario): string[];
-  flaw(scenario: Scenario): string | undefined;
+  traits(scenario: S): string[];
+  flaw(scenario: S): string | undefined;
 }
 
 const FORMULA_REDUCTIONS: readonly Pass[] = [
@@ -120,22 +119,6 @@ export const PROVIDER_SHRINKING: Shrinking = {
   flaw: flawOf,
 };
 
-export const MODULE_SHRINKING: Shrinking = {
-  ...PROVIDER_SHRINKING,
-  reductions: [
-    structure.dropSteps,
-    types.dropTopFields,
-    modules.cutCollections,
-    modules.dropElements,
-    hinted.holdStill,
-    values.dropValues,
-    values.simplifyValues,
-    hinted.leaveBoundaries,
-    modules.plainerText,
-  ],
-  traits: moduleTraits,
-};
-
 /** Where two traits can stand in for each other, the cheaper is the one that a finding is reported in. */
 const COSTS: Partial<Record<string, number>> = {
   list: 8,
@@ -153,17 +136,17 @@ const COSTS: Partial<Record<string, number>> = {
 const USUAL_COST = 10;
 
 /** Fewer and plainer traits come first, and then less text. */
-export function sizeOf(scenario: Scenario, { traits }: Shrinking): number {
+export function sizeOf<S>(scenario: S, { traits }: Shrinking<S>): number {
   const cost = traits(scenario).reduce((sum, trait) => sum + (COSTS[trait] ?? USUAL_COST), 0);
   return cost * 2 ** 24 + JSON.stringify(scenario).length;
 }
 
 /** Tells the candidates that may take a scenario's place: those that are valid and smaller. */
-export function stepDownFrom(
-  scenario: Scenario,
-  shrinking: Shrinking,
-  objection?: (candidate: Scenario) => string | undefined,
-): (candidate: Scenario) => boolean {
+export function stepDownFrom<S>(
+  scenario: S,
+  shrinking: Shrinking<S>,
+  objection?: (candidate: S) => string | undefined,
+): (candidate: S) => boolean {
   const size = sizeOf(scenario, shrinking);
   return (candidate) => !shrinking.flaw(candidate) && sizeOf(candidate, shrinking) < size && !objection?.(candidate);
 }

@@ -12,8 +12,8 @@ import {
   resourcesOf,
   versionsOf,
 } from "../../model/scenario/edit.js";
-import { unlessEmpty, withoutResource } from "../../model/scenario/edits.js";
-import type { Resource, Scenario } from "../../model/scenario/scenario.js";
+import { unlessEmpty, withoutResource } from "../../model/scenario/removal.js";
+import type { Resource, ResourceScenario, Scenario } from "../../model/scenario/scenario.js";
 import { uniqueBy, without } from "../../support/records.js";
 
 // Passes that take away steps, resources and what stands around their values.
@@ -35,10 +35,11 @@ export const dropResources: Pass = (scenario) => {
 };
 
 /** Last first, so that each still means the same step when they are combined. */
-export const dropSteps: Pass = ({ steps }) =>
-  [...steps.keys()]
+export function dropSteps<S extends Scenario>({ steps }: S): Edit<S>[] {
+  return [...steps.keys()]
     .reverse()
     .map((index) => (scenario) => ({ ...scenario, steps: scenario.steps.toSpliced(index, 1) }));
+}
 
 export const dropSurroundings: Pass = ({ steps }) => [
   editSteps((step) => ({ ...step, outputs: undefined })),
@@ -58,7 +59,7 @@ export const dropSurroundings: Pass = ({ steps }) => [
 const OPTIONS = DEFINITIONS.flatMap(({ option }) => option ?? []);
 
 /** Takes each of these features from each resource and its schema. */
-export const dropOptions = (scenario: Scenario, features: readonly FeatureDefinition[] = DEFINITIONS): Edit[] =>
+export const dropOptions = (scenario: ResourceScenario, features: readonly FeatureDefinition[] = DEFINITIONS): Edit[] =>
   resourcesOf(scenario).flatMap(({ name, type }) => [
     ...features.flatMap(({ option }) =>
       option ? editResource(name, (resource) => ({ ...resource, [option]: undefined })) : [],

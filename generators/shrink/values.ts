@@ -1,4 +1,3 @@
-import { DEFINITIONS } from "../../features/features.js";
 import {
   type Edit,
   editIgnores,
@@ -16,21 +15,19 @@ import {
   type Site,
   sitesOf,
 } from "../../model/scenario/expression.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import { type Key, keyOf, type Selector } from "../../model/values/path.js";
 import { uniqueBy } from "../../support/records.js";
+import type { Change } from "./changes.js";
+import { inOrderOfChange, MARKS, simplerValues } from "./changes.js";
 
 // Passes that leave the schema as it is, and simplify what is written.
-
-type Change = (part: Expression) => Expression | undefined;
 
 /** Tries each change at each site, in all steps at once and then in the site's own. Later sites come first. */
 export function atEachSite(changesAt: (site: Site) => Change[]): Pass {
   return (scenario) => {
-    const sites = sitesIn(scenario).toSorted(
-      (a, b) => a.site.path.length - b.site.path.length || later(a.site, b.site),
-    );
+    const sites = sitesIn(scenario).toSorted((a, b) => inOrderOfChange(a.site, b.site));
     const edits = (only: boolean): Edit[] =>
       sites.flatMap(({ name, step, site }) =>
         changesAt(site).map((change) =>
@@ -41,19 +38,13 @@ export function atEachSite(changesAt: (site: Site) => Change[]): Pass {
   };
 }
 
-function later(a: Site, b: Site): number {
-  return (Number(b.path.at(-1)) || 0) - (Number(a.path.at(-1)) || 0);
-}
-
-function sitesIn(scenario: Scenario): { name: string; step: number; site: Site }[] {
+function sitesIn(scenario: ResourceScenario): { name: string; step: number; site: Site }[] {
   return resourcesOf(scenario).flatMap(({ name, type }) =>
     valuesOf(scenario, name).flatMap(({ step, values }) =>
       sitesOf(schemaOf(scenario, type).type, values).map((site) => ({ name, step, site })),
     ),
   );
 }
-
-const MARKS = DEFINITIONS.flatMap(({ mark }) => mark ?? []);
 
 export const dropAllMarks: Pass = (scenario) =>
   resourcesOf(scenario).flatMap(({ name }) =>
@@ -62,24 +53,7 @@ export const dropAllMarks: Pass = (scenario) =>
 
 export const dropValues: Pass = atEachSite(() => [() => undefined]);
 
-export const simplifyValues: Pass = atEachSite(({ expression, type }) => {
-  const literal =
-    (value: string): Change =>
-    (part) => ({ kind: "string", value, sensitive: part.sensitive });
-  const changes: (Change | false | undefined)[] = [
-    ...MARKS.map((mark) => expression[mark] && ((part: Expression) => ({ ...part, [mark]: undefined }))),
-    expression.unknown && ((part) => (part.unknown ? { ...part, unknown: "typed" } : part)),
-    (expression.kind === "reference" || expression.kind === "instance-key") && literal("c"),
-    expression.kind === "reference" && ((part) => (part.kind === "reference" ? { ...part, via: "first" } : part)),
-    expression.kind === "reference" && ((part) => (part.kind === "reference" ? { ...part, attribute: "id" } : part)),
-    expression.kind === "null" &&
-      (type === "string" || type === "dynamic") &&
-      ((part) => (part.kind === "null" ? { ...part, kind: "string", value: "c" } : part)),
-    expression.kind === "null" && ((part) => (part.kind === "null" ? { ...part, kind: "mapping", entries: {} } : part)),
-    expression.kind === "null" && ((part) => (part.kind === "null" ? { ...part, kind: "sequence", items: [] } : part)),
-  ];
-  return changes.filter((change) => typeof change === "function");
-});
+export const simplifyValues: Pass = atEachSite(simplerValues);
 
 /** Gives a string or a number a plainer value, wherever it stands. */
 export const simplifyLiterals: Pass = (scenario) => {

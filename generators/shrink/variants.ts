@@ -11,7 +11,6 @@ import {
   resourcesOf,
   versionsOf,
 } from "../../model/scenario/edit.js";
-import { unlessBlank, unlessEmpty } from "../../model/scenario/edits.js";
 import {
   childExpressions,
   type Expression,
@@ -20,7 +19,14 @@ import {
   rewrite,
 } from "../../model/scenario/expression.js";
 import { keysIn, type Place, placesOf, reshape } from "../../model/scenario/places.js";
-import { callNamed, findResource, type Resource, type Scenario, type Step } from "../../model/scenario/scenario.js";
+import { unlessBlank, unlessEmpty } from "../../model/scenario/removal.js";
+import {
+  callNamed,
+  findResource,
+  type Resource,
+  type ResourceScenario,
+  type Step,
+} from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import { isIdentifier, type Key, keyOf, type Selector, sameKey } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
@@ -244,7 +250,7 @@ export const applyInsteadOfEvents: Pass = ({ steps }) =>
         const entries = { ...(event.kind === "drift" ? resource.config.entries : {}), ...event.values.entries };
         return { ...resource, config: { kind: "mapping", entries } };
       };
-      const configureEarlier = (scenario: Scenario): Scenario => {
+      const configureEarlier = (scenario: ResourceScenario): ResourceScenario => {
         const isNewStep = event.kind === "plant" || !findResource(scenario.steps[index - 1], event.resource);
         const base = scenario.steps[isNewStep ? index : index - 1];
         if (!base) return scenario;

@@ -1,6 +1,6 @@
 import { flawOf } from "../../features/features.js";
 import type { Expression } from "../../model/scenario/expression.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import { type Field, mapChildTypes, type ObjectType, type Type } from "../../model/values/type.js";
 import { mapValues } from "../../support/records.js";
@@ -12,12 +12,13 @@ import { drawSchema } from "./schema.js";
 const NAME = "alpha";
 
 /** One object of a random schema, which is imported with `-generate-config-out`. */
-export function drawImportAlone(random: Random): Scenario {
+export function drawImportAlone(random: Random): ResourceScenario {
   const drawn = drawSchema(random, undefined);
   const schema: Schema = { ...drawn, type: describable(drawn.type) as ObjectType, upgraded: undefined };
   const [first] = drawHistory(random, { name: NAME, schema }, ["normal"], []).steps;
   const values = asRemote(schema.type, first?.resource.config ?? NOTHING_SET);
-  const scenario: Scenario = {
+  const scenario: ResourceScenario = {
+    kind: "synthetic",
     schemas: { [NAME]: schema },
     steps: [
       {

@@ -1,7 +1,7 @@
 import { FEATURES } from "../../features/features.js";
 import { inSameModule, movesOf } from "../../model/scenario/address.js";
-import { dependingOnlyOn, unlessBlank, unlessEmpty } from "../../model/scenario/edits.js";
 import type { Expression } from "../../model/scenario/expression.js";
+import { dependingOnlyOn, unlessBlank, unlessEmpty } from "../../model/scenario/removal.js";
 import {
   type Call,
   callNamed,

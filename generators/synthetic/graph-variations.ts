@@ -15,28 +15,28 @@ import {
   instanceKeys,
   MOVED,
   type Resource,
-  type Scenario,
+  type ResourceScenario,
   type Step,
 } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Random } from "../random.js";
 
 /** A graph with more of the language in it. Each variation that would give it a flaw is left out. */
-export function varied(random: Random, graph: Scenario): Scenario {
+export function varied(random: Random, graph: ResourceScenario): ResourceScenario {
   return [switchOff, aliasProviders, narrowTriggers, moveAcrossTypes, moveInstances, moveCalls]
     .flatMap((variations) => variations(random, graph))
     .reduce((sofar, edit) => (flawOf(edit(sofar)) ? sofar : edit(sofar)), graph);
 }
 
-type Variations = (random: Random, graph: Scenario) => Edit[];
+type Variations = (random: Random, graph: ResourceScenario) => Edit[];
 
 /** The edit in one step after the first, and in all that follow it. */
-function fromSomeStep(random: Random, { steps }: Scenario, edit: (index: number, from: number) => Edit): Edit {
+function fromSomeStep(random: Random, { steps }: ResourceScenario, edit: (index: number, from: number) => Edit): Edit {
   const from = random.between(1, steps.length - 1);
   return inTurn(...[...steps.keys()].slice(from).map((index) => edit(index, from)));
 }
 
-function managedIn(graph: Scenario): Resource[] {
+function managedIn(graph: ResourceScenario): Resource[] {
   return resourcesOf(graph).filter(({ type }) => !schemaOf(graph, type).dataSource);
 }
 

@@ -1,9 +1,11 @@
 import type fc from "fast-check";
 import { type Feature, flawOf } from "../../features/features.js";
-import { unlessEmpty } from "../../model/scenario/edits.js";
-import { MISTAKES, type Mode, type Resource, type Scenario, type Step } from "../../model/scenario/scenario.js";
+import { unlessEmpty } from "../../model/scenario/removal.js";
+import type { SyntheticScenario } from "../../model/scenario/scenario.js";
+import { MISTAKES, type Mode, type Resource, type ResourceScenario, type Step } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { ObjectType } from "../../model/values/type.js";
+import type { Dictionary } from "../../support/records.js";
 import { mapValues } from "../../support/records.js";
 import { ScenarioArbitrary, sharesOf } from "../arbitrary.js";
 import type { Random } from "../random.js";
@@ -25,26 +27,31 @@ const FIELDS: ObjectType["fields"] = {
 };
 
 /** Up to ten plain resources in a tree of modules. What varies is how they depend on each other, and what befalls them. */
-export function graphScenarios(features: readonly Feature[]): fc.Arbitrary<Scenario> {
+export function graphScenarios(features: readonly Feature[]): fc.Arbitrary<ResourceScenario> {
   return new ScenarioArbitrary(sharesOf(features, "graphShare"), drawGraph, SYNTHETIC_SHRINKING);
 }
 
-function drawGraph(random: Random): Scenario {
+function drawGraph(random: Random): ResourceScenario {
   const layout = drawLayout(random);
   const drawn: Step[] = [];
+  const graphOf = (steps: readonly Step[], schemas: Dictionary<Schema> = layout.schemas): SyntheticScenario => ({
+    kind: "synthetic",
+    schemas,
+    steps,
+  });
   for (const mode of drawModes(random)) {
-    const isValid = (step: Step): boolean => !flawOf({ schemas: layout.schemas, steps: [...drawn, step] });
+    const isValid = (step: Step): boolean => !flawOf(graphOf([...drawn, step]));
     drawn.push(firstValid(() => drawStep(random, layout, drawn, mode), isValid) ?? unchanged(drawn.at(-1), layout));
   }
-  const { steps } = varied(random, { schemas: layout.schemas, steps: drawn });
+  const { steps } = varied(random, graphOf(drawn));
   const last = steps.at(-1) as Step;
   const [beside] = last.resources.length > 0 && random.has("mistakes") ? [random.pick(last.resources)] : [];
   const mistake = beside && { kind: random.pick(MISTAKES), beside: beside.name };
   const used = steps.flatMap(({ resources }) => resources.map(({ type }) => type));
   const schemas = mapValues(layout.schemas, (schema, type) => (used.includes(type) ? schema : undefined));
-  const mistaken = { schemas, steps: steps.with(-1, { ...last, mistake }) };
-  const twinned = { schemas, steps, twin: random.uses("twins", 1) };
-  return [mistake ? mistaken : twinned].find((one) => !flawOf(one)) ?? { schemas, steps };
+  const mistaken = graphOf(steps.with(-1, { ...last, mistake }), schemas);
+  const compared = { ...graphOf(steps, schemas), comparesWrapped: random.uses("twins", 1) };
+  return [mistake ? mistaken : compared].find((one) => !flawOf(one)) ?? graphOf(steps, schemas);
 }
 
 function firstValid<T>(draw: () => T, isValid: (drawn: T) => boolean): T | undefined {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { type Family, FEATURES, type Feature } from "../../features/features.js";
 import type { Functions } from "../../model/language/functions.js";
-import { unlessEmpty, withoutResource } from "../../model/scenario/edits.js";
 import type { Expression } from "../../model/scenario/expression.js";
-import type { Mode, Output, Resource, Scenario, Step } from "../../model/scenario/scenario.js";
+import { unlessEmpty, withoutResource } from "../../model/scenario/removal.js";
+import type { Mode, Output, Resource, ResourceScenario, Step } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { Field } from "../../model/values/type.js";
 import { caseOf, ScenarioArbitrary, sampleOnce, sharesOf } from "../arbitrary.js";
@@ -36,25 +36,21 @@ export function familyOfCase(number: number, features: readonly Feature[]): Fami
   return others.includes(family) ? family : "values";
 }
 
-/** Case `number` of a seed. It depends on nothing but the arguments. Only a case of expressions needs `functions`. */
-export function generateScenario(
+/** The scenarios of case `number` of a seed. They depend on nothing but the arguments. Only a case of expressions needs `functions`. */
+export function generateCase(
   seed: string,
   number: number,
   features: readonly Feature[],
   functions: Functions = {},
-): Scenario {
+): ResourceScenario[] {
   const family = familyOfCase(number, features);
-  if (family === "graphs") return caseOf(graphScenarios(features), seed, number);
+  if (family === "graphs") return [caseOf(graphScenarios(features), seed, number)];
   if (family === "expressions") {
     const formulas = formulaScenarios(functions, features);
-    return {
-      schemas: {},
-      steps: [],
-      parts: Array.from({ length: PACK }, (_, at) => caseOf(formulas, `${seed}/part/${at}`, number)),
-    };
+    return Array.from({ length: PACK }, (_, at) => caseOf(formulas, `${seed}/part/${at}`, number));
   }
   const modes = sampleOnce(planModes(features), `${seed}/modes/${Math.floor(number / RUN_OF_MODES)}`);
-  return caseOf(syntheticScenarios(features, modes), seed, number);
+  return [caseOf(syntheticScenarios(features, modes), seed, number)];
 }
 
 /** The modes of a scenario's first steps. */
@@ -63,7 +59,10 @@ export function planModes(features: readonly Feature[]): fc.Arbitrary<Mode[]> {
 }
 
 /** Random schemas, and configurations for them. */
-export function syntheticScenarios(features: readonly Feature[], modes: readonly Mode[]): fc.Arbitrary<Scenario> {
+export function syntheticScenarios(
+  features: readonly Feature[],
+  modes: readonly Mode[],
+): fc.Arbitrary<ResourceScenario> {
   return new ScenarioArbitrary(sharesOf(features), (random) => drawScenario(random, modes), SYNTHETIC_SHRINKING);
 }
 
@@ -76,7 +75,7 @@ function drawModes(random: Random): Mode[] {
   );
 }
 
-function drawScenario(random: Random, shared: readonly Mode[]): Scenario {
+function drawScenario(random: Random, shared: readonly Mode[]): ResourceScenario {
   // These cost their batch only three commands more.
   if (random.uses("generated-config", 0.06)) return drawImportAlone(random);
   const modes: readonly Mode[] = shared.length < 3 && random.has("third-step") ? [...shared, "normal"] : shared;
@@ -98,7 +97,7 @@ function drawScenario(random: Random, shared: readonly Mode[]): Scenario {
     const canDrop = mode === "normal" && modes[index + 1] !== "refresh-only" && histories.length > 1;
     return canDrop && random.chance(0.12) ? withoutResource(step, random.pick(histories).name) : step;
   });
-  return { schemas: Object.fromEntries(histories.map(({ name, schema }) => [name, schema])), steps };
+  return { kind: "synthetic", schemas: Object.fromEntries(histories.map(({ name, schema }) => [name, schema])), steps };
 }
 
 /** Adds a resource whose apply adds to a field of the first one's remote object, which as a rule ignores it. */

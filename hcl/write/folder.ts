@@ -1,5 +1,5 @@
 import { isBuiltIn, withBuiltInType } from "../../model/scenario/built-in.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import type { Dictionary } from "../../support/records.js";
 import { describeStep, planFlags } from "./scenario.js";
 import { childFiles, formulaOf, textOfLines } from "./step.js";
@@ -18,7 +18,7 @@ export interface WrittenStep {
   readonly variables: readonly string[];
 }
 
-export function writeFolder(scenario: Scenario): WrittenStep[] {
+export function writeFolder(scenario: ResourceScenario): WrittenStep[] {
   const builtIn = isBuiltIn(scenario);
   const formula = formulaOf(scenario);
   return scenario.steps.map((_, index) => {

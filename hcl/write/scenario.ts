@@ -3,12 +3,13 @@ import { resourcesOf } from "../../model/scenario/edit.js";
 import { evaluateStored } from "../../model/scenario/evaluate.js";
 import { childExpressions, type Expression } from "../../model/scenario/expression.js";
 import {
+  comparesWrapped,
   type Event,
   eventToken,
   findResource,
   MODE_FLAGS,
   type Planted,
-  type Scenario,
+  type ResourceScenario,
   type Step,
 } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
@@ -34,7 +35,7 @@ const BEHAVIOURS: Readonly<Record<NonNullable<Field["behaviour"]>, string>> = {
 };
 
 /** A scenario for people: each step's root module, and then its child modules. */
-export function writeScenario(scenario: Scenario): string[][] {
+export function writeScenario(scenario: ResourceScenario): string[][] {
   return scenario.steps.map((_, index) => {
     const [root, ...children] = describeStep(scenario, index);
     const own = children.filter(({ directory }) => directory !== RELAY);
@@ -50,7 +51,7 @@ export function writeScenario(scenario: Scenario): string[][] {
 }
 
 /** The modules of a step. The root opens with comments on what HCL can't show. */
-export function describeStep(scenario: Scenario, index: number): [WrittenModule, ...WrittenModule[]] {
+export function describeStep(scenario: ResourceScenario, index: number): [WrittenModule, ...WrittenModule[]] {
   const step = scenario.steps[index] as Step;
   const schemas = index === 0 ? Object.keys(scenario.schemas).filter((type) => !schemaOf(scenario, type).real) : [];
   const flags = [...planFlags(scenario, index), ...(formulaOf(scenario)?.flags ?? []).map(quote)];
@@ -58,7 +59,9 @@ export function describeStep(scenario: Scenario, index: number): [WrittenModule,
   const comments = [
     ...schemas.flatMap((type) => describeSchema(typeName(scenario, type), schemaOf(scenario, type))),
     ...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)),
-    ...(index === 0 && scenario.twin ? ["compared with the same configuration inside one more module"] : []),
+    ...(index === 0 && comparesWrapped(scenario)
+      ? ["compared with the same configuration inside one more module"]
+      : []),
     ...(mistake ? [`the plan must be refused: ${mistake}`] : []),
     ...(mustFail ? ["the plan or the apply must fail"] : []),
     ...(flags.length > 0 ? [`planned with ${flags.join(" ")}`] : []),
@@ -72,7 +75,7 @@ export function describeStep(scenario: Scenario, index: number): [WrittenModule,
 }
 
 /** The flags of a step's first plan. */
-export function planFlags(scenario: Scenario, index: number): string[] {
+export function planFlags(scenario: ResourceScenario, index: number): string[] {
   return [...MODE_FLAGS[(scenario.steps[index] as Step).mode], ...addressFlags(scenario, index)];
 }
 
@@ -126,7 +129,7 @@ function describeType(type: Type): string {
   return `object(${writeObject(fields)})`;
 }
 
-export function describeEvent(scenario: Scenario, step: Step, event: Event): string[] {
+export function describeEvent(scenario: ResourceScenario, step: Step, event: Event): string[] {
   const resource = findResource(step, event.resource);
   if (!resource) return [];
   const address = addressOf(scenario, resource);

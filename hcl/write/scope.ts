@@ -7,7 +7,7 @@ import {
   findResource,
   instanceKeys,
   type Resource,
-  type Scenario,
+  type ResourceScenario,
   type Step,
 } from "../../model/scenario/scenario.js";
 import { SHARED, sharesUpstream, UPSTREAM } from "../../model/scenario/schemas.js";
@@ -22,7 +22,7 @@ export class Scope {
   readonly upstreamPrefix: string;
 
   constructor(
-    readonly scenario: Scenario,
+    readonly scenario: ResourceScenario,
     readonly index: number,
     readonly module: Module,
     readonly prefix: string,

@@ -6,8 +6,9 @@ import {
   type Call,
   callKeys,
   callNamed,
+  formulaIn,
   instancesIn,
-  type Scenario,
+  type ResourceScenario,
   type Step,
 } from "../../model/scenario/scenario.js";
 import { HOLDER, SHARED } from "../../model/scenario/schemas.js";
@@ -40,7 +41,7 @@ const RELAY_LINES = ['variable "joined" {}', "", ...writeBlock('output "parts"',
  * `suffix` on every name of a real object.
  */
 export function writeStep(
-  scenario: Scenario,
+  scenario: ResourceScenario,
   index: number,
   prefix: string = "",
   suffix: string = "",
@@ -73,8 +74,8 @@ export function writeStep(
 }
 
 /** Its blocks and modules are in `writeStep`. Its other files and its flags are not. */
-export function formulaOf(scenario: Scenario, prefix: string = ""): WrittenFormula | undefined {
-  if (!scenario.formula) return undefined;
+export function formulaOf(scenario: ResourceScenario, prefix: string = ""): WrittenFormula | undefined {
+  if (scenario.kind !== "expression") return undefined;
   const scope = new Scope(scenario, 0, moduleTree(scenario.steps[0] as Step), prefix);
   const never = `${scope.value(UPSTREAM_ID)} == ""`;
   return writeFormula(scenario.formula, { prefix, never, holder: typeName(scenario, HOLDER, prefix) });
@@ -93,18 +94,18 @@ export function textOfLines(lines: readonly string[]): string {
  * The upstream resources of a step, by address. `writeStep` leaves out those that a batch shares. They stay in later
  * steps, so that making a value unknown adds no destroy to the graph.
  */
-export function writeUpstreams(scenario: Scenario, index: number, prefix: string = ""): Dictionary<string[]> {
+export function writeUpstreams(scenario: ResourceScenario, index: number, prefix: string = ""): Dictionary<string[]> {
   const blocks = scenario.steps.slice(0, index + 1).flatMap(({ resources }, at) => {
     const { type, name } = locate(scenario, upstreamOf(at), prefix);
     const isNeeded =
-      resources.some(({ config }) => holdsUnknown(config)) || scenario.formula?.twins.some(({ unknown }) => unknown);
+      resources.some(({ config }) => holdsUnknown(config)) || formulaIn(scenario)?.twins.some(({ unknown }) => unknown);
     return isNeeded ? [[`${type}.${name}`, writeBlock(`resource "${type}" "${name}"`, [])]] : [];
   });
   return Object.fromEntries(blocks);
 }
 
 /** The flags of a step's `plan` command that name resources. */
-export function addressFlags(scenario: Scenario, index: number, prefix: string = ""): string[] {
+export function addressFlags(scenario: ResourceScenario, index: number, prefix: string = ""): string[] {
   const step = scenario.steps[index] as Step;
   const scope = new Scope(scenario, index, moduleTree(step), prefix);
   const replaced = step.resources.filter((resource) => resource.replace && instancesIn(step, resource).length > 0);

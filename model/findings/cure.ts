@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Dictionary, lookup, mapValues } from "../../support/records.js";
-import { editValues } from "../scenario/edit.js";
 import type { Expression } from "../scenario/expression.js";
-import { type Scenario, VARIABLES } from "../scenario/scenario.js";
-import { variablesOf } from "../scenario/variables.js";
+import type { Scenario } from "../scenario/scenario.js";
 
 /**
  * What takes the cause of a module's finding out of an input: for each variable that the finding needs, another value,
@@ -12,17 +10,18 @@ import { variablesOf } from "../scenario/variables.js";
 export type Cure = Dictionary<Expression | null>;
 
 export function withCure(scenario: Scenario, cure: Cure): Scenario {
-  const cured = (config: Expression): Expression =>
-    config.kind === "mapping"
-      ? { ...config, entries: mapValues({ ...config.entries, ...cure }, (value) => value ?? undefined) }
-      : config;
-  return editValues(VARIABLES, cured)(scenario);
+  if (scenario.kind !== "module") return scenario;
+  const steps = scenario.steps.map((inputs) => mapValues({ ...inputs, ...cure }, (value) => value ?? undefined));
+  return { ...scenario, steps };
 }
 
 /** Whether a scenario has nothing that the cure would change. */
-export function isCured({ steps }: Scenario, cure: Cure): boolean {
-  return steps.every((step) =>
-    Object.entries(cure).every(([name, value]) => isDeepStrictEqual(lookup(variablesOf(step), name) ?? null, value)),
+export function isCured(scenario: Scenario, cure: Cure): boolean {
+  return (
+    scenario.kind !== "module" ||
+    scenario.steps.every((step) =>
+      Object.entries(cure).every(([name, value]) => isDeepStrictEqual(lookup(step, name) ?? null, value)),
+    )
   );
 }
 

@@ -43,8 +43,8 @@ export interface Origin {
 }
 
 /** The least that shows a defect. */
-export interface Witness {
-  readonly scenario: Scenario;
+export interface Witness<S = Scenario> {
+  readonly scenario: S;
   readonly violation: Violation;
   /** The scenario as lines of HCL, a list for each step. For people: replaying writes it afresh. */
   readonly hcl: readonly (readonly string[])[];
@@ -82,5 +82,6 @@ export interface Defect {
 
 /** The source address of the provider that a defect is in. Its statuses go by that, and not by the engine. */
 export function providerOf({ witness, statuses }: Defect): string | undefined {
-  return witness?.scenario.provider ?? statuses.find(({ product }) => product.includes("/"))?.product;
+  if (witness?.scenario.kind === "provider") return witness.scenario.provider;
+  return statuses.find(({ product }) => product.includes("/"))?.product;
 }

@@ -1,7 +1,8 @@
 import type { Edges } from "../../support/graph.js";
 import { addressOf } from "../scenario/address.js";
 import { sureDependencies } from "../scenario/dependencies.js";
-import { findResource, type Scenario } from "../scenario/scenario.js";
+import type { Scenario } from "../scenario/scenario.js";
+import { findResource } from "../scenario/scenario.js";
 import type { Violation, WrongOrder } from "./violation.js";
 
 /** The step whose dependencies set the order. A destroy goes by the state, and so by the step before. */
@@ -11,6 +12,7 @@ export function orderingStep(step: number, { early, awaited }: WrongOrder): numb
 
 /** What each resource depends on, for a violation of order. One that moves has the address that it moves to. */
 export function dependenciesBehind(scenario: Scenario, violation: Violation): Edges | undefined {
+  if (scenario.kind === "module") return undefined;
   const order = violation.facts?.order;
   const step = order && scenario.steps[orderingStep(violation.step, order)];
   if (!step) return undefined;

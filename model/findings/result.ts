@@ -17,7 +17,7 @@ export interface Finding {
   readonly summary: string;
   /** How many cases showed it. */
   readonly hits: number;
-  /** Of those that matched its signature, how many were run again without its trigger, and then passed. */
+  /** Of those that matched its signature, how many were run again without what it needs, and then passed. */
   readonly verified?: number;
   /** The first of them. Null where the case was a file or a folder. */
   readonly case: number | null;

@@ -1,7 +1,15 @@
 import { instanceAddress } from "../trace/trace.js";
 import type { Key } from "../values/path.js";
 import { schemaKey } from "../values/schema.js";
-import { callKeys, callNamed, MOVED, type Resource, type Scenario, type Step, withoutMoved } from "./scenario.js";
+import {
+  callKeys,
+  callNamed,
+  MOVED,
+  type Resource,
+  type ResourceScenario,
+  type Step,
+  withoutMoved,
+} from "./scenario.js";
 import { declaredType, schemaOf } from "./schemas.js";
 
 /** Where a resource is declared. With a key, as `instanceAddress` adds one, it names an instance. */
@@ -21,13 +29,13 @@ export function labelOf({ name, renamed }: Pick<Resource, "name" | "renamed">): 
 }
 
 /** The name of a type for the engine. `prefix` keeps the scenarios of a batch apart. */
-export function typeName(scenario: Scenario, type: string, prefix: string = ""): string {
+export function typeName(scenario: ResourceScenario, type: string, prefix: string = ""): string {
   const { real, protocol5 } = schemaOf(scenario, type);
   return real ?? `${protocol5 ? "planfuzz5" : "planfuzz"}_${prefix}${type}`;
 }
 
 /** A resource's address as the engine has it. */
-export function locate(scenario: Scenario, resource: Omit<Resource, "config">, prefix: string = ""): Address {
+export function locate(scenario: ResourceScenario, resource: Omit<Resource, "config">, prefix: string = ""): Address {
   const { real, dataSource } = schemaOf(scenario, resource.type);
   return {
     module: callNames(resource.module ?? [], prefix),
@@ -65,7 +73,7 @@ export function instancesOfModule(step: Step, path: readonly string[] = []): Cal
 
 /** The address of one instance of a resource, in one instance of its module. */
 export function instanceAt(
-  scenario: Scenario,
+  scenario: ResourceScenario,
   step: Step,
   resource: Resource,
   key: Key | undefined,
@@ -82,12 +90,16 @@ export function writeAddress({ module, mode, type, name }: Address): string {
   return `${module.length > 0 ? `${moduleAddress(module)}.` : ""}${schemaKey(type, mode === "data")}.${name}`;
 }
 
-export function addressOf(scenario: Scenario, resource: Omit<Resource, "config">, prefix: string = ""): string {
+export function addressOf(scenario: ResourceScenario, resource: Omit<Resource, "config">, prefix: string = ""): string {
   return writeAddress(locate(scenario, resource, prefix));
 }
 
 /** The resource that a step declares at an address. */
-export function resourceAt(scenario: Scenario, step: number, address: string | undefined): Resource | undefined {
+export function resourceAt(
+  scenario: ResourceScenario,
+  step: number,
+  address: string | undefined,
+): Resource | undefined {
   return scenario.steps[step]?.resources.find((one) => addressOf(scenario, one) === address);
 }
 

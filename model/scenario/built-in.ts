@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { needsSyntheticProvider } from "../language/formula.js";
 import type { Schema } from "../values/schema.js";
-import type { Scenario } from "./scenario.js";
+import type { ResourceScenario } from "./scenario.js";
 
 /** The resource type that the engines have built in, and the first release that has it. */
 export const BUILT_IN_TYPE = "terraform_data";
@@ -20,9 +20,9 @@ export const BUILT_IN_SCHEMA: Schema = {
 };
 
 /** Whether every type of a scenario stands for the built-in one, as which an exported folder then declares them. */
-export function isBuiltIn({ schemas, formula }: Scenario): boolean {
-  if (formula) return !needsSyntheticProvider(formula);
-  return Object.values(schemas).every((schema) => isDeepStrictEqual(schema, BUILT_IN_SCHEMA));
+export function isBuiltIn(scenario: ResourceScenario): boolean {
+  if (scenario.kind === "expression") return !needsSyntheticProvider(scenario.formula);
+  return Object.values(scenario.schemas).every((schema) => isDeepStrictEqual(schema, BUILT_IN_SCHEMA));
 }
 
 /** Text that names the types of such a scenario, as it reads with the built-in type in their place. */

@@ -1,18 +1,18 @@
 import { lookup, uniqueBy } from "../../support/records.js";
 import type { Traversal } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
-import { unlessBlank, unlessEmpty } from "./edits.js";
 import type { Expression } from "./expression.js";
-import { type Call, callNamed, type Event, type Resource, type Scenario, type Step } from "./scenario.js";
+import { unlessBlank, unlessEmpty } from "./removal.js";
+import { type Call, callNamed, type Event, type Resource, type ResourceScenario, type Step } from "./scenario.js";
 
 /** A change to a scenario. It does nothing where what it is about is gone, so that edits can be combined. */
-export type Edit = (scenario: Scenario) => Scenario;
+export type Edit<S = ResourceScenario> = (scenario: S) => S;
 
 /** Proposes edits of one kind. They need not give a valid or a smaller scenario: the shrinker sees to that. */
-export type Pass = (scenario: Scenario) => Edit[];
+export type Pass<S = ResourceScenario> = (scenario: S) => Edit<S>[];
 
 /** Each resource once, as it first appears. */
-export function resourcesOf({ steps }: Scenario): Resource[] {
+export function resourcesOf({ steps }: ResourceScenario): Resource[] {
   return uniqueBy(
     steps.flatMap((step) => step.resources),
     ({ name }) => name,
@@ -20,17 +20,17 @@ export function resourcesOf({ steps }: Scenario): Resource[] {
 }
 
 /** The name of each module call, once. */
-export function callsOf({ steps }: Pick<Scenario, "steps">): string[] {
+export function callsOf({ steps }: Pick<ResourceScenario, "steps">): string[] {
   return uniqueBy(steps.flatMap(({ resources }) => resources.flatMap(({ module = [] }) => module)));
 }
 
 /** A resource in each step that has it. */
-export function versionsOf({ steps }: Scenario, name: string): Resource[] {
+export function versionsOf({ steps }: ResourceScenario, name: string): Resource[] {
   return steps.flatMap(({ resources }) => resources.filter((resource) => resource.name === name));
 }
 
 /** A resource's configurations and remote values, each with its step. */
-export function valuesOf({ steps }: Scenario, name: string): { step: number; values: Expression }[] {
+export function valuesOf({ steps }: ResourceScenario, name: string): { step: number; values: Expression }[] {
   return steps.flatMap(({ resources, events = [] }, step) => [
     ...resources.flatMap((resource) => (resource.name === name ? [{ step, values: resource.config }] : [])),
     ...events.flatMap((event) =>
@@ -39,7 +39,7 @@ export function valuesOf({ steps }: Scenario, name: string): { step: number; val
   ]);
 }
 
-export function inTurn(...edits: readonly Edit[]): Edit {
+export function inTurn<S = ResourceScenario>(...edits: readonly Edit<S>[]): Edit<S> {
   return (scenario) => edits.reduce((sofar, edit) => edit(sofar), scenario);
 }
 
@@ -60,7 +60,7 @@ export function editCall(name: string, change: (call: Call) => Call, only?: numb
 }
 
 /** An edit for each call. */
-export function editCalls(scenario: Scenario, change: (call: Call) => Call): Edit[] {
+export function editCalls(scenario: ResourceScenario, change: (call: Call) => Call): Edit[] {
   return callsOf(scenario).map((name) => editCall(name, change));
 }
 

@@ -23,15 +23,15 @@ import {
   type Site,
   sitesOf,
 } from "./expression.js";
-import { findResource, type Scenario, type Step } from "./scenario.js";
+import { findResource, type ResourceScenario, type Step } from "./scenario.js";
 import { schemaOf } from "./schemas.js";
 
 // What makes a scenario unfit to judge an engine by: the engine would rightly refuse it, or it would rightly break a
 // property. Generators keep clear of these flaws, and shrinking never steps into one.
 
 /** The flaws that are no one feature's. */
-export function structuralFlaw(scenario: Scenario): string | undefined {
-  if (scenario.formula && scenario.steps.length === 1) return undefined;
+export function structuralFlaw(scenario: ResourceScenario): string | undefined {
+  if (scenario.kind === "expression" && scenario.steps.length === 1) return undefined;
   if (scenario.steps.every(({ resources }) => resources.length === 0)) return "no resources";
   return firstOf(scenario.steps, (step) => {
     const hasBadOutput = step.outputs?.some(({ resource, field }) => !fieldOf(scenario, step, resource, field));
@@ -44,7 +44,7 @@ export function structuralFlaw(scenario: Scenario): string | undefined {
 }
 
 /** Why the synthetic provider can't serve a scenario's schemas, if it can't. */
-export function schemaFlaw({ schemas }: Scenario): string | undefined {
+export function schemaFlaw({ schemas }: ResourceScenario): string | undefined {
   return firstOf(Object.values(schemas), ({ type, protocol5, legacySdk }) => {
     // Only the legacy SDK may plan blocks that are not configured.
     const mayCompute = (field: Field): boolean =>
@@ -102,13 +102,13 @@ function saysMoreThanType({ type: _, ...flags }: Field): boolean {
 }
 
 /** A top-level field of a resource of the step, if it can be read. */
-export function fieldOf(scenario: Scenario, step: Step, resource: string, name: string): Field | undefined {
+export function fieldOf(scenario: ResourceScenario, step: Step, resource: string, name: string): Field | undefined {
   const source = findResource(step, resource);
   const field = source && lookup(schemaOf(scenario, source.type).type.fields, name);
   return field?.writeOnly ? undefined : field;
 }
 
-function eventFlaw(scenario: Scenario, step: Step): string | undefined {
+function eventFlaw(scenario: ResourceScenario, step: Step): string | undefined {
   return firstOf(step.events ?? [], (event) => {
     const resource = findResource(step, event.resource);
     if (!resource) return "an event for no resource";

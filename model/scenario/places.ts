@@ -3,7 +3,7 @@ import { type Key, keyOf, sameKey, type Traversal } from "../values/path.js";
 import { type Field, fieldsOf, isCollection, type ObjectType, type Type } from "../values/type.js";
 import { type Edit, editIgnores, editSchema, editValues, inTurn, resourcesOf, valuesOf } from "./edit.js";
 import { childExpressions, type Expression, mapChildExpressions } from "./expression.js";
-import type { Resource, Scenario } from "./scenario.js";
+import type { Resource, ResourceScenario } from "./scenario.js";
 import { schemaOf } from "./schemas.js";
 
 /** Stands for every element of a declared collection, as they share one type. */
@@ -32,7 +32,7 @@ export interface Reshaping {
 }
 
 /** Outermost first. A resource's `id` is not among them. */
-export function placesOf(scenario: Scenario): Place[] {
+export function placesOf(scenario: ResourceScenario): Place[] {
   return [...groupBy(resourcesOf(scenario), ({ type }) => type)].flatMap(([schema, resources]) => {
     const { type } = schemaOf(scenario, schema);
     const written = resources.flatMap(({ name }) => valuesOf(scenario, name)).map(({ values }) => values);

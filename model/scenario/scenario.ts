@@ -2,27 +2,66 @@ import { type Dictionary, lookup } from "../../support/records.js";
 import type { Formula } from "../language/formula.js";
 import type { Ignore, Key } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
+import type { ObjectType } from "../values/type.js";
 import type { Expression } from "./expression.js";
 
 /** One test case, as plain data: it is what is generated, shrunk and stored. */
-export interface Scenario {
+export type Scenario = ResourceScenario | ModuleScenario;
+
+/** One whose configuration planfuzz writes. */
+export type ResourceScenario = SyntheticScenario | ProviderScenario | ExpressionScenario;
+
+interface Resources {
   readonly schemas: Dictionary<Schema>;
   readonly steps: readonly Step[];
-  /** The source address, as `hashicorp/random`, of the real provider that serves its schemas. */
-  readonly provider?: string;
-  /** It holds values for a module's variables: each step has one resource, named `VARIABLES`, whose fields they are. */
-  readonly module?: true;
-  /** It also runs inside one more module, plainly spelled, and the two must agree. */
-  readonly twin?: true;
-  /** What is checked of a real provider's object after the last step. */
-  readonly sequels?: readonly Sequel[];
-  /** All that its one step has. */
-  readonly formula?: Formula;
-  /** It is only a pack of these scenarios, each too small to be a case. They are judged and stored one by one. */
-  readonly parts?: readonly Scenario[];
 }
 
-export const VARIABLES = "var";
+export interface SyntheticScenario extends Resources {
+  readonly kind: "synthetic";
+  /** It also runs inside one more module, plainly spelled, and the two must agree. */
+  readonly comparesWrapped?: true;
+}
+
+export interface ProviderScenario extends Resources {
+  readonly kind: "provider";
+  /** The source address, as `hashicorp/random`, of the real provider that serves its schemas. */
+  readonly provider: string;
+  /** What is checked of its object after the last step. */
+  readonly sequels?: readonly Sequel[];
+}
+
+/** The formula is written into one step, which has nothing else. */
+export interface ExpressionScenario extends Resources {
+  readonly kind: "expression";
+  readonly formula: Formula;
+}
+
+export interface ModuleScenario {
+  readonly kind: "module";
+  /** A field for each variable that it may set. */
+  readonly variables: ObjectType;
+  /** What each step sets. */
+  readonly steps: readonly Inputs[];
+}
+
+export type Inputs = Dictionary<Expression>;
+
+export function expressionScenario(formula: Formula): ExpressionScenario {
+  return { kind: "expression", schemas: {}, steps: [{ mode: "normal", resources: [] }], formula };
+}
+
+export function formulaIn(scenario: Scenario): Formula | undefined {
+  return scenario.kind === "expression" ? scenario.formula : undefined;
+}
+
+export function sequelsOf(scenario: Scenario): readonly Sequel[] {
+  return (scenario.kind === "provider" && scenario.sequels) || [];
+}
+
+/** With only the steps from `from` to `last`. */
+export function withSteps<S extends Scenario>(scenario: S, last: number, from: number = 0): S {
+  return { ...scenario, steps: scenario.steps.slice(Math.max(0, from), last + 1) };
+}
 
 /** With `upgrade`, which goes with no other, the steps run on the earlier build of the provider. */
 export const SEQUELS = ["import", "data-source", "drift", "destroy", "upgrade"] as const;
@@ -241,4 +280,8 @@ export function eventToken(step: number, event: Event): string {
 /** The id of the object that an event plants. */
 export function plantedId(step: number, event: Event & { readonly kind: "plant" }): string {
   return `${event.resource}-${event.as}-${step + 1}`;
+}
+
+export function comparesWrapped(scenario: Scenario): boolean {
+  return scenario.kind === "synthetic" && scenario.comparesWrapped === true;
 }

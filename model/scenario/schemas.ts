@@ -2,7 +2,7 @@ import { lookup } from "../../support/records.js";
 import type { Schema } from "../values/schema.js";
 import { objectOf } from "../values/type.js";
 import { type Site, sitesOf } from "./expression.js";
-import { MOVED, type Resource, type Scenario, withoutMoved } from "./scenario.js";
+import { formulaIn, MOVED, type Resource, type ResourceScenario, withoutMoved } from "./scenario.js";
 
 // The resource types of a scenario: its own, and those that planfuzz adds.
 
@@ -17,7 +17,7 @@ export const SHARED = "pf00_";
  * A destroy that fails holds back the upstream resource, and with it every scenario that waits for that. A mistake is
  * written on the upstream type, and its error must name its own case.
  */
-export function sharesUpstream(scenario: Scenario): boolean {
+export function sharesUpstream(scenario: ResourceScenario): boolean {
   return (
     !schemaOf(scenario, UPSTREAM).real &&
     !scenario.steps.some(({ events, mistake }) => mistake || events?.some(({ kind }) => kind === "fail"))
@@ -55,15 +55,16 @@ export function declaredType({ type, retyped }: Pick<Resource, "type" | "retyped
 }
 
 /** All the types that a scenario's configurations can have. */
-export function typesOf({ schemas, steps, formula }: Scenario): string[] {
+export function typesOf(scenario: ResourceScenario): string[] {
+  const { schemas, steps } = scenario;
   const implied = steps
     .flatMap(({ resources }) => resources)
     .flatMap((one) => [declaredType(one), ...(one.checked === "scoped" ? [PROBE] : [])]);
-  const holder = formula?.twins.some(({ use }) => use === "dynamic-block") ? [HOLDER] : [];
+  const holder = formulaIn(scenario)?.twins.some(({ use }) => use === "dynamic-block") ? [HOLDER] : [];
   return [...new Set([...Object.keys(schemas), UPSTREAM, ...implied, ...holder])];
 }
 
-export function schemaOf(scenario: Scenario, type: string): Schema {
+export function schemaOf(scenario: ResourceScenario, type: string): Schema {
   // Real types need no other provider beside theirs, since the engines have a type built in.
   if (type === UPSTREAM)
     return Object.values(scenario.schemas).some(({ real }) => real) ? BUILT_IN_UPSTREAM : UPSTREAM_SCHEMA;
@@ -75,6 +76,6 @@ export function schemaOf(scenario: Scenario, type: string): Schema {
   return schema;
 }
 
-export function configSites(scenario: Scenario, resource: Resource): Site[] {
+export function configSites(scenario: ResourceScenario, resource: Resource): Site[] {
   return sitesOf(schemaOf(scenario, resource.type).type, resource.config);
 }

@@ -3,7 +3,7 @@ import type { DeclaredSecrets } from "../trace/declared.js";
 import { type Field, fieldsIn, isComputed } from "../values/type.js";
 import { addressOf } from "./address.js";
 import { type Site, sitesOf } from "./expression.js";
-import { findResource, type Resource, type Scenario, type Step } from "./scenario.js";
+import { findResource, type Resource, type ResourceScenario, type Step } from "./scenario.js";
 import { configSites, schemaOf } from "./schemas.js";
 
 export function hasSensitivePart(field: Field | undefined): boolean {
@@ -12,7 +12,7 @@ export function hasSensitivePart(field: Field | undefined): boolean {
 
 /** Whether any part of a top-level field is sensitive in any step: by its schema, a call or a reference. */
 export function maybeSensitive(
-  scenario: Scenario,
+  scenario: ResourceScenario,
   resource: Resource,
   name: string,
   followed: Set<string> = new Set(),
@@ -34,7 +34,7 @@ export function maybeSensitive(
 }
 
 /** What a step's configuration and events write. Keys are never sensitive. */
-export function writtenStrings(scenario: Scenario, step: Step): { hidden: string[]; open: string[] } {
+export function writtenStrings(scenario: ResourceScenario, step: Step): { hidden: string[]; open: string[] } {
   const sites = step.resources.flatMap((resource) => {
     const events = (step.events ?? []).filter((event) => event.resource === resource.name);
     const written = [resource.config, ...events.flatMap((event) => ("values" in event ? [event.values] : []))];
@@ -47,7 +47,7 @@ export function writtenStrings(scenario: Scenario, step: Step): { hidden: string
 }
 
 /** The same, for a provider whose copies of a value only a run can show. */
-export function secretsOfStep(scenario: Scenario, step: Step): DeclaredSecrets {
+export function secretsOfStep(scenario: ResourceScenario, step: Step): DeclaredSecrets {
   const { hidden, open } = writtenStrings(scenario, step);
   const places = step.resources.flatMap((resource) =>
     configSites(scenario, resource)
@@ -58,7 +58,7 @@ export function secretsOfStep(scenario: Scenario, step: Step): DeclaredSecrets {
 }
 
 /** The strings that only a `sensitive()` call hid in a computed attribute, and that a step up to `last` stops setting. */
-export function releasedStrings(scenario: Scenario, last: number): string[] {
+export function releasedStrings(scenario: ResourceScenario, last: number): string[] {
   const outlivesCall = (site: Site): boolean => {
     const fields = [...site.above, site].map(({ field }) => field);
     return fields.some(isComputed) && !fields.some((field) => field?.sensitive);

@@ -5,12 +5,15 @@ import type { Declared } from "../trace/declared.js";
 import { addressOf, inSameModule } from "./address.js";
 import { possibleDependencies, sureDependencies } from "./dependencies.js";
 import { plainlySpelled, referencesIn } from "./expression.js";
-import { callNamed, findResource, type Resource, type Scenario, type Step } from "./scenario.js";
+import type { SyntheticScenario } from "./scenario.js";
+import { callNamed, findResource, type Resource, type ResourceScenario, type Step } from "./scenario.js";
 import { schemaOf } from "./schemas.js";
 
+const GENERATED: Declared = { isValid: true, neverFails: true };
+
 /** What a generated step says of its graph and its plan, in the terms of a trace. */
-export function declaredIn(scenario: Scenario, index: number): Declared {
-  if (scenario.formula) return declaredBy(scenario.formula);
+export function declaredIn(scenario: ResourceScenario, index: number): Declared {
+  if (scenario.kind === "expression") return { ...declaredBy(scenario.formula), ...GENERATED };
   const step = scenario.steps[index] as Step;
   const addresses = new Map(step.resources.map((one) => [one.name, addressOf(scenario, one)]));
   const at = (names: readonly string[]): string[] => names.flatMap((name) => addresses.get(name) ?? []);
@@ -27,6 +30,7 @@ export function declaredIn(scenario: Scenario, index: number): Declared {
       .map(({ name }) => name);
   };
   return {
+    ...(scenario.kind === "synthetic" && GENERATED),
     structure: {
       dependencies: edges((one) => sureDependencies(step, one)),
       possibleDependencies: edges((one) => possibleDependencies(step, one)),
@@ -66,23 +70,27 @@ function hasVariedOperand(term: Term): boolean {
 }
 
 /** The resources that a step forgets, as the step before declared them. */
-export function forgottenIn({ steps }: Scenario, index: number): Resource[] {
+export function forgottenIn({ steps }: ResourceScenario, index: number): Resource[] {
   return (steps[index]?.forgotten ?? []).flatMap((name) => findResource(steps[index - 1], name) ?? []);
 }
 
 const OUTER = "outer";
 
 /** The same configuration inside one more module, and plainly spelled. */
-export function twinOf({ twin: _, steps, ...scenario }: Scenario): Scenario {
+export function wrapped({ schemas, steps }: ResourceScenario): SyntheticScenario {
   const moved = (one: Resource): Resource => ({
     ...one,
     module: [OUTER, ...(one.module ?? [])],
     config: plainlySpelled(one.config),
   });
-  return { ...scenario, steps: steps.map((step) => ({ ...step, resources: step.resources.map(moved) })) };
+  return {
+    kind: "synthetic",
+    schemas,
+    steps: steps.map((step) => ({ ...step, resources: step.resources.map(moved) })),
+  };
 }
 
-/** The address that an object of the twin has in the scenario itself. */
-export function outsideTwin(address: string): string {
+/** The address that an object of the wrapped configuration has in the scenario itself. */
+export function unwrapped(address: string): string {
   return address.replace(`module.${OUTER}.`, "");
 }

@@ -1,12 +1,21 @@
 import BigNumber from "bignumber.js";
 import { type Dictionary, mapValues, uniqueBy } from "../../support/records.js";
 import type { Path } from "../values/path.js";
+import type { Edit } from "./edit.js";
+import type { Mapping } from "./expression.js";
 import { childExpressions, type Expression } from "./expression.js";
-import type { Scenario, Step } from "./scenario.js";
+import type { Inputs, ModuleScenario } from "./scenario.js";
 
-/** The variables that a step of a module's scenario sets. */
-export function variablesOf({ resources: [only] }: Step): Dictionary<Expression> {
-  return only?.config.kind === "mapping" ? only.config.entries : {};
+/** A step's inputs as one value. */
+export function asMapping(entries: Inputs): Mapping {
+  return { kind: "mapping", entries };
+}
+
+/** Changes the inputs of each step, or `only` of one, as one value. */
+export function editInputs(change: (inputs: Expression) => Expression, only?: number): Edit<ModuleScenario> {
+  const inStep = (inputs: Inputs, index: number): Inputs =>
+    (only ?? index) === index ? (change(asMapping(inputs)) as Mapping).entries : inputs;
+  return (scenario) => ({ ...scenario, steps: scenario.steps.map(inStep) });
 }
 
 export function expressionOf(json: unknown): Expression {
@@ -31,8 +40,8 @@ export function partsWithPaths(expression: Expression, path: Path = []): Part[] 
 }
 
 /** The names of the variables that any step of a module's scenario sets. */
-export function variablesSet({ steps }: Scenario): string[] {
-  return uniqueBy(steps.flatMap((step) => Object.keys(variablesOf(step))));
+export function variablesSet({ steps }: ModuleScenario): string[] {
+  return uniqueBy(steps.flatMap((inputs) => Object.keys(inputs)));
 }
 
 /** As JSON, with references and unique names as a hints file writes them. */

@@ -24,6 +24,10 @@ export interface Declared {
   /** The addresses that are given to `-target`, and to `-exclude`. */
   readonly targets?: readonly string[];
   readonly excludes?: readonly string[];
+  /** Nothing but the configuration's own conditions may refuse it. */
+  readonly isValid?: true;
+  /** Nor may its apply fail, but where it asks for that. No provider or expression in it has a reason to. */
+  readonly neverFails?: true;
   /** What the first plan must do, where that is known. */
   readonly expect?: "accepted" | "refused";
   /** Why it must be refused, in fixed words. */

@@ -1,7 +1,7 @@
 import { lookup } from "../../support/records.js";
 import type { Path } from "./path.js";
-import { childType, type Field, fieldsOf, sameType, type Type } from "./type.js";
-import { childOf, childrenOf, isWhollyKnown, typeOf, type Value } from "./value.js";
+import { childType, type Field, fieldsOf, type Type } from "./type.js";
+import { childOf, childrenOf, type Value } from "./value.js";
 
 export interface Pair {
   readonly expected: Value;
@@ -29,12 +29,6 @@ export function mismatches(expected: Value, actual: Value, comparison: Compariso
 
 export function equivalent(a: Value, b: Value): boolean {
   return mismatches(a, b).length === 0;
-}
-
-/** Whether two known values at a `dynamic` place have different types, which is a change even if they read the same. */
-export function changesType({ expected, actual, type }: Pair): boolean {
-  if (type !== "dynamic" || expected.kind === "null" || actual.kind === "null") return false;
-  return isWhollyKnown(expected) && isWhollyKnown(actual) && !sameType(typeOf(expected), typeOf(actual));
 }
 
 function compare(pair: Pair, path: Path, comparison: Comparison): Path[] {

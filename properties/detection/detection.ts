@@ -14,7 +14,7 @@ export type Detection = {
   /** A part of the error with which an engine without the defect refuses the plan. */
   readonly rightRefusal?: string;
   /** What follows the last step: the same steps inside one more module, or an import into an empty state. */
-  readonly sequel?: "twin" | "import";
+  readonly sequel?: "wrapped" | "import";
 } /** The last command prints each of `texts`. */ & (
   | { readonly kind: "printed"; readonly texts: readonly string[] }
   /** Any command of the step prints `secret`, other than in a quoted source line. */

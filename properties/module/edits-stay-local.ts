@@ -55,9 +55,9 @@ export const editsStayLocal: Property = {
 function isOthersLoss(change: Change, all: readonly Change[], { removed, kept }: Removal): boolean {
   if ((change.action !== "delete" && change.action !== "replace") || holds(change.before, removed)) return false;
   const [own, second] = kept.filter((texts) => holds(change.before, texts));
-  const isHeir = ({ resource, action, before, after }: Change): boolean =>
+  const isSuccessor = ({ resource, action, before, after }: Change): boolean =>
     resource === change.resource && holds(after, own ?? []) && (action === "replace" || !holds(before, own ?? []));
-  return own !== undefined && second === undefined && all.some(isHeir);
+  return own !== undefined && second === undefined && all.some(isSuccessor);
 }
 
 /** Whether one of the texts is in a value, whole or as a part of a name. */

@@ -1,10 +1,10 @@
 import { sorted } from "../../features/traits.js";
 import { possibleDependencies } from "../../model/scenario/dependencies.js";
-import { findResource, instancesIn, type Scenario, type Step } from "../../model/scenario/scenario.js";
+import { findResource, instancesIn, type ResourceScenario, type Step } from "../../model/scenario/scenario.js";
 import { type Edges, reachable } from "../../support/graph.js";
 
 /** How a step's graph differs from those that made the state. One cycle is told from another by these. */
-export function graphChanges({ steps }: Scenario, index: number): string[] {
+export function graphChanges({ steps }: ResourceScenario, index: number): string[] {
   const step = steps[index] as Step;
   const now = graphOf(step);
   const before = steps.slice(0, index);

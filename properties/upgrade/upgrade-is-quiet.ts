@@ -120,13 +120,13 @@ function movesFor(destroyed: readonly Change[], created: readonly Change[]): str
   const pairs = destroyed.flatMap((old) => {
     const likeness = ({ after }: Change): number =>
       childrenOf(after).filter(([name, value]) => equivalent(value, valueAt(old.before, [name]) ?? value)).length;
-    const [heir] = [...free].filter(({ type }) => type === old.type).sort((a, b) => likeness(b) - likeness(a));
-    return heir && free.delete(heir) ? [[old, heir] as const] : [];
+    const [successor] = [...free].filter(({ type }) => type === old.type).sort((a, b) => likeness(b) - likeness(a));
+    return successor && free.delete(successor) ? [[old, successor] as const] : [];
   });
-  const isRenamed = ([old, heir]: readonly [Change, Change]): boolean =>
-    old.key === heir.key && ![old, heir].some(({ address }) => /\]\./.test(address));
+  const isRenamed = ([old, successor]: readonly [Change, Change]): boolean =>
+    old.key === successor.key && ![old, successor].some(({ address }) => /\]\./.test(address));
   const part = pairs.every(isRenamed) ? "resource" : "address";
-  return uniqueBy(pairs.map(([old, heir]) => [old[part], heir[part]] as const)).flatMap(([from, to]) =>
+  return uniqueBy(pairs.map(([old, successor]) => [old[part], successor[part]] as const)).flatMap(([from, to]) =>
     writeBlock(
       "moved",
       writeArguments([

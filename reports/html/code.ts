@@ -49,8 +49,8 @@ function unfold(value: Value, other: Value | undefined, indent: string, label: s
 
   const isSet = value.kind === "set" || other.kind === "set";
   const inner = children.flatMap(([key, child]) => {
-    const twin = isSet ? childrenOf(other).find(([, each]) => !differs(child, each))?.[1] : childOf(other, key);
-    return unfold(child, twin, `${indent}  `, isSequence ? "" : `${writeKey(key)} = `);
+    const counterpart = isSet ? childrenOf(other).find(([, each]) => !differs(child, each))?.[1] : childOf(other, key);
+    return unfold(child, counterpart, `${indent}  `, isSequence ? "" : `${writeKey(key)} = `);
   });
   const [open, close] = isSequence ? "[]" : "{}";
   const [before, after] = value.sensitive ? [`sensitive(${open}`, `${close})`] : [open, close];

@@ -3,9 +3,11 @@ import { runBatch } from "../../engine/batch/batch.js";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import type { Workspace } from "../../engine/process/workspace.js";
 import { filesOfTree } from "../../hcl/read/module.js";
+import { VARIABLES } from "../../hints/hint.js";
+import { ASSERTIONS_FILE } from "../../loader/assertions.js";
+import type { Folder } from "../../loader/prepare.js";
 import type { Expression } from "../../model/scenario/expression.js";
-import { type Scenario, VARIABLES } from "../../model/scenario/scenario.js";
-import { variablesOf } from "../../model/scenario/variables.js";
+import type { ModuleScenario } from "../../model/scenario/scenario.js";
 import type { Declared } from "../../model/trace/declared.js";
 import { subjectOf } from "../../model/trace/message.js";
 import type { Failure, StepTrace, Trace } from "../../model/trace/trace.js";
@@ -14,8 +16,6 @@ import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade/upgrade
 import { SimulatedProviders } from "../../provider/simulated/providers.js";
 import { descendants } from "../../support/graph.js";
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
-import { ASSERTIONS_FILE } from "../folder/assertions.js";
-import type { Folder } from "../folder/prepare.js";
 import { reportable } from "../reportable.js";
 import type { CaseResult, JudgeOptions } from "../run-cases.js";
 import { ModuleErrors } from "./errors/errors.js";
@@ -47,12 +47,13 @@ export class ModuleCases {
       blocks.some(({ type }) => ["postcondition", "assert"].includes(type)) ||
       Object.keys(step.files("")).some((path) => ASSERTIONS_FILE.test(path.replace(/\.tf$/, "")));
     this.declared = {
+      isValid: true,
       unsettled: inputs.hints.unsettled(VARIABLES),
       hasAssertions: isAsserted || undefined,
     };
   }
 
-  async run(workspace: Workspace, scenarios: readonly Scenario[], options?: JudgeOptions): Promise<CaseResult[]> {
+  async run(workspace: Workspace, scenarios: readonly ModuleScenario[], options?: JudgeOptions): Promise<CaseResult[]> {
     const cases = scenarios.map((scenario) => this.prepare(scenario));
     const upgrades = scenarios.map((scenario) => this.prepareUpgrade(scenario));
     const all = [...cases, ...upgrades.filter((one) => one !== undefined)];
@@ -69,11 +70,11 @@ export class ModuleCases {
     });
   }
 
-  private prepare(scenario: Scenario): PreparedCase {
+  private prepare(scenario: ModuleScenario): PreparedCase {
     const { steps } = scenario;
     const suffix = freshSuffix();
     const prepared = steps.map((step, index) => ({
-      ...this.step(this.folder, variablesOf(step), suffix),
+      ...this.step(this.folder, step, suffix),
       ...this.shortcuts(index > 0 && index === steps.length - 1),
     }));
     return { ...this.common, steps: prepared, renamed: () => this.prepare(scenario) };
@@ -89,15 +90,13 @@ export class ModuleCases {
   }
 
   /** Leaves out the optional variables that the earlier version lacks: its users can't have set them. */
-  private prepareUpgrade({ steps: [first] }: Scenario): PreparedCase | undefined {
+  private prepareUpgrade({ steps: [first] }: ModuleScenario): PreparedCase | undefined {
     const { earlier, folder, inputs } = this;
     if (!earlier || !first) return undefined;
     const suffix = freshSuffix();
     const known = earlier.first.variables.map(({ labels }) => labels[0]);
     const isRequired = (name: string): boolean => lookup(inputs.variables.type.fields, name)?.presence === "required";
-    const values = mapValues(variablesOf(first), (value, name) =>
-      known.includes(name) || isRequired(name) ? value : undefined,
-    );
+    const values = mapValues(first, (value, name) => (known.includes(name) || isRequired(name) ? value : undefined));
     const old = mapValues(values, (value, name) => (known.includes(name) ? value : undefined));
     const steps = [
       this.step(earlier, old, suffix),
@@ -112,9 +111,9 @@ export class ModuleCases {
     return { ...step, mode, declared: { ...step.declared, ...this.declared, ...more } };
   }
 
-  private traced(trace: Trace, scenario: Scenario): Trace {
+  private traced(trace: Trace, scenario: ModuleScenario): Trace {
     const { defaults, variables } = this.inputs;
-    const given = scenario.steps.map(variablesOf);
+    const given = scenario.steps;
     const steps = trace.steps.map((raw): StepTrace => {
       const [before, values = {}] = [given[raw.index - 1], given[raw.index]];
       const step = this.layout.seen(raw, values);

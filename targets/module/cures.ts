@@ -1,19 +1,18 @@
 import { moduleTraits } from "../../features/named-traits.js";
 import type { ModuleTarget } from "../../generators/module/scenario.js";
 import { sampleValues } from "../../generators/module/scenario.js";
-import { leaveBoundaries } from "../../generators/shrink/hinted.js";
+import { leaveBoundaries } from "../../generators/shrink/module.js";
 import { fingerprint } from "../../hints/misfit.js";
 import type { Cure } from "../../model/findings/cure.js";
 import type { Expression } from "../../model/scenario/expression.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
-import { VARIABLES } from "../../model/scenario/scenario.js";
-import { variablesOf, variablesSet } from "../../model/scenario/variables.js";
+import type { ModuleScenario } from "../../model/scenario/scenario.js";
+import { variablesSet } from "../../model/scenario/variables.js";
 import { lookup, uniqueBy } from "../../support/records.js";
 
 const OTHER_VALUES = 5;
 
 /** For each variable that a scenario sets: to leave it unset or, where it is required, to give it other values. */
-export function possibleCures(scenario: Scenario, inputs: Required<ModuleTarget>): Cure[] {
+export function possibleCures(scenario: ModuleScenario, inputs: Required<ModuleTarget>): Cure[] {
   return variablesSet(scenario).flatMap((name): Cure[] => {
     if (!isRequired(scenario, name)) return [{ [name]: null }];
     const written = inputs.guide.starts.flatMap(({ values }) => lookup(values, name) ?? []).slice(0, 1);
@@ -26,14 +25,13 @@ export function possibleCures(scenario: Scenario, inputs: Required<ModuleTarget>
  * Shrinking has tried a witness without each optional variable, and with an ordinary value in place of each empty, zero
  * or negative one. What is still there is needed.
  */
-export function impliedCure(scenario: Scenario): Cure {
+export function impliedCure(scenario: ModuleScenario): Cure {
   const ordinary = leaveBoundaries(scenario)
     .map((edit) => edit(scenario))
     .filter((other) => moduleTraits(other).length < moduleTraits(scenario).length);
   const entries = variablesSet(scenario).flatMap((name): [string, Expression | null][] => {
     if (!isRequired(scenario, name)) return [[name, null]];
-    const valuesIn = ({ steps }: Scenario): Expression[] =>
-      steps.flatMap((step) => lookup(variablesOf(step), name) ?? []);
+    const valuesIn = ({ steps }: ModuleScenario): Expression[] => steps.flatMap((step) => lookup(step, name) ?? []);
     const own = valuesIn(scenario).map(fingerprint);
     const other = ordinary.flatMap(valuesIn).find((value) => !own.includes(fingerprint(value)));
     return other ? [[name, other]] : [];
@@ -41,6 +39,6 @@ export function impliedCure(scenario: Scenario): Cure {
   return Object.fromEntries(entries);
 }
 
-function isRequired({ schemas }: Scenario, name: string): boolean {
-  return lookup(schemas[VARIABLES]?.type.fields ?? {}, name)?.presence === "required";
+function isRequired({ variables }: ModuleScenario, name: string): boolean {
+  return lookup(variables.fields, name)?.presence === "required";
 }

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { Scratch } from "../../engine/process/scratch.js";
+import { dataFolderOf } from "../../loader/fetched.js";
 import { InputError } from "../../support/errors.js";
-import { dataFolderOf } from "../folder/fetched.js";
 
 /** Calls `read` with the folder of a module's earlier version. `from` is such a folder, or a ref of the module's repository. */
 export async function withEarlierVersion<T>(dir: string, from: string, read: (dir: string) => Promise<T>): Promise<T> {

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { configNames } from "../../loader/copy.js";
 import type { Defect } from "../../model/findings/finding.js";
 import { variablesSet } from "../../model/scenario/variables.js";
-import { configNames } from "../folder/copy.js";
 
 /** Which module a folder is, as corpus files say it. It is the same in every checkout, from any working directory. */
 export class ModuleIdentity {
@@ -21,7 +21,7 @@ export class ModuleIdentity {
 
   /** A file that names no module, or one that has since moved, is this one's if its input fits. */
   disowns({ module, witness }: Defect): string | undefined {
-    if (!witness?.scenario.module || module === this.path) return undefined;
+    if (witness?.scenario.kind !== "module" || module === this.path) return undefined;
     if (module !== undefined && isModule(join(this.top, module))) return `it is for the module ${module}`;
     const stranger = variablesSet(witness.scenario).find((name) => !this.variables.includes(name));
     return stranger && `it sets var.${stranger}, which this module lacks`;

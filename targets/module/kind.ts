@@ -1,16 +1,16 @@
 import { moduleTraits, placeTrait } from "../../features/named-traits.js";
 import { oneView } from "../../features/traits.js";
-import { focusOnStep } from "../../generators/shrink/module.js";
-import { MODULE_SHRINKING } from "../../generators/shrink/shrinking.js";
+import { focusOnStep, MODULE_SHRINKING } from "../../generators/shrink/module.js";
 import { writeVariables } from "../../hcl/write/config.js";
 import type { Violation } from "../../model/findings/violation.js";
-import type { Scenario, Step } from "../../model/scenario/scenario.js";
+import type { Inputs, ModuleScenario } from "../../model/scenario/scenario.js";
+import { asMapping } from "../../model/scenario/variables.js";
 import { says } from "../../model/trace/message.js";
 import { blameInModule, propertyNamed } from "../../properties/all.js";
 import type { TargetKind } from "../target.js";
 import { impliedCure } from "./cures.js";
 
-export const userModule: TargetKind = {
+export const userModule: TargetKind<ModuleScenario> = {
   describe: ({ steps }) => steps.map(describeVariables),
   viewsFrom: (scenario, violation) =>
     oneView([
@@ -22,20 +22,18 @@ export const userModule: TargetKind = {
   shrinking: MODULE_SHRINKING,
   focus: focusOnStep,
   mayBeSlow: true,
-  syntheticTwins: () => [],
+
   blame: ({ witness }) => ({ blame: witness && blameInModule(witness.violation) }),
   isValidation: (rejection) => says(rejection, "validation", "precondition", "postcondition"),
   exportObstacle: (_, id) =>
     `${id} is a finding in a module, which the file does not hold. Give --module and the run's other flags, for a test file`,
-  testFile: (id) => `${id}.tftest.hcl`,
-  servedSchemas: () => undefined,
 };
 
-function placeOf(_: Scenario, { resource, path = [] }: Violation): string[] {
+function placeOf(_: ModuleScenario, { resource, path = [] }: Violation): string[] {
   return resource ? [placeTrait([resource, ...path.slice(0, 1)].join("."))] : [];
 }
 
-function describeVariables({ resources }: Step): string[] {
-  const lines = resources.flatMap(({ config }) => writeVariables(config));
+function describeVariables(inputs: Inputs): string[] {
+  const lines = writeVariables(asMapping(inputs));
   return lines.length > 0 ? lines : ["# no variable is set"];
 }

@@ -10,14 +10,14 @@ import { callsTo, labelIn, settingOf, settingsOf } from "../../hcl/tree/block.js
 import type { Expr } from "../../hcl/tree/expr.js";
 import { truthOf } from "../../hcl/tree/expr.js";
 import { writeVariables } from "../../hcl/write/config.js";
+import { type Folder, withVariables } from "../../loader/prepare.js";
+import { ALIASES_FILE, REQUIREMENTS_FILE } from "../../loader/step.js";
 import { evaluate } from "../../model/scenario/evaluate.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import type { Message } from "../../model/trace/message.js";
 import type { StepTrace } from "../../model/trace/trace.js";
 import type { Value } from "../../model/values/value.js";
 import { type Dictionary, lookup, mapValues } from "../../support/records.js";
-import { type Folder, withVariables } from "../folder/prepare.js";
-import { ALIASES_FILE, REQUIREMENTS_FILE } from "../folder/step.js";
 
 type Values = Dictionary<Expression>;
 

@@ -4,12 +4,13 @@ import type { Feature } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
 import { treesIn } from "../../hcl/read/module.js";
-import { strayFromHints } from "../../hints/fit.js";
+import { strayInputs } from "../../hints/fit.js";
+import { type Folder, prepareFolder } from "../../loader/prepare.js";
+import { withValues } from "../../loader/simulate.js";
+import { unmetConstraints } from "../../loader/versions.js";
+import type { ModuleScenario } from "../../model/scenario/scenario.js";
 import { InputError } from "../../support/errors.js";
 import { targetFlags } from "../flags.js";
-import { type Folder, prepareFolder } from "../folder/prepare.js";
-import { withValues } from "../folder/simulate.js";
-import { unmetConstraints } from "../folder/versions.js";
 import type { OpenOptions } from "../options.js";
 import { syntheticTarget } from "../synthetic/target.js";
 import { type Target, USUAL_BATCH_SIZE } from "../target.js";
@@ -18,7 +19,6 @@ import { possibleCures } from "./cures.js";
 import { withEarlierVersion } from "./earlier.js";
 import { ModuleIdentity } from "./identity.js";
 import { inputsOf } from "./inputs/inputs.js";
-import { regressionTest } from "./regression-test.js";
 
 export const MODULE_FEATURES: readonly Feature[] = ["third-step", "null-elements", "odd-strings"];
 
@@ -66,20 +66,20 @@ export async function moduleTarget(
     isUpgrade: earlier && (() => true),
     module: identity.path,
     disowns: (defect) => identity.disowns(defect),
-    possibleCures: (scenario) => possibleCures(scenario, inputs),
+    possibleCures: (scenario: ModuleScenario) => possibleCures(scenario, inputs),
     batchSize: () => size,
-    generate: (seed, number, features) => caseOf(moduleScenarios(features, inputs), seed, number),
-    objection: (scenario) => (scenario.module ? strayFromHints(scenario, inputs.own) : engine.objection(scenario)),
+    generate: (seed, number, features) => [caseOf(moduleScenarios(features, inputs), seed, number)],
+    objection: (scenario) =>
+      scenario.kind === "module" ? strayInputs(scenario, inputs.own) : engine.objection(scenario),
     async judge(scenarios, judging) {
-      if (!scenarios.some((scenario) => scenario.module)) return engine.judge(scenarios, judging);
+      if (!scenarios.every((scenario) => scenario.kind === "module")) return engine.judge(scenarios, judging);
       const batches = cases.layout.isShared ? [scenarios] : scenarios.map((scenario) => [scenario]);
       const runs = batches.map((batch) => pool.use((workspace) => cases.run(workspace, batch, judging), judging));
       // Each must have ended, and destroyed its objects, before an error goes up.
       await Promise.allSettled(runs);
       return (await Promise.all(runs)).flat();
     },
-    regressionTest: (id, scenario, violation) =>
-      pool.use((workspace) => regressionTest({ id, scenario, violation }, folder, workspace, options.signal)),
+    folder,
   };
 }
 

@@ -4,9 +4,9 @@ import { readModule } from "../../hcl/read/module.js";
 import { readVariables, type Variables } from "../../hcl/read/variables.js";
 import { parseFile } from "../../hcl/tree/parse.js";
 import { starterModuleHints } from "../../hints/starter.js";
+import { FolderCopy } from "../../loader/copy.js";
 import type { Release } from "../../model/release.js";
 import { InputError } from "../../support/errors.js";
-import { FolderCopy } from "../folder/copy.js";
 
 /** All of a module's variables. Nothing is run, so this needs neither `init` nor consent. */
 export function moduleVariables(dir: string, release: Release): Variables {

@@ -2,14 +2,14 @@ import { strayFromHints } from "../../hints/fit.js";
 import type { Hints } from "../../hints/load.js";
 import { addressOf } from "../../model/scenario/address.js";
 import { childExpressions } from "../../model/scenario/expression.js";
-import { findResource, type Resource, type Scenario, type Step } from "../../model/scenario/scenario.js";
+import { findResource, type Resource, type ResourceScenario, type Step } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import { secretsOfStep } from "../../model/scenario/sensitivity.js";
 import type { Declared } from "../../model/trace/declared.js";
 import { lookup, mapValues } from "../../support/records.js";
 
 /** What a step of a real provider's scenario and the hints tell the properties. */
-export function declaredBy(scenario: Scenario, step: Step, hints: Hints): Declared {
+export function declaredBy(scenario: ResourceScenario, step: Step, hints: Hints): Declared {
   return {
     unsettled: step.resources.flatMap((resource) =>
       hints
@@ -29,14 +29,14 @@ export function declaredBy(scenario: Scenario, step: Step, hints: Hints): Declar
 }
 
 /** The others stay as they are written, so it is this one that strays if any does. */
-function straysOnceIgnored(scenario: Scenario, step: Step, resource: Resource, hints: Hints): boolean {
+function straysOnceIgnored(scenario: ResourceScenario, step: Step, resource: Resource, hints: Hints): boolean {
   if (!resource.ignore) return false;
   const resources = step.resources.map((one) => (one === resource ? asIgnored(scenario, one) : one));
   return strayFromHints({ ...scenario, steps: [{ ...step, resources }] }, hints) !== undefined;
 }
 
 /** Each wholly ignored attribute keeps its first setting. Validators never see that configuration. */
-function asIgnored(scenario: Scenario, resource: Resource): Resource {
+function asIgnored(scenario: ResourceScenario, resource: Resource): Resource {
   const { name, config, ignore = [] } = resource;
   const first = findResource(scenario.steps[0], name)?.config;
   if (ignore === "all" || config.kind !== "mapping" || first?.kind !== "mapping") return resource;

@@ -4,7 +4,7 @@ import { schemasOf } from "../../engine/process/provider-schemas.js";
 import { FUZZED } from "../../hints/hint.js";
 import { editResource } from "../../model/scenario/edit.js";
 import { mapChildExpressions } from "../../model/scenario/expression.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import { InputError } from "../../support/errors.js";
 import { lookup } from "../../support/records.js";
@@ -26,7 +26,7 @@ export async function earlierBuild(
 }
 
 /** A drawn scenario without the attributes that the earlier build lacks, unless that lacks one of its types. */
-export function fittedTo({ schemas }: Build, scenario: Scenario): Scenario | undefined {
+export function fittedTo({ schemas }: Build, scenario: ResourceScenario): ResourceScenario | undefined {
   if (Object.values(scenario.schemas).some(({ real = "" }) => !lookup(schemas, real))) return undefined;
   const { fields = {} } = lookup(schemas, schemaOf(scenario, FUZZED).real ?? "")?.type ?? {};
   return editResource(FUZZED, (resource) => ({

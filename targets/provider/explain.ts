@@ -2,7 +2,7 @@ import { FUZZED } from "../../hints/hint.js";
 import type { Evidence, Violation } from "../../model/findings/violation.js";
 import { addressOf, resourceAt } from "../../model/scenario/address.js";
 import { childExpressions, type Expression } from "../../model/scenario/expression.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { storedAfter } from "../../model/trace/sequel.js";
 import { currentAt, type Failure, type StepTrace, type Trace } from "../../model/trace/trace.js";
 import { equivalent } from "../../model/values/compare.js";
@@ -18,7 +18,7 @@ import { lookup } from "../../support/records.js";
 type Held = Partial<Record<"prior" | "planned" | "stored" | "refreshed" | "replanned", Value>>;
 
 /** A violation with what its place held along the way, and the part of the provider that is most likely wrong. */
-export function explained(violation: Violation, trace: Trace, scenario: Scenario): Violation {
+export function explained(violation: Violation, trace: Trace, scenario: ResourceScenario): Violation {
   const { property, resource, path, suspect } = violation;
   const step = trace.steps[violation.step];
   if (property === noCrash.name) return { ...violation, suspect: suspectInCrash(trace, scenario) };
@@ -53,7 +53,7 @@ export function explained(violation: Violation, trace: Trace, scenario: Scenario
 }
 
 /** The method that the engine was calling on the fuzzed resource. */
-function suspectInCrash({ steps, sequel = [] }: Trace, scenario: Scenario): string | undefined {
+function suspectInCrash({ steps, sequel = [] }: Trace, scenario: ResourceScenario): string | undefined {
   const isCrash = ({ kind }: Failure): boolean => kind === "crash";
   const step = [...steps, ...sequel].find(({ failures }) => failures.some(isCrash));
   const [phase, stage] = [step?.failures.find(isCrash)?.phase, sequel.find((one) => one === step)?.purpose.stage];

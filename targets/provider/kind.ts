@@ -6,7 +6,7 @@ import { FUZZED } from "../../hints/hint.js";
 import type { Symptom, Violation } from "../../model/findings/violation.js";
 import { sameSymptom } from "../../model/findings/violation.js";
 import { resourceAt } from "../../model/scenario/address.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ProviderScenario, ResourceScenario, SyntheticScenario } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Field } from "../../model/values/type.js";
 import { emptyForNull } from "../../properties/empty-for-null.js";
@@ -22,15 +22,15 @@ import { focusOnAttribute, narrowed, needsSequel } from "./life/narrow.js";
 /** A value that the legacy SDK fails to keep shows in the first way if it was known in the plan, and else in the second. */
 const NOT_KEPT: readonly Symptom[] = [SILENTLY_CHANGED, { property: idempotent.name, code: "not-empty" }];
 
-export const realProvider: TargetKind = {
+export const realProvider: TargetKind<ResourceScenario> = {
   describe: describeWithSequels,
   viewsFrom(scenario, violation) {
     const traits = [...providerTraits(scenario), ...placeOf(scenario, violation)];
-    const general = generalTrigger(scenario, violation) ?? [];
+    const general = generalNeeds(scenario, violation) ?? [];
     return { ...oneView(traits), each: oneView([...traits, ...general]).each };
   },
   placeOf,
-  generalTrigger,
+  generalNeeds,
   otherSymptoms: (violation) =>
     NOT_KEPT.some((one) => sameSymptom(one, violation)) ? NOT_KEPT.filter((one) => !sameSymptom(one, violation)) : [],
   summarise,
@@ -38,23 +38,21 @@ export const realProvider: TargetKind = {
   shrinking: PROVIDER_SHRINKING,
   focus: focusOnAttribute,
   mayBeSlow: true,
-  syntheticTwins: (scenario, violation) =>
-    needsSequel(scenario, violation) || violation.property === emptyForNull.name ? [] : syntheticTwins(scenario),
+  syntheticVersions: (scenario, violation) =>
+    needsSequel(scenario, violation) || violation.property === emptyForNull.name ? [] : syntheticVersions(scenario),
   blame: (_, provider) => (provider ? { provider: providerTitle(provider), blame: "provider" } : {}),
   isValidation: ({ resource }) => Boolean(resource),
-  testFile: (id) => `planfuzz_${id.replaceAll("-", "_")}_test.go`,
-  exportObstacle({ provider = "", sequels }) {
+  exportObstacle({ provider, sequels }: ProviderScenario) {
     const test = "Give --go-test with --provider and the run's other flags, for an acceptance test";
     if (sequels) return `a folder of steps can't import an object, or plan from a second state. ${test}`;
     return isOffline(provider)
       ? undefined
       : `${provider} is not known to be offline, so a script would make real objects and its log could hold credentials. ${test}`;
   },
-  servedSchemas: () => undefined,
 };
 
 /** Which of a resource's computed attributes go wrong depends on the values, so those count as the resource. */
-function placeOf(scenario: Scenario, { resource, path = [], step }: Violation): string[] {
+function placeOf(scenario: ResourceScenario, { resource, path = [], step }: Violation): string[] {
   const owner = resourceAt(scenario, step, resource);
   if (!owner) return [];
   const { real, type } = schemaOf(scenario, owner.type);
@@ -63,19 +61,19 @@ function placeOf(scenario: Scenario, { resource, path = [], step }: Violation): 
 }
 
 /** One attribute that goes wrong in one way is one defect, whatever values lead there. A crash names no such place. */
-function generalTrigger(scenario: Scenario, violation: Violation): string[] | undefined {
+function generalNeeds(scenario: ResourceScenario, violation: Violation): string[] | undefined {
   const place = exactPlace(scenario, violation);
   const isExact =
     violation.path?.length || (needsSequel(scenario, violation) && violation.property !== updatesApply.name);
   return place && isExact && !isCrash(violation) ? [placeTrait(place)] : undefined;
 }
 
-function exactPlace(scenario: Scenario, { resource, path = [], step }: Violation): string | undefined {
+function exactPlace(scenario: ResourceScenario, { resource, path = [], step }: Violation): string | undefined {
   const owner = resourceAt(scenario, step, resource);
   return owner && [schemaOf(scenario, owner.type).real, ...path.slice(0, 1)].join(".");
 }
 
-function summarise(scenario: Scenario, violation: Violation): string | undefined {
+function summarise(scenario: ResourceScenario, violation: Violation): string | undefined {
   const place = exactPlace(scenario, violation);
   const { symptom, suspect } = violation;
   if (isCrash(violation)) return summariseCrash(scenario, violation);
@@ -83,7 +81,7 @@ function summarise(scenario: Scenario, violation: Violation): string | undefined
 }
 
 /** A crash has no place, and is told by what leads to it. That a required attribute is set says nothing. */
-function summariseCrash(scenario: Scenario, { symptom, suspect }: Violation): string | undefined {
+function summariseCrash(scenario: ResourceScenario, { symptom, suspect }: Violation): string | undefined {
   const schema = lookup(scenario.schemas, FUZZED);
   if (!schema || !suspect) return undefined;
   const traits = providerTraits(scenario).flatMap((one) =>
@@ -96,17 +94,20 @@ function summariseCrash(scenario: Scenario, { symptom, suspect }: Violation): st
   return `${schema.real}: ${symptom}${needs.length > 0 ? ` (needs: ${needs.join(", ")})` : ""}. Look at ${suspect}`;
 }
 
-/** A schema does not say what forces replacement, so there is a twin in which nothing does and one in which all does. */
-function syntheticTwins({ schemas, steps }: Scenario): Scenario[] {
-  const twins = [undefined, true as const].map((forcesReplace) => ({
-    steps,
-    schemas: mapValues(schemas, ({ type }) => {
-      const id: Field = { type: "string", presence: "computed" };
-      const fields = mapValues(type.fields, (field) =>
-        field.presence === "computed" ? field : { ...field, forcesReplace },
-      );
-      return { type: { ...type, fields: { id, ...fields } } };
+/** A schema does not say what forces replacement, so there is a version in which nothing does and one in which all does. */
+function syntheticVersions({ schemas, steps }: ResourceScenario): SyntheticScenario[] {
+  const versions = [undefined, true as const].map(
+    (forcesReplace): SyntheticScenario => ({
+      kind: "synthetic",
+      steps,
+      schemas: mapValues(schemas, ({ type }) => {
+        const id: Field = { type: "string", presence: "computed" };
+        const fields = mapValues(type.fields, (field) =>
+          field.presence === "computed" ? field : { ...field, forcesReplace },
+        );
+        return { type: { ...type, fields: { id, ...fields } } };
+      }),
     }),
-  }));
-  return twins.filter((twin) => !SYNTHETIC_SHRINKING.flaw(twin));
+  );
+  return versions.filter((synthetic) => !SYNTHETIC_SHRINKING.flaw(synthetic));
 }

@@ -7,7 +7,8 @@ import { FUZZED } from "../../hints/hint.js";
 import type { Hints } from "../../hints/load.js";
 import { addressOf } from "../../model/scenario/address.js";
 import { childExpressions } from "../../model/scenario/expression.js";
-import type { Scenario, Step } from "../../model/scenario/scenario.js";
+import type { ResourceScenario, Step } from "../../model/scenario/scenario.js";
+import { sequelsOf } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import { textOf } from "../../model/values/value.js";
 import { type Dictionary, lookup } from "../../support/records.js";
@@ -32,17 +33,17 @@ export interface Configured extends Build {
 }
 
 /** The build that a scenario's own steps run on. */
-export function buildFor({ sequels }: Scenario, configured: Configured): Build {
-  return (sequels?.includes("upgrade") && configured.earlier) || configured;
+export function buildFor(scenario: ResourceScenario, configured: Configured): Build {
+  return (sequelsOf(scenario).includes("upgrade") && configured.earlier) || configured;
 }
 
-export function prepareForProvider(scenario: Scenario, configured: Configured): PreparedCase {
+export function prepareForProvider(scenario: ResourceScenario, configured: Configured): PreparedCase {
   const { provider, hints } = configured;
   const build = buildFor(scenario, configured);
   const settings = { "provider.tf.json": writeProviderSettings(scenario, provider.product, hints.providerConfig) };
   const type = lookup(scenario.schemas, FUZZED)?.real ?? "";
   const suffix = `pf${randomBytes(4).toString("hex")}`;
-  const stepsOf = (whole: Scenario): PreparedStep[] =>
+  const stepsOf = (whole: ResourceScenario): PreparedStep[] =>
     prepareScenario(whole, suffix).steps.map((step) => ({
       ...step,
       files: (prefix: string) => ({ ...settings, ...step.files(prefix) }),
@@ -80,7 +81,7 @@ export function prepareForProvider(scenario: Scenario, configured: Configured): 
   };
 }
 
-function usedSchemas(scenario: Scenario, { schemas }: Build): Dictionary<Schema> {
+function usedSchemas(scenario: ResourceScenario, { schemas }: Build): Dictionary<Schema> {
   const used = Object.values(scenario.schemas)
     .flatMap(({ real = "" }) => [real, `data.${real}`])
     .flatMap((name) => {

@@ -1,12 +1,16 @@
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Workspace } from "../../engine/process/workspace.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import type { CaseResult, JudgeOptions } from "../run-cases.js";
 
-type Run = (workspace: Workspace, scenarios: readonly Scenario[], options?: JudgeOptions) => Promise<CaseResult[]>;
+type Run = (
+  workspace: Workspace,
+  scenarios: readonly ResourceScenario[],
+  options?: JudgeOptions,
+) => Promise<CaseResult[]>;
 
 interface Request {
-  readonly scenarios: readonly Scenario[];
+  readonly scenarios: readonly ResourceScenario[];
   readonly options?: JudgeOptions;
   resolve(results: Promise<CaseResult[]>): void;
 }
@@ -20,7 +24,7 @@ export function sharingBatches(
   pool: WorkspacePool,
   most: number,
   run: Run,
-): (scenarios: readonly Scenario[], options?: JudgeOptions) => Promise<CaseResult[]> {
+): (scenarios: readonly ResourceScenario[], options?: JudgeOptions) => Promise<CaseResult[]> {
   const waiting = new Set<Request>();
   const serve = async (first: Request, workspace: Workspace): Promise<void> => {
     if (!waiting.delete(first)) return;

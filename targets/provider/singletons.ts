@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
 import { partsOfExpression } from "../../model/scenario/expression.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario, Scenario } from "../../model/scenario/scenario.js";
 import type { Trace } from "../../model/trace/trace.js";
 import { currentAt } from "../../model/trace/trace.js";
 import { partsOf, textOf } from "../../model/values/value.js";
@@ -9,7 +9,7 @@ import type { CaseResult } from "../run-cases.js";
 // create one overwrites that setting, to destroy it removes it, and two cases at once would share it.
 
 /** Whether each of a scenario's objects has a `unique` name, or refers to another object. */
-export function isNamedByUs({ steps }: Scenario): boolean {
+export function isNamedByUs({ steps }: ResourceScenario): boolean {
   return steps
     .flatMap(({ resources }) => resources)
     .every(({ config }) => partsOfExpression(config).some(({ unique, kind }) => unique || kind === "reference"));
@@ -37,13 +37,13 @@ export class Singletons {
 
   /** `judge` runs scenarios as one batch. */
   async judge(
-    scenarios: readonly Scenario[],
-    judge: (scenarios: readonly Scenario[]) => Promise<CaseResult[]>,
+    scenarios: readonly ResourceScenario[],
+    judge: (scenarios: readonly ResourceScenario[]) => Promise<CaseResult[]>,
   ): Promise<CaseResult[]> {
-    const mayShare = (scenario: Scenario): boolean =>
+    const mayShare = (scenario: ResourceScenario): boolean =>
       isNamedByUs(scenario) || Object.values(scenario.schemas).every(({ real = "" }) => this.numbered.has(real));
     const results = new Map<Scenario, CaseResult>();
-    const run = async (some: readonly Scenario[]): Promise<void> => {
+    const run = async (some: readonly ResourceScenario[]): Promise<void> => {
       for (const result of some.length > 0 ? await judge(some) : []) results.set(result.scenario, result);
     };
     for (const scenario of scenarios) if (!mayShare(scenario)) await this.queue.add(() => run([scenario]));

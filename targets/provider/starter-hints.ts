@@ -2,9 +2,9 @@ import { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Engine } from "../../engine/install/locate.js";
 import { locateProviders, type Provider } from "../../engine/install/providers.js";
 import { schemasOf } from "../../engine/process/provider-schemas.js";
+import { learnHints } from "../../hints/learn/learn.js";
 import { loadHints } from "../../hints/load.js";
 import { starterHints } from "../../hints/starter.js";
-import { learnHints } from "./learn/learn.js";
 
 /** The provider is never configured, so this needs no consent. */
 export async function hintsForProvider(

@@ -10,9 +10,12 @@ import { providerScenarios } from "../../generators/hinted/provider.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { FUZZED } from "../../hints/hint.js";
 import { Json } from "../../hints/json.js";
+import { learnHints } from "../../hints/learn/learn.js";
 import { type Hints, loadHints } from "../../hints/load.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
-import { type Scenario, SEQUELS, type Sequel } from "../../model/scenario/scenario.js";
+import { unlessEmpty } from "../../model/scenario/removal.js";
+import type { ProviderScenario, Scenario } from "../../model/scenario/scenario.js";
+import { type ResourceScenario, SEQUELS, type Sequel, sequelsOf } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Schema } from "../../model/values/schema.js";
 import { someOf } from "../../reports/text.js";
@@ -25,8 +28,6 @@ import { syntheticTarget } from "../synthetic/target.js";
 import type { Target } from "../target.js";
 import { batchSizeFor } from "./batch-size.js";
 import { earlierBuild, fittedTo } from "./earlier.js";
-import { writeGoTest } from "./go/test-file.js";
-import { learnHints } from "./learn/learn.js";
 import { Importer } from "./life/importers.js";
 import { buildFor, type Configured, prepareForProvider } from "./prepare.js";
 import { sharingBatches } from "./shared-batches.js";
@@ -107,33 +108,33 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
     provider,
     flags: targetFlags(options, [provider]),
     features: PROVIDER_FEATURES,
-    resourceTypes: { all: types, of: (scenario) => schemaOf(scenario, FUZZED).real ?? "" },
+    resourceTypes: { all: types, of: (scenario: ProviderScenario) => schemaOf(scenario, FUZZED).real ?? "" },
     remarks: [...remarks, ...(unnamed.length > 0 ? [`${aboutUnnamed} ${outcome}`] : [])],
-    isUpgrade: earlier && (({ sequels }) => sequels?.includes("upgrade") === true),
+    isUpgrade: earlier && ((scenario) => sequelsOf(scenario).includes("upgrade")),
     shrinkBudget: SHRINK_BUDGET,
-    regressionTest: async (id, scenario, violation, folder) =>
-      writeGoTest(id, scenario, violation, offered.schemas, folder),
+    schemas: offered.schemas,
     batchSize: () => batchSize,
     generate(seed, number, features) {
       // The types take turns, from a start that the seed gives, so that even a short run tries them all.
       const start = sampleOnce(fc.nat(types.length), seed);
       const [type = "", round] = [types[(start + number) % types.length], Math.floor(number / types.length)];
-      const draw = (sequels: readonly Sequel[], isBare?: boolean): Scenario =>
+      const draw = (sequels: readonly Sequel[], isBare?: boolean): ResourceScenario =>
         caseOf(providerScenarios(features, { ...own, types: [type], sequels, isBare }), seed, number);
       const upgrade = earlier && round % UPGRADE_EVERY === 0 && fittedTo(earlier, draw(["upgrade"]));
-      if (upgrade) return upgrade;
+      if (upgrade) return [upgrade];
       // A type's first case shows the bugs that need no value, which no other bug can then hide.
       const scenario = draw(LIFE, round === (earlier ? 1 : 0));
       const isWhole = scenario.steps.length === 1 || round % DESTROY_EVERY === 0;
-      return isWhole ? scenario : { ...scenario, sequels: scenario.sequels?.filter((one) => one !== "destroy") };
+      const sequels = unlessEmpty(sequelsOf(scenario).filter((one) => isWhole || one !== "destroy"));
+      return [{ ...(scenario as ProviderScenario), sequels }];
     },
     objection: (scenario) =>
-      scenario.provider === provider.product
+      scenario.kind === "provider" && scenario.provider === provider.product
         ? strayFromHints(scenario, hints) && strayFromHints(scenario, given)
         : engine.objection(scenario),
-    doubt: (scenario) => (scenario.provider ? strayFromHints(scenario, hints) : undefined),
+    doubt: (scenario) => (scenario.kind === "provider" ? strayFromHints(scenario, hints) : undefined),
     judge(scenarios, judging) {
-      if (!scenarios.some((scenario) => scenario.provider)) return engine.judge(scenarios, judging);
+      if (!scenarios.every((scenario) => scenario.kind === "provider")) return engine.judge(scenarios, judging);
       return isShared ? singletons.judge(scenarios, (some) => judgeReal(some, judging)) : judgeReal(scenarios, judging);
     },
   };
@@ -142,7 +143,7 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
 /** An engine has one build of a provider at a time, so upgrades have a batch of their own. */
 async function runOnBuilds(
   workspace: Workspace,
-  scenarios: readonly Scenario[],
+  scenarios: readonly ResourceScenario[],
   configured: Configured,
   singletons: Singletons,
   options?: JudgeOptions,

@@ -1,5 +1,5 @@
 import type { Leftover } from "../../model/findings/result.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import type { Trace } from "../../model/trace/trace.js";
 import { textOf } from "../../model/values/value.js";
 import { judge, type Verdict } from "../../properties/judge.js";
@@ -12,7 +12,7 @@ import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { explained } from "./explain.js";
 
 /** `isUpgrade` says that the scenario's own steps ran on an earlier build, whose defects are not under test. */
-export function verdictOn(trace: Trace, scenario: Scenario, isUpgrade: boolean): Verdict {
+export function verdictOn(trace: Trace, scenario: ResourceScenario, isUpgrade: boolean): Verdict {
   const verdict = judge(trace);
   const hasCrashed = (trace.sequel ?? []).some(({ failures }) => failures.some(({ kind }) => kind === "crash"));
   // How a plan is printed is up to the engine alone.

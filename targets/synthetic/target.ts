@@ -3,14 +3,15 @@ import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import { functionsOf } from "../../engine/process/functions.js";
 import { FEATURES, type Feature } from "../../features/features.js";
 import { callable } from "../../generators/expressions/formula.js";
-import { familyOfCase, generateScenario } from "../../generators/synthetic/scenario.js";
+import { familyOfCase, generateCase } from "../../generators/synthetic/scenario.js";
 import type { Functions } from "../../model/language/functions.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { judge } from "../../properties/judge.js";
 import { lookup, mapValues } from "../../support/records.js";
-import { prepareScenario } from "../prepare-scenario.js";
+import { isServed, prepareScenario } from "../prepare-scenario.js";
 import type { Procedure } from "../run-cases.js";
 import { type Target, USUAL_BATCH_SIZE } from "../target.js";
-import { runPacks } from "./packs.js";
+import { runSorted } from "./sorted-batches.js";
 import { WorkerPool } from "./worker-pool.js";
 
 /** A larger batch saves processes, but loses more to each panic. The core's cases are small, and panic less. */
@@ -32,15 +33,17 @@ export function syntheticTarget(pool: WorkspacePool): Target {
     features: Object.keys(FEATURES) as Feature[],
     batchSize: (features) => (features?.every((name) => FEATURES[name].core) ? CORE_BATCH_SIZE : USUAL_BATCH_SIZE),
     async generate(seed, number, features) {
-      if (familyOfCase(number, features) !== "expressions") return generateScenario(seed, number, features);
+      if (familyOfCase(number, features) !== "expressions") return generateCase(seed, number, features);
       functions ??= commonFunctions(pool);
-      return generateScenario(seed, number, features, await functions);
+      return generateCase(seed, number, features, await functions);
     },
     functions: async (features) => (functions ? Object.keys(callable(await functions, features)) : []),
-    objection: ({ provider, module }) =>
-      provider ? `it needs --provider for ${provider}` : module && "it needs --module",
-    judge: (scenarios, { priority, ...options } = {}) =>
-      pool.use((workspace) => runPacks(workspace, scenarios, procedure, options), {
+    objection: (scenario) =>
+      isServed(scenario)
+        ? undefined
+        : `it needs ${scenario.kind === "provider" ? `--provider for ${scenario.provider}` : "--module"}`,
+    judge: (scenarios: readonly ResourceScenario[], { priority, ...options } = {}) =>
+      pool.use((workspace) => runSorted(workspace, scenarios, procedure, options), {
         priority,
         elsewhere: against ? undefined : () => workers.judge(scenarios, options),
       }),

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { formatDefect, parseDefect } from "../../corpus/format.js";
 import { selectFeatures } from "../../features/features.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { generateCase } from "../../generators/synthetic/scenario.js";
 import { variable, withModule } from "../modules/fuzzing.js";
 import { trickyTexts, typedValues } from "../provider/arbitraries.js";
 import { defectOf, scenarioOf, stepOf, tagged } from "./sample.js";
@@ -11,7 +11,7 @@ import { defectOf, scenarioOf, stepOf, tagged } from "./sample.js";
 it("reads back every scenario that the generators make", () => {
   const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
   for (let number = 0; number < 500; number++) {
-    const scenario = generateScenario("corpus", number, features);
+    const scenario = generateCase("corpus", number, features);
     const defect = defectOf({}, scenario.parts?.[0] ?? scenario);
     expect(parseDefect(formatDefect(defect), `case ${number}`)).toEqual(defect);
     expect(defect.witness?.hcl.flat().join("")).not.toMatch(/\p{C}/u);

@@ -4,7 +4,7 @@ import { execaNode } from "execa";
 import { describe, expect, it } from "vitest";
 import { Corpus, readDefects } from "../../corpus/store.js";
 import { selectFeatures } from "../../features/features.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { generateCase } from "../../generators/synthetic/scenario.js";
 import { replayFiles } from "../../index.js";
 import { parseRelease } from "../../model/release.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
@@ -82,7 +82,7 @@ describe.each([
     const shape = traitsOf(byId(id).defect.witness.scenario);
     const features = selectFeatures(["all", "contested-fields"], parseRelease(engine));
     const hasShape = (number) => {
-      const traits = traitsOf(generateScenario("shapes", number, features));
+      const traits = traitsOf(generateCase("shapes", number, features));
       return shape.every((trait) => traits.includes(trait));
     };
     expect([...Array(5000).keys()].some(hasShape)).toBe(true);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { selectFeatures } from "../../features/features.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { generateCase } from "../../generators/synthetic/scenario.js";
 import { schema, story, tomap, unknown } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 
@@ -68,7 +68,7 @@ describe("a batch", () => {
 
   it("gives generated scenarios the verdicts that they get alone", async () => {
     const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
-    const generated = Array.from({ length: 6 }, (_, n) => generateScenario("mates", n * 50, features));
+    const generated = Array.from({ length: 6 }, (_, n) => generateCase("mates", n * 50, features));
     const scenarios = [...generated, panics, named({ fault: "remote-alters-strings" })];
     const outline = (verdict) => [broken(verdict), verdict.applied, verdict.unspecified];
     const alone = [];

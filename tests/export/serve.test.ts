@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { selectFeatures } from "../../features/features.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { generateCase } from "../../generators/synthetic/scenario.js";
 import { textOfLines, writeStep } from "../../hcl/write/step.js";
 import { parseRelease } from "../../model/release.js";
 import { readSchemas, writeSchemas } from "../../provider/schema-json.js";
@@ -53,7 +53,7 @@ describe("serve", () => {
 it("schema.json holds all that a generated schema says", () => {
   const features = selectFeatures(["all", "contested-fields"], parseRelease(TOFU));
   for (let number = 0; number < 300; number++) {
-    const { schemas } = prepareScenario(generateScenario("schemas", number, features));
+    const { schemas } = prepareScenario(generateCase("schemas", number, features));
     expect(readSchemas("schema.json", writeSchemas(schemas))).toEqual(schemas);
   }
 });

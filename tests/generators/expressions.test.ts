@@ -3,7 +3,7 @@ import { scenarioShape } from "../../corpus/scenario-shape.js";
 import { functionsOf } from "../../engine/process/functions.js";
 import { flawOf, selectFeatures } from "../../features/features.js";
 import { callable } from "../../generators/expressions/formula.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { generateCase } from "../../generators/synthetic/scenario.js";
 import { callsIn } from "../../model/language/term.js";
 import { TOFU, withPool } from "../engines.js";
 import { fn, formula, varied } from "../formulas.js";
@@ -11,10 +11,7 @@ import { fn, formula, varied } from "../formulas.js";
 const features = selectFeatures(["expressions"], { product: "tofu", version: "1.11.5" });
 const own = await withPool(TOFU, (pool) => pool.use(functionsOf));
 const functions = { ...own, unheard_of: { parameters: [{ kind: "list", element: "number" }], result: "bool" } };
-const parts = Array.from(
-  { length: 200 },
-  (_, number) => generateScenario("s", number, features, functions).parts,
-).flat();
+const parts = Array.from({ length: 200 }, (_, number) => generateCase("s", number, features, functions).parts).flat();
 
 it("calls every deterministic function, also one that planfuzz has never heard of", () => {
   const called = new Set(parts.flatMap((part) => callsIn(part.formula.term)));

@@ -3,19 +3,15 @@ import { describe, expect, it } from "vitest";
 import { selectFeatures } from "../../features/features.js";
 import { providerScenarios } from "../../generators/hinted/provider.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
-import {
-  MODULE_SHRINKING,
-  PROVIDER_SHRINKING,
-  SYNTHETIC_SHRINKING,
-  sizeOf,
-} from "../../generators/shrink/shrinking.js";
+import { MODULE_SHRINKING } from "../../generators/shrink/module.js";
+import { PROVIDER_SHRINKING, SYNTHETIC_SHRINKING, sizeOf } from "../../generators/shrink/shrinking.js";
 import { graphScenarios } from "../../generators/synthetic/graph.js";
 import { planModes, syntheticScenarios } from "../../generators/synthetic/scenario.js";
 import { strayFromHints } from "../../hints/fit.js";
+import { VARIABLES } from "../../hints/hint.js";
 import { loadHints } from "../../hints/load.js";
 import { evaluate } from "../../model/scenario/evaluate.js";
 import { plainlySpelled } from "../../model/scenario/expression.js";
-import { VARIABLES } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import { listOf, mapOf, object } from "../builders.js";
 import { providerTarget } from "../hints/providers.js";

@@ -1,13 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { flawOf, selectFeatures } from "../../features/features.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { generateCase } from "../../generators/synthetic/scenario.js";
 import { sitesOf } from "../../model/scenario/expression.js";
 import { traitsOf } from "../../targets/pick.js";
 import { schema, story, toset } from "../builders.js";
 import { judged, TOFU } from "../engines.js";
 
 const featuresOn = (version, names = ["all"]) => selectFeatures(names, { product: "terraform", version });
-const sample = (count, features) => Array.from({ length: count }, (_, n) => generateScenario("laws", n, features));
+const sample = (count, features) => Array.from({ length: count }, (_, n) => generateCase("laws", n, features));
 const traitsIn = (scenarios) => new Set(scenarios.flatMap(traitsOf));
 
 const everything = featuresOn("1.15.5");
@@ -15,8 +15,8 @@ const scenarios = sample(1200, everything);
 
 describe("generated scenarios", () => {
   it("depend on the seed and the case number alone", () => {
-    expect(generateScenario("laws", 700, everything)).toEqual(scenarios[700]);
-    expect(generateScenario("other", 700, everything)).not.toEqual(scenarios[700]);
+    expect(generateCase("laws", 700, everything)).toEqual(scenarios[700]);
+    expect(generateCase("other", 700, everything)).not.toEqual(scenarios[700]);
   });
 
   it("have no flaw", () => {
@@ -48,7 +48,7 @@ describe("generated scenarios", () => {
   });
 
   it("use every plan mode", () => {
-    const modes = Array.from({ length: 60 }, (_, n) => generateScenario("laws", n * 100, everything).steps).flat();
+    const modes = Array.from({ length: 60 }, (_, n) => generateCase("laws", n * 100, everything).steps).flat();
     expect(new Set(modes.map(({ mode }) => mode))).toEqual(
       new Set(["normal", "no-refresh", "refresh-only", "destroy", "targeted", "generating"]),
     );

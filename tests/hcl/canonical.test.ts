@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { expect, it } from "vitest";
 import { functionsOf } from "../../engine/process/functions.js";
 import { selectFeatures } from "../../features/features.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { generateCase } from "../../generators/synthetic/scenario.js";
 import { textOfLines, writeStep } from "../../hcl/write/step.js";
 import { TOFU, withPool } from "../engines.js";
 import { pathOf } from "../export/exporting.js";
@@ -16,7 +16,7 @@ const SPOILT_BY_FMT = /[^ ([]"\[|\$\{-/;
 it("writes what `fmt` leaves as it is", async () => {
   const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
   const functions = await withPool(TOFU, (pool) => pool.use(functionsOf));
-  const modules = Array.from({ length: 300 }, (_, number) => generateScenario("s", number, features, functions))
+  const modules = Array.from({ length: 300 }, (_, number) => generateCase("s", number, features, functions))
     .flatMap((scenario) => scenario.parts ?? [scenario])
     .flatMap((scenario) => scenario.steps.flatMap((_, step) => writeStep(scenario, step)))
     .map(({ lines }) => textOfLines(lines))

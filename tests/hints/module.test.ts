@@ -6,9 +6,9 @@ import { blocksIn } from "../../hcl/tree/block.js";
 import { parseFile } from "../../hcl/tree/parse.js";
 import { derivedHint } from "../../hints/derived.js";
 import { strayFromHints } from "../../hints/fit.js";
+import { VARIABLES } from "../../hints/hint.js";
 import { narrowedTo, withDerived } from "../../hints/module.js";
 import { starterModuleHints } from "../../hints/starter.js";
-import { VARIABLES } from "../../model/scenario/scenario.js";
 import { withCulprit } from "../../targets/module/cases.js";
 import { ALL_FEATURES, load } from "./cloud.js";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { allows } from "../../targets/folder/versions.js";
+import { allows } from "../../loader/versions.js";
 import { judged, outcomes, variable } from "./fuzzing.js";
 
 const ON = variable("on", "bool", "true");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { selectFeatures } from "../../features/features.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { generateCase } from "../../generators/synthetic/scenario.js";
 import { evaluate, evaluateStored } from "../../model/scenario/evaluate.js";
 import { settled } from "../../model/scenario/expression.js";
 import { findResource } from "../../model/scenario/scenario.js";
@@ -34,7 +34,7 @@ function named(type, paths) {
 it("agrees with the synthetic provider on what changes, and on what forces replacement", () => {
   const outcomes = new Set();
   const agree = fc.property(fc.nat(), (number) => {
-    for (const { type, config, prior } of updatesIn(generateScenario("agreement", number, features))) {
+    for (const { type, config, prior } of updatesIn(generateCase("agreement", number, features))) {
       const changes = configuredChanges(type, config, prior);
       const forcing = changes.filter((path) => forcesReplacement(type, path));
       const upToUnknown = (path) =>

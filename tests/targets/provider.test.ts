@@ -93,7 +93,7 @@ it("a hit points at the engine only if the synthetic provider shows it too", asy
     );
     const judged = await target.judge([ignored, scenarioOf("random_pet", [{ prefix: text("") }])]);
     return Promise.all(
-      judged.map(({ scenario, violations }) => minimiser.onTwin({ scenario, violation: violations[0] })),
+      judged.map(({ scenario, violations }) => minimiser.onSyntheticProvider({ scenario, violation: violations[0] })),
     );
   });
   expect(twins).toMatchObject([{ violation: { property: "ignored-never-diffed" } }, undefined]);

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { formatDefect, parseDefect } from "../../corpus/format.js";
 import { selectFeatures } from "../../features/features.js";
 import { SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
-import { generateScenario } from "../../generators/synthetic/scenario.js";
+import { generateCase } from "../../generators/synthetic/scenario.js";
 import { writeScenario } from "../../hcl/write/scenario.js";
 import { findResource } from "../../model/scenario/scenario.js";
 import { traitsOf } from "../../targets/pick.js";
@@ -14,7 +14,7 @@ import { listOf, mapOf, object, ref, resource, schema, story, unknown } from "..
 import { TOFU, withPool } from "../engines.js";
 
 const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
-const scenarios = Array.from({ length: 150 }, (_, n) => generateScenario("shrink", n, features));
+const scenarios = Array.from({ length: 150 }, (_, n) => generateCase("shrink", n, features));
 const passes = [...SYNTHETIC_SHRINKING.reductions, ...SYNTHETIC_SHRINKING.variants];
 
 describe("shrinking", () => {

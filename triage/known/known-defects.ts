@@ -34,8 +34,8 @@ export interface Match extends Fit, Known {
 /** A shrunk hit with the signature that stands for every hit at its place, where its target has one. */
 function generalised(minimum: Minimum): Minimum | undefined {
   const { scenario, violation, signature } = minimum;
-  const { generalTrigger, otherSymptoms } = targetKindOf(scenario);
-  const needs = generalTrigger?.(scenario, violation);
+  const { generalNeeds, otherSymptoms } = targetKindOf(scenario);
+  const needs = generalNeeds?.(scenario, violation);
   if (!needs) return undefined;
   const aliases = (otherSymptoms?.(violation) ?? []).map((symptom) => ({ ...symptom, needs }));
   return { ...minimum, signature: { ...signature, needs }, aliases };
@@ -115,8 +115,8 @@ export class KnownDefects {
     number: number,
   ): void {
     const { property, symptom } = violation;
-    const { generalTrigger, placeOf, summarise } = targetKindOf(scenario);
-    const needs = generalTrigger?.(scenario, violation) ?? placeOf(scenario, violation);
+    const { generalNeeds, placeOf, summarise } = targetKindOf(scenario);
+    const needs = generalNeeds?.(scenario, violation) ?? placeOf(scenario, violation);
     const signature = { ...symptomOf(violation), needs };
     const summary = summarise?.(scenario, violation) ?? symptom;
     const views = viewsOf(scenario, violation);

@@ -5,6 +5,7 @@ import { isCured, withCure } from "../../model/findings/cure.js";
 import type { Signature } from "../../model/findings/finding.js";
 import { SHARD_STRIDE } from "../../model/findings/result.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
+import { withSteps } from "../../model/scenario/scenario.js";
 import { isRefusal } from "../../properties/accepts-valid.js";
 import { isCrash } from "../../properties/no-crash.js";
 import { unlessAborted } from "../../support/unless-aborted.js";
@@ -94,7 +95,7 @@ export class Verifier {
     const { signal, batchSize } = this.settings;
     const { objection } = this.target;
     const survived = cure ? [...(hit.survived ?? []), cure] : hit.survived;
-    const upToViolation = { ...hit.scenario, steps: hit.scenario.steps.slice(0, hit.violation.step + 1) };
+    const upToViolation = withSteps(hit.scenario, hit.violation.step);
     if (cure && isCured(upToViolation, cure)) return { ...hit, scenario: upToViolation, survived };
     if (signal.aborted && signature.needs.length > 0) return "cut-off";
     const candidates = cure
@@ -142,7 +143,7 @@ export function withoutEachTrait(
   if (needs.every(isPlaceTrait)) return [];
   const { shrinking } = targetKindOf(scenario);
   const isStepDown = stepDownFrom(scenario, shrinking, objection);
-  const shortened = { ...scenario, steps: scenario.steps.slice(0, violation.step + 1) };
+  const shortened = withSteps(scenario, violation.step);
   const start = isStepDown(shortened) ? shortened : scenario;
   const candidates = [start, ...shrinking.removals.flatMap((pass) => pass(start).map((edit) => edit(start)))]
     .map((candidate) => {

@@ -1,4 +1,3 @@
-import { focusOn } from "../../generators/shrink/focus.js";
 import type { Cure } from "../../model/findings/cure.js";
 import { isCured, withCure } from "../../model/findings/cure.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
@@ -71,9 +70,9 @@ export class Minimiser {
   }
 
   /** The same violation on the synthetic provider, where a real provider's hit is the engine's doing. */
-  async onTwin({ scenario, violation }: Omit<Hit, "root">): Promise<Hit | undefined> {
-    const twins = targetKindOf(scenario).syntheticTwins(scenario, violation);
-    const judged = twins.length > 0 ? await this.target.judge(twins, this.options()) : [];
+  async onSyntheticProvider({ scenario, violation }: Omit<Hit, "root">): Promise<Hit | undefined> {
+    const versions = targetKindOf(scenario).syntheticVersions?.(scenario, violation) ?? [];
+    const judged = versions.length > 0 ? await this.target.judge(versions, this.options()) : [];
     return judged.flatMap((one) => hitsIn(one, violation))[0];
   }
 
@@ -92,7 +91,7 @@ export class Minimiser {
     const isStillNew = (one: Hit): boolean =>
       one.root === one.violation && !viewsOf(one.scenario, one.violation).some(isKnown) && keepsName(one);
     this.batchesLeft = this.target.shrinkBudget ?? Number.POSITIVE_INFINITY;
-    const { focus = focusOn } = targetKindOf(hit.scenario);
+    const { focus } = targetKindOf(hit.scenario);
     const focused = await this.descend(hit, [focus(hit.violation)], isStillNew);
     const reduced = await this.descend(focused, targetKindOf(hit.scenario).shrinking.reductions, isStillNew);
     const plainest = await this.simplify(reduced, isStillNew, keepsName);
@@ -140,7 +139,7 @@ export class Minimiser {
     return reduced === variant ? variant : this.simplify(reduced, isStillNew, isAllowed);
   }
 
-  private async descend(start: Hit, passes: readonly Pass[], accepts: HitTest): Promise<Hit> {
+  private async descend(start: Hit, passes: readonly Pass<Scenario>[], accepts: HitTest): Promise<Hit> {
     const panicsLikely = isCrash(start.violation);
     // Every candidate that still hangs would cost a whole timeout.
     const hasty = isHang(start.violation) && !targetKindOf(start.scenario).mayBeSlow;

@@ -13,7 +13,7 @@ export interface Failing {
 export type Trial<T extends Failing> = (candidates: readonly Scenario[]) => Promise<(T | undefined)[]>;
 
 export interface ShrinkOptions<T extends Failing> {
-  readonly passes: readonly Pass[];
+  readonly passes: readonly Pass<Scenario>[];
   readonly trial: Trial<T>;
   /** How many candidates go into one trial. */
   readonly width: number;
@@ -35,11 +35,11 @@ export async function shrink<T extends Failing>(start: Scenario, options: Shrink
   let current = start;
   let turn = 0;
 
-  function* proposals(): Generator<Edit> {
+  function* proposals(): Generator<Edit<Scenario>> {
     for (const end = turn + passes.length; turn < end; turn++) yield* passes[turn % passes.length]?.(current) ?? [];
   }
-  const choose = (edits: Iterable<Edit>): Edit[] => {
-    const chosen: Edit[] = [];
+  const choose = (edits: Iterable<Edit<Scenario>>): Edit<Scenario>[] => {
+    const chosen: Edit<Scenario>[] = [];
     const isStepDown = stepDownFrom(current, shrinking, objection);
     for (const edit of edits) {
       const candidate = edit(current);
@@ -50,7 +50,7 @@ export async function shrink<T extends Failing>(start: Scenario, options: Shrink
     }
     return chosen;
   };
-  const attempt = async (edits: readonly Edit[]): Promise<(T | undefined)[]> =>
+  const attempt = async (edits: readonly Edit<Scenario>[]): Promise<(T | undefined)[]> =>
     edits.length > 0 ? trial(edits.map((edit) => edit(current))) : [];
 
   for (let edits = choose(proposals()); edits.length > 0 && !isSpent?.(); edits = choose(proposals())) {
@@ -65,9 +65,13 @@ export async function shrink<T extends Failing>(start: Scenario, options: Shrink
 }
 
 /** Edits that each keep the failure usually keep it together: all of them, and in case not, ever fewer. */
-function combinations(edits: readonly Edit[], start: Scenario, shrinking: Shrinking): Edit[] {
+function combinations(
+  edits: readonly Edit<Scenario>[],
+  start: Scenario,
+  shrinking: Shrinking<Scenario>,
+): Edit<Scenario>[] {
   // Dropping a step renumbers the rest, so those edits, which come first, are made last.
-  const compatible: Edit[] = [];
+  const compatible: Edit<Scenario>[] = [];
   let smallest = start;
   for (const edit of edits) {
     const combined = inTurn(edit, ...compatible)(start);

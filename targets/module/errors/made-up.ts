@@ -6,13 +6,13 @@ import type { Piece } from "../../../hcl/tree/block.js";
 import { callsTo, everyExprIn, sets } from "../../../hcl/tree/block.js";
 import type { Expr } from "../../../hcl/tree/expr.js";
 import { parseExpr } from "../../../hcl/tree/json.js";
+import { sourcesAt } from "../../../loader/assertions.js";
 import type { Message } from "../../../model/trace/message.js";
 import { says } from "../../../model/trace/message.js";
 import { isCollection } from "../../../model/values/type.js";
 import { MADE_UP } from "../../../provider/simulated/plausible.js";
 import type { SimulatedProviders } from "../../../provider/simulated/providers.js";
 import { lookup } from "../../../support/records.js";
-import { sourcesAt } from "../../folder/assertions.js";
 import type { Location } from "./source.js";
 
 /** With these, what an id or an ARN says matters, and not only that there is one. */

@@ -6,12 +6,12 @@ import { type Module, readModule } from "../../../hcl/read/module.js";
 import { type Block, blocksIn, labelIn, sets, settingOf, settingsOf } from "../../../hcl/tree/block.js";
 import type { Expr } from "../../../hcl/tree/expr.js";
 import { dataOf, stringIn } from "../../../hcl/tree/expr.js";
+import { filesIn, readEach, testFilesOf } from "../../../loader/test-files.js";
 import { type Expression, mapChildExpressions } from "../../../model/scenario/expression.js";
 import { configFlaw } from "../../../model/scenario/flaws.js";
 import { childType, fieldsOf, kindOf, type ObjectType, type Type } from "../../../model/values/type.js";
 import type { Dictionary } from "../../../support/records.js";
 import { groupBy, lookup, mapValues, uniqueBy } from "../../../support/records.js";
-import { filesIn, readEach, testFilesOf } from "../../folder/test-files.js";
 
 /** The examples of `modules/NAME` are at the top of its repository. */
 const EXAMPLE_FOLDERS = ["examples", "example", "test", "tests", "../../examples"];

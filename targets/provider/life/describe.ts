@@ -1,6 +1,7 @@
 import { writeScenario } from "../../../hcl/write/scenario.js";
 import { childExpressions, partsOfExpression } from "../../../model/scenario/expression.js";
-import type { Scenario, Sequel } from "../../../model/scenario/scenario.js";
+import type { ResourceScenario, Sequel } from "../../../model/scenario/scenario.js";
+import { sequelsOf } from "../../../model/scenario/scenario.js";
 import { uniqueBy } from "../../../support/records.js";
 
 const THEN: Readonly<Record<Sequel, string>> = {
@@ -12,14 +13,14 @@ const THEN: Readonly<Record<Sequel, string>> = {
 };
 
 /** A real provider's scenario for people. */
-export function describeWithSequels(scenario: Scenario): string[][] {
+export function describeWithSequels(scenario: ResourceScenario): string[][] {
   const steps = writeScenario(scenario);
   const suffixed = scenario.steps
     .flatMap(({ resources }) => resources.flatMap(({ config }) => childExpressions(config)))
     .flatMap(([name, value]) => (partsOfExpression(value).some(({ unique }) => unique) ? String(name) : []));
   const comments = [
     ...(suffixed.length > 0 ? [`a random suffix is added to ${uniqueBy(suffixed).join(" and ")}`] : []),
-    ...(scenario.sequels ?? []).map((sequel) => THEN[sequel]),
+    ...sequelsOf(scenario).map((sequel) => THEN[sequel]),
   ].map((comment) => `# ${comment}`);
   return comments.length > 0 ? steps.with(-1, [...(steps.at(-1) ?? []), "", ...comments]) : steps;
 }

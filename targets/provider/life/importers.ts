@@ -14,13 +14,13 @@ export class Importer {
   private refusals: (readonly Failure[])[] = [];
 
   /** What any further try is taken to meet. */
-  get foregone(): readonly Failure[] | undefined {
+  get knownFailures(): readonly Failure[] | undefined {
     const isHopeless = this.refusals.length >= PATIENCE || this.refusals.flat().some(lacksImporter);
     return this.form === undefined && isHopeless ? this.refusals.at(-1) : undefined;
   }
 
   get isUnknown(): boolean {
-    return this.form === undefined && !this.foregone;
+    return this.form === undefined && !this.knownFailures;
   }
 
   refused(failures: readonly Failure[]): void {

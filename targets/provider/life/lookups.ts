@@ -1,4 +1,3 @@
-import { writeArguments, writeBlock } from "../../../hcl/syntax.js";
 import type { Purpose } from "../../../model/trace/sequel.js";
 import type { ObjectType } from "../../../model/values/type.js";
 import { type Value, valueAt } from "../../../model/values/value.js";
@@ -22,11 +21,4 @@ export function lookupsFor(type: string, { fields }: ObjectType, object: Value):
   return [required, ...keys.map((key) => [...required, key])]
     .map((names) => names.map((name) => [name, sourceOf(name) ?? ""] as const))
     .filter((lookup) => lookup.length > 0 && lookup.every(([, attribute]) => attribute !== ""));
-}
-
-/** The `data` block beside the resource at `address`. */
-export function writeLookup(address: string, lookup: Lookup, more: readonly string[] = []): string[] {
-  const [type, name] = address.split(".");
-  const settings = writeArguments(lookup.map(([argument, attribute]) => [argument, `${address}.${attribute}`]));
-  return writeBlock(`data "${type}" "${name}"`, [...settings, ...more]);
 }

@@ -1,9 +1,16 @@
 import { FUZZED } from "../../../hints/hint.js";
 import type { Violation } from "../../../model/findings/violation.js";
 import { type Edit, editResource, inTurn, type Pass } from "../../../model/scenario/edit.js";
-import { unlessEmpty } from "../../../model/scenario/edits.js";
 import { childExpressions, type Expression, mapChildExpressions, rewrite } from "../../../model/scenario/expression.js";
-import { findResource, type Scenario, type Sequel } from "../../../model/scenario/scenario.js";
+import { unlessEmpty } from "../../../model/scenario/removal.js";
+import type { ProviderScenario } from "../../../model/scenario/scenario.js";
+import {
+  findResource,
+  type ResourceScenario,
+  type Sequel,
+  sequelsOf,
+  withSteps,
+} from "../../../model/scenario/scenario.js";
 import { schemaOf } from "../../../model/scenario/schemas.js";
 import { propertyNamed } from "../../../properties/all.js";
 import { noCrash } from "../../../properties/no-crash.js";
@@ -14,19 +21,20 @@ import { lookup, mapValues } from "../../../support/records.js";
 const MOST_NAMES = 8;
 
 /** Whether only a real provider's sequel can show a violation. */
-export function needsSequel({ sequels = [] }: Scenario, { property }: Violation): boolean {
+export function needsSequel(scenario: ResourceScenario, { property }: Violation): boolean {
   return (
-    property === updatesApply.name || (propertyNamed(property)?.sequels ?? []).some((one) => sequels.includes(one))
+    property === updatesApply.name ||
+    (propertyNamed(property)?.sequels ?? []).some((one) => sequelsOf(scenario).includes(one))
   );
 }
 
 /** The scenario without what comes after a violation, which is quicker to run again. */
-export function narrowed(scenario: Scenario, { property, step, path }: Violation): Scenario {
+export function narrowed(scenario: ResourceScenario, { property, step, path }: Violation): ResourceScenario {
   const isRead = (one: Sequel): boolean =>
     property === noCrash.name ||
     ((propertyNamed(property)?.sequels ?? []).includes(one) && !(path && one === "destroy"));
-  const sequels = step === scenario.steps.length - 1 ? unlessEmpty(scenario.sequels?.filter(isRead)) : undefined;
-  return { ...scenario, steps: scenario.steps.slice(0, step + 1), sequels };
+  const sequels = step === scenario.steps.length - 1 ? unlessEmpty(sequelsOf(scenario).filter(isRead)) : undefined;
+  return { ...withSteps(scenario as ProviderScenario, step), sequels };
 }
 
 /**
@@ -74,7 +82,7 @@ export function focusOnAttribute({ property, path }: Violation): Pass {
       (whole) => ({ ...whole, steps: whole.steps.slice(-count) });
     const withSequels =
       (count: number): Edit =>
-      (whole) => ({ ...whole, sequels: count > 0 ? unlessEmpty(whole.sequels?.slice(-count)) : undefined });
+      (whole) => ({ ...whole, sequels: count > 0 ? unlessEmpty(sequelsOf(whole).slice(-count)) : undefined });
     // The repair of drift is the last update backwards.
     const backwards: Edit = (whole) => ({ ...whole, steps: whole.steps.toReversed() });
     const forms =

@@ -2,12 +2,19 @@ import type { PreparedSequel, PreparedStep, Progress } from "../../../engine/bat
 import type { Provider } from "../../../engine/install/providers.js";
 import type { State } from "../../../engine/parse/state.js";
 import { quote, writeArguments, writeBlock } from "../../../hcl/syntax.js";
+import { writeLookup } from "../../../hcl/write/provider.js";
 import { textOfLines } from "../../../hcl/write/step.js";
 import { FUZZED, type Life } from "../../../hints/hint.js";
 import { addressOf } from "../../../model/scenario/address.js";
 import { versionsOf } from "../../../model/scenario/edit.js";
 import { childExpressions, partsOfExpression, settled } from "../../../model/scenario/expression.js";
-import { findResource, type Resource, type Scenario, type Step } from "../../../model/scenario/scenario.js";
+import {
+  findResource,
+  type Resource,
+  type ResourceScenario,
+  type Step,
+  sequelsOf,
+} from "../../../model/scenario/scenario.js";
 import { schemaOf } from "../../../model/scenario/schemas.js";
 import { type Purpose, type SequelStep, type Stage, storedAfter } from "../../../model/trace/sequel.js";
 import { currentAt, type Failure, isManaged, type StepTrace } from "../../../model/trace/trace.js";
@@ -17,7 +24,7 @@ import { lacksImporter } from "../../../properties/provider/imported.js";
 import { type Dictionary, lookup } from "../../../support/records.js";
 import { formAskedFor, idIn, USUAL_FORMS } from "./import-id.js";
 import type { Importer } from "./importers.js";
-import { lookupsFor, writeLookup } from "./lookups.js";
+import { lookupsFor } from "./lookups.js";
 
 type Steps<Result = void> = Generator<PreparedSequel, Result>;
 
@@ -33,11 +40,11 @@ export interface SequelSettings {
   /** Whether the scenario's own steps run on an earlier build. */
   readonly isUpgrade: boolean;
   /** The last step of a scenario. */
-  prepareLast(scenario: Scenario): PreparedStep;
+  prepareLast(scenario: ResourceScenario): PreparedStep;
 }
 
 /** What is done to the fuzzed object once a scenario's own steps are over. */
-export function* sequelOf(scenario: Scenario, progress: Progress, settings: SequelSettings): Steps {
+export function* sequelOf(scenario: ResourceScenario, progress: Progress, settings: SequelSettings): Steps {
   const { steps } = progress.trace();
   const fuzzed = findResource(scenario.steps[steps.length - 1], FUZZED);
   // What an ignored attribute should hold is not in the configuration.
@@ -56,7 +63,7 @@ class Sequel {
   private readonly previous: Resource | undefined;
 
   constructor(
-    private readonly scenario: Scenario,
+    private readonly scenario: ResourceScenario,
     private readonly fuzzed: Resource,
     private readonly progress: Progress,
     private readonly settings: SequelSettings,
@@ -69,7 +76,7 @@ class Sequel {
 
   *steps(): Steps {
     const { last, settings } = this;
-    const { sequels = [] } = this.scenario;
+    const sequels = sequelsOf(this.scenario);
     const object = storedAfter(last, this.address);
     if (this.hasFailedToUpdate() && !settings.isUpgrade) return yield* this.createAfresh();
     if (!object || last.failures.length > 0 || last.replan?.length !== 0) return;
@@ -120,14 +127,14 @@ class Sequel {
       if (text === undefined || tried.has(text)) continue;
       tried.add(text);
       const importId = { text, form, isHinted };
-      const { foregone, isUnknown } = importer;
+      const { knownFailures, isUnknown } = importer;
       importer.isBeingTried = true;
       const step = this.importing("import", this.fuzzed, importId);
-      const { plan, failures } = yield* this.run({ ...step, foregone, isAlone: isUnknown });
+      const { plan, failures } = yield* this.run({ ...step, knownFailures, isAlone: isUnknown });
       importer.isBeingTried = false;
       if (plan) importer.form = form;
       if (plan) return importId;
-      if (foregone || failures.some(({ kind }) => kind !== "refusal")) return undefined;
+      if (knownFailures || failures.some(({ kind }) => kind !== "refusal")) return undefined;
       if (refusals.length === 0 || failures.some(lacksImporter)) refusals = failures;
       if (failures.some(lacksImporter)) break;
       const asked = formAskedFor(failures.map(({ detail }) => detail).join("\n"), this.type, object);

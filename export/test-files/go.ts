@@ -1,0 +1,72 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { paragraphs } from "../../hcl/syntax.js";
+import type { Violation } from "../../model/findings/violation.js";
+import type { ResourceScenario } from "../../model/scenario/scenario.js";
+import type { Schema } from "../../model/values/schema.js";
+import type { Dictionary } from "../../support/records.js";
+import { type GoStep, GoSteps } from "./go-steps.js";
+
+const TESTING = "github.com/hashicorp/terraform-plugin-testing";
+
+/** An acceptance test for the package in `folder`, which fails by a violation. */
+export function writeGoTest(
+  id: string,
+  scenario: ResourceScenario,
+  violation: Violation,
+  schemas: Dictionary<Schema>,
+  folder: string,
+): string {
+  const steps = new GoSteps(id, scenario, violation, schemas).all();
+  const { name, settings } = conventionsIn(folder);
+  const body = steps.flatMap((step) => ["\t\t\t{", ...goFields(step, 4), "\t\t\t},"]);
+  const uses = (text: string): boolean => steps.flat().some(([, code]) => code.replace(/`[^`]*`/g, "").includes(text));
+  const standard = [...(uses("strings.") ? ["strings"] : []), "testing"];
+  const packages = ["helper/acctest", "helper/resource", "plancheck", "terraform"].filter(
+    (path) => path === "helper/resource" || uses(path === "helper/acctest" ? "suffix" : `${path}.`),
+  );
+  const lines = paragraphs([
+    [`package ${name}`],
+    [
+      "import (",
+      ...standard.map((path) => `\t"${path}"`),
+      "",
+      ...packages.map((path) => `\t"${TESTING}/${path}"`),
+      ")",
+    ],
+    [
+      `// Written by planfuzz for ${id}: ${violation.symptom.replace(/\s+/g, " ")}.`,
+      `func TestAccPlanfuzz_${id.replaceAll("-", "_")}(t *testing.T) {`,
+      ...(uses("suffix") ? ['\tsuffix := "pf" + acctest.RandString(8)'] : []),
+      "\tresource.Test(t, resource.TestCase{",
+      ...goFields(settings, 2),
+      "",
+      "\t\tSteps: []resource.TestStep{",
+      ...body,
+      "\t\t},",
+      "\t})",
+      "}",
+    ],
+  ]);
+  return `${lines.join("\n")}\n`;
+}
+
+/** An empty line between them keeps gofmt from aligning them. */
+function goFields(fields: GoStep, depth: number): string[] {
+  return paragraphs(fields.map(([name, code]) => [`${"\t".repeat(depth)}${name}: ${code},`]));
+}
+
+/** How the folder's own tests start the provider. Without any, the names are those of HashiCorp's scaffolding. */
+function conventionsIn(folder: string): { readonly name: string; readonly settings: GoStep } {
+  const files = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith("_test.go")) : [];
+  const texts = files.sort().map((name) => readFileSync(join(folder, name), "utf8"));
+  const factories = /^\s*((?:ProtoV[56])?ProviderFactories|Providers):\s*(\S.*),\s*$/m;
+  const model = texts.find((text) => factories.test(text));
+  const [, field = "ProtoV6ProviderFactories", code = "testAccProtoV6ProviderFactories"] =
+    factories.exec(model ?? "") ?? [];
+  const preCheck = /^\s*PreCheck:\s*(func\(\) \{ \w+\(t\) \}),\s*$/m.exec(model ?? "")?.[1];
+  return {
+    name: /^\uFEFF?package (\w+)/m.exec(model ?? texts[0] ?? "")?.[1] ?? "provider",
+    settings: [...(preCheck ? [["PreCheck", preCheck] as const] : []), [field, code]],
+  };
+}
