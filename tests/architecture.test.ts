@@ -10,22 +10,25 @@ const LAYERS = [
   ["model"],
   ["features", "hints", "hcl", "provider", "oracle"],
   ["generators", "engine", "properties"],
-  ["corpus", "reports"],
+  ["corpus", "reports", "loader"],
+  ["hints/learn"],
   ["targets"],
   ["triage"],
   ["campaign"],
   ["export"],
-  ["cli", "bench", "examples"],
+  ["cli", "bench", "examples", "scripts"],
 ];
 
 const layerOf = (file) => LAYERS.findIndex((folders) => folders.includes(topOf(file)));
-const topOf = (file) => file.split("/")[0];
+const topOf = (file) => (file.startsWith("hints/learn/") ? "hints/learn" : file.split("/")[0]);
 const textOf = (file) => readFileSync(join(PACKAGE_ROOT, file), "utf8");
-const sources = LAYERS.flat().flatMap((folder) =>
-  readdirSync(join(PACKAGE_ROOT, folder), { recursive: true })
-    .filter((name) => name.endsWith(".ts"))
-    .map((name) => join(folder, name)),
-);
+const sources = LAYERS.flat()
+  .filter((folder) => !folder.includes("/"))
+  .flatMap((folder) =>
+    readdirSync(join(PACKAGE_ROOT, folder), { recursive: true })
+      .filter((name) => name.endsWith(".ts"))
+      .map((name) => join(folder, name)),
+  );
 const imports = sources.flatMap((from) =>
   [...textOf(from).matchAll(/(?:from |import\()"(\.[^"]*)"/g)].map(([, path]) => ({
     from,
@@ -36,7 +39,7 @@ const imports = sources.flatMap((from) =>
 it("has imports that point one way", () => {
   const upward = ({ from, to }) => topOf(from) !== topOf(to) && (layerOf(to) < 0 || layerOf(to) >= layerOf(from));
   // The benchmarks and the examples may use anything, the package's own entry points too.
-  const strays = imports.filter(upward).filter(({ from }) => !["bench", "examples"].includes(topOf(from)));
+  const strays = imports.filter(upward).filter(({ from }) => !["bench", "examples", "scripts"].includes(topOf(from)));
   expect(imports.length).toBeGreaterThan(sources.length);
   expect(strays).toEqual([]);
 });
@@ -45,14 +48,7 @@ it("has no folder of more than 20 source files", () => {
   expect([...groupBy(sources, dirname)].filter(([, files]) => files.length > 20).map(([dir]) => dir)).toEqual([]);
 });
 
-it("leaves it to targets/ to ask which kind of target a scenario is for", () => {
-  const asks = /\bscenario\??\.(provider|module)\b|\{[^{}]*\b(provider|module)\b[^{}]*\}(: Scenario\b| = scenario;)/;
-  expect(sources.filter((file) => topOf(file) !== "targets" && asks.test(textOf(file)))).toEqual([
-    // It reads the provider's address, by which a defect's statuses go.
-    "model/findings/finding.ts",
-    // It checks that the stored fields which spell the kind agree with each other.
-    "corpus/scenario-shape.ts",
-  ]);
+it("leaves each kind of target to targets/", () => {
   const reachesIn = ({ from, to }) => topOf(from) !== "targets" && /^targets\/(synthetic|provider|module)\//.test(to);
   expect(imports.filter(reachesIn)).toEqual([]);
 });

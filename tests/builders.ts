@@ -44,6 +44,7 @@ export const resource = (name, config, options = {}) => ({ name, type: name, con
 /** One resource called `thing`, with a step for each `{ config, events, mode, ...resource options }`. */
 export function story(thing, ...steps) {
   return {
+    kind: "synthetic",
     schemas: { thing },
     steps: steps.map(({ config, events, mode = "normal", ...options }) => ({
       mode,
@@ -56,3 +57,5 @@ export function story(thing, ...steps) {
     })),
   };
 }
+
+export const synthetic = (schemas, ...steps) => ({ kind: "synthetic", schemas, steps });

@@ -18,5 +18,4 @@ export const broken = ({ violations, rejection }) =>
   rejection ? [rejection.detail] : [...new Set(violations.map(({ property }) => property))];
 
 /** Without the known defect that a forgotten object is among the JSON plan's planned values. */
-export const butForgottenValues = (all) =>
-  all.filter(({ symptom, summary = symptom }) => !summary.includes("have a forgotten object"));
+export const butForgottenValues = (all) => all.filter((one) => (one.violation ?? one).code !== "json-forgotten");

@@ -1,4 +1,5 @@
 import { call, form } from "../model/language/term.js";
+import { expressionScenario } from "../model/scenario/scenario.js";
 
 // Expressions in few words. Plain JavaScript values stand for literals.
 
@@ -13,8 +14,4 @@ export function term(value) {
 export const fn = (name, ...args) => call(name, ...args.map(term));
 export const varied = (value, other = "other") => ({ ...term(value), other: term(other) });
 
-export const formula = (value, twins = [], mistake) => ({
-  schemas: {},
-  steps: [{ mode: "normal", resources: [] }],
-  formula: { term: term(value), twins, mistake },
-});
+export const formula = (value, twins = [], mistake) => expressionScenario({ term: term(value), twins, mistake });

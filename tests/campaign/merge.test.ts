@@ -13,7 +13,7 @@ function shard(index, found = [], more = {}) {
 
 /** A defect that a shard of the seed "s" has just shrunk and stored. */
 function found(needs, first, { engine = "tofu@1.11.5", ...more } = {}) {
-  const signature = { property: "idempotent", symptom: "the next plan is not empty", needs };
+  const signature = { property: "idempotent", code: "not-empty", needs };
   const [product, from] = engine.split("@");
   const defect = defectOf({
     id: idOf(signature),

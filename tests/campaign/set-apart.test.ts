@@ -7,7 +7,7 @@ it("runs alone what is known to kill the provider, and keeps the order of the ca
   const scenarios = [-1, 1, -2, 2].map((size) => ({ ...story(thing, { config: { size } }), provider: "a/cloud" }));
   const judge = vi.fn(async (all) => all.map((scenario) => ({ scenario })));
   const needs = ["at cloud_thing", "cloud_thing.size is negative"];
-  const known = [{ property: "no-crash", symptom: "the provider crashes", needs }];
+  const known = [{ property: "no-crash", code: "provider-dies", needs }];
   const judged = await judgeSettingApart({ provider: {}, judge }, scenarios, known, {});
   expect(judged.map(({ scenario }) => scenario)).toEqual(scenarios);
   expect(judge.mock.calls.map(([batch]) => batch.map((one) => scenarios.indexOf(one)))).toEqual([[1, 3], [0], [2]]);

@@ -89,7 +89,7 @@ it("saves nothing when one of the ids is wrong", async () => {
 
 it("joins duplicates, whose ids and files keep working", async () => {
   const dir = await project();
-  const other = { property: "idempotent", symptom: "another", needs: ["set"] };
+  const other = { property: "idempotent", code: "another", needs: ["set"] };
   const terraform = { product: "terraform", from: "1.5.7", status: "known" };
   const duplicate = defectOf({
     id: "sample-three",

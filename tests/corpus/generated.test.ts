@@ -11,8 +11,8 @@ import { defectOf, scenarioOf, stepOf, tagged } from "./sample.js";
 it("reads back every scenario that the generators make", () => {
   const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
   for (let number = 0; number < 500; number++) {
-    const scenario = generateCase("corpus", number, features);
-    const defect = defectOf({}, scenario.parts?.[0] ?? scenario);
+    const [scenario] = generateCase("corpus", number, features);
+    const defect = defectOf({}, scenario);
     expect(parseDefect(formatDefect(defect), `case ${number}`)).toEqual(defect);
     expect(defect.witness?.hcl.flat().join("")).not.toMatch(/\p{C}/u);
   }

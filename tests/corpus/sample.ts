@@ -1,8 +1,8 @@
-import { writeScenario } from "../../hcl/write/scenario.js";
 import type { Defect, Status, StatusRange } from "../../model/findings/finding.js";
 import type { Expression, Marks } from "../../model/scenario/expression.js";
 import type { Scenario, Step } from "../../model/scenario/scenario.js";
 import { stringOf, unknownOf } from "../../model/values/value.js";
+import { describeScenario } from "../../targets/pick.js";
 
 export function tagged(key: string, value: string, marks: Marks = {}): Expression {
   const tags: Expression = { kind: "mapping", entries: { [key]: { kind: "string", value } }, ...marks };
@@ -18,7 +18,7 @@ export function scenarioOf(...steps: Step[]): Scenario {
     id: { type: "string", presence: "computed" },
     tags: { type: { kind: "map", element: "string" }, forcesReplace: true },
   } as const;
-  return { schemas: { a: { type: { kind: "object", fields } } }, steps };
+  return { kind: "synthetic", schemas: { a: { type: { kind: "object", fields } } }, steps };
 }
 
 export function tofuFrom(from: string, status: Status): StatusRange {
@@ -28,19 +28,19 @@ export function tofuFrom(from: string, status: Status): StatusRange {
 const SCENARIO = scenarioOf(stepOf(tagged("owner", "a")), stepOf(tagged("owner", "b", { unknown: "typed" })));
 
 export function defectOf(more: Partial<Defect> = {}, scenario: Scenario = SCENARIO): Defect {
-  const [property, symptom] = ["ignored-never-diffed", "an ignored path changes"] as const;
+  const [property, code, symptom] = ["ignored-never-diffed", "diffed", "an ignored path changes"] as const;
   const place = { step: 1, resource: "planfuzz_a.r", path: ["tags"] };
   return {
     id: "sample-one",
     property,
     summary: "An ignored map that turns unknown is diffed",
-    signatures: [{ property, symptom, needs: ["unknown"] }],
+    signatures: [{ property, code, needs: ["unknown"] }],
     statuses: [tofuFrom("1.11.5", "new")],
     origin: { seed: "s", case: 3, engine: "tofu@1.11.5", features: ["all"], version: "0.1.0" },
     witness: {
       scenario,
-      violation: { property, symptom, ...place, expected: stringOf("a"), observed: unknownOf("string") },
-      hcl: writeScenario(scenario),
+      violation: { property, code, symptom, ...place, expected: stringOf("a"), observed: unknownOf("string") },
+      hcl: describeScenario(scenario),
     },
     ...more,
   };

@@ -9,7 +9,7 @@ import { scratch } from "../scratch.js";
 import { defectOf, tofuFrom } from "./sample.js";
 
 const ID = "sample-one";
-const signature = { property: "idempotent", symptom: "other", needs: [] };
+const signature = { property: "idempotent", code: "other", needs: [] };
 const onDisk = async (dir) => (await readDefects(dir)).map(({ defect }) => defect);
 const accepted = (defect) => ({ ...withStatus(defect, { product: "tofu", version: "1.11.5" }, "known"), note: "why" });
 

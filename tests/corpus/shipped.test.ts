@@ -82,7 +82,7 @@ describe.each([
     const shape = traitsOf(byId(id).defect.witness.scenario);
     const features = selectFeatures(["all", "contested-fields"], parseRelease(engine));
     const hasShape = (number) => {
-      const traits = traitsOf(generateCase("shapes", number, features));
+      const traits = generateCase("shapes", number, features).flatMap(traitsOf);
       return shape.every((trait) => traits.includes(trait));
     };
     expect([...Array(5000).keys()].some(hasShape)).toBe(true);

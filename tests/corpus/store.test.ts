@@ -35,7 +35,7 @@ it("makes the user's folder at the first save, and leaves only the file in it", 
 
 it("lays a user's file over the shipped one, which stays as it is", async () => {
   const dir = scratch();
-  const signature = { property: "idempotent", symptom: "other", needs: [] } as const;
+  const signature = { property: "idempotent", code: "other", needs: [] } as const;
   const own = { signatures: [signature], statuses: [tofuFrom("1.12.0", "known")], witness: undefined };
   (await Corpus.open(dir)).save({ ...shipped, ...own });
   expect((await Corpus.open(dir)).find("carried")).toMatchObject({

@@ -68,7 +68,7 @@ describe("a batch", () => {
 
   it("gives generated scenarios the verdicts that they get alone", async () => {
     const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
-    const generated = Array.from({ length: 6 }, (_, n) => generateCase("mates", n * 50, features));
+    const generated = Array.from({ length: 6 }, (_, n) => generateCase("mates", n * 50, features)[0]);
     const scenarios = [...generated, panics, named({ fault: "remote-alters-strings" })];
     const outline = (verdict) => [broken(verdict), verdict.applied, verdict.unspecified];
     const alone = [];

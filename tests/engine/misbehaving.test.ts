@@ -82,7 +82,15 @@ describe("an engine that", () => {
   });
 
   it("hangs gets the whole timeout only to confirm what was shrunk", async () => {
-    const violation = { property: "no-crash", symptom: "plan does not end", step: 0, expected: "", observed: "" };
+    const violation = {
+      property: "no-crash",
+      code: "hangs",
+      about: "plan",
+      symptom: "plan does not end",
+      step: 0,
+      expected: "",
+      observed: "",
+    };
     const judge = vi.fn(async (all) => all.map((scenario) => ({ scenario, violations: [violation], outputs: [] })));
     const minimiser = new Minimiser(
       { judge, batchSize: () => 100, objection: () => undefined },

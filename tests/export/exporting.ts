@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { formatDefect } from "../../corpus/format.js";
+import { symptomFromWords } from "../../corpus/format-1/symptoms.js";
 import { locateEngines } from "../../engine/install/locate.js";
 import { BIN, planfuzz } from "../cli/planfuzz.js";
 import { defectOf } from "../corpus/sample.js";
@@ -45,7 +46,9 @@ export function fileOf(scenario, property, symptom, more = {}) {
   const file = join(scratch(), "case.json");
   writeFileSync(
     file,
-    formatDefect(defectOf({ property, signatures: [{ property, symptom, needs: [] }], ...more }, scenario)),
+    formatDefect(
+      defectOf({ property, signatures: [{ ...symptomFromWords(property, symptom), needs: [] }], ...more }, scenario),
+    ),
   );
   return file;
 }

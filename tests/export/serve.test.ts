@@ -53,7 +53,7 @@ describe("serve", () => {
 it("schema.json holds all that a generated schema says", () => {
   const features = selectFeatures(["all", "contested-fields"], parseRelease(TOFU));
   for (let number = 0; number < 300; number++) {
-    const { schemas } = prepareScenario(generateCase("schemas", number, features));
+    const { schemas } = prepareScenario(generateCase("schemas", number, features)[0]);
     expect(readSchemas("schema.json", writeSchemas(schemas))).toEqual(schemas);
   }
 });

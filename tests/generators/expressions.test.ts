@@ -11,7 +11,7 @@ import { fn, formula, varied } from "../formulas.js";
 const features = selectFeatures(["expressions"], { product: "tofu", version: "1.11.5" });
 const own = await withPool(TOFU, (pool) => pool.use(functionsOf));
 const functions = { ...own, unheard_of: { parameters: [{ kind: "list", element: "number" }], result: "bool" } };
-const parts = Array.from({ length: 200 }, (_, number) => generateCase("s", number, features, functions).parts).flat();
+const parts = Array.from({ length: 200 }, (_, number) => generateCase("s", number, features, functions)).flat();
 
 it("calls every deterministic function, also one that planfuzz has never heard of", () => {
   const called = new Set(parts.flatMap((part) => callsIn(part.formula.term)));

@@ -20,12 +20,7 @@ describe("generated scenarios", () => {
   });
 
   it("have no flaw", () => {
-    expect(
-      scenarios
-        .flatMap((one) => one.parts ?? one)
-        .map(flawOf)
-        .filter(Boolean),
-    ).toEqual([]);
+    expect(scenarios.flat().map(flawOf).filter(Boolean)).toEqual([]);
   });
 
   it("reach across the language and the protocol", () => {
@@ -48,7 +43,7 @@ describe("generated scenarios", () => {
   });
 
   it("use every plan mode", () => {
-    const modes = Array.from({ length: 60 }, (_, n) => generateCase("laws", n * 100, everything).steps).flat();
+    const modes = Array.from({ length: 60 }, (_, n) => generateCase("laws", n * 100, everything)[0].steps).flat();
     expect(new Set(modes.map(({ mode }) => mode))).toEqual(
       new Set(["normal", "no-refresh", "refresh-only", "destroy", "targeted", "generating"]),
     );

@@ -17,7 +17,7 @@ it("writes what `fmt` leaves as it is", async () => {
   const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
   const functions = await withPool(TOFU, (pool) => pool.use(functionsOf));
   const modules = Array.from({ length: 300 }, (_, number) => generateCase("s", number, features, functions))
-    .flatMap((scenario) => scenario.parts ?? [scenario])
+    .flat()
     .flatMap((scenario) => scenario.steps.flatMap((_, step) => writeStep(scenario, step)))
     .map(({ lines }) => textOfLines(lines))
     .filter((text) => !SPOILT_BY_FMT.test(text));

@@ -8,7 +8,7 @@ const thing = (name, module, value, options) => resource(name, { name: value }, 
 
 it("carries a reference between modules through outputs and variables", () => {
   const resources = [thing("a", ["m", "n"], "x"), thing("b", ["p"], ref("a"))];
-  const [lines] = writeScenario({ schemas, steps: [{ mode: "normal", resources }] });
+  const [lines] = writeScenario({ kind: "synthetic", schemas, steps: [{ mode: "normal", resources }] });
   expect(lines.filter((line) => /a_id|# in|\.a\.id/.test(line)).map((line) => line.trim().replace(/ +/g, " "))).toEqual(
     [
       "a_id = module.m.a_id",
@@ -41,7 +41,11 @@ it.each([TOFU, TERRAFORM])("judges several resources of one type, in modules, on
     { kind: "drift", resource: "c", values: written({ name: "z" }) },
     { kind: "vanish", resource: "b" },
   ];
-  const scenario = { schemas, steps: [step("x"), step("w", { renamed: true, replace: true }, events)] };
+  const scenario = {
+    kind: "synthetic",
+    schemas,
+    steps: [step("x"), step("w", { renamed: true, replace: true }, events)],
+  };
   const verdicts = [...(await judged(engine, scenario)), ...(await judged(engine, scenario, scenario))];
   expect(verdicts.map(broken)).toEqual([[], [], []]);
   expect(verdicts.map(({ unspecified }) => unspecified.flat())).toEqual([[], [], []]);

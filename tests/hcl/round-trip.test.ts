@@ -68,7 +68,11 @@ it("writes a step whose strings, keys, labels and numbers reach the state as the
     resource("thing", {}, { config: { kind: "mapping", entries }, ignore }),
     resource("each", {}, { repeat: keys }),
   ];
-  const subject = prepareScenario({ schemas: { thing, each: schema({}) }, steps: [{ mode: "normal", resources }] });
+  const subject = prepareScenario({
+    kind: "synthetic",
+    schemas: { thing, each: schema({}) },
+    steps: [{ mode: "normal", resources }],
+  });
   const [{ steps }] = await withPool(TOFU, (pool) => pool.use((workspace) => runBatch(workspace, [subject])));
 
   expect(steps[0].failures).toEqual([]);

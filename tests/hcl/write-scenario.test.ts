@@ -21,7 +21,9 @@ it("describes the provider and nested fields", () => {
   const element = { kind: "object", fields: { size: { type: "number", presence: "optional-computed" } } } as const;
   const disk = { type: { kind: "list", element }, syntax: "block" } as const;
   const schema: Schema = { type: { kind: "object", fields: { disk } }, legacySdk: true };
-  expect(comments({ schemas: { a: schema }, steps: [stepOf({ kind: "mapping", entries: {} })] })).toEqual([
+  expect(
+    comments({ kind: "synthetic", schemas: { a: schema }, steps: [stepOf({ kind: "mapping", entries: {} })] }),
+  ).toEqual([
     ["# planfuzz_a: legacy SDK", "# planfuzz_a.disk: block list(object({ size = number (optional, computed) }))"],
   ]);
 });

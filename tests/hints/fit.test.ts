@@ -16,7 +16,7 @@ function scenarioOf(...resources) {
     mode: "normal",
     resources: resources.map(([name, , config, options]) => resource(name, config, options)),
   };
-  return { provider: target.provider, schemas: Object.fromEntries(schemas), steps: [step] };
+  return { kind: "provider", provider: target.provider, schemas: Object.fromEntries(schemas), steps: [step] };
 }
 
 const shipped = (scenario) => loadHints(undefined, targets[scenario.provider.split("/")[1]]);

@@ -19,12 +19,9 @@ export async function withModule(files, { engine = TOFU, providers = [], ...opti
 /** Runs cases as one batch. A case is its variables, or a list of those for its steps. */
 export function judged(files, cases, options = {}) {
   const scenarioOf = (steps) => ({
-    module: true,
-    schemas: { var: { type: { kind: "object", fields: {} } } },
-    steps: [steps].flat().map((values) => ({
-      mode: "normal",
-      resources: [{ name: "var", type: "var", config: expressionOf(values) }],
-    })),
+    kind: "module",
+    variables: { kind: "object", fields: {} },
+    steps: [steps].flat().map((values) => expressionOf(values).entries),
   });
   return withModule(files, options, (target) => target.judge(cases.map(scenarioOf)));
 }

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { writeVariables } from "../../hcl/write/config.js";
-import { variablesOf } from "../../model/scenario/variables.js";
 import { folderOf } from "../folder.js";
 import { variable, withModule } from "./fuzzing.js";
 
@@ -9,8 +8,7 @@ import { variable, withModule } from "./fuzzing.js";
 function drawn(files, options = {}) {
   return withModule(files, options, async (target) => {
     const steps = Array.from({ length: 100 }, (_, number) => target.generate("a", number, []).steps).flat();
-    const expressions = (name) =>
-      steps.flatMap((step) => variablesOf(step)[name] ?? []).filter(({ kind }) => kind !== "null");
+    const expressions = (name) => steps.flatMap((step) => step[name] ?? []).filter(({ kind }) => kind !== "null");
     const texts = (name) =>
       expressions(name).map((x) => writeVariables({ kind: "mapping", entries: { x } })[0].slice(4));
     const share = (name, pattern) => texts(name).filter((text) => pattern.test(text)).length / texts(name).length;

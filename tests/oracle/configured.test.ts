@@ -34,7 +34,7 @@ function named(type, paths) {
 it("agrees with the synthetic provider on what changes, and on what forces replacement", () => {
   const outcomes = new Set();
   const agree = fc.property(fc.nat(), (number) => {
-    for (const { type, config, prior } of updatesIn(generateCase("agreement", number, features))) {
+    for (const { type, config, prior } of updatesIn(generateCase("agreement", number, features)[0])) {
       const changes = configuredChanges(type, config, prior);
       const forcing = changes.filter((path) => forcesReplacement(type, path));
       const upToUnknown = (path) =>

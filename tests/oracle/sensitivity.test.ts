@@ -8,6 +8,7 @@ it.each([
 ])("follows a reference that turns round between steps, to %o", (value, expected) => {
   const step = (a, b) => ({ mode: "normal", resources: [resource("a", { x: a }), resource("b", { x: b })] });
   const scenario = {
+    kind: "synthetic",
     schemas: { a: schema({ x: "string" }), b: schema({ x: "string" }) },
     steps: [step(ref("b", "x"), "open"), step("open", ref("a", "x")), step("open", value)],
   };

@@ -13,7 +13,7 @@ const step = (dependsOn, events = []) => ({
     dependsOn: dependsOn[name],
   })),
 });
-const lastOf = (...steps) => graphChanges({ schemas: {}, steps }, steps.length - 1);
+const lastOf = (...steps) => graphChanges({ kind: "synthetic", schemas: {}, steps }, steps.length - 1);
 const [forwards, backwards] = [{ a: ["b"] }, { b: ["a"] }];
 const failure = [{ kind: "fail", resource: "a" }];
 

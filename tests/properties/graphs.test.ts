@@ -9,7 +9,7 @@ const fields = { name: "string", zone: { type: "string", forcesReplace: true } }
 const schemas = { thing: schema(fields), probe: schema({}, { dataSource: true }) };
 const thing = (name, config = {}, options = {}) => resource(name, config, { type: "thing", ...options });
 const step = (resources, more) => ({ mode: "normal", resources, ...more });
-const graph = (...steps) => ({ schemas, steps });
+const graph = (...steps) => ({ kind: "synthetic", schemas, steps });
 const fail = (more) => ({ events: [{ kind: "fail", resource: "a", ...more }] });
 const dropping = (flag) =>
   wrappedEngine(`for arg; do shift; case $arg in ${flag}=*) ;; *) set -- "$@" "$arg" ;; esac; done`);
@@ -105,12 +105,12 @@ const FAULTS = {
     [
       "equivalent configurations are planned differently",
       () => onlyInModule(`sed 's/"y"/"x"/' "$file" >edited && mv edited "$file"`),
-      { ...graph(...moving({})), twin: true },
+      { ...graph(...moving({})), comparesWrapped: true },
     ],
     [
       "equivalent configurations end differently",
       () => failing('[ "$1" = plan ] && grep -qs outer ./*.tf', "Error: No modules"),
-      { ...graph(step(chain)), twin: true },
+      { ...graph(step(chain)), comparesWrapped: true },
     ],
   ],
 };

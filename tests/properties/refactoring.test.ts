@@ -5,7 +5,7 @@ import { editingState, misreading } from "./faulty-engine.js";
 
 const thing = (name, options = {}, config = { name: "x" }) => resource(name, config, { type: "thing", ...options });
 const step = (resources, more) => ({ mode: "normal", resources, ...more });
-const graph = (...steps) => ({ schemas: { thing: schema({ name: "string" }) }, steps });
+const graph = (...steps) => ({ kind: "synthetic", schemas: { thing: schema({ name: "string" }) }, steps });
 const identified = (scenario) => ({ ...scenario, schemas: { thing: { ...scenario.schemas.thing, identified: true } } });
 const inM = (call, name = "m") =>
   step([thing("a", { module: [name] }), thing("b", { module: [name] }, { name: ref("a") })], {

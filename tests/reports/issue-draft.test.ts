@@ -30,7 +30,13 @@ describe("an issue draft", () => {
   });
 
   it("says the expectation in words", () => {
-    const place = { property: "idempotent", symptom: "the second plan is not empty", step: 0, resource: "a_b.c" };
+    const place = {
+      property: "idempotent",
+      code: "not-empty",
+      symptom: "the second plan is not empty",
+      step: 0,
+      resource: "a_b.c",
+    };
     const draft = draftOf({ violation: { ...place, expected: nullOf("string"), observed: stringOf("`x") } });
     expect(draft).toContain("`a_b.c`: no change is planned once the configuration is applied.");
     expect(draft).toContain('The plan after the apply changes it from `null` to `` "`x" ``.');

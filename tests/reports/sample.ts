@@ -45,11 +45,23 @@ export const ODD =
 export function oddResult(): Result {
   const place = { step: 0, resource: ODD, path: [ODD] };
   const observed = { kind: "object", entries: { [ODD]: stringOf(ODD) } } as const;
-  const violation = { property: "no-crash", symptom: ODD, ...place, expected: ODD, observed } as const;
+  const violation = {
+    property: "no-crash",
+    code: "error",
+    about: ODD,
+    symptom: ODD,
+    ...place,
+    expected: ODD,
+    observed,
+  } as const;
   const texts = { summary: ODD, note: ODD, file: ODD, engine: ODD, provider: ODD, output: ODD };
   const finding = findingOf({ ...texts, violation, hcl: [ODD.split("\n")], reproduce: [ODD] });
   const line = ODD.replaceAll("\n", "");
-  const order = { ...violation, property: "operations-ordered", expected: `it waits for the update of ${line}` };
+  const order = {
+    ...violation,
+    property: "operations-ordered",
+    facts: { order: { early: { action: "read", address: ODD }, awaited: { action: "update", address: line } } },
+  };
   const drawn = { violation: order, dependencies: { [ODD]: [line] }, upstream: ["a/b#1"] };
   const disordered = { ...finding, id: "order", status: "known", ...drawn } as const;
   return resultOf({

@@ -79,6 +79,7 @@ describe("what no shipped finding has", () => {
     [
       "a child module",
       {
+        kind: "synthetic",
         schemas: { source: schema({}), thing: faulty("remote-alters-strings") },
         steps: [
           {

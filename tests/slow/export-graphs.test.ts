@@ -19,6 +19,7 @@ const FINDINGS = [
     symptom: "an object is changed before what it depends on",
     fault: () => misreading("/depends_on/d"),
     scenario: {
+      kind: "synthetic",
       schemas: withProbe,
       steps: [step([probe(), thing("a", "x", inModule), thing("b", "y", { dependsOn: ["a"] })])],
     },
@@ -28,7 +29,11 @@ const FINDINGS = [
     property: "operations-ordered",
     symptom: "a data source is read before a change that it depends on",
     fault: () => misreading("/depends_on/d"),
-    scenario: { schemas: withProbe, steps: [step([thing("a", "x"), thing("b", "y"), probe({ dependsOn: ["a"] })])] },
+    scenario: {
+      kind: "synthetic",
+      schemas: withProbe,
+      steps: [step([thing("a", "x"), thing("b", "y"), probe({ dependsOn: ["a"] })])],
+    },
     needsOnlyEngine: false,
   },
   {
@@ -36,6 +41,7 @@ const FINDINGS = [
     symptom: "a protected object is planned to be destroyed",
     fault: () => misreading("/prevent_destroy/d"),
     scenario: {
+      kind: "synthetic",
       schemas: plain,
       steps: [step([thing("a", "x")]), step([thing("a", "x", { preventDestroy: true, replace: true })])],
     },
@@ -46,6 +52,7 @@ const FINDINGS = [
     symptom: "a change is planned outside the targets",
     fault: () => wrappedEngine('for arg; do shift; case $arg in -target=*) ;; *) set -- "$@" "$arg" ;; esac; done'),
     scenario: {
+      kind: "synthetic",
       schemas: plain,
       steps: [
         step([thing("a", "x")], { mistake: { kind: "negative-count", beside: "a" } }),
@@ -59,6 +66,7 @@ const FINDINGS = [
     symptom: "an invalid configuration is planned: negative-count",
     fault: () => misreading("s/count = -1/count = 0/"),
     scenario: {
+      kind: "synthetic",
       schemas: plain,
       steps: [step([thing("a", "x")], { mistake: { kind: "negative-count", beside: "a" } })],
     },
@@ -69,6 +77,7 @@ const FINDINGS = [
     symptom: "a half-made object is not tainted",
     fault: () => editingState('s/"status": ?"tainted",//'),
     scenario: {
+      kind: "synthetic",
       schemas: plain,
       steps: [step([thing("a", "x", inModule)], { events: [{ kind: "fail", resource: "a", partial: true }] })],
     },
@@ -90,7 +99,7 @@ describe("a finding in a graph", () => {
     const engine = await wrappedEngine(
       'if [ "$1" = plan ] && grep -qs \'"outer"\' ./*.tf; then echo "Error: Not here" >&2; exit 1; fi',
     );
-    const scenario = { schemas: plain, steps: [step([thing("a", "x")])], twin: true };
+    const scenario = { kind: "synthetic", schemas: plain, steps: [step([thing("a", "x")])], comparesWrapped: true };
     const file = fileOf(scenario, "equivalents-agree", "equivalent configurations end differently");
     const folder = await exported(file, "--engine", engine);
     expect(folder.read("twin/step1/outer/main.tf")).toContain('resource "planfuzz_thing" "a"');

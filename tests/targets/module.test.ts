@@ -167,6 +167,6 @@ it("fuzzes no variable that decides where a run acts, and keeps a --var-file's s
 });
 
 it("takes two resources of one type for two places", () => {
-  const at = (resource) => ({ property: "idempotent", symptom: "a", step: 0, resource, expected: "", observed: "" });
+  const at = (resource) => ({ property: "idempotent", code: "a", step: 0, resource, expected: "", observed: "" });
   expect(rootViolations([at("local_file.a"), at("local_file.z")])).toHaveLength(2);
 });

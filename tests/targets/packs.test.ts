@@ -12,8 +12,8 @@ it("plans the expressions of a large pack once, though one of them fails", async
   const parts = Array.from({ length: 151 }, (_, at) =>
     formula(fn("tonumber", varied(at === 70 ? "x" : `${at}`)), [{ unknown: "typed" }]),
   );
-  const [pack] = await judged(engine, { schemas: {}, steps: [], parts });
+  const results = await judged(engine, ...parts);
   expect(pack.violations).toEqual([]);
-  expect(pack.parts.flatMap(({ exempted }, at) => (exempted.includes("failing-expression") ? at : []))).toEqual([70]);
+  expect(results.flatMap(({ exempted }, at) => (exempted.includes("failing-expression") ? at : []))).toEqual([70]);
   expect(readFileSync(log, "utf8").trim().split(/\s+/)).toEqual(["1", "150", "1"]);
 });

@@ -67,7 +67,13 @@ describe("the cases of a type with ten optional attributes, and two of which it 
 
   it("tell a crash by the optional attributes that it needs", async () => {
     const [bare] = (await drawn(1, { isBare: true })).cases;
-    const crash = { property: "no-crash", symptom: "the provider crashes", step: 0, suspect: "Create" };
+    const crash = {
+      property: "no-crash",
+      code: "provider-dies",
+      symptom: "the provider crashes",
+      step: 0,
+      suspect: "Create",
+    };
     expect(realProvider.summarise(bare, crash)).toMatch(
       /^post_route: the provider crashes(?!.*\b(name|url|mailbox)[,)]).*Look at Create$/,
     );

@@ -24,6 +24,7 @@ const provider = { product: "hashicorp/planfuzz", name: "planfuzz", version: "1.
 const named = (value) => ({ kind: "mapping", entries: { name: { kind: "string", value } } });
 const scenarioOf = (sequels, ...names) => ({
   provider: provider.product,
+  kind: "provider",
   schemas: { alpha: thing },
   steps: names.map((name) => ({ mode: "normal", resources: [{ name: "alpha", type: "alpha", config: named(name) }] })),
   sequels,

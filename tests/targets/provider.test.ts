@@ -26,6 +26,7 @@ function scenarioOf(real, steps, more = {}) {
   const fields = Object.entries(steps[0]).map(([name, { kind }]) => [name, { type: TYPES[kind] }]);
   return {
     provider: "hashicorp/random",
+    kind: "provider",
     schemas: { alpha: { real, type: { kind: "object", fields: Object.fromEntries(fields) } } },
     steps: steps.map((entries) => ({
       mode: "normal",

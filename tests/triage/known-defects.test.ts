@@ -8,10 +8,10 @@ import { schema, story } from "../builders.js";
 import { scratch } from "../scratch.js";
 
 const tofu = (version) => ({ product: "tofu", version });
-const signature = (...needs) => ({ property: "idempotent", symptom: "made up for a test", needs });
+const signature = (...needs) => ({ property: "idempotent", code: "made up for a test", needs });
 const minimum = (...needs) => ({
   scenario: story(schema({ name: "string" }), { config: {} }),
-  violation: { property: "idempotent", symptom: "made up for a test", step: 0, expected: "e", observed: "o" },
+  violation: { property: "idempotent", code: "made up for a test", step: 0, expected: "e", observed: "o" },
   signature: signature(...needs),
   aliases: [],
 });
@@ -148,7 +148,7 @@ describe("a shrunk hit that no signature explains", () => {
   it.each([
     ["needs a known cause", signature("count", "moved elsewhere", "taint"), { id: "caused", status: "known" }],
     ["needs only part of one", signature("count", "taint"), { status: "new" }],
-    ["needs one, but has another symptom", { ...signature("moved", "taint"), symptom: "other" }, { status: "new" }],
+    ["needs one, but has another symptom", { ...signature("moved", "taint"), code: "other" }, { status: "new" }],
     ["needs one, but is a panic", { ...signature("moved", "taint"), property: "no-crash" }, { status: "new" }],
     ["needs one, but is a leak", leak("moved", "taint"), { status: "new" }],
     ["needs all that a withheld leak does", leak("count", "map", "taint"), { id: withheld, status: "known" }],

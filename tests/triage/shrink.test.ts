@@ -14,7 +14,7 @@ import { listOf, mapOf, object, ref, resource, schema, story, unknown } from "..
 import { TOFU, withPool } from "../engines.js";
 
 const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
-const scenarios = Array.from({ length: 150 }, (_, n) => generateCase("shrink", n, features));
+const scenarios = Array.from({ length: 150 }, (_, n) => generateCase("shrink", n, features)[0]);
 const passes = [...SYNTHETIC_SHRINKING.reductions, ...SYNTHETIC_SHRINKING.variants];
 
 describe("shrinking", () => {
@@ -36,6 +36,7 @@ describe("shrinking", () => {
   it("trades a reference for an unknown that turns out to be what it was before", async () => {
     const resources = [resource("source", {}), resource("thing", { name: ref("source") })];
     const start = {
+      kind: "synthetic",
       schemas: { source: schema({}), thing: schema({ name: "string" }) },
       steps: [resources, resources].map((resources) => ({ mode: "normal", resources })),
     };
@@ -54,6 +55,7 @@ describe("shrinking", () => {
     const after = (name, source) => resource(name, {}, { replaceTriggeredBy: { resource: source } });
     const resources = [resource("first", {}), after("second", "first"), after("thing", "second")];
     const start = {
+      kind: "synthetic",
       schemas: { first: schema({}), second: schema({}), thing: schema({}) },
       steps: [resources, resources].map((resources) => ({ mode: "normal", resources })),
     };
@@ -67,7 +69,7 @@ describe("shrinking", () => {
   });
 
   it("proposes no flawless scenario that a corpus file can't hold", () => {
-    const violation = { property: "no-crash", symptom: "s", step: 0, expected: "e", observed: "o" };
+    const violation = { property: "no-crash", code: "s", step: 0, expected: "e", observed: "o" };
     const defect = { id: "a", property: "no-crash", summary: "s", signatures: [], statuses: [] };
     for (const start of scenarios.slice(0, 12)) {
       const candidates = passes.flatMap((pass) => pass(start).slice(0, 3)).map((edit) => edit(start));
@@ -79,7 +81,7 @@ describe("shrinking", () => {
   });
 
   it("does not slide from a new defect into a known one", async () => {
-    const violation = { property: "idempotent", symptom: "s", step: 0, resource: "planfuzz_thing.thing", path: ["a"] };
+    const violation = { property: "idempotent", code: "s", step: 0, resource: "planfuzz_thing.thing", path: ["a"] };
     const start = story(schema({ a: "string", b: mapOf("string") }), { config: { b: { k: "a" } } });
     // Any scenario fails here, but those without the map are the known defect's.
     const judge = async (all) => all.map((scenario) => ({ scenario, violations: [violation], outputs: [] }));
@@ -120,7 +122,7 @@ describe("shrinking", () => {
     });
     expect(minimum.signature).toEqual({
       property: "ignored-never-diffed",
-      symptom: "an ignored value is diffed",
+      code: "diffed",
       needs: ["ignore", "map", "unknown", "unknown-in-ignored"],
     });
     expect(minimum.scenario.schemas.thing.type.fields).toEqual(schema({ disks: mapOf("string") }).type.fields);

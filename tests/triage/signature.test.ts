@@ -5,7 +5,7 @@ import { mapOf, schema, story, unknown } from "../builders.js";
 
 const at = (property, field, step = 1) => ({
   property,
-  symptom: "s",
+  code: "s",
   step,
   resource: "planfuzz_thing.thing",
   path: [field],
@@ -16,7 +16,7 @@ const scenario = story(schema({ tags: mapOf("string"), name: "string" }), {
 });
 
 describe("a signature", () => {
-  const defect = { property: "ignored-never-diffed", symptom: "s", needs: ["ignore", "map", "unknown"] };
+  const defect = { property: "ignored-never-diffed", code: "s", needs: ["ignore", "map", "unknown"] };
 
   it("explains a hit in the field that has its traits", () => {
     expect(explains(defect, signatureOf(scenario, at("ignored-never-diffed", "tags")))).toBe(true);
@@ -48,7 +48,7 @@ describe("a signature", () => {
 
   it("gives the id that released corpus files have", () => {
     const needs = ["ignore", "map", "unknown", "unknown-in-ignored"];
-    expect(idOf({ ...defect, symptom: "an ignored value is diffed", needs })).toBe("ignored-never-diffed-d9b45f72");
+    expect(idOf({ ...defect, code: "diffed", needs })).toBe("ignored-never-diffed-d9b45f72");
   });
 });
 

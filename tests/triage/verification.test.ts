@@ -45,7 +45,7 @@ describe("a hit with a known defect's trigger", () => {
   it("is tried without as little of that as can go", () => {
     const violation = {
       property: "idempotent",
-      symptom: "s",
+      code: "s",
       step: 1,
       resource: "planfuzz_thing.thing",
       path: ["tags"],
