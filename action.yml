@@ -10,6 +10,8 @@ inputs:
     default: "."
   upgrade-from:
     description: "For `module`: a Git ref or a folder, from which an upgrade must destroy nothing"
+  baseline:
+    description: "For `fuzz` and `module`: fail only on what this doesn't have. Default for a module: the pull request's base, or `none`"
   engine:
     description: "For `fuzz` and `module`: this job's engine, as a release such as tofu@default, a name on PATH or a path"
     default: tofu@default
@@ -62,6 +64,13 @@ runs:
         path: ${{ inputs.name }}-parts
         merge-multiple: true
 
+    - if: inputs.phase != 'module'
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ inputs.name }}-pending
+        key: ${{ inputs.name }}-pending-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: ${{ inputs.name }}-pending-
+
     - id: night
       name: Fuzz or merge
       shell: bash
@@ -70,6 +79,8 @@ runs:
         PHASE: ${{ inputs.phase }}
         MODULE: ${{ inputs.module }}
         UPGRADE_FROM: ${{ inputs.upgrade-from }}
+        BASELINE: ${{ inputs.baseline }}
+        BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
         ENGINE: ${{ inputs.engine }}
         ENGINES: ${{ inputs.engines }}
         SHARD: ${{ inputs.shard }}
@@ -82,6 +93,12 @@ runs:
         ARGS: ${{ inputs.args }}
         INCLUDE_SENSITIVE: ${{ inputs.include-sensitive }}
         NAME: ${{ inputs.name }}
+
+    - if: always() && inputs.phase == 'merge'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ inputs.name }}-pending
+        key: ${{ inputs.name }}-pending-${{ github.run_id }}-${{ github.run_attempt }}
 
     - if: always() && inputs.phase == 'fuzz'
       uses: actions/upload-artifact@v7

@@ -37,6 +37,7 @@ const OPTIONS = {
   module: text,
   hints: text,
   against: text,
+  baseline: text,
   corpus: text,
   fresh: flag,
   features: texts,

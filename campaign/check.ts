@@ -7,7 +7,7 @@ import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
 import { says } from "../model/trace/message.js";
 import type { Trace } from "../model/trace/trace.js";
-import { blameInModule } from "../properties/all.js";
+import { blameInModule, severityOf } from "../properties/all.js";
 import { InputError } from "../support/errors.js";
 import { uniqueBy } from "../support/records.js";
 import { unlessAborted } from "../support/unless-aborted.js";
@@ -78,6 +78,7 @@ async function checkIn(
     engine,
     blame: written.providers?.length ? blameInModule(violation) : undefined,
     summary: violation.symptom,
+    severity: severityOf(violation),
     hits: 1,
     case: null,
     file: null,

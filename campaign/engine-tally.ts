@@ -1,14 +1,17 @@
 import { CALLS } from "../features/expressions.js";
 import { FEATURES, type Feature, firstVersionWith } from "../features/features.js";
 import type { OpenCase } from "../model/findings/result.js";
+import type { Violation } from "../model/findings/violation.js";
 import { type Release, releaseName } from "../model/release.js";
 import { upgradeIsQuiet } from "../properties/upgrade/upgrade-is-quiet.js";
+import { inBrief } from "../reports/in-words.js";
 import { caseList, counted, someOf } from "../reports/text.js";
 import { uniqueBy } from "../support/records.js";
 import { describeScenario, traitsOf } from "../targets/pick.js";
 import { describeRejection } from "../targets/rejection.js";
 import type { CaseResult } from "../targets/run-cases.js";
 import type { Target } from "../targets/target.js";
+import type { Triage } from "../triage/triage.js";
 import { shortfallsOfCases, shortfallsOfUpgrades } from "./shortfalls.js";
 import type { Tally } from "./tally.js";
 
@@ -57,7 +60,12 @@ export class EngineTally {
     const judged = parts[0] as CaseResult;
     const all = (pick: (part: CaseResult) => readonly string[]): string[] => uniqueBy(parts.flatMap(pick), String);
     tally.count(
-      { ...judged, applied: all(({ applied }) => applied), exempted: all(({ exempted }) => exempted) },
+      {
+        ...judged,
+        applied: all(({ applied }) => applied),
+        exempted: all(({ exempted }) => exempted),
+        unclassified: all(({ unclassified = [] }) => unclassified),
+      },
       all(({ scenario }) => traitsOf(scenario)).filter((trait) => !trait.startsWith(CALLS)),
     );
     for (const part of parts) tally.expressions.count(part);
@@ -77,12 +85,12 @@ export class EngineTally {
   }
 
   /** Takes the hits that triage left open. */
-  close(open: Readonly<Record<"untriaged" | "unconfirmed" | "unheardOf", Iterable<number>>>): void {
+  close(open: Pick<Triage, "untriaged" | "unconfirmed" | "unheardOf">): void {
     const sorted = (numbers: Iterable<number>): number[] => [...numbers].sort((a, b) => a - b);
-    const hits = { untriaged: sorted(open.untriaged), unconfirmed: sorted(open.unconfirmed) };
+    const hits = { untriaged: sorted(open.untriaged.keys()), unconfirmed: sorted(open.unconfirmed.keys()) };
     for (const why of ["untriaged", "unconfirmed"] as const) {
       for (const number of hits[why]) this.tally[why].add(number);
-      this.leaveOpen(why, hits[why]);
+      this.leaveOpen(why, hits[why], open[why]);
     }
     const unheardOf = sorted(open.unheardOf);
     if (unheardOf.length > 0) {
@@ -123,9 +131,20 @@ export class EngineTally {
     }
   }
 
-  private leaveOpen(why: OpenCase["why"], numbers: readonly number[]): void {
+  private leaveOpen(
+    why: OpenCase["why"],
+    numbers: readonly number[],
+    violations?: ReadonlyMap<number, Violation>,
+  ): void {
     for (const number of numbers) {
-      this.tally.openCases.push({ why, engine: this.engine, case: number, reproduce: this.replayOf(number) });
+      const violation = violations?.get(number);
+      this.tally.openCases.push({
+        why,
+        failure: violation && inBrief(violation),
+        engine: this.engine,
+        case: number,
+        reproduce: this.replayOf(number),
+      });
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Corpus } from "../corpus/store.js";
-import { WorkspacePool } from "../engine/batch/workspace-pool.js";
+import type { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import type { Engine } from "../engine/install/locate.js";
 import { providerTitle } from "../engine/install/providers.js";
 import { type Feature, selectFeatures } from "../features/features.js";
@@ -8,6 +8,7 @@ import type { Signature } from "../model/findings/finding.js";
 import { isFailing } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { releaseName } from "../model/release.js";
+import type { Scenario } from "../model/scenario/scenario.js";
 import { VERSION } from "../support/package.js";
 import { unlessAborted } from "../support/unless-aborted.js";
 import { openTarget } from "../targets/pick.js";
@@ -17,7 +18,7 @@ import { KnownDefects } from "../triage/known/known-defects.js";
 import { isSampled } from "../triage/known/verifier.js";
 import { Triage } from "../triage/triage.js";
 import { EngineTally } from "./engine-tally.js";
-import { providersFor } from "./engines.js";
+import { providersFor, withPool } from "./engines.js";
 import type { GeneratingOptions } from "./options.js";
 import { runStored, TRIES } from "./run-stored.js";
 import { CaseQueue } from "./scheduling/case-queue.js";
@@ -55,12 +56,9 @@ export async function fuzzEach(
 ): Promise<void> {
   const providers = await providersFor(options.providers, options, tally);
   for (const engine of engines) {
-    const fuzzing = WorkspacePool.with(
-      engine,
-      { ...options, jobs: assignment.jobs, leftovers: tally.leftovers },
-      async (pool) => fuzz(pool, await openTarget(pool, providers, options), assignment, options, tally),
+    await withPool(engine, { ...options, jobs: assignment.jobs }, tally, async (pool) =>
+      fuzz(pool, await openTarget(pool, providers, options), assignment, options, tally),
     );
-    await unlessAborted(fuzzing, options.signal);
     const unreached = options.signal?.aborted ? engines.slice(engines.indexOf(engine) + 1) : [];
     tally.shortfalls.push(
       ...unreached.map(
@@ -95,10 +93,14 @@ async function fuzz(
   const triage = new Triage(target, defects, { shrinks, verifies, batchSize: size, signal, onError: fail });
   const reporter = setInterval(() => reportProgress(pool, defects, triage, tally, options), PROGRESS_MS);
 
-  const queue = new CaseQueue<CaseResult[]>(assignment, size, (judged, number) => {
-    counts.count(judged, number);
-    for (const part of judged) triage.submit(part, number);
-  });
+  const queue = new CaseQueue<{ judged: CaseResult[]; batch: Scenario[] }>(
+    assignment,
+    size,
+    ({ judged, batch }, number) => {
+      counts.count(judged, number);
+      for (const part of judged) triage.submit(part, number, batch);
+    },
+  );
   const work = async (): Promise<void> => {
     // A batch that is cut off is lost, so each is only as large as the time allows at the pace of the last.
     for (let msPerCase = 1; clock.fuzzingMs / msPerCase >= Math.min(size, SMALLEST_BATCH); ) {
@@ -108,22 +110,21 @@ async function fuzz(
       const scenarios = await Promise.all(numbers.map((number) => target.generate(assignment.seed, number, features)));
       // A run must check something, so its first batch may go on into the reserve.
       const own = numbers[0] === assignment.from ? signal : clock.fuzzingSignal;
-      const results = await unlessAborted(
-        judgeSettingApart(target, scenarios.flat(), defects.signatures(), { signal: own }),
-        own,
-      );
+      const batch = scenarios.flat();
+      const results = await unlessAborted(judgeSettingApart(target, batch, defects.signatures(), { signal: own }), own);
       if (!results) return;
       msPerCase = (performance.now() - started) / numbers.length;
       queue.finish(
         numbers,
-        scenarios.map(({ length }) => results.splice(0, length)),
+        scenarios.map(({ length }) => ({ judged: results.splice(0, length), batch })),
       );
       if (clock.isClosing) await triage.finish();
     }
   };
-  const jobs = Array.from({ length: assignment.jobs }, work);
-  if (assignment.replaysPending) jobs.push(replayPending(target, defects, signal));
-  await Promise.all(jobs.map((job) => job.catch(fail)));
+  const replaying = assignment.replaysPending ? replayPending(target, defects, signal).catch(fail) : undefined;
+  // A hit is matched with a pending defect only once it is known whether the baseline has that.
+  if (target.hasBaseline) await replaying;
+  await Promise.all([replaying, ...Array.from({ length: assignment.jobs }, () => work().catch(fail))]);
   queue.flush();
   await triage.finish();
 
@@ -131,6 +132,7 @@ async function fuzz(
   clearInterval(reporter);
   counts.close(triage);
   tally.findings.push(...defects.findings());
+  tally.gone.push(...defects.gone());
   if (clock.errors.length > 0) throw clock.errors[0];
   tally.expressions.expect((await target.functions?.(features)) ?? []);
   if (assignment.isRun && !options.signal?.aborted) counts.noteUnreached(queue.unfinished, assignment.asked);
@@ -188,7 +190,12 @@ async function replayPending(target: Target, defects: KnownDefects, signal: Abor
     // No run of a flaky defect's scenario can show that it is gone, and nor can one that is cut off.
     const options = { tries: TRIES.expected, isKnown: (view: Signature): boolean => defects.knows(view), signal };
     const ran = defect.flaky ? undefined : await unlessAborted(runStored(target, defect, options), signal);
-    if (!ran || ran.violation || ran.other || ran.rejection) defects.stillShows(defect);
+    const { violation, outputs = [], inherited = [] } = ran ?? {};
+    if (violation)
+      defects.stillShows(defect, { violation, output: outputs[violation.step] }, inherited.includes(violation));
+    else if (!ran || ran.other || ran.rejection)
+      defects.stillShows(defect, undefined, ran?.other && inherited.includes(ran.other));
+    else defects.noLongerShows(defect);
   }
 }
 

@@ -21,6 +21,8 @@ export interface CorpusOptions extends CommonOptions, TargetOptions {
   readonly corpus?: string;
   /** Treats no defect as known. */
   readonly fresh?: boolean;
+  /** How many engine processes run at once. Default: the number of cores. */
+  readonly jobs?: number;
 }
 
 export interface GeneratingOptions extends CorpusOptions {
@@ -41,8 +43,6 @@ export interface RunOptions extends GeneratingOptions {
   readonly shard?: Shard;
   /** The time for the whole run, which the engines share equally. Default: 10 minutes, unless `cases` is given. */
   readonly timeMs?: number;
-  /** How many engine processes run at once. Default: the number of cores. */
-  readonly jobs?: number;
 }
 
 export interface ReplayCaseOptions extends GeneratingOptions {

@@ -1,24 +1,25 @@
 import { statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import PQueue from "p-queue";
 import { predatesRecord, releaseFor, statusOn } from "../corpus/status.js";
 import { Corpus, readDefects, requireCorpus, requireWritableCorpus, type Stored } from "../corpus/store.js";
-import { WorkspacePool } from "../engine/batch/workspace-pool.js";
+import type { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import type { Engine } from "../engine/install/locate.js";
 import { type Provider, providerTitle } from "../engine/install/providers.js";
 import type { Defect, Signature, Status } from "../model/findings/finding.js";
-import { dependenciesBehind } from "../model/findings/order.js";
-import type { Replayed, Result } from "../model/findings/result.js";
-import type { Violation } from "../model/findings/violation.js";
+import type { Finding, Replayed, Result } from "../model/findings/result.js";
 import { releaseName, type Versioned } from "../model/release.js";
-import { isPrivate, noticeNames } from "../properties/all.js";
+import { noticeNames } from "../properties/all.js";
+import { inBrief } from "../reports/in-words.js";
 import { InputError } from "../support/errors.js";
-import { unlessAborted } from "../support/unless-aborted.js";
 import { FileTargets } from "../targets/file-targets.js";
 import { checkTarget } from "../targets/flags.js";
 import { blameOf, describeScenario, traitsOf } from "../targets/pick.js";
 import type { Target } from "../targets/target.js";
+import { evidenceOf } from "../triage/known/defect-record.js";
 import { bestFit, viewsOf } from "../triage/signatures/signature.js";
 import { tallyFor } from "./check-options.js";
-import { enginesFor, providersFor } from "./engines.js";
+import { enginesFor, providersFor, withPool } from "./engines.js";
 import { fuzzEach } from "./fuzz.js";
 import type { CorpusOptions, ReplayCaseOptions } from "./options.js";
 import { orPartial } from "./or-partial.js";
@@ -55,7 +56,7 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
     const { engine } = pool;
     const install = (spec: string): Promise<Provider[]> => providersFor([spec], options, tally);
     const targets = new FileTargets(pool, options, providers, install, named?.length !== 1);
-    for (const stored of named ?? corpus.files()) {
+    const replayStored = async (stored: Stored): Promise<void> => {
       const { id, witness } = stored.defect;
       const place = { id, file: stored.file, engine: releaseName(engine.release) };
       const target = witness && (await targets.find(stored.defect, witness.scenario));
@@ -75,16 +76,37 @@ export async function replayFiles(fileOrDir: string | undefined, options: Corpus
       const entry = { ...place, provider: provider && providerTitle(provider), ...ending, recorded };
       replayed.push(entry);
       const hasRelapsed = isUnexplained === true && statusOn(defect, release) === "fixed";
-      tally.shortfalls.push(...shortfallsOfFile(entry, isOneFile || hasRelapsed || isUnaccepted(defect, release)));
-    }
+      tally.shortfalls.push(
+        ...shortfallsOfFile(
+          entry,
+          isOneFile || hasRelapsed || (isUnaccepted(defect, release) && !targets.disowned.has(stored.defect)),
+        ),
+      );
+    };
+    const queue = new PQueue({ concurrency: pool.jobs });
+    await queue.addAll((named ?? corpus.files()).map((stored) => () => replayStored(stored))).finally(() => {
+      queue.clear();
+      return queue.onIdle();
+    });
   };
-  const result = (): Result => ({ ...tally.result(null), replayed, failsOn: isOneFile ? "violated" : undefined });
+  // Files end in any order.
+  const byFile = <T extends Pick<Finding, "engine" | "file">>(all: readonly T[]): T[] =>
+    all.toSorted(
+      (a, b) =>
+        tally.engines.indexOf(a.engine) - tally.engines.indexOf(b.engine) || (String(a.file) < String(b.file) ? -1 : 1),
+    );
+  const result = (): Result => {
+    const found = tally.result(null);
+    return {
+      ...found,
+      findings: byFile(found.findings),
+      replayed: byFile(replayed),
+      failsOn: isOneFile ? "violated" : undefined,
+    };
+  };
   return orPartial(options, result, async () => {
     for (const engine of engines)
-      await unlessAborted(
-        WorkspacePool.with(engine, { ...options, leftovers: tally.leftovers }, replayAll),
-        options.signal,
-      );
+      await withPool(engine, { ...options, jobs: options.jobs ?? availableParallelism() }, tally, replayAll);
   });
 }
 
@@ -136,11 +158,13 @@ async function replayOne(
     return judged.rejection ? { outcome: "rejected", reason: judged.rejection.summary } : { outcome: "held" };
   }
 
-  const status = recorded === "fixed" ? "regression" : (recorded ?? "new");
+  const unaccepted = judged.inherited?.includes(violation) ? "inherited" : recorded === "fixed" ? "regression" : "new";
+  const status = recorded === "known" ? recorded : unaccepted;
   const named = { id, property, engine: releaseName(engine.release), ...blameOf(defect, target.provider), summary };
-  const shown = {
+  const witness = {
+    scenario,
     violation,
-    dependencies: dependenciesBehind(scenario, violation),
+    others: defect.witness?.others,
     hcl: describeScenario(scenario),
     output: judged.outputs[violation.step],
   };
@@ -153,16 +177,9 @@ async function replayOne(
     file,
     flaky,
     note,
-    severity,
     upstream,
-    ...shown,
+    ...evidenceOf({ severity, witness }),
     reproduce,
   });
   return { outcome: "violated" };
-}
-
-/** A reason is never withheld, so it says nothing of what may be a security matter. */
-function inBrief({ property, symptom, resource, step }: Violation): string | undefined {
-  const place = [`step ${step + 1}`, resource].filter(Boolean).join(", ");
-  return isPrivate({ property }) ? undefined : `${symptom} (${property}, ${place})`;
 }

@@ -14,7 +14,7 @@ export const TRIES: { readonly flaky: number; readonly expected: number } = { fl
 
 const NO_UPGRADE = ownRefusal(
   "no upgrade was planned",
-  "No upgrade was planned. That needs --upgrade-from, and a version that accepts this input.",
+  "No upgrade was planned: one of the versions refuses this input.",
 );
 
 export interface StoredRun extends CaseResult {

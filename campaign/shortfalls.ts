@@ -31,7 +31,7 @@ export function shortfallsOfCases(engine: string, { cases, untriaged = [], uncon
       level: unconfirmed.length > allowed ? "error" : "warning",
       sentence:
         `${unconfirmed.length} of ${counted(checked, "checked case")} on ${engine} broke a property once, ` +
-        `and not when run again alone: case ${caseList(unconfirmed)}.`,
+        `and not when run again: case ${caseList(unconfirmed)}.`,
     });
   }
   const share = rejected / (checked + rejected);

@@ -1,6 +1,7 @@
 import { concluded, type Shortfall } from "../model/findings/decision.js";
-import type { Finding, Leftover, OpenCase, Rejection, Result } from "../model/findings/result.js";
+import type { Finding, Gone, Leftover, OpenCase, Rejection, Result } from "../model/findings/result.js";
 import type { PropertyName } from "../model/findings/violation.js";
+import { unlessEmpty } from "../model/scenario/removal.js";
 import { noticeNames, propertyNames } from "../properties/all.js";
 import type { Verdict } from "../properties/judge.js";
 import { Counter } from "../support/counter.js";
@@ -25,6 +26,7 @@ export class Tally {
   rejected: number = 0;
   readonly engines: string[] = [];
   readonly findings: Finding[] = [];
+  readonly gone: Gone[] = [];
   readonly unconfirmed: Set<number> = new Set();
   readonly untriaged: Set<number> = new Set();
   readonly openCases: OpenCase[] = [];
@@ -32,6 +34,8 @@ export class Tally {
   readonly leftovers: Leftover[] = [];
   readonly expressions: ExpressionTally = new ExpressionTally();
   private examples: Rejection[] = [];
+  private readonly date: string = new Date().toISOString();
+  private readonly unclassified: Counter = new Counter();
   private readonly started: number = performance.now();
   private readonly rejections: Counter = new Counter();
   private readonly features: Counter = new Counter();
@@ -51,7 +55,11 @@ export class Tally {
     return noticeNames.includes(property) && !this.failOn.includes(property);
   }
 
-  count({ rejection, applied, exempted, unspecified }: Verdict, traits: readonly string[] = []): void {
+  count(
+    { rejection, applied, exempted, unspecified, unclassified = [] }: Verdict,
+    traits: readonly string[] = [],
+  ): void {
+    this.unclassified.add(unclassified);
     if (rejection) {
       this.rejected++;
       this.rejections.add([rejection.summary]);
@@ -73,6 +81,7 @@ export class Tally {
   result(seed: string | null): Result {
     const result: Result = {
       version: VERSION,
+      date: this.date,
       seed,
       engines: this.engines,
       seconds: this.seconds,
@@ -84,7 +93,9 @@ export class Tally {
       leftovers: this.leftovers.length > 0 ? this.leftovers : undefined,
       findings: this.findings.filter((finding) => !this.isNotice(finding)),
       notices: this.findings.filter((finding) => this.isNotice(finding)),
+      gone: unlessEmpty(this.gone),
       coverage: {
+        unclassified: this.unclassified.commonestFirst(),
         features: this.features.commonestFirst(),
         properties: this.properties.commonestFirst(),
         exemptions: this.exemptions.commonestFirst(),

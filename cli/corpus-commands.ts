@@ -1,7 +1,8 @@
+import { statSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { joined } from "../corpus/combine.js";
+import { joined, overlay } from "../corpus/combine.js";
 import { statusOn, withStatus } from "../corpus/status.js";
-import { Corpus } from "../corpus/store.js";
+import { Corpus, readDefects } from "../corpus/store.js";
 import { type Defect, providerOf, SEVERITIES, type Severity } from "../model/findings/finding.js";
 import type { Versioned } from "../model/release.js";
 import { isPrivate } from "../properties/all.js";
@@ -33,7 +34,7 @@ export function addCorpusCommands(program: Command): void {
   command("list", "list the defects and their statuses, worst first").addOption(shared.json()).action(list);
   command("show", "show one defect in full").argument("<id>", ID_HELP, nonEmpty).addOption(shared.json()).action(show);
   command("accept", "mark defects as known, so that they no longer fail a run")
-    .argument("[id...]", ID_HELP)
+    .argument("[id...]", `${ID_HELP}, or a folder of such files`)
     .option("--all", "accept every defect that is new")
     .option("--note <text>", "why, or a link to the report")
     .addOption(new Option("--severity <severity>", "what it does to a user").choices(SEVERITIES))
@@ -54,11 +55,9 @@ export function addCorpusCommands(program: Command): void {
 async function list(flags: CorpusFlags): Promise<void> {
   const all = (await Corpus.open(flags.corpus)).all();
   const briefs = all.map(({ defect: { witness: _, ...brief }, ...place }) => ({ ...brief, ...place }));
-  // What nobody has rated yet needs a look, and would be lost among the shipped defects.
-  const defects = [
-    ...briefs.filter(({ severity }) => !severity),
-    ...worstFirst(briefs.filter(({ severity }) => severity)),
-  ];
+  // What nobody has accepted yet needs a look, and would be lost among the shipped defects.
+  const isNew = ({ statuses }: Pick<Defect, "statuses">): boolean => statuses.some(({ status }) => status === "new");
+  const defects = [...worstFirst(briefs.filter(isNew)), ...worstFirst(briefs.filter((one) => !isNew(one)))];
   print(flags.json ? renderJson({ defects }) : renderDefectList(defects));
 }
 
@@ -72,7 +71,7 @@ async function accept(ids: readonly string[], flags: CorpusFlags): Promise<void>
     throw new InputError("name the defects to accept, or give --all, but not both");
   const corpus = await Corpus.open(flags.corpus);
   const releasesOf = await releasesNamed(flags);
-  const named = await Promise.all(ids.map((id) => current(corpus, id)));
+  const named = (await Promise.all(ids.map((id) => (isFolder(id) ? allIn(corpus, id) : current(corpus, id))))).flat();
   const changed = flags.all
     ? corpus.all().flatMap(({ defect }) => acceptedIfNew(defect, releasesOf(defect)))
     : named.map((defect) => accepted(defect, releasesOf(defect), (flags.note ?? flags.severity) !== undefined));
@@ -148,4 +147,13 @@ function save(corpus: Corpus, changed: Defect): void {
 async function current(corpus: Corpus, name: string): Promise<Defect> {
   const { defect } = await pick(corpus, name);
   return corpus.find(defect.id)?.defect ?? defect;
+}
+
+function isFolder(name: string): boolean {
+  return statSync(name, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+/** The defects in a folder such as a report's `corpus/`, each with what the corpus already says of it. */
+async function allIn(corpus: Corpus, dir: string): Promise<Defect[]> {
+  return (await readDefects(dir)).map(({ defect }) => overlay(defect, corpus.find(defect.id)?.defect ?? defect));
 }

@@ -41,7 +41,23 @@ export const shared = {
 /** The flags of the commands that generate cases. */
 export function generating(corpus: Option): Option[] {
   const { engine, features, failOn, noShrink, fresh, timeout } = shared;
-  return [engine(), ...targetFlags(), features(), failOn(), noShrink(), fresh(), timeout(), corpus, ...reporting()];
+  return [
+    engine(),
+    ...targetFlags(),
+    new Option("--jobs <count>", "engine processes at once (default: the number of cores)").argParser(
+      wholeNumberFrom(1),
+    ),
+    new Option("--batch-size <count>", "the most cases that share an engine process (default: 20 to 200)").argParser(
+      wholeNumberFrom(1),
+    ),
+    features(),
+    failOn(),
+    noShrink(),
+    fresh(),
+    timeout(),
+    corpus,
+    ...reporting(),
+  ];
 }
 
 /** The flags of the commands that give a result. */

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Command } from "commander";
 import type { Part } from "../campaign/merge/checks.js";
+import { keepPending } from "../corpus/pending.js";
 import { readResult } from "../corpus/result-format.js";
 import { readDefect } from "../corpus/store.js";
 import { concluded, type Shortfall } from "../model/findings/decision.js";
@@ -10,7 +11,7 @@ import { copyOf, RESULT } from "../reports/layout.js";
 import { withhold } from "../reports/withhold.js";
 import { InputError } from "../support/errors.js";
 import { uniqueBy } from "../support/records.js";
-import { shared } from "./flags.js";
+import { nonEmpty, shared } from "./flags.js";
 import { OutFolder, realPath } from "./out-folder.js";
 import type { ReportFlags } from "./perform.js";
 import { publish } from "./publish.js";
@@ -21,12 +22,20 @@ export function addMergeCommand(program: Command): void {
     .description("unite the results of a run's shards, and of replays beside them, into one set of reports")
     .argument("<out-dir...>", "the --out folder of each")
     .addOption(shared.out().makeOptionMandatory())
+    .option(
+      "--pending <dir>",
+      "keep there the corpus files of the findings that nobody has accepted, for the next night",
+      nonEmpty,
+    )
     .addOption(shared.includeSensitive())
     .addOption(shared.json())
     .action(action);
 }
 
-async function action(dirs: readonly string[], flags: ReportFlags & { readonly out: string }): Promise<void> {
+async function action(
+  dirs: readonly string[],
+  flags: ReportFlags & { readonly out: string; readonly pending?: string },
+): Promise<void> {
   const { out, json, includeSensitive } = flags;
   const { merge } = await import("../campaign/merge/merge.js");
   const { parts, absent } = await readParts(dirs, out);
@@ -37,7 +46,9 @@ async function action(dirs: readonly string[], flags: ReportFlags & { readonly o
   );
   const whole = concluded({ ...united, findings }, missing);
   const folder = await OutFolder.open(out, { corpus: whole.corpus });
-  await publish(includeSensitive ? whole : withhold(whole), { json, folder, defects });
+  const shown = includeSensitive ? whole : withhold(whole);
+  await publish(shown, { json, folder, defects });
+  if (flags.pending !== undefined) await keepPending(flags.pending, shown, defects);
 }
 
 /** A job that died left no result, which must not cost the others their report. */

@@ -19,7 +19,7 @@ export interface ReportFlags {
 export interface CampaignFlags
   extends TargetFlags,
     ReportFlags,
-    Pick<RunOptions, "failOn" | "corpus" | "fresh" | "features" | "shrink"> {
+    Pick<RunOptions, "failOn" | "corpus" | "fresh" | "features" | "shrink" | "jobs" | "batchSize"> {
   readonly engine?: readonly string[];
   readonly timeout?: number;
 }
@@ -44,7 +44,7 @@ export async function perform(
   { full, opening, rerun, reads }: Reporting,
   work: (options: RunOptions) => Promise<Result>,
 ): Promise<void> {
-  const { engine, timeout, json, failOn, corpus, fresh, features, shrink } = flags;
+  const { engine, timeout, json, failOn, corpus, fresh, features, shrink, jobs, batchSize } = flags;
   const folder = flags.out === undefined ? undefined : await OutFolder.open(flags.out, { corpus, reads });
   const isPublic = (folder !== undefined || Boolean(process.env.CI)) && !flags.includeSensitive;
   const report = (found: Result): Promise<void> => {
@@ -79,6 +79,8 @@ export async function perform(
     fresh,
     features,
     shrink,
+    jobs,
+    batchSize,
   };
   const result = await work({ ...options, signal, onProgress, onFailure })
     .finally(progress.stop)

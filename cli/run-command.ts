@@ -10,8 +10,6 @@ interface RunFlags extends CampaignFlags {
   readonly cases?: number;
   readonly time?: number;
   readonly shard?: Shard;
-  readonly jobs?: number;
-  readonly batchSize?: number;
 }
 
 export function addRunCommand(program: Command): void {
@@ -22,22 +20,16 @@ export function addRunCommand(program: Command): void {
     .option("--cases <count>", "how many cases to run on each engine", wholeNumberFrom(1))
     .option("--time <duration>", "the time for the whole run (default: 10m, unless --cases is given)", milliseconds)
     .option("--shard <i/n>", "run the i-th of n shares of the cases, counted from 1. Needs --seed", shardOf)
-    .option("--jobs <count>", "engine processes at once (default: the number of cores)", wholeNumberFrom(1))
-    .option(
-      "--batch-size <count>",
-      "the most cases that share an engine process (default: 20 to 200)",
-      wholeNumberFrom(1),
-    )
     .action(action);
   for (const option of generating(shared.corpusToStart())) command.addOption(option);
 }
 
 async function action(flags: RunFlags): Promise<void> {
   const { run } = await import("../campaign/run.js");
-  const { seed = freshSeed(), cases, time: timeMs, shard, jobs, batchSize } = flags;
+  const { seed = freshSeed(), cases, time: timeMs, shard } = flags;
   const rerun = [...process.argv.slice(2), ...(flags.seed === undefined ? ["--seed", seed] : [])];
   // A shard must not get a seed of its own, and `run` says so.
-  const given = { seed: shard ? flags.seed : seed, cases, timeMs, shard, jobs, batchSize };
+  const given = { seed: shard ? flags.seed : seed, cases, timeMs, shard };
   // The seed comes first, so that a run that is killed can be repeated.
   const opening = printable(`seed ${seed}${shard ? `, shard ${shard.index}/${shard.count}` : ""}`);
   await perform(flags, { full: false, opening, rerun }, (options) => run({ ...options, ...given }));

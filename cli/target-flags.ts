@@ -3,7 +3,10 @@ import type { TargetOptions } from "../targets/options.js";
 
 /** The flags that choose a real provider or a module, as commander names them. */
 export interface TargetFlags
-  extends Pick<TargetOptions, "module" | "against" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"> {
+  extends Pick<
+    TargetOptions,
+    "module" | "against" | "baseline" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"
+  > {
   readonly provider?: readonly string[];
   readonly resource?: readonly string[];
   readonly varFile?: readonly string[];
@@ -43,19 +46,25 @@ export function targetFlags(): Option[] {
       "--upgrade-from <version>",
       "a module's folder or Git ref, or a provider's build: check that upgrading from it is quiet",
     ),
+    new Option(
+      "--baseline <version>",
+      "an engine, a provider's build, or a module's folder or Git ref: fail only on what it doesn't have",
+    ),
     new Option("--hints <file>", "valid values for the provider's attributes or the module's variables"),
     new Option("--against <engine>", "compare each case's actions and values with this engine's"),
   ];
 }
 
 export function targetOptions(flags: TargetFlags): TargetOptions {
-  const { provider, resource, varFile, module, against, hints, allowReal, passEnv, simulate, upgradeFrom } = flags;
+  const { provider, resource, varFile, module, against, baseline, hints, allowReal, passEnv, simulate, upgradeFrom } =
+    flags;
   return {
     providers: provider,
     resources: resource,
     varFiles: varFile,
     module,
     against,
+    baseline,
     hints,
     allowReal,
     passEnv,

@@ -26,7 +26,7 @@ export function rebase(ours: Defect, base: Defect | undefined, current: Defect):
     note: latest("note"),
     severity: latest("severity"),
     upstream: linksOf(current, ours),
-    causes: causesOf(current, ours),
+
     cure: ours.cure === base?.cure ? current.cure : ours.cure,
     signatures: uniqueBy([...current.signatures, ...ours.signatures]),
     statuses: mergeRanges([...ours.statuses.filter(isNews), ...current.statuses]),
@@ -41,7 +41,7 @@ export function joined(defect: Defect, duplicates: readonly Defect[]): Defect {
     ...defect,
     severity: SEVERITIES.find((severity) => [defect, ...duplicates].some((one) => one.severity === severity)),
     upstream: linksOf(defect, ...duplicates),
-    causes: causesOf(defect, ...duplicates),
+
     signatures: uniqueBy([defect, ...duplicates].flatMap(({ signatures }) => signatures)),
     statuses: mergeRanges([...defect.statuses, ...ranges.filter(isNews)]),
   };
@@ -50,9 +50,4 @@ export function joined(defect: Defect, duplicates: readonly Defect[]): Defect {
 function linksOf(...defects: readonly Defect[]): Defect["upstream"] {
   const links = uniqueBy(defects.flatMap(({ upstream = [] }) => upstream));
   return links.length > 0 ? links : undefined;
-}
-
-function causesOf(...defects: readonly Defect[]): Defect["causes"] {
-  const causes = uniqueBy(defects.flatMap(({ causes = [] }) => causes));
-  return causes.length > 0 ? causes : undefined;
 }

@@ -63,9 +63,10 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
   severity: severityShape.optional(),
   upstream: upstreamShape.optional(),
   flaky: flag,
+  needsOddSchema: flag,
   duplicateOf: idShape.optional(),
   signatures: z.array(z.strictObject({ ...symptom, needs: texts, when: texts.optional() })),
-  causes: z.array(z.array(z.string()).min(1)).optional(),
+
   module: z.string().optional(),
   cure: dictionary(identifier, expressionShape.nullable()).optional(),
   statuses: z.array(
@@ -91,6 +92,7 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
   witness: z
     .strictObject({
       violation: violationShape,
+      others: z.array(violationShape).optional(),
       hcl: z.array(z.array(z.string())),
       output: z.string().optional(),
       scenario: scenarioShape,
@@ -100,11 +102,11 @@ const defectShape: z.ZodType<Defect> = z.strictObject({
 
 /** The text of a corpus file: what people read comes first, and the bulky scenario last. */
 export function formatDefect(defect: Defect): string {
-  const { id, property, summary, note, severity, upstream, flaky, duplicateOf, statuses, signatures, causes, origin } =
-    defect;
+  const { id, property, summary, note, severity, upstream, flaky, duplicateOf, statuses, signatures, origin } = defect;
   const witness = defect.witness && {
     hcl: defect.witness.hcl,
     violation: defect.witness.violation,
+    others: defect.witness.others,
     output: defect.witness.output,
     scenario: defect.witness.scenario,
   };
@@ -117,10 +119,10 @@ export function formatDefect(defect: Defect): string {
     severity,
     upstream,
     flaky,
+    needsOddSchema: defect.needsOddSchema,
     duplicateOf,
     statuses,
     signatures,
-    causes,
     module: defect.module,
     cure: defect.cure,
     origin,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { STATUSES } from "../model/findings/finding.js";
 import type { Finding, OpenCase, Rejection, Result } from "../model/findings/result.js";
+import { FINDING_STATUSES } from "../model/findings/result.js";
 import { propertyNames } from "../properties/all.js";
 import { type FileKind, readText } from "../support/text-file.js";
 import { idShape, severityShape, upstreamShape, violationShape } from "./format.js";
@@ -31,7 +32,7 @@ const texts = z.array(z.string());
 const finding: z.ZodType<Finding> = z.looseObject({
   id: idShape,
   property: z.enum(propertyNames),
-  status: z.enum(["new", "known", "regression"]),
+  status: z.enum(FINDING_STATUSES),
   engine: z.string(),
   provider: z.string().optional(),
   blame: z.enum(["engine", "provider", "module"]).optional(),
@@ -47,6 +48,8 @@ const finding: z.ZodType<Finding> = z.looseObject({
   severity: severityShape.optional(),
   upstream: upstreamShape.optional(),
   violation: z.preprocess(migrateViolation, violationShape.optional()),
+  places: z.array(z.looseObject({ name: z.string(), file: z.string(), line: count })).optional(),
+  storedFrom: z.string().optional(),
   hcl: z.array(texts).optional(),
   dependencies: dictionary(z.string(), texts).optional(),
   output: z.string().optional(),
@@ -55,6 +58,7 @@ const finding: z.ZodType<Finding> = z.looseObject({
 
 const openCase: z.ZodType<OpenCase> = z.looseObject({
   why: z.enum(["untriaged", "unconfirmed", "cut-off"]),
+  failure: z.string().optional(),
   engine: z.string(),
   case: count,
   reproduce: texts,
@@ -76,6 +80,7 @@ const rejection: z.ZodType<Rejection> = z.looseObject({
 
 const shape: z.ZodType<StoredResult> = z.looseObject({
   version: z.string(),
+  date: z.string().optional(),
   seed: z.string().nullable(),
   shard: shardShape.optional(),
   campaign: z
@@ -89,6 +94,7 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
       varFiles: texts,
       failOn: texts,
       against: z.string().optional(),
+      baseline: z.string().optional(),
     })
     .optional(),
   merged: count.optional(),
@@ -118,10 +124,14 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
     .optional(),
   findings: z.array(finding),
   notices: z.array(finding),
+  gone: z
+    .array(z.looseObject({ id: idShape, engine: z.string(), summary: z.string(), file: z.string().nullable() }))
+    .optional(),
   coverage: z.looseObject({
     features: counts,
     properties: counts,
     exemptions: counts.optional(),
+    unclassified: counts.optional(),
     oracle: z.looseObject({ steps: count, unspecified: count, reasons: counts }),
     expressions: z
       .looseObject({ judged: count, failed: count, known: counts, unknown: counts, sensitive: counts })

@@ -79,7 +79,7 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   }
 
   const declared = read.flatMap(({ variables }) => variables.map(({ labels }) => labels[0] ?? ""));
-  const varFiles = readVarFiles(options.varFiles ?? [], options.isEarlier ? undefined : declared);
+  const varFiles = readVarFiles(options.varFiles ?? [], options.role ? undefined : declared);
   const planned = read.map(({ step }, at) =>
     stepFolders[at] ? withStepFile(step, stepFolders[at], workspace.engine.release) : step,
   );

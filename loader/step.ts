@@ -78,8 +78,8 @@ interface Loaded {
 }
 
 export interface StepOptions {
-  /** It is only upgraded from, so it need not have every variable that is set, and its assertions are not checked. */
-  readonly isEarlier?: true;
+  /** Set for another version of the module, which need not have every variable that is set. */
+  readonly role?: "upgraded" | "baseline";
   readonly simulate?: boolean;
   /** Set where its variables are to be fuzzed, and the assertions beside it checked. */
   readonly module?: string;
@@ -121,7 +121,8 @@ class StepReader {
     const provider = providerBlocksFor(requirements);
     if (simulate && provider.length > 0)
       this.copy.files.set(join(root.copy, ALIASES_FILE), JSON.stringify({ provider }));
-    const assertions = isFuzzed && !this.options.isEarlier ? assertionFiles(root.path, tree.module.outputs) : [];
+    const assertions =
+      isFuzzed && this.options.role !== "upgraded" ? assertionFiles(root.path, tree.module.outputs) : [];
     for (const [name, text] of assertions) this.copy.files.set(join(root.copy, name), text);
     const files = Object.fromEntries(this.copy.files);
     const templates = Object.values(files).flatMap((content) => (typeof content === "string" ? [] : String(content)));

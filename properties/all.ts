@@ -1,5 +1,7 @@
+import type { Severity } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Symptom, Violation } from "../model/findings/violation.js";
+import { sameSymptom } from "../model/findings/violation.js";
 import { lookup } from "../support/records.js";
 import { acceptsValid } from "./accepts-valid.js";
 import { emptyForNull } from "./empty-for-null.js";
@@ -15,7 +17,7 @@ import { changesEveryApply } from "./module/changes-every-apply.js";
 import { editsStayLocal } from "./module/edits-stay-local.js";
 import { missingValidation } from "./module/missing-validation.js";
 import { simulatedValue } from "./module/simulated-value.js";
-import { noCrash } from "./no-crash.js";
+import { isCrash, noCrash } from "./no-crash.js";
 import { objectsTracked } from "./objects-tracked.js";
 import { operationsOrdered } from "./operations-ordered.js";
 import { planEqualsApply } from "./plan-equals-apply.js";
@@ -100,4 +102,16 @@ export function blameInModule(violation: Violation): Finding["blame"] {
   const { blame = violation.facts?.message?.includes("provider-breach") ? "provider" : "engine" } =
     kindOfSymptom(violation);
   return blame === "nobody" ? undefined : blame;
+}
+
+/** What a violation does to a user, by its evidence. */
+export function severityOf(violation: Violation): Severity | undefined {
+  const { severity } = kindOfSymptom(violation);
+  return typeof severity === "function" ? severity(violation) : severity;
+}
+
+/** Whether one cause may show in both ways. A crash or a leak is never put down to anything else. */
+export function mayShareCause(a: Symptom, b: Symptom): boolean {
+  if ([a, b].some((one) => isCrash(one) || isPrivate(one) || isNotice(one))) return sameSymptom(a, b);
+  return a.property === b.property || ![a, b].some(({ property }) => propertyNamed(property)?.standsAlone);
 }

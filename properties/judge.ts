@@ -21,6 +21,8 @@ export interface Verdict {
   readonly applied: readonly PropertyName[];
   /** The exemptions that kept a property from judging something. */
   readonly exempted: readonly string[];
+  /** The headings of the errors that have no code. */
+  readonly unclassified?: readonly string[];
   /** For each step that the oracle was asked about, why it could not answer for some of its instances. */
   readonly unspecified: readonly (readonly Reason[])[];
 }
@@ -68,6 +70,11 @@ export function judge(trace: Trace, scenario?: ResourceScenario, inModule?: Trac
     ranToEnd: trace.steps.every((step) => step.failures.every(({ kind }) => kind === "simulated")),
     applied: uniqueBy(checks.map(({ property }) => property.name)),
     exempted: [...exempted],
+    unclassified: uniqueBy(
+      trace.steps.flatMap((step) =>
+        step.failures.filter(({ codes, fatal }) => codes.length === 0 && !fatal).map(({ summary }) => summary),
+      ),
+    ),
     unspecified: expectations
       .filter((step) => step.length > 0)
       .map((step) => uniqueBy(step.flatMap((one) => (one.action === "unspecified" ? [one.reason] : [])))),

@@ -1,5 +1,6 @@
 import { quote } from "../hcl/syntax.js";
 import type { Violation } from "../model/findings/violation.js";
+import { stageAfter, storedAfter } from "../model/trace/sequel.js";
 import {
   type Apply,
   currentAt,
@@ -11,8 +12,9 @@ import {
 import { textOf } from "../model/values/value.js";
 import type { Detection } from "./detection/detection.js";
 import { jsonSign } from "./detection/detection.js";
-import type { Breach, Property } from "./property.js";
+import type { Breach, Case, Property } from "./property.js";
 import { goneBreaches } from "./provider/gone.js";
+import { changeIn } from "./provider/imported.js";
 
 const BINDS =
   "By the page on state, the state binds each remote object to a resource instance until that object is destroyed or forgotten.";
@@ -36,6 +38,7 @@ export const objectsTracked: Property = {
       rule: BINDS,
       detect: (violation) => storedSign(violation, 'local.stored == "absent"'),
     },
+    "lost-in-update": { symptom: "a failed update leaves a state by which its object can't be found", rule: BINDS },
     "destroyed-stays": {
       symptom: "a destroyed object stays in the state",
       rule: BINDS,
@@ -71,6 +74,7 @@ export const objectsTracked: Property = {
   applies: ({ apply, lostPrivateData }) => apply !== undefined || Boolean(lostPrivateData?.length),
   check: (step, whole) => [
     ...goneBreaches(step, whole, "Delete"),
+    ...lostInUpdate(step, whole),
     ...(step.apply
       ? [
           ...droppedObjects(step, step.apply),
@@ -110,6 +114,24 @@ function droppedObjects({ plan }: StepTrace, { after }: Apply): Breach[] {
       observed: "it is not",
       facts: { address },
     }));
+}
+
+/** The update destroyed nothing, so a refresh must still find the object that the state has. */
+function lostInUpdate(step: StepTrace, { trace }: Case): Breach[] {
+  const change = changeIn(stageAfter(step, trace, "after-failure"));
+  if (change?.action !== "create" || !storedAfter(step, change.resource)) return [];
+  const [before, after] = [step.before, step.apply?.after].map((state) =>
+    textOf(currentAt(state?.objects ?? [], change.address)?.value, "id"),
+  );
+  return [
+    {
+      code: "lost-in-update",
+      resource: change.resource,
+      expected: "the next refresh finds the object",
+      observed: `it is dropped from the state${before === after ? "" : `, which has the id ${after} in place of ${before}`}`,
+      suspect: "Update, which must store only what it has done when it fails",
+    },
+  ];
 }
 
 function ghosts({ before }: StepTrace, { after }: Apply): Breach[] {

@@ -56,6 +56,7 @@ const isOfJson: Concern = ({ violation }) => violation?.code.startsWith("json-")
 /** The plan that people read and the JSON plan tell the same story. */
 export const planTextTrue: Property = {
   name: "plan-text-true",
+  standsAlone: true,
   severity: "misleads",
   detect: textSign,
   sides(expected, observed) {

@@ -77,6 +77,8 @@ export interface Property extends Omit<Kind, "symptom" | "rule"> {
   readonly isNotice?: true;
   /** It may be a security matter, so public reports withhold its details. */
   readonly isPrivate?: true;
+  /** What breaks it breaks no other property, so no defect in another can explain it. */
+  readonly standsAlone?: true;
   /** It is about what a module does, so that one place has one defect, whichever input shows it. */
   readonly isOfModules?: true;
   /** It can judge only what planfuzz has generated. */

@@ -4,6 +4,7 @@ import { failingExpression } from "./shared/expressions.js";
 /** A configuration with a documented mistake is refused by the plan: not later, and not never. */
 export const rejectsInvalid: Property = {
   name: "rejects-invalid",
+  standsAlone: true,
   severity: "misleads",
   detect: () => ({ kind: "planned", phase: "plan", rightRefusal: "Error: " }),
   kinds: {

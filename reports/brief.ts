@@ -26,7 +26,7 @@ export function renderBrief(result: Result): string[] {
     : fill(judging.sort());
   // Open cases have a section of their own.
   const open = result.openCases ? ["not alone", "cut short"] : [];
-  const said = ["engines", "seed", "checked", ...open, ...(cases.rejected === 0 ? ["rejected"] : [])];
+  const said = ["date", "flags", "engines", "seed", "checked", ...open, ...(cases.rejected === 0 ? ["rejected"] : [])];
   return labelled([
     ["tried", tried.join(", ")],
     ["checked", judging.length > 0 ? against : undefined],
@@ -64,7 +64,9 @@ function bySeverity(known: readonly Finding[]): string {
 /** The known defect to show where nothing is new: the worst that can be shown, and of those the shortest. */
 export function exampleOf({ findings }: Result): Finding | undefined {
   const length = ({ hcl = [] }: Finding): number => hcl.flat().length;
-  const fit = findings.filter((one) => length(one) > 0 && !isLimit(one) && privacyAdvice(one).length === 0);
+  const fit = findings.filter(
+    (one) => length(one) > 0 && one.status === "known" && !isLimit(one) && privacyAdvice(one).length === 0,
+  );
   return worstFirst(fit.sort((a, b) => length(a) - length(b)))[0];
 }
 

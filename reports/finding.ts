@@ -1,7 +1,7 @@
 import type { Colors } from "picocolors/types.js";
 import { paragraphs, writeTraversal } from "../hcl/syntax.js";
 import { writeValue } from "../hcl/write/value.js";
-import type { Finding } from "../model/findings/result.js";
+import type { Finding, SourcePlace } from "../model/findings/result.js";
 import type { Evidence, Violation } from "../model/findings/violation.js";
 import type { Phrase } from "../properties/property.js";
 import { inWords } from "./in-words.js";
@@ -10,13 +10,14 @@ import { privacyAdvice } from "./withhold.js";
 
 /** A finding that can be understood without opening a file. `version` is planfuzz's own. */
 export function renderFinding(finding: Finding, label: string, version: string, colors: Colors): string[] {
-  const paint = label === "known" || label === "notice" ? colors.yellow : colors.red;
+  const paint = ["known", "notice", "inherited"].includes(label) ? colors.yellow : colors.red;
   const heading = [
     `${colors.bold(paint(label.toUpperCase()))} ${colors.bold(printable(finding.id))}`,
     ...indent([headlineOf(finding.summary), factsOf(finding).join(", ")].map(printable)),
   ];
   const details = labelled([
     ...violationRows(finding.violation),
+    ["also at", describePlaces(finding.places?.slice(1))],
     ["note", finding.note],
     ["upstream", finding.upstream?.join(", ")],
     ["private", privacyAdvice(finding).join("\n")],
@@ -29,6 +30,7 @@ export function renderFinding(finding: Finding, label: string, version: string, 
 /** Where and how often a finding showed, in a few words each. */
 export function factsOf(finding: Finding): string[] {
   return [
+    ...(finding.severity ? [finding.severity] : []),
     finding.property,
     finding.engine,
     ...(finding.provider ? [`provider ${finding.provider}`] : []),
@@ -36,6 +38,7 @@ export function factsOf(finding: Finding): string[] {
     counted(finding.hits, "hit"),
     ...(finding.case === null ? [] : [`first in case ${finding.case}`]),
     ...(finding.flaky ? ["flaky"] : []),
+    ...(finding.storedFrom ? [`shown as stored, from ${finding.storedFrom}`] : []),
     ...(finding.unshrunk ? ["not shrunk"] : []),
   ];
 }
@@ -76,4 +79,8 @@ export function placeOf({ step, resource, path = [] }: Violation): string {
 export function writePhrase(phrase: Phrase): string {
   const write = (part: Evidence): string => (typeof part === "string" ? part.replaceAll("\t", "  ") : writeValue(part));
   return phrase.map(write).join("").trimEnd();
+}
+
+export function describePlaces(places: readonly SourcePlace[] = []): string {
+  return places.map(({ name, file, line }) => `${file}:${line} ${name}`).join("\n");
 }

@@ -1,5 +1,5 @@
 import type { Violation } from "../model/findings/violation.js";
-import { kindOfSymptom } from "../properties/all.js";
+import { isPrivate, kindOfSymptom } from "../properties/all.js";
 import type { Phrase } from "../properties/property.js";
 import { leading } from "../properties/shared/words.js";
 
@@ -11,4 +11,10 @@ export function inWords(violation: Violation): { readonly expected: Phrase; read
     : undefined;
   const [expected, observed] = sides?.(...evidence) ?? [[evidence[0]], [evidence[1]]];
   return { expected, observed };
+}
+
+/** It is never withheld, so it says nothing of what may be a security matter. */
+export function inBrief({ property, symptom, resource, step }: Violation): string | undefined {
+  const place = [`step ${step + 1}`, resource].filter(Boolean).join(", ");
+  return isPrivate({ property }) ? undefined : `${symptom} (${property}, ${place})`;
 }

@@ -2,7 +2,7 @@ import { paragraphs } from "../hcl/syntax.js";
 import { decide } from "../model/findings/decision.js";
 import { type Finding, isFailing, type Result } from "../model/findings/result.js";
 import { uniqueBy } from "../support/records.js";
-import { commandToReproduce, factsOf, targetOf, violationRows } from "./finding.js";
+import { commandToReproduce, describePlaces, factsOf, targetOf, violationRows } from "./finding.js";
 import { draftOf, PAGE } from "./layout.js";
 import { code, fenced, plain } from "./markdown-text.js";
 import { commandToRecordFix, isFixed, UNDECIDED, undecided } from "./matrix.js";
@@ -10,7 +10,16 @@ import { describeSeverity, isLimit, issueUrl, worstFirst } from "./severity.js";
 import { renderSummary } from "./summary.js";
 import { counted, labelled } from "./text.js";
 import { LEFTOVERS, OPEN_CASES, REJECTIONS, renderLeftovers, renderOpenCases, renderRejections } from "./unchecked.js";
-import { ACCEPTING, commandsToAccept, firstWithHclOf, labelOf, verdict } from "./verdict.js";
+import {
+  ACCEPTING,
+  commandsToAccept,
+  firstWithHclOf,
+  GONE,
+  INHERITED,
+  labelOf,
+  renderGone,
+  verdict,
+} from "./verdict.js";
 import { privacyAdvice } from "./withhold.js";
 
 /** GitHub drops a job summary of more than 1 MiB. This leaves room for the line that says what is left out. */
@@ -22,7 +31,7 @@ export function renderMarkdown(result: Result): string {
   const { findings, notices, replayed = [], corpus } = result;
   const { errors, warnings } = decide(result);
   const failing = worstFirst(findings.filter(isFailing));
-  const known = worstFirst(findings.filter((finding) => !isFailing(finding)));
+  const known = worstFirst(findings.filter(({ status }) => status === "known"));
   const fixes = uniqueBy(replayed.filter(isFixed).map((each) => commandToRecordFix(each, corpus)));
   const sections = [
     [`## planfuzz: ${verdict(result)}`],
@@ -32,9 +41,11 @@ export function renderMarkdown(result: Result): string {
     ...failing.map((finding) => inFull(finding, result, firstWithHclOf(finding, failing))),
     commands(ACCEPTING, commandsToAccept(failing, result)),
     commands("These no longer show. Record each fix, so that a return counts as a regression:", fixes),
+    listed(GONE, renderGone(result)),
     listed(UNDECIDED, undecided(replayed)),
     folded(OPEN_CASES, asText(renderOpenCases(result, MOST_LISTED))),
     folded(REJECTIONS, asText(renderRejections(result, MOST_LISTED))),
+    folded(INHERITED, tableOf(worstFirst(findings.filter(({ status }) => status === "inherited")))),
     folded("Known findings", tableOf(known.filter((finding) => !isLimit(finding)))),
     folded("Known limits, which are no defects", tableOf(known.filter(isLimit))),
     folded("Notices", tableOf(notices, "notice")),
@@ -78,6 +89,7 @@ function inFull(finding: Finding, { version }: Result, earlier: Finding | undefi
   const steps = hcl.map((lines, index) => fenced("hcl", [`# step ${index + 1}`, ...lines].join("\n")));
   const details = labelled([
     ...violationRows(finding.violation),
+    ["also at", describePlaces(finding.places?.slice(1))],
     ["note", finding.note],
     ["file", finding.file],
     ["draft", draftOf(finding)],

@@ -16,18 +16,47 @@ export function runRows(result: Result): Row[] {
   const rate = seconds > 0 ? `, ${((checked + rejected) / seconds).toFixed(1)} cases a second` : "";
   return [
     ["engines", engines.join(", ")],
-    ["against", result.campaign?.against],
+    ["date", result.date && `${result.date.slice(0, 16).replace("T", " ")} UTC`],
+    ["flags", flagsOf(result)],
     ["seed", seed],
     ["shard", shard && `${shard.index}/${shard.count}`],
     ["merged", merged ? counted(merged, "result") : undefined],
     ["checked", `${counted(checked, "case")} in ${duration(seconds)}${rate}`],
     ["rejected", [`${rejected} (${percent(rejected, checked + rejected)})`, ...commonest(tally(reasons))].join("\n")],
+    ["unclassified", commonest(tally(result.coverage.unclassified ?? {})).join("\n")],
     ["not alone", unconfirmed.length > 0 ? `failed only in a batch: case ${unconfirmed.join(", ")}` : undefined],
     [
       "cut short",
       untriaged.length > 0 ? `failed, and not confirmed or shrunk in time: case ${untriaged.join(", ")}` : undefined,
     ],
   ];
+}
+
+/** What was fuzzed. */
+export function targetName({ campaign }: Result): string | undefined {
+  if (!campaign) return undefined;
+  return campaign.module === null ? campaign.providers.join(", ") || "the engine" : `the module ${campaign.module}`;
+}
+
+/** Those that decide which cases run, and what counts as a finding. */
+function flagsOf({ campaign, fresh }: Result): string {
+  const { cases, features, providers, resources, module, hints, varFiles, failOn, against, baseline } = campaign ?? {};
+  const given = {
+    module,
+    provider: providers,
+    resource: resources,
+    hints,
+    "var-file": varFiles,
+    against,
+    baseline,
+    "fail-on": failOn,
+    cases,
+    features: String(features) === "all" ? null : features,
+  };
+  const flags = Object.entries(given).flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => `--${name} ${value}`),
+  );
+  return [...flags, ...(fresh ? ["--fresh"] : [])].join(" ");
 }
 
 function coverageRows({ features, properties, exemptions = {}, oracle, expressions }: Coverage): Row[] {

@@ -9,7 +9,16 @@ import { renderMatrix } from "./matrix.js";
 import { describeSeverity, worstFirst } from "./severity.js";
 import { counted, indent, labelled, printable, table } from "./text.js";
 import { LEFTOVERS, OPEN_CASES, REJECTIONS, renderLeftovers, renderOpenCases, renderRejections } from "./unchecked.js";
-import { ACCEPTING, commandsToAccept, firstWithHclOf, labelOf, verdict } from "./verdict.js";
+import {
+  ACCEPTING,
+  commandsToAccept,
+  firstWithHclOf,
+  GONE,
+  INHERITED,
+  labelOf,
+  renderGone,
+  verdict,
+} from "./verdict.js";
 
 const MOST_REASONS = 5;
 const MOST_OPEN_CASES = 20;
@@ -45,6 +54,8 @@ export function renderResult(result: Result, { colors, full, out }: TerminalOpti
   return paragraphs([
     example ? [introduce(example)] : [],
     ...shown.map(inFull),
+    section(INHERITED, full ? [] : table(findings.filter(({ status }) => status === "inherited").map(asRow))),
+    section(GONE, renderGone(result)),
     section("Notices", noticesInBrief(result.notices.filter((notice) => !notices.includes(notice)))),
     section("Replayed", renderMatrix(result.replayed ?? [], result.corpus)),
     section(REJECTIONS, renderRejections(result, MOST_REASONS)),
@@ -64,14 +75,14 @@ function introduce({ severity }: Finding): string {
 
 /** A module's notice is advice, which is of no use without its place. */
 function noticesInBrief(notices: readonly Finding[]): string[] {
-  return table(notices.map(inBrief)).flatMap((line, index) => {
+  return table(notices.map(asRow)).flatMap((line, index) => {
     const { violation, reproduce } = notices[index] as Finding;
     const rows = reproduce.includes("--module") ? violationRows(violation).slice(0, 2) : [];
     return [line, ...(rows.length > 0 ? indent(labelled(rows)) : [])];
   });
 }
 
-function inBrief(finding: Finding): string[] {
+function asRow(finding: Finding): string[] {
   const { id, hits, summary } = finding;
   return [id, targetOf(finding), counted(hits, "hit"), summary];
 }

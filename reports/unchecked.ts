@@ -10,7 +10,7 @@ export const REJECTIONS = "Rejected cases";
 
 const WHY: Readonly<Record<OpenCase["why"], string>> = {
   untriaged: "broke a property, and was not triaged",
-  unconfirmed: "broke a property, but not again alone",
+  unconfirmed: "broke a property, and not again, alone or with its batch",
   "cut-off": "was cut off by --time",
 };
 
@@ -22,8 +22,8 @@ export function renderOpenCases({ openCases = [], version }: Result, most?: numb
   return [...lines, ...rest(openCases, most, "case")];
 }
 
-export function describeOpenCase({ case: number, engine, why }: OpenCase): string {
-  return `case ${number} on ${engine} ${WHY[why]}`;
+export function describeOpenCase({ case: number, engine, why, failure }: OpenCase): string {
+  return `case ${number} on ${engine} ${WHY[why]}${failure ? `: ${failure}` : ""}`;
 }
 
 /** The commonest first, and no more than `most`. */

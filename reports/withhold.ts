@@ -20,7 +20,10 @@ export function privacyAdvice(finding: Finding): string[] {
 /** A result that is fit for anyone to read. `rerun` is the arguments of the command that gave it. */
 export function withhold(result: Result, rerun?: readonly string[]): Result {
   const secret = result.findings.filter(isSecret);
-  if (secret.length === 0) return result;
+  const gone = result.gone?.map((one) =>
+    isPrivate({ property: one.id.replace(/-[^-]*$/, "") }) ? { ...one, summary: WITHHELD } : one,
+  );
+  if (secret.length === 0) return gone ? { ...result, gone } : result;
   const again = rerun ? [...rerun, "--include-sensitive"] : [];
   const censor = (finding: Finding): Finding => {
     if (finding.withheld) return finding;
@@ -57,6 +60,7 @@ export function withhold(result: Result, rerun?: readonly string[]): Result {
   const features = result.cases.checked > result.engines.length ? result.coverage.features : {};
   return {
     ...result,
+    gone,
     findings: result.findings.map(censor),
     notices: result.notices.map(censor),
     coverage: { ...result.coverage, features },

@@ -11,8 +11,8 @@ import { PACKAGE_ROOT } from "../support/package.js";
 
 /** The newest releases that the corpus was replayed on. */
 const NEWEST = [
-  { name: "Terraform", product: "terraform", version: "1.15.5" },
-  { name: "OpenTofu", product: "tofu", version: "1.11.5" },
+  { name: "Terraform", product: "terraform", version: "1.16.0" },
+  { name: "OpenTofu", product: "tofu", version: "1.12.6" },
 ] as const;
 
 const HEADINGS: Readonly<Record<Exclude<Severity, "limit">, string>> = {
@@ -22,13 +22,14 @@ const HEADINGS: Readonly<Record<Exclude<Severity, "limit">, string>> = {
   cosmetic: "Cosmetic",
 };
 
-type Group = "withheld" | "classic" | "limit" | "provider" | "engine" | "older";
+type Group = "withheld" | "classic" | "limit" | "odd" | "provider" | "engine" | "older";
 
 function groupOf(defect: Defect): Group {
   if (!defect.witness) return "withheld";
   if (defect.signatures.length === 0) return "classic";
   if (defect.severity === "limit") return "limit";
   if (providerOf(defect)) return "provider";
+  if (defect.needsOddSchema) return "odd";
   return enginesOf(defect).length > 0 ? "engine" : "older";
 }
 
@@ -81,7 +82,7 @@ function page(all: readonly Defect[]): string[] {
     [
       `planfuzz ships ${engine.length} engine defects as of ${NEWEST.map(({ name, version }) => `${name} ${version}`).join(" and ")}:`,
       `${byEngine.join(" and ")}. Counted apart are ${withheld.length} that are [withheld](#withheld), ${of("provider").length} [in providers](#in-providers),`,
-      `${of("older").length} [of older releases](#on-older-releases-only) and ${of("limit").length} [limits](#limits).`,
+      `${of("odd").length} [with odd schemas](#with-odd-schemas), ${of("older").length} [of older releases](#on-older-releases-only) and ${of("limit").length} [limits](#limits).`,
     ],
     [
       "`planfuzz corpus show ID` prints one with its HCL, likely cause and releases, and `planfuzz replay ID` runs it. Grouping,",
@@ -89,8 +90,8 @@ function page(all: readonly Defect[]): string[] {
       "upstream report or acknowledgement of the same thing. One without a link may still have been reported.",
     ],
     [
-      "Scenarios were replayed on Terraform 0.13.7, 1.3.9, 1.5.7, 1.7.5, 1.9.1, 1.11.2, 1.13.5 and 1.15.5, and OpenTofu 1.9.1 and",
-      "1.11.5: graphs from 1.3.9 or 1.5.7 on, expressions and plan text from 1.5.7 on. A range starts at the first that shows the defect.",
+      "Scenarios were replayed on Terraform 0.13.7, 1.3.9, 1.5.7, 1.7.5, 1.9.1, 1.11.2, 1.13.5, 1.15.5 and a build of 1.16.0-rc2, and OpenTofu 1.9.1,",
+      "1.11.5 and a build of 1.12.6: graphs from 1.3.9 or 1.5.7 on, expressions and plan text from 1.5.7 on. A range starts at the first that shows the defect.",
     ],
     ...bySeverity.flatMap(({ heading, defects }) => [[`## ${heading} (${defects.length})`], listed(defects)]),
     ["## Withheld"],
@@ -103,6 +104,9 @@ function page(all: readonly Defect[]): string[] {
     ["## In providers"],
     ["Worst first. Older releases of the providers were not tried."],
     listed(of("provider"), (defect) => `${whereOf(defect)}, ${defect.severity}`),
+    ["## With odd schemas"],
+    ["The protocol allows these schemas, but no SDK can declare them."],
+    listed(of("odd")),
     ["## On older releases only"],
     inBrief(of("older")),
     ["## Limits"],
@@ -110,11 +114,6 @@ function page(all: readonly Defect[]): string[] {
       "The makers acknowledge these, or their documentation leaves them open: each one's note says which. A run counts them as known.",
     ],
     listed(of("limit")),
-    ["## Seen in batches"],
-    [
-      "`matches-oracle-f1710786` is a race, which Terraform 1.14.3 no longer has. A batch shares its `-replace` options, so the race also strikes",
-      "cases that pass alone. A run lists those as `unconfirmed`.",
-    ],
     ["## Classic reports"],
     [
       "These are written in the shape of reports that users have filed for years, to test that each kind of fault is caught. They have",

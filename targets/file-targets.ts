@@ -3,6 +3,7 @@ import { isOffline, nameOf, type Provider, providerFor } from "../engine/install
 import type { Defect } from "../model/findings/finding.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import { enginesAgree } from "../properties/engines-agree.js";
+import { upgradeIsQuiet } from "../properties/upgrade/upgrade-is-quiet.js";
 import { EnvironmentError, InputError } from "../support/errors.js";
 import type { OpenOptions } from "./options.js";
 import { openTarget } from "./pick.js";
@@ -17,6 +18,8 @@ const RELEASE = /^([a-z]+)@\d+\.\d+\.\d+$/;
  * offline provider, within the hints. Anything else takes the user's own flags.
  */
 export class FileTargets {
+  /** The defects that are for another module, or another kind of run. */
+  readonly disowned: Set<Defect> = new Set();
   private readonly opened: Map<string, Promise<Target>> = new Map();
 
   constructor(
@@ -33,9 +36,13 @@ export class FileTargets {
     if (property === enginesAgree.name && !this.pool.against) return "it needs --against";
     const target = await this.targetFor(scenario, origin?.provider);
     if (typeof target === "string") return target;
-    const objection = target.disowns?.(defect) ?? target.objection(scenario);
+    // A file that is named by itself may well be tried on a copy of its module.
+    const isNamed = !this.isOneOfMany && property !== upgradeIsQuiet.name;
+    const disowned = isNamed ? undefined : target.disowns?.(defect);
+    if (disowned) this.disowned.add(defect);
+    const objection = disowned ?? target.objection(scenario);
     const isWaived =
-      this.options.allowReal && scenario.kind === "provider" && providerFor(scenario.provider, this.named);
+      !disowned && this.options.allowReal && scenario.kind === "provider" && providerFor(scenario.provider, this.named);
     return objection === undefined || isWaived ? target : objection;
   }
 

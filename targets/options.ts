@@ -20,6 +20,8 @@ export interface TargetOptions extends RealOptions {
   readonly module?: string;
   /** The version to upgrade from: for a module, a folder or a Git ref, and for a provider, another build or release. */
   readonly upgradeFrom?: string;
+  /** What to compare with: an engine, a build of the provider, or the module's folder or Git ref. What fails there too is `inherited`. */
+  readonly baseline?: string;
   /** Another engine, given as for `engines`, whose actions and values each case is compared with. */
   readonly against?: string;
   /** A hints file. It lies over the hints that planfuzz ships for the provider. */

@@ -35,6 +35,7 @@ export function reportable(
   const { violations, rejection } = verdict;
   return {
     ...verdict,
+    unclassified: verdict.unclassified?.map(text),
     violations: violations.map(({ path, expected, observed, history, ...rest }) => {
       // A state has no marks, so the value beside a sensitive one may be just as secret.
       const isSecret = [expected, observed, ...(history ?? []).map(([, held]) => held)].some(

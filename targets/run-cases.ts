@@ -1,6 +1,7 @@
 import { type BatchOptions, runBatch } from "../engine/batch/batch.js";
 import type { PreparedCase } from "../engine/batch/prepared-case.js";
 import type { Workspace } from "../engine/process/workspace.js";
+import type { Violation } from "../model/findings/violation.js";
 import type { ResourceScenario, Scenario } from "../model/scenario/scenario.js";
 import { comparesWrapped } from "../model/scenario/scenario.js";
 import { wrapped } from "../model/scenario/structure.js";
@@ -16,6 +17,8 @@ export interface JudgeOptions extends BatchOptions {
 /** A scenario that has run. */
 export interface CaseResult extends Reportable {
   readonly scenario: Scenario;
+  /** Those of its violations that the baseline has too. */
+  readonly inherited?: readonly Violation[];
 }
 
 /** How a target gets from a scenario to a verdict. */

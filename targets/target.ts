@@ -6,7 +6,7 @@ import type { Folder } from "../loader/prepare.js";
 import type { Cure } from "../model/findings/cure.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
-import type { Symptom, Violation } from "../model/findings/violation.js";
+import type { Violation } from "../model/findings/violation.js";
 import type { Pass } from "../model/scenario/edit.js";
 import type { Scenario, SyntheticScenario } from "../model/scenario/scenario.js";
 import type { Failure } from "../model/trace/trace.js";
@@ -29,6 +29,7 @@ export interface Target {
   readonly remarks?: readonly string[];
   /** With `--upgrade-from`: whether a case is meant to judge an upgrade. */
   isUpgrade?(scenario: Scenario): boolean;
+  readonly hasBaseline?: true;
   /** The module that is fuzzed, as `Defect.module`. */
   readonly module?: string;
   /** Why a stored defect is another target's, which this one must neither replay nor take for its own. */
@@ -75,8 +76,6 @@ export interface TargetKind<S = Scenario> {
   generalNeeds?(scenario: S, violation: Violation): string[] | undefined;
   /** The cure that a witness implies, for a file that has none. */
   impliedCure?(scenario: S): Cure;
-  /** The other ways in which the cause of a violation shows at its place, depending on the values. */
-  otherSymptoms?(violation: Violation): Symptom[];
   /** A new finding in one line, if not by its signature. */
   summarise?(scenario: S, violation: Violation): string | undefined;
   /** Whether a command may rightly be slow, so that only the whole timeout tells a hang. */
@@ -90,3 +89,5 @@ export interface TargetKind<S = Scenario> {
   /** Why no folder can be exported for the finding with this id, if none can. */
   exportObstacle?(scenario: S, id: string): string | undefined;
 }
+
+export const NEEDS_UPGRADE = "it needs --upgrade-from";

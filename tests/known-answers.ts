@@ -6,10 +6,15 @@ import { TERRAFORM, TOFU } from "./engines.js";
 
 export const CASES = join(import.meta.dirname, "cases");
 
-/** The releases that `npm test` installs. The answers on all others are checked by `npm run test:slow`. */
+/** `npm test` checks the answers on the first of these, and `.ci/run` on the others. `tests/slow/long/` has the rest. */
 const EVERYDAY = [
-  ...[TOFU, "tofu@1.9.1"],
-  ...[TERRAFORM, "terraform@1.9.1", "terraform@1.5.7", "terraform@1.3.9", "terraform@0.13.7"],
+  TOFU,
+  TERRAFORM,
+  "tofu@1.9.1",
+  "terraform@1.9.1",
+  "terraform@1.5.7",
+  "terraform@1.3.9",
+  "terraform@0.13.7",
 ];
 
 const answers = readdirSync(CASES).flatMap((name) => {
@@ -17,7 +22,8 @@ const answers = readdirSync(CASES).flatMap((name) => {
   return Object.entries(violates).map(([engine, property]) => ({ name, engine, property, provider }));
 });
 
-export const everydayAnswers = answers.filter(({ engine }) => EVERYDAY.includes(engine));
+export const coreAnswers = answers.filter(({ engine }) => engine === TOFU);
+export const everydayAnswers = answers.filter(({ engine }) => engine !== TOFU && EVERYDAY.includes(engine));
 export const otherAnswers = answers.filter(({ engine }) => !EVERYDAY.includes(engine));
 
 export async function expectAnswer({ name, engine, property, provider }) {

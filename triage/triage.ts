@@ -41,10 +41,10 @@ export interface TriageSettings extends VerifierSettings {
  * of their cases, so what is found does not depend on jobs, batches or timing.
  */
 export class Triage {
-  /** The cases that broke a property in their batch, but not alone. */
-  readonly unconfirmed: Set<number> = new Set();
+  /** The cases that broke a property in their batch, and never again. Each has what it broke. */
+  readonly unconfirmed: Map<number, Violation> = new Map();
   /** The cases that the run ended too soon to confirm, or to tell from a known defect. */
-  readonly untriaged: Set<number> = new Set();
+  readonly untriaged: Map<number, Violation> = new Map();
   /** Of those, the ones with a symptom that no known defect has. */
   readonly unheardOf: Set<number> = new Set();
   /** By symptom. The first of each is being worked on. */
@@ -70,7 +70,11 @@ export class Triage {
   }
 
   /** Cases must come in order. */
-  submit({ scenario, violations, rejection }: CaseResult, number: number): void {
+  submit(
+    { scenario, violations, rejection, inherited = [] }: CaseResult,
+    number: number,
+    batch?: readonly Scenario[],
+  ): void {
     const isRefused = rejection !== undefined || violations.some(isRefusal);
     this.rejectedInARow = isRefused ? this.rejectedInARow + 1 : 0;
     if (isRefused && this.rejectedInARow % SUSPICIOUS_STREAK === 0) this.start(this.requireWorkingEngine());
@@ -79,7 +83,13 @@ export class Triage {
       const symptom = idOf({ ...violation, needs: generalNeeds?.(scenario, violation) ?? [] });
       const hits = this.waiting.get(symptom) ?? [];
       this.waiting.set(symptom, hits);
-      const hit = { scenario: narrowed?.(scenario, violation) ?? scenario, violation, number };
+      const hit = {
+        scenario: narrowed?.(scenario, violation) ?? scenario,
+        violation,
+        number,
+        batch,
+        isInherited: inherited.includes(violation),
+      };
       // A hit that nothing explains must not wait for a batch of verifications ahead of it to fill.
       if (!this.askAhead(hit) && hits.length > 0) this.verifier.flush();
       if (hits.push(hit) === 1) this.start(this.workOff(hits));
@@ -101,7 +111,7 @@ export class Triage {
   private async workOff(hits: CaseHit[]): Promise<void> {
     // Triage goes before fuzzing, and the commonest symptom before the rest: each shrunk hit explains many others.
     const options = (): JudgeOptions => ({ signal: this.settings.signal, priority: hits.length });
-    const minimiser = new Minimiser(this.target, options, (view, survived) => this.defects.knows(view, survived));
+    const minimiser = new Minimiser(this.target, options, (view, hit) => this.defects.knows(view, hit));
     for (let [hit] = hits; hit; [hit] = hits) {
       await this.take(hit, minimiser, hits);
       hits.shift();
@@ -114,11 +124,16 @@ export class Triage {
     if (typeof answer === "object") return this.take(answer, minimiser, queue);
     // A defect that is new fails the run whatever this hit is.
     if (answer === "cut-off" && match && this.defects.isAccepted(match.defect))
-      return void this.untriaged.add(hit.number);
-    if (match && this.defects.count(match.defect, hit.number, answer === "verified")) return;
+      return void this.untriaged.set(hit.number, hit.violation);
+    if (match && this.defects.count(match.defect, hit.number, answer === "verified", hit)) return;
 
     const synthetic = await unlessAborted(minimiser.onSyntheticProvider(hit), this.settings.signal);
-    if (synthetic) return this.take({ ...synthetic, violation: synthetic.root, number: hit.number }, minimiser, queue);
+    if (synthetic)
+      return this.take(
+        { ...synthetic, violation: synthetic.root, isInherited: false, number: hit.number },
+        minimiser,
+        queue,
+      );
     this.shrinking++;
     await this.enter(hit, minimiser, match?.defect).finally(() => this.shrinking--);
 
@@ -128,8 +143,8 @@ export class Triage {
     if (typeof beside === "object") await this.take(beside, minimiser, queue);
   }
 
-  private matchOf({ scenario, violation, survived }: CaseHit): Match | undefined {
-    return this.defects.match(viewsOf(scenario, violation), survived);
+  private matchOf(hit: CaseHit): Match | undefined {
+    return this.defects.match(viewsOf(hit.scenario, hit.violation), hit);
   }
 
   /** A place alone says too little of a hit to go by a sample. */
@@ -161,17 +176,22 @@ export class Triage {
     const { signal, shrinks } = this.settings;
     const { number, violation } = hit;
     if (isHang(violation) || isRefusal(violation)) await this.requireWorkingEngine();
-    const confirmed = await unlessAborted(minimiser.confirm(hit), signal);
+    const confirmed =
+      (await unlessAborted(minimiser.confirm(hit), signal)) ??
+      (await unlessAborted(minimiser.withMates(hit, hit.batch ?? []), signal));
     if (!confirmed) {
-      (signal.aborted ? this.untriaged : this.unconfirmed).add(number);
-      if (signal.aborted && !defects.knowsSymptom(violation) && !isNotice(violation)) this.unheardOf.add(number);
+      (signal.aborted ? this.untriaged : this.unconfirmed).set(number, violation);
+      if (signal.aborted && !defects.knowsSymptom(violation) && !isNotice(violation) && !hit.isInherited)
+        this.unheardOf.add(number);
       return;
     }
-    const minimum = shrinks(violation) && (await unlessAborted(minimiser.minimise(confirmed, named), signal));
-    if (minimum) return defects.enter(minimum, number, named);
-    // Until it is shrunk, a hit can't be told from a variant of a known defect that has its symptom.
-    if (shrinks(violation) && !named && defects.knowsSymptom(violation)) this.untriaged.add(number);
-    else defects.enterUnshrunk(confirmed, number);
+    // Until it is shrunk, a hit can't be told from another form of a defect in the corpus.
+    const isDoubtful = !named && !isNotice(violation) && defects.mayBeStored(confirmed);
+    const minimum =
+      shrinks(violation) || isDoubtful ? await unlessAborted(minimiser.minimise(confirmed, named), signal) : undefined;
+    if (minimum && shrinks(violation)) defects.enter(minimum, number, named);
+    else if (!minimum && isDoubtful && defects.knowsSymptom(violation)) this.untriaged.set(number, violation);
+    else defects.enterUnshrunk(confirmed, number, minimum);
   }
 
   /** Where even the plainest configurations time out or are refused, the fault is the limit's or the machine's. */

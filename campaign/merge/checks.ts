@@ -31,6 +31,7 @@ export function requireOneRun(parts: readonly Part[]): void {
     ...conflictIn(runs, "--resource", ({ campaign }) => campaign?.resources),
     ...conflictIn(runs, "--module", ({ campaign }) => campaign?.module),
     ...conflictIn(runs, "--against", ({ campaign }) => campaign?.against ?? null),
+    ...conflictIn(runs, "--baseline", ({ campaign }) => campaign?.baseline ?? null),
     ...conflictIn(runs, "--hints", ({ campaign }) => campaign?.hints),
     ...conflictIn(runs, "--var-file", ({ campaign }) => campaign?.varFiles),
     ...conflictIn(runs, "--fail-on", ({ campaign }) => campaign?.failOn),

@@ -2,6 +2,8 @@ import { mergeRanges } from "../../corpus/status.js";
 import { concluded } from "../../model/findings/decision.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import type { Finding, Result } from "../../model/findings/result.js";
+import { isFailing } from "../../model/findings/result.js";
+import { unlessEmpty } from "../../model/scenario/removal.js";
 import { Counter } from "../../support/counter.js";
 import { VERSION } from "../../support/package.js";
 import { type Dictionary, uniqueBy } from "../../support/records.js";
@@ -34,7 +36,7 @@ export function merge(parts: readonly Part[]): Merged {
   const found = parts.flatMap(({ result, defects }) =>
     result.findings.map((finding) => ({
       finding,
-      defect: finding.status === "known" ? undefined : defects.find(({ id }) => id === finding.id),
+      defect: isFailing(finding) ? defects.find(({ id }) => id === finding.id) : undefined,
     })),
   );
   const entries = absorbVariants(unite(found), seed);
@@ -44,6 +46,7 @@ export function merge(parts: readonly Part[]): Merged {
   const rejections = uniteRejections(results.flatMap((each) => each.rejections ?? []));
   const result: Result = {
     version,
+    date: results.flatMap(({ date }) => date ?? []).sort()[0],
     seed,
     campaign,
     merged: parts.length,
@@ -64,7 +67,14 @@ export function merge(parts: readonly Part[]): Merged {
     leftovers: leftovers.length > 0 ? leftovers : undefined,
     findings: inOrder(entries),
     notices: inOrder(unite(results.flatMap(({ notices }) => notices.map((finding) => ({ finding }))))),
+    gone: unlessEmpty(
+      uniqueBy(
+        results.flatMap(({ gone = [] }) => gone),
+        ({ id, engine }) => `${id} ${engine}`,
+      ).filter((one) => !entries.some(({ finding }) => finding.id === one.id && finding.engine === one.engine)),
+    ),
     coverage: {
+      unclassified: counts(({ coverage }) => coverage.unclassified ?? {}),
       features: counts(({ coverage }) => coverage.features),
       properties: counts(({ coverage }) => coverage.properties),
       exemptions: counts(({ coverage }) => coverage.exemptions ?? {}),
@@ -102,7 +112,7 @@ function unite(entries: readonly Entry[]): Entry[] {
 
 /** Which of two entries with one id speaks for both: one that fails the run, and then one that was shrunk. */
 function weight({ finding, defect }: Entry): number {
-  return (finding.status === "known" ? 0 : 2) + (defect ? 1 : 0);
+  return (isFailing(finding) ? 2 : 0) + (defect ? 1 : 0);
 }
 
 /**

@@ -36,6 +36,7 @@ export function campaignOf(options: RunOptions): Campaign {
   return {
     cases: cases ?? null,
     against,
+    baseline: options.baseline,
     features: asSet(features),
     providers: asSet(providers.map(fromHere)),
     resources: asSet(resources),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { classify, failureOf } from "../../engine/parse/messages.js";
 import { noCrash } from "../../properties/no-crash.js";
+import { uniqueBy } from "../../support/records.js";
 import { keyOfSymptom, symptomFromWords } from "./symptoms.js";
 
 // Turns the JSON of format 1 into today's. What is not as expected stays as it is, for the shapes to refuse.
@@ -13,13 +14,20 @@ const violation = worded.extend({
 });
 const defect = z.looseObject({
   signatures: z.array(z.unknown()),
+  causes: z.array(z.array(z.string()).min(1)).optional(),
   witness: z.looseObject({ violation: z.looseObject({ observed: z.unknown() }), scenario: z.unknown() }).optional(),
 });
 
 export function migrateDefect(json: unknown): unknown {
   const { data } = defect.safeParse(json);
   if (!data) return json;
-  const { signatures, witness } = data;
+  const { causes = [], ...rest } = data;
+  const { witness } = data;
+  // A cause stood for each of the defect's symptoms.
+  const caused = causes.flatMap((trigger) =>
+    data.signatures.map((one) => ({ ...Object(one), trigger: trigger.toSorted() })),
+  );
+  const signatures = uniqueBy([...data.signatures, ...caused]);
   // The first release took a function's panic for an ordinary error.
   const { fatal } = failureOf(classify(String(witness?.violation.observed)), "plan");
   const corrected = (one: unknown): unknown =>
@@ -27,7 +35,7 @@ export function migrateDefect(json: unknown): unknown {
       ? { ...(one as object), property: noCrash.name, symptom: keyOfSymptom({ property: noCrash.name, ...fatal }) }
       : one;
   return {
-    ...data,
+    ...rest,
     signatures: signatures.map(corrected).map(migrateSignature),
     witness: witness && {
       ...witness,

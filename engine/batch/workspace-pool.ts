@@ -19,6 +19,8 @@ export interface PoolOptions {
   readonly passEnv?: readonly string[];
   /** Names an engine to compare with. */
   readonly against?: string;
+  /** Names an engine that is the baseline. */
+  readonly baselineEngine?: string;
   readonly signal?: AbortSignal;
   /** As in `Settings`. */
   readonly leftovers?: Leftover[];
@@ -42,17 +44,23 @@ export class WorkspacePool {
     readonly engine: Engine,
     readonly jobs: number,
     readonly settings: Settings,
-    /** The workspaces of the engine that this one is compared with. */
+    /** The workspaces of the engines that this one is compared with. */
     readonly against?: WorkspacePool,
+    readonly baseline?: WorkspacePool,
   ) {
     this.queue = new PQueue({ concurrency: jobs });
   }
 
   /** Leaves no process, socket or scratch folder behind, however `work` ends. */
   static async with<T>(engine: Engine, options: PoolOptions, work: (pool: WorkspacePool) => Promise<T>): Promise<T> {
-    if (options.against === undefined) return WorkspacePool.open(engine, options, work);
-    const [other] = (await locateEngines([options.against], undefined, options.signal, options.passEnv)) as [Engine];
-    return WorkspacePool.open(other, options, (against) => WorkspacePool.open(engine, options, work, against));
+    const beside = async (spec: string | undefined, use: (other?: WorkspacePool) => Promise<T>): Promise<T> => {
+      if (spec === undefined) return use();
+      const [other] = (await locateEngines([spec], undefined, options.signal, options.passEnv)) as [Engine];
+      return WorkspacePool.open(other, options, use);
+    };
+    return beside(options.against, (against) =>
+      beside(options.baselineEngine, (baseline) => WorkspacePool.open(engine, options, work, against, baseline)),
+    );
   }
 
   private static async open<T>(
@@ -66,8 +74,15 @@ export class WorkspacePool {
     }: PoolOptions,
     work: (pool: WorkspacePool) => Promise<T>,
     against?: WorkspacePool,
+    baseline?: WorkspacePool,
   ): Promise<T> {
-    const pool = new WorkspacePool(engine, jobs, { timeoutMs, env: passedEnvironment(passEnv), leftovers }, against);
+    const pool = new WorkspacePool(
+      engine,
+      jobs,
+      { timeoutMs, env: passedEnvironment(passEnv), leftovers },
+      against,
+      baseline,
+    );
     try {
       return await work(pool);
     } finally {

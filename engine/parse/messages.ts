@@ -35,7 +35,7 @@ const AUTHORED: readonly MessageCode[] = ["validation", "precondition", "postcon
 const FUNCTION_PANIC = /Call to function "(?:core::)?([\w:]+)" failed: panic in function implementation/;
 
 /** These go by the whole text on one line, which starts with the heading. */
-const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "passed-on" | "crash-banner">, RegExp> = {
+const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "passed-on" | "crash-banner">, RegExp> = {
   "cycle-with-destroy": /^Cycle\b.*\(destroy/,
   contradiction: /^Invalid provider response|bug in (Terraform|OpenTofu)|\bpanic( in function|: )/,
   "function-panic": FUNCTION_PANIC,

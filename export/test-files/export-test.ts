@@ -36,7 +36,7 @@ export async function exportTest(defect: Defect, out: string, options: ExportOpt
   const providers = await locateProviders(options.providers, onInstall, signal);
   const text = await WorkspacePool.with(engine, options, async (pool) => {
     const target = await openTarget(pool, providers, options);
-    const objection = target.disowns?.(defect) ?? target.objection(witness.scenario);
+    const objection = target.objection(witness.scenario);
     if (objection) throw new InputError(`${id} can't run: ${objection}`);
     // The file may be a stranger's, so only its values go into the test. The rest is what this run shows.
     const ran = await runStored(target, defect, { tries: 1, isKnown: () => false, signal });

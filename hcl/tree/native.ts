@@ -206,7 +206,7 @@ class Converter {
     let start = from;
     for (const node of [...ofType(nodes, "template_interpolation", "template_directive"), undefined]) {
       const end = node?.startIndex ?? to;
-      const value = decode(this.file.text.slice(start, end)).replace(/\$(?=\$\{)|%(?=%\{)/g, "");
+      const value = decode(this.file.text.slice(start, end).replace(/\$(?=\$\{)|%(?=%\{)/g, ""));
       if (end > start) parts.push({ start, end, text: quote(value), kind: "string", value });
       if (node?.type === "template_directive")
         parts.push(this.nested(node, () => this.directive(childrenOf(node)[0] as Node, decode)));

@@ -32,3 +32,19 @@ export function isCured(scenario: Scenario, cure: Cure): boolean {
 export function bothCures(first: Cure, second: Cure): Cure {
   return Object.keys(second).some((name) => !Object.hasOwn(first, name)) ? { ...second, ...first } : {};
 }
+
+/** Whether two findings need the same variables, and so may have one cause. One that needs none has no cure. */
+export function haveSameCure(a: Cure | undefined, b: Cure | undefined): boolean {
+  const [left, right] = [a, b].map((cure) =>
+    Object.keys(cure ?? {})
+      .sort()
+      .join(),
+  );
+  return left !== "" && left === right;
+}
+
+/** Whether each of two findings needs variables, and none that the other does. */
+export function areUnrelated(a: Cure | undefined = {}, b: Cure | undefined = {}): boolean {
+  const [left, right] = [Object.keys(a), Object.keys(b)];
+  return left.length > 0 && right.length > 0 && !left.some((name) => right.includes(name));
+}

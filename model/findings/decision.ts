@@ -16,9 +16,11 @@ export interface Decision {
 
 export function decide({ findings, notices, failsOn, cases, gaps = [], warnings = [] }: Result): Decision {
   // A file that is replayed by itself reports only its own violation, which may be a notice.
-  const failing = { new: findings.filter(isFailing), any: findings, violated: [...findings, ...notices] }[
-    failsOn ?? "new"
-  ];
+  const failing = {
+    new: findings.filter(isFailing),
+    any: findings.filter(({ status }) => status !== "inherited"),
+    violated: [...findings, ...notices],
+  }[failsOn ?? "new"];
   const isIdle = cases.checked === 0 && findings.length === 0;
   const errors = [...gaps.filter((gap) => !warnings.includes(gap)), ...(isIdle ? [NOTHING_CHECKED] : [])];
   const outcome = failing.length > 0 ? "failed" : errors.length > 0 ? "incomplete" : "passed";

@@ -46,6 +46,8 @@ export interface Origin {
 export interface Witness<S = Scenario> {
   readonly scenario: S;
   readonly violation: Violation;
+  /** What its cause breaks at other places of a module. */
+  readonly others?: readonly Violation[];
   /** The scenario as lines of HCL, a list for each step. For people: replaying writes it afresh. */
   readonly hcl: readonly (readonly string[])[];
   /** What the engine printed in the step of the violation. */
@@ -64,12 +66,12 @@ export interface Defect {
   /** The makers' issues about it, as `hashicorp/terraform#35083`. */
   readonly upstream?: readonly string[];
   readonly flaky?: true;
+  /** It needs a schema that the protocol allows, and no SDK can declare. */
+  readonly needsOddSchema?: true;
   /** The id of the defect that this one was joined to, and that stands for it. */
   readonly duplicateOf?: string;
   /** Several, where one cause shows in several ways. */
   readonly signatures: readonly Signature[];
-  /** Sets of traits. A shrunk hit that needs all of one set is this defect, if it has one of its symptoms. */
-  readonly causes?: readonly (readonly string[])[];
   /** For a finding in a module: its folder, from the top of its repository or else from the working directory. */
   readonly module?: string;
   /** For a finding in a module: a hit at its place is this defect only if it goes with this. */

@@ -3,11 +3,14 @@ import type { Dictionary } from "../../support/records.js";
 import type { Severity, Status } from "./finding.js";
 import type { PropertyName, Violation } from "./violation.js";
 
+export const FINDING_STATUSES = ["new", "known", "regression", "inherited"] as const;
+
 /** One defect, as one run met it on one engine. */
 export interface Finding {
   readonly id: string;
   readonly property: PropertyName;
-  readonly status: "new" | "known" | "regression";
+  /** `inherited`: the baseline has it too. */
+  readonly status: (typeof FINDING_STATUSES)[number];
   /** As `tofu@1.11.5`. */
   readonly engine: string;
   /** The real provider that was fuzzed, as `random@3.9.0`. */
@@ -30,6 +33,10 @@ export interface Finding {
   readonly severity?: Severity;
   readonly upstream?: readonly string[];
   readonly violation?: Violation;
+  /** Every place that it breaks, where those are known to a line of a module. */
+  readonly places?: readonly SourcePlace[];
+  /** Its violation, HCL and output are those of its corpus file, as seen on this engine. */
+  readonly storedFrom?: string;
   /** Lines of HCL, a list for each step. */
   readonly hcl?: readonly (readonly string[])[];
   /** For a wrong order: what each of its resources depends on. */
@@ -42,6 +49,17 @@ export interface Finding {
   readonly reproduce: readonly string[];
 }
 
+export interface SourcePlace {
+  /** The block, and its argument after a dot. */
+  readonly name: string;
+  /** From the module's folder. */
+  readonly file: string;
+  readonly line: number;
+}
+
+/** A finding that nobody has accepted, and that no longer shows. */
+export type Gone = Pick<Finding, "id" | "engine" | "summary" | "file">;
+
 /** What a run exercised. Counts are of checked cases, but for the oracle's, which are of steps. */
 export interface Coverage {
   /** The cases that had each trait of the language or of the provider. */
@@ -52,6 +70,8 @@ export interface Coverage {
   readonly exemptions?: Dictionary<number>;
   readonly oracle: { readonly steps: number; readonly unspecified: number; readonly reasons: Dictionary<number> };
   readonly expressions?: ExpressionCoverage;
+  /** The cases with an error that planfuzz has no code for, by its heading. */
+  readonly unclassified?: Dictionary<number>;
 }
 
 export interface ExpressionCoverage {
@@ -85,6 +105,7 @@ export interface Campaign {
   readonly varFiles: readonly string[];
   readonly failOn: readonly string[];
   readonly against?: string;
+  readonly baseline?: string;
 }
 
 /** `failed`: a finding fails the command. `incomplete`: none does, but too little was checked for it to pass. */
@@ -113,6 +134,8 @@ export interface Rejection {
 /** A generated case that gave no answer. Of the cases that were cut off, the first of each range stands for it. */
 export interface OpenCase {
   readonly why: "untriaged" | "unconfirmed" | "cut-off";
+  /** The property that it broke, and how. */
+  readonly failure?: string;
   readonly engine: string;
   readonly case: number;
   /** The arguments to `planfuzz` that run it again. */
@@ -123,6 +146,8 @@ export interface OpenCase {
 export interface Result {
   /** planfuzz's own version. */
   readonly version: string;
+  /** When the command began, in ISO 8601. */
+  readonly date?: string;
   /** Null where nothing was generated. */
   readonly seed: string | null;
   readonly shard?: Shard;
@@ -156,6 +181,7 @@ export interface Result {
   readonly leftovers?: readonly Leftover[];
   readonly findings: readonly Finding[];
   readonly notices: readonly Finding[];
+  readonly gone?: readonly Gone[];
   readonly coverage: Coverage;
   /** From replaying corpus files: whether each showed its violation on each engine. */
   readonly replayed?: readonly Replayed[];
@@ -193,7 +219,7 @@ export interface Progress {
 
 /** Whether a finding fails a run. */
 export function isFailing({ status }: Pick<Finding, "status">): boolean {
-  return status !== "known";
+  return status === "new" || status === "regression";
 }
 
 /** A real object that a command made, or may have made, and has not seen destroyed. */
@@ -205,4 +231,11 @@ export interface Leftover {
   readonly why: string;
   /** A folder with its state and a configuration, in which `init` and `destroy` can be run. */
   readonly state?: string;
+}
+
+export function linesOfViolations(violations: readonly Violation[]): SourcePlace[] | undefined {
+  const places = violations.flatMap(({ resource, path = [], facts }) =>
+    facts?.source ? [{ name: [resource, ...path.slice(0, 1)].join("."), ...facts.source }] : [],
+  );
+  return places.length > 0 ? places : undefined;
 }

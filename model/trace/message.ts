@@ -1,6 +1,7 @@
 /** What an engine's message says. `engine/parse/messages.ts` has the words of each. */
 export type MessageCode =
   // What the case or the configuration asked for.
+  | "own"
   | "simulated"
   | "kept-by-destroy"
   | "validation"

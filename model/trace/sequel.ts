@@ -7,6 +7,7 @@ import type { StepTrace, Trace } from "./trace.js";
  * - `upgrade`, `upgrade-control`: a newer build plans the object, and if that fails, plans to create it.
  * - `import`, `data-source`: a plan reads the object in that way.
  * - `drift`, `repair`: the state and configuration from before the last update are planned, and then applied.
+ * - `after-failure`: the state that a failed update left is planned.
  * - `destroy`: the object is taken out of the configuration.
  * - `gone`, `import-gone`: the state from before that is planned, and if it sees nothing, the object is imported.
  * - `create`: the configuration of a failed update is applied to a new object.
@@ -18,6 +19,7 @@ export const STAGES = [
   "data-source",
   "drift",
   "repair",
+  "after-failure",
   "destroy",
   "gone",
   "import-gone",

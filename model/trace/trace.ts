@@ -166,7 +166,7 @@ export interface Failure extends Message {
 
 /** A refusal of planfuzz's own. */
 export function ownRefusal(summary: string, detail: string = summary, phase: Phase = "plan"): Failure {
-  return { phase, kind: "refusal", summary, detail, codes: [] };
+  return { phase, kind: "refusal", summary, detail, codes: ["own"] };
 }
 
 export function isManaged({ type }: Instance): boolean {

@@ -33,5 +33,6 @@ export const shortCircuit: Exemption<Failure> = {
 export const infiniteResult: Exemption<Failure> = {
   name: "infinite-result",
   rule: "A twin in a condition or in `count` is compared through `jsonencode`, and JSON has no infinite number.",
-  covers: (error, { declared }) => declared?.twins !== undefined && says(error, "infinity"),
+  covers: (error, { declared }) =>
+    declared?.twins !== undefined && says(error, "infinity") && says(error, "evaluation"),
 };

@@ -54,8 +54,13 @@ export class TextCheck {
     }
     const blocks = (side: Side): Value[] | undefined =>
       side && (side.kind === "null" ? [] : isOne(side) ? [side] : childrenOf(side).map(([, one]) => one));
-    // One arrow to an unknown value may stand for all the new blocks.
-    return this.unordered(entries, blocks(before), after?.kind === "unknown" ? undefined : blocks(after));
+    if (after?.kind !== "unknown") return this.unordered(entries, blocks(before), blocks(after));
+    // One arrow to an unknown value, or an entry that is nothing but that, stands for all the new blocks.
+    return this.unordered(
+      entries.filter(({ parts }) => parts[0].kind !== "unknown"),
+      blocks(before),
+      undefined,
+    );
   }
 
   private part(part: Part, before: Side, after: Side): Untruth | undefined {

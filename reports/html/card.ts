@@ -2,7 +2,7 @@ import type { Finding, Result } from "../../model/findings/result.js";
 import type { Evidence, Violation } from "../../model/findings/violation.js";
 import { planTextTrue } from "../../properties/plan-text-true.js";
 import type { Phrase } from "../../properties/property.js";
-import { commandToReproduce, factsOf, placeOf, writePhrase } from "../finding.js";
+import { commandToReproduce, describePlaces, factsOf, placeOf, writePhrase } from "../finding.js";
 import { inWords } from "../in-words.js";
 import { copyOf, draftOf } from "../layout.js";
 import { describeSeverity, issueUrl } from "../severity.js";
@@ -19,8 +19,9 @@ export interface Group {
   readonly findings: readonly [Finding, ...Finding[]];
 }
 
-export function anchorOf({ label, findings: [{ id }] }: Group): string {
-  return `${label}-${id}`;
+/** It stays the same when the finding is accepted. */
+export function anchorOf({ findings: [{ id }] }: Group): string {
+  return id;
 }
 
 export function badge(label: string, text: string = label): Markup {
@@ -41,7 +42,7 @@ function prose(text: string): Content {
   return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 0 ? part : html`<code>${part}</code>`));
 }
 
-export function renderCard(group: Group, result: Result, isOpen: boolean): Markup {
+export function renderCard(group: Group, result: Result, isOpen: boolean, isLinked: boolean): Markup {
   const { label, findings } = group;
   const [first] = findings;
   const { id, summary, note, violation, hcl = [], output } = first;
@@ -51,7 +52,7 @@ export function renderCard(group: Group, result: Result, isOpen: boolean): Marku
     const caption = html`Step ${index + 1}${index === violation?.step && html` <b>goes wrong</b>`}`;
     return html`<figure><figcaption>${caption}</figcaption>${renderHcl(lines, violation)}</figure>`;
   });
-  return html`<details class="card ${label}" id="${anchorOf(group)}"${isOpen && html` open`}>
+  return html`<details class="card ${label}" ${isLinked && html`id="${anchorOf(group)}" `}data-property="${first.property}" data-severity="${first.severity}"${isOpen && html` open`}>
 <summary>${badgesOf(group)}<h3>${headline(summary)}</h3><code class="id">${id}</code></summary>
 <div class="body">
 ${findings.map((finding) => html`<ul class="facts">${factsOf(finding).map((fact) => html`<li>${fact}</li>`)}</ul>`)}
@@ -60,7 +61,7 @@ ${note && html`<p class="note">${prose(note)}</p>`}
 ${steps.length > 0 && html`<div class="panes">${steps}</div>`}
 ${violation && comparison(violation)}
 ${renderGraph(first)}
-${output && html`<details class="output"${isAboutOutput && html` open`}><summary>The engine's output</summary><pre><code>${output.trim()}</code></pre></details>`}
+${output && html`<details class="output"${isAboutOutput && html` open`}><summary>${first.storedFrom ? `Stored output, from ${first.storedFrom}` : `What ${first.engine} printed in this run`}</summary><pre><code>${output.trim()}</code></pre></details>`}
 ${nextSteps(group, result)}
 </div></details>\n`;
 }
@@ -96,6 +97,11 @@ ${row(
   "Upstream",
   (findings[0].upstream ?? []).map((issue) => html`<a class="file" href="${issueUrl(issue)}">${issue}</a>`),
 )}
+${row(
+  "Places",
+  (findings[0].places ?? []).map((place) => html`<code>${describePlaces([place])}</code>`),
+)}
+${row("Link", [html`<a class="file" href="#${findings[0].id}">#${findings[0].id}</a>`])}
 ${row("Reproduce", reproduce.map(command))}
 ${row("Accept", commandsToAccept(handed, result).map(command))}
 ${row(
@@ -106,5 +112,5 @@ ${row(
 }
 
 export function command(line: string): Markup {
-  return html`<code class="command">${line}</code>`;
+  return html`<span class="copyable"><code class="command">${line}</code></span>`;
 }

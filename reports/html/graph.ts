@@ -7,11 +7,11 @@ import { lookup, uniqueBy } from "../../support/records.js";
 import { type Content, html, type Markup } from "./markup.js";
 
 // In pixels. `CHARACTER` is the width of one in the monospaced font.
-const [ROW, BOX, CHARACTER, PADDING, BULGE, LINE] = [52, 32, 7.6, 12, 22, 16];
+const [ROW, BOX, CHARACTER, PADDING, BULGE, LINE] = [76, 32, 7.9, 12, 14, 16];
 
 /**
  * The resources of a wrong order, one to a row and each below all that it depends on. Dependencies are arcs on the left,
- * which so cross no box, and the two operations stand on the right.
+ * which so cross no box, and the two operations stand below their resources.
  */
 export function renderGraph({ violation, dependencies }: Finding): Content {
   const order = violation?.facts?.order;
@@ -30,12 +30,12 @@ export function renderGraph({ violation, dependencies }: Finding): Content {
   );
   const left = PADDING + BULGE * Math.max(0, ...arcs.map(reachOf));
   const boxWidth = widthOf(resources) + 2 * PADDING;
-  const width = left + boxWidth + widthOf(notes.map(({ text }) => text)) + 2 * PADDING;
+  const width = left + Math.max(boxWidth, widthOf(notes.map(({ text }) => text))) + PADDING;
   const rows = resources.map((resource, row) => {
     const own = notes.filter((note) => note.resource === resource);
     const labels = own.map(({ tone, text }, index) => {
-      const y = middleOf(row) + (index - (own.length - 1) / 2) * LINE;
-      return html`<text class="${tone}" x="${left + boxWidth + PADDING}" y="${y}">${text}</text>`;
+      const y = middleOf(row) + BOX / 2 + (index + 0.7) * LINE;
+      return html`<text class="${tone}" x="${left}" y="${y}">${text}</text>`;
     });
     return html`<g class="resource"><rect class="${own.at(-1)?.tone}" x="${left}" y="${middleOf(row) - BOX / 2}" width="${boxWidth}" height="${BOX}" rx="6"/><text x="${left + PADDING}" y="${middleOf(row)}">${resource}</text>${labels}</g>`;
   });
@@ -43,7 +43,7 @@ export function renderGraph({ violation, dependencies }: Finding): Content {
   const verb = step === violation.step ? "depends on" : `depended on in step ${step + 1}`;
   const key = dependencies ? `An arrow leads from a resource to what it ${verb}` : "Dependencies are not drawn";
   return html`<figure class="graph"><figcaption>The order in step ${violation.step + 1}. ${key}</figcaption><div tabindex="0">
-<svg role="img" aria-label="${notes.map(({ resource, text }) => `${resource}: ${text}`).join(". ")}" width="${width}" height="${resources.length * ROW}">${arcs.map((arc) => arrow(arc, left))}${rows}</svg>
+<svg role="img" aria-label="${notes.map(({ resource, text }) => `${resource}: ${text}`).join(". ")}" viewBox="0 0 ${width} ${resources.length * ROW}" width="${width}" height="${resources.length * ROW}">${arcs.map((arc) => arrow(arc, left))}${rows}</svg>
 </div></figure>`;
 }
 
@@ -56,7 +56,11 @@ interface Note {
 
 function noteOn({ action, address }: WrongOrder["early"], tone: Note["tone"], words: string): Note {
   const resource = withoutKeys(address);
-  return { resource, tone, text: `${action}${address === resource ? "" : ` of ${address}`} ${words}` };
+  return {
+    resource,
+    tone,
+    text: `${action}${address === resource ? "" : ` of ${address.match(/\[[^\]]*\]/g)?.join("")}`} ${words}`,
+  };
 }
 
 interface Arc {
@@ -75,7 +79,7 @@ function arrow(arc: Arc, x: number): Markup {
 }
 
 function middleOf(row: number): number {
-  return (row + 0.5) * ROW;
+  return row * ROW + BOX / 2 + 4;
 }
 
 function widthOf(texts: readonly string[]): number {

@@ -19,7 +19,7 @@ export const STYLE: Markup = html`<style>
 .known, .callout, .place, figure { --tone: var(--amber); }
 .place mark, figure:not([class]) mark { --wash: #ffc83d33; }
 .fixed, figure.expected { --tone: var(--green); }
-.notice { --tone: var(--blue); }
+.notice, .inherited { --tone: var(--blue); }
 .destroys, .graph .observed { --tone: var(--red); }
 .blocks { --tone: var(--amber); }
 .misleads { --tone: var(--violet); }
@@ -94,9 +94,14 @@ mark { background: var(--wash); color: inherit; }
 .rows { display: grid; grid-template-columns: max-content 1fr; align-items: baseline; gap: 6px 16px; font-size: 13.5px; }
 .rows dd, .fixes { display: grid; gap: 4px; white-space: pre-line; }
 .command { padding: 5px 10px; background: var(--code); border: 1px solid var(--line); border-radius: 6px; white-space: pre-wrap; user-select: all; }
+.copyable { display: flex; align-items: start; gap: 6px; }
+.copyable .command { flex: 1; }
+button, select { flex: none; padding: 4px 10px; background: var(--panel); border: 1px solid var(--line); border-radius: 6px; color: inherit; font: inherit; }
+.filters { display: flex; flex-wrap: wrap; gap: 8px 20px; color: var(--quiet); }
+[hidden] { display: none !important; }
 .file { justify-self: start; font: 12.5px var(--mono); }
 .graph div { padding: 6px 0; overflow-x: auto; }
-.graph svg { display: block; font: 12.5px var(--mono); }
+.graph svg { display: block; max-width: 100%; height: auto; font: 12.5px var(--mono); }
 .graph text { fill: var(--text); dominant-baseline: central; }
 .graph text[class] { fill: var(--tone); }
 .graph rect { fill: var(--panel); stroke: var(--quiet); }

@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { runBatch } from "../../engine/batch/batch.js";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
+import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Workspace } from "../../engine/process/workspace.js";
 import { filesOfTree } from "../../hcl/read/module.js";
+import { labelIn } from "../../hcl/tree/block.js";
 import { VARIABLES } from "../../hints/hint.js";
 import { ASSERTIONS_FILE } from "../../loader/assertions.js";
 import type { Folder } from "../../loader/prepare.js";
@@ -53,7 +55,23 @@ export class ModuleCases {
     };
   }
 
-  async run(workspace: Workspace, scenarios: readonly ModuleScenario[], options?: JudgeOptions): Promise<CaseResult[]> {
+  async judge(
+    pool: WorkspacePool,
+    scenarios: readonly ModuleScenario[],
+    options?: JudgeOptions,
+  ): Promise<CaseResult[]> {
+    const batches = this.layout.isShared ? [scenarios] : scenarios.map((scenario) => [scenario]);
+    const runs = batches.map((batch) => pool.use((workspace) => this.run(workspace, batch, options), options));
+    // Each must have ended, and destroyed its objects, before an error goes up.
+    await Promise.allSettled(runs);
+    return (await Promise.all(runs)).flat();
+  }
+
+  private async run(
+    workspace: Workspace,
+    scenarios: readonly ModuleScenario[],
+    options?: JudgeOptions,
+  ): Promise<CaseResult[]> {
     const cases = scenarios.map((scenario) => this.prepare(scenario));
     const upgrades = scenarios.map((scenario) => this.prepareUpgrade(scenario));
     const all = [...cases, ...upgrades.filter((one) => one !== undefined)];
@@ -97,16 +115,24 @@ export class ModuleCases {
     const known = earlier.first.variables.map(({ labels }) => labels[0]);
     const isRequired = (name: string): boolean => lookup(inputs.variables.type.fields, name)?.presence === "required";
     const values = mapValues(first, (value, name) => (known.includes(name) || isRequired(name) ? value : undefined));
-    const old = mapValues(values, (value, name) => (known.includes(name) ? value : undefined));
+
     const steps = [
-      this.step(earlier, old, suffix),
+      this.step(earlier, values, suffix),
       { ...this.step(folder, values, suffix, { isUpgrade: true }), isOnlyPlanned: true },
     ];
     return { ...this.common, steps };
   }
 
   private step(version: Folder, values: Dictionary<Expression>, suffix: string, more?: Declared): PreparedStep {
-    const step = this.layout.step(version, values, suffix);
+    // The users of another version can't have set a variable that it lacks.
+    const isLacking = (name: string): boolean =>
+      lookup(this.inputs.variables.type.fields, name) !== undefined &&
+      !version.first.variables.some((one) => labelIn(one) === name);
+    const step = this.layout.step(
+      version,
+      mapValues(values, (value, name) => (isLacking(name) ? undefined : value)),
+      suffix,
+    );
     const mode = this.common.simulated ? "no-refresh" : step.mode;
     return { ...step, mode, declared: { ...step.declared, ...this.declared, ...more } };
   }

@@ -5,14 +5,21 @@ import { Scratch } from "../../engine/process/scratch.js";
 import { dataFolderOf } from "../../loader/fetched.js";
 import { InputError } from "../../support/errors.js";
 
-/** Calls `read` with the folder of a module's earlier version. `from` is such a folder, or a ref of the module's repository. */
-export async function withEarlierVersion<T>(dir: string, from: string, read: (dir: string) => Promise<T>): Promise<T> {
+/**
+ * Calls `read` with the folder of a module's earlier version. `from` is such a folder, or a ref of the module's
+ * repository. Gives nothing if the module was not there yet.
+ */
+export async function withEarlierVersion<T>(
+  dir: string,
+  from: string,
+  read: (dir: string) => Promise<T>,
+): Promise<T | undefined> {
   if (statSync(from, { throwIfNoEntry: false })?.isDirectory()) return read(from);
   const git = async (cwd: string, ...args: string[]): Promise<string> => {
     const { failed, stdout, stderr, shortMessage } = await execa("git", args, { cwd, reject: false });
     if (!failed) return stdout;
     throw new InputError(
-      `--upgrade-from ${from} is no folder, and no commit of the repository that ${dir} is in ` +
+      `${from} is no folder, and no commit of the repository that ${dir} is in ` +
         `(${stderr || shortMessage}). A shallow clone may lack it`,
     );
   };
@@ -27,7 +34,7 @@ export async function withEarlierVersion<T>(dir: string, from: string, read: (di
     await execa("git", ["read-tree", commit], { cwd: top, env });
     await execa("git", ["checkout-index", "--all", `--prefix=${tree}/`], { cwd: top, env });
     const earlier = join(tree, prefix);
-    if (!existsSync(earlier)) throw new InputError(`--upgrade-from ${from}: that commit has no folder ${prefix}`);
+    if (!existsSync(earlier)) return undefined;
     const [fetched, link] = [dataFolderOf(dir), dataFolderOf(earlier)];
     if (existsSync(fetched) && !existsSync(link) && link.startsWith(scratch.path)) {
       mkdirSync(dirname(link), { recursive: true });

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { configNames } from "../../loader/copy.js";
 import type { Defect } from "../../model/findings/finding.js";
 import { variablesSet } from "../../model/scenario/variables.js";
@@ -22,7 +22,12 @@ export class ModuleIdentity {
   /** A file that names no module, or one that has since moved, is this one's if its input fits. */
   disowns({ module, witness }: Defect): string | undefined {
     if (witness?.scenario.kind !== "module" || module === this.path) return undefined;
-    if (module !== undefined && isModule(join(this.top, module))) return `it is for the module ${module}`;
+    if (
+      module !== undefined &&
+      resolve(this.top, module) !== resolve(this.top, this.path) &&
+      isModule(join(this.top, module))
+    )
+      return `it is for the module ${module}`;
     const stranger = variablesSet(witness.scenario).find((name) => !this.variables.includes(name));
     return stranger && `it sets var.${stranger}, which this module lacks`;
   }

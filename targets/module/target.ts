@@ -7,13 +7,16 @@ import { treesIn } from "../../hcl/read/module.js";
 import { strayInputs } from "../../hints/fit.js";
 import { type Folder, prepareFolder } from "../../loader/prepare.js";
 import { withValues } from "../../loader/simulate.js";
+import type { StepOptions } from "../../loader/step.js";
 import { unmetConstraints } from "../../loader/versions.js";
 import type { ModuleScenario } from "../../model/scenario/scenario.js";
+import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { InputError } from "../../support/errors.js";
+import { withBaseline } from "../baseline.js";
 import { targetFlags } from "../flags.js";
 import type { OpenOptions } from "../options.js";
 import { syntheticTarget } from "../synthetic/target.js";
-import { type Target, USUAL_BATCH_SIZE } from "../target.js";
+import { NEEDS_UPGRADE, type Target, USUAL_BATCH_SIZE } from "../target.js";
 import { ModuleCases } from "./cases.js";
 import { possibleCures } from "./cures.js";
 import { withEarlierVersion } from "./earlier.js";
@@ -40,17 +43,23 @@ export async function moduleTarget(
       `${dir} has no variable to fuzz.${reasons.join("")} \`planfuzz check ${dir}\` checks it as it is`,
     );
   }
-  const earlier =
-    upgradeFrom === undefined
+  const version = async (from: string | undefined, role: StepOptions["role"]): Promise<Folder | undefined> =>
+    from === undefined
       ? undefined
-      : await withEarlierVersion(dir, upgradeFrom, (old) =>
-          readModuleFolder(old, pool, [...providers, ...read.providers], { ...options, isEarlier: true }),
+      : withEarlierVersion(dir, from, (old) =>
+          readModuleFolder(old, pool, [...providers, ...read.providers], { ...options, role }),
         );
-  // What decides where the earlier version acts is not fuzzed either.
-  const held = { ...read, fixed: { ...earlier?.first.steering, ...read.fixed } };
+  const [earlier, base] = [await version(upgradeFrom, "upgraded"), await version(options.baseline, "baseline")];
+  if (upgradeFrom !== undefined && !earlier)
+    throw new InputError(`--upgrade-from ${upgradeFrom}: that commit has no folder ${dir}`);
+  // What decides where another version acts is not fuzzed either.
+  const held = { ...read, fixed: { ...earlier?.first.steering, ...base?.first.steering, ...read.fixed } };
   const inputs = await inputsOf(dir, held, pool, options);
-  const simulated = read.prepared.simulated && withValues(read.prepared.simulated, inputs.own.simulated);
-  const folder = { ...held, prepared: { ...read.prepared, simulated } };
+  const hinted = ({ prepared, ...rest }: Folder): Folder => ({
+    ...rest,
+    prepared: { ...prepared, simulated: prepared.simulated && withValues(prepared.simulated, inputs.own.simulated) },
+  });
+  const folder = hinted(held);
   const unmet = unmetConstraints(folder, pool.engine.release);
   const cases = new ModuleCases(folder, inputs, unmet.length > 0, earlier);
   const size = cases.layout.isShared ? batchSizeFor([folder, ...(earlier ? [earlier] : [])]) : 1;
@@ -59,35 +68,45 @@ export async function moduleTarget(
     read.first.variables.map(({ labels: [name = ""] }) => name),
   );
   const engine = syntheticTarget(pool);
-  return {
+  const target: Target = {
     flags: targetFlags(options, providers),
     features: MODULE_FEATURES,
-    remarks: [...unmet, ...inputs.remarks],
+    remarks: [
+      ...unmet,
+      ...inputs.remarks,
+      ...(options.baseline !== undefined && !base
+        ? [`The baseline ${options.baseline} has no such module, so nothing is inherited.`]
+        : []),
+    ],
     isUpgrade: earlier && (() => true),
     module: identity.path,
-    disowns: (defect) => identity.disowns(defect),
+    disowns: (defect) =>
+      defect.property === upgradeIsQuiet.name && !earlier ? NEEDS_UPGRADE : identity.disowns(defect),
     possibleCures: (scenario: ModuleScenario) => possibleCures(scenario, inputs),
     batchSize: () => size,
     generate: (seed, number, features) => [caseOf(moduleScenarios(features, inputs), seed, number)],
     objection: (scenario) =>
       scenario.kind === "module" ? strayInputs(scenario, inputs.own) : engine.objection(scenario),
-    async judge(scenarios, judging) {
-      if (!scenarios.every((scenario) => scenario.kind === "module")) return engine.judge(scenarios, judging);
-      const batches = cases.layout.isShared ? [scenarios] : scenarios.map((scenario) => [scenario]);
-      const runs = batches.map((batch) => pool.use((workspace) => cases.run(workspace, batch, judging), judging));
-      // Each must have ended, and destroyed its objects, before an error goes up.
-      await Promise.allSettled(runs);
-      return (await Promise.all(runs)).flat();
-    },
+    judge: (scenarios, judging) =>
+      scenarios.every((one) => one.kind === "module")
+        ? cases.judge(pool, scenarios, judging)
+        : engine.judge(scenarios, judging),
     folder,
   };
+  const baseline = base && new ModuleCases(hinted(base), inputs, unmet.length > 0);
+  return withBaseline(
+    target,
+    baseline &&
+      (async (scenarios, judging) =>
+        scenarios.every((one) => one.kind === "module") ? baseline.judge(pool, scenarios, judging) : []),
+  );
 }
 
 async function readModuleFolder(
   dir: string,
   pool: WorkspacePool,
   providers: readonly Provider[],
-  options: OpenOptions & { readonly isEarlier?: true },
+  options: OpenOptions & Pick<StepOptions, "role">,
 ): Promise<Folder> {
   const folder = await pool.use((workspace) => prepareFolder(dir, workspace, { ...options, providers }));
   if (folder.prepared.steps.length > 1) {

@@ -10,7 +10,7 @@ import { InputError } from "../../support/errors.js";
 import { lookup } from "../../support/records.js";
 import type { Build } from "./prepare.js";
 
-/** The build that `--upgrade-from` names, under the address of the one that is fuzzed. */
+/** The build that `--upgrade-from` or `--baseline` names, under the address of the one that is fuzzed. */
 export async function earlierBuild(
   spec: string,
   { product, name }: Provider,
@@ -19,7 +19,7 @@ export async function earlierBuild(
 ): Promise<Build> {
   const [found] = (await locateProviders([spec], undefined, signal)) as [Provider];
   if (found.name !== name)
-    throw new InputError(`--upgrade-from names a build of ${found.name}, and --provider one of ${name}`);
+    throw new InputError(`${spec} is a build of ${found.name}, and --provider names one of ${name}`);
   const provider = { ...found, product };
   const { schemas } = await pool.use((workspace) => schemasOf(provider, workspace, signal));
   return { provider, schemas };

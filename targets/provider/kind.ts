@@ -3,24 +3,18 @@ import { placeTrait, providerTraits } from "../../features/named-traits.js";
 import { oneView } from "../../features/traits.js";
 import { PROVIDER_SHRINKING, SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { FUZZED } from "../../hints/hint.js";
-import type { Symptom, Violation } from "../../model/findings/violation.js";
-import { sameSymptom } from "../../model/findings/violation.js";
+import type { Violation } from "../../model/findings/violation.js";
 import { resourceAt } from "../../model/scenario/address.js";
 import type { ProviderScenario, ResourceScenario, SyntheticScenario } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Field } from "../../model/values/type.js";
 import { emptyForNull } from "../../properties/empty-for-null.js";
-import { idempotent } from "../../properties/idempotent.js";
 import { isCrash } from "../../properties/no-crash.js";
-import { SILENTLY_CHANGED } from "../../properties/plan-equals-apply.js";
 import { updatesApply } from "../../properties/provider/updates-apply.js";
 import { lookup, mapValues } from "../../support/records.js";
 import type { TargetKind } from "../target.js";
 import { describeWithSequels } from "./life/describe.js";
 import { focusOnAttribute, narrowed, needsSequel } from "./life/narrow.js";
-
-/** A value that the legacy SDK fails to keep shows in the first way if it was known in the plan, and else in the second. */
-const NOT_KEPT: readonly Symptom[] = [SILENTLY_CHANGED, { property: idempotent.name, code: "not-empty" }];
 
 export const realProvider: TargetKind<ResourceScenario> = {
   describe: describeWithSequels,
@@ -31,8 +25,6 @@ export const realProvider: TargetKind<ResourceScenario> = {
   },
   placeOf,
   generalNeeds,
-  otherSymptoms: (violation) =>
-    NOT_KEPT.some((one) => sameSymptom(one, violation)) ? NOT_KEPT.filter((one) => !sameSymptom(one, violation)) : [],
   summarise,
   narrowed,
   shrinking: PROVIDER_SHRINKING,

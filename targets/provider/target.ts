@@ -18,17 +18,21 @@ import type { ProviderScenario, Scenario } from "../../model/scenario/scenario.j
 import { type ResourceScenario, SEQUELS, type Sequel, sequelsOf } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Schema } from "../../model/values/schema.js";
+import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { someOf } from "../../reports/text.js";
 import { InputError } from "../../support/errors.js";
 import { type Dictionary, groupBy, lookup, memoized } from "../../support/records.js";
+import { withBaseline } from "../baseline.js";
 import { targetFlags } from "../flags.js";
 import type { OpenOptions, TargetOptions } from "../options.js";
 import { type CaseResult, type JudgeOptions, type Procedure, runCases } from "../run-cases.js";
 import { syntheticTarget } from "../synthetic/target.js";
 import type { Target } from "../target.js";
+import { NEEDS_UPGRADE } from "../target.js";
 import { batchSizeFor } from "./batch-size.js";
 import { earlierBuild, fittedTo } from "./earlier.js";
 import { Importer } from "./life/importers.js";
+import type { Build } from "./prepare.js";
 import { buildFor, type Configured, prepareForProvider } from "./prepare.js";
 import { sharingBatches } from "./shared-batches.js";
 import { isNamedByUs, Singletons } from "./singletons.js";
@@ -88,10 +92,9 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
       ? "They are left out, unless --resource or the hints name them."
       : "Their cases run one at a time, until the server gives two of them different ids.";
   const singletons = new Singletons();
-  const earlier =
-    options.upgradeFrom === undefined
-      ? undefined
-      : await earlierBuild(options.upgradeFrom, provider, pool, options.signal);
+  const build = async (spec?: string): Promise<Build | undefined> =>
+    spec === undefined ? undefined : earlierBuild(spec, provider, pool, options.signal);
+  const [earlier, baseline] = [await build(options.upgradeFrom), await build(options.baseline)];
   const engine = syntheticTarget(pool);
   const configured: Configured = {
     provider,
@@ -101,10 +104,17 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
     importerOf: memoized(() => new Importer()),
   };
   const batchSize = batchSizeFor(provider.product, [hints.providerConfig, passedEnvironment(options.passEnv)]);
-  const judgeReal = sharingBatches(pool, options.batchSize ?? batchSize, (workspace, scenarios, judging) =>
-    runOnBuilds(workspace, scenarios, configured, singletons, judging),
-  );
-  return {
+  const judgeOn = (
+    setUp: Configured,
+  ): ((scenarios: readonly ResourceScenario[], judging?: JudgeOptions) => Promise<CaseResult[]>) => {
+    const judge = sharingBatches(pool, options.batchSize ?? batchSize, (workspace, scenarios, judging) =>
+      runOnBuilds(workspace, scenarios, setUp, singletons, judging),
+    );
+    return (scenarios, judging) =>
+      isShared ? singletons.judge(scenarios, (some) => judge(some, judging)) : judge(scenarios, judging);
+  };
+  const [judgeReal, judgeBaseline] = [judgeOn(configured), judgeOn({ ...configured, ...baseline })];
+  const target: Target = {
     provider,
     flags: targetFlags(options, [provider]),
     features: PROVIDER_FEATURES,
@@ -133,11 +143,23 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
         ? strayFromHints(scenario, hints) && strayFromHints(scenario, given)
         : engine.objection(scenario),
     doubt: (scenario) => (scenario.kind === "provider" ? strayFromHints(scenario, hints) : undefined),
-    judge(scenarios, judging) {
-      if (!scenarios.every((scenario) => scenario.kind === "provider")) return engine.judge(scenarios, judging);
-      return isShared ? singletons.judge(scenarios, (some) => judgeReal(some, judging)) : judgeReal(scenarios, judging);
-    },
+    disowns: ({ property }) => (property === upgradeIsQuiet.name && !earlier ? NEEDS_UPGRADE : undefined),
+    judge: (scenarios, judging) =>
+      scenarios.every((one) => one.kind === "provider")
+        ? judgeReal(scenarios, judging)
+        : engine.judge(scenarios, judging),
   };
+  return withBaseline(
+    target,
+    baseline &&
+      (async (scenarios, judging) => {
+        // What the baseline has no type for, it can't have broken.
+        const fitted = scenarios.map((one) => (one.kind === "provider" ? fittedTo(baseline, one) : undefined));
+        const runnable = fitted.filter((one) => one !== undefined);
+        const results = runnable.length > 0 ? await judgeBaseline(runnable, judging) : [];
+        return fitted.map((one) => one && results.shift());
+      }),
+  );
 }
 
 /** An engine has one build of a provider at a time, so upgrades have a batch of their own. */

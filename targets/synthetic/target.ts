@@ -8,6 +8,7 @@ import type { Functions } from "../../model/language/functions.js";
 import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { judge } from "../../properties/judge.js";
 import { lookup, mapValues } from "../../support/records.js";
+import { withBaseline } from "../baseline.js";
 import { isServed, prepareScenario } from "../prepare-scenario.js";
 import type { Procedure } from "../run-cases.js";
 import { type Target, USUAL_BATCH_SIZE } from "../target.js";
@@ -28,7 +29,7 @@ export function syntheticTarget(pool: WorkspacePool): Target {
     runAgainst: against && ((cases, options) => against.use((workspace) => runBatch(workspace, cases, options))),
   };
   let functions: Promise<Functions> | undefined;
-  return {
+  const target: Target = {
     flags: against ? ["--against", against.engine.spec] : [],
     features: Object.keys(FEATURES) as Feature[],
     batchSize: (features) => (features?.every((name) => FEATURES[name].core) ? CORE_BATCH_SIZE : USUAL_BATCH_SIZE),
@@ -48,6 +49,7 @@ export function syntheticTarget(pool: WorkspacePool): Target {
         elsewhere: against ? undefined : () => workers.judge(scenarios, options),
       }),
   };
+  return withBaseline(target, pool.baseline && syntheticTarget(pool.baseline).judge);
 }
 
 /** Those that the engine has, and the one that it is compared with too. */

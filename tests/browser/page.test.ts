@@ -33,8 +33,8 @@ it("leads with what is new, and folds away what is known", async () => {
   expect(await textsOf(page, "h1")).toEqual(["1 new finding, 1 known finding, 1 notice."]);
   expect(await textsOf(page, ".card .id")).toEqual(["sample-one", "old", "drift"]);
   expect(await textsOf(page, ".card[open] .id")).toEqual(["sample-one"]);
-  await page.click("#known-old > summary");
-  expect(await textsOf(page, "#known-old figcaption")).toEqual(["Step 1", "Step 2 goes wrong", "Expected", "Observed"]);
+  await page.click("#old > summary");
+  expect(await textsOf(page, "#old figcaption")).toEqual(["Step 1", "Step 2 goes wrong", "Expected", "Observed"]);
 });
 
 it("marks the path that differs, and shows the engine's output and the command", async () => {
@@ -45,7 +45,7 @@ it("marks the path that differs, and shows the engine's output and the command",
     'owner = "a"',
     'owner = "b"',
   ]);
-  await page.getByText("The engine's output").click();
+  await page.getByText("What tofu@1.11.5 printed in this run").click();
   const [card] = await textsOf(page, ".card[open]");
   expect(card).toContain("Plan: 0 to add, 1 to change");
   expect(card).toMatch(/provider random@3.9.0\s+points at the provider/);
@@ -80,22 +80,37 @@ it.each([
   expect(expected.y === observed.y).toBe(width > 700);
 });
 
-it("draws a wrong order with every name inside its box, and lets it scroll in a narrow window", async () => {
+it("draws a wrong order with every name inside its box, and fits it into a narrow window", async () => {
   const [first, second] = ["module.network.planfuzz_alpha.alpha", "planfuzz_beta.beta"];
-  const expected = `the create of ${second} waits for the update of ${first}`;
-  const violation = { ...findingOf().violation, property: "operations-ordered", expected };
+  const order = { early: { action: "create", address: second }, awaited: { action: "update", address: first } };
+  const violation = { ...findingOf().violation, property: "operations-ordered", facts: { order } };
   const findings = [findingOf({ violation, dependencies: { [second]: [first] } })];
   const page = await open(resultOf({ findings }), { viewport: { width: 360, height: 800 } });
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
   const boxOf = (selector) => page.locator(selector).first().boundingBox();
   const [picture, box, name, note] = await Promise.all(["svg", "rect", "text", "text.expected"].map(boxOf));
+  expect(picture.x + picture.width).toBeLessThan(360);
   expect(name.x + name.width).toBeLessThan(box.x + box.width);
   expect(note.x + note.width).toBeLessThan(picture.x + picture.width);
 });
 
 it("shows generated strings as text", async () => {
   const page = await open(oddResult());
-  expect(await page.locator("img, script").count()).toBe(0);
+  expect(await page.locator("img, main script, header script").count()).toBe(0);
   expect(await page.locator("[open] .note").textContent()).toContain("</code></pre><img src=x>]]> &amp; &nbsp; \"' |");
   expect((await page.locator("body").textContent()).replaceAll("\n", "")).not.toMatch(/[\p{C}\ufffd]/u);
+});
+
+it("opens the card that a link names, filters by severity, and copies a command by the keyboard", async () => {
+  const findings = [
+    findingOf({ id: "a", severity: "cosmetic" }),
+    findingOf({ id: "b", status: "known", severity: "destroys" }),
+  ];
+  const page = await open(resultOf({ findings }), { permissions: ["clipboard-read", "clipboard-write"] });
+  await page.selectOption("[name=severity]", "cosmetic");
+  expect(await textsOf(page, ".card:visible .id")).toEqual(["a"]);
+  await page.evaluate("location.hash = 'b'");
+  await page.locator("#b[open] button").first().press("Enter");
+  await page.getByText("Copied").waitFor();
+  expect(await page.evaluate("navigator.clipboard.readText()")).toMatch(/^npx --no-install planfuzz replay /);
 });

@@ -4,10 +4,10 @@ import { check } from "../../index.js";
 import { fakeEngine } from "../engine/machine.js";
 import { TERRAFORM, TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
-import { CASES, everydayAnswers, expectAnswer } from "../known-answers.js";
+import { CASES, coreAnswers, expectAnswer } from "../known-answers.js";
 
 describe("check gives the known answer", () => {
-  it.each(everydayAnswers)("$name on $engine: $property", expectAnswer);
+  it.each(coreAnswers)("$name on $engine: $property", expectAnswer);
 });
 
 describe.each([TOFU, TERRAFORM])("on %s", (engine) => {

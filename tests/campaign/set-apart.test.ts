@@ -4,7 +4,11 @@ import { schema, story } from "../builders.js";
 
 it("runs alone what is known to kill the provider, and keeps the order of the cases", async () => {
   const thing = schema({ size: "number" }, { real: "cloud_thing" });
-  const scenarios = [-1, 1, -2, 2].map((size) => ({ ...story(thing, { config: { size } }), provider: "a/cloud" }));
+  const scenarios = [-1, 1, -2, 2].map((size) => ({
+    ...story(thing, { config: { size } }),
+    kind: "provider",
+    provider: "a/cloud",
+  }));
   const judge = vi.fn(async (all) => all.map((scenario) => ({ scenario })));
   const needs = ["at cloud_thing", "cloud_thing.size is negative"];
   const known = [{ property: "no-crash", code: "provider-dies", needs }];

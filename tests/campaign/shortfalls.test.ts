@@ -4,6 +4,7 @@ import { checkOptions } from "../../campaign/check-options.js";
 import { EngineTally } from "../../campaign/engine-tally.js";
 import { shortfallsOfCases } from "../../campaign/shortfalls.js";
 import { Tally } from "../../campaign/tally.js";
+import { classify } from "../../engine/parse/messages.js";
 import { check, replayCase, replayFiles, run } from "../../index.js";
 import { renderPage } from "../../reports/html/page.js";
 import { renderJUnit } from "../../reports/junit.js";
@@ -43,14 +44,15 @@ it.each([
 
 it("shows a stray untriaged case in every report, with its command, and passes", () => {
   const { tally, counts } = accountOf();
-  for (const number of first(40)) counts.count(CHECKED, number);
-  counts.close({ unheardOf: [], untriaged: [31], unconfirmed: [] });
+  for (const number of first(40)) counts.count([CHECKED], number);
+  counts.close({ unheardOf: [], untriaged: new Map([[31, violation]]), unconfirmed: new Map() });
   const result = tally.result("s");
   expect(result).toMatchObject({ outcome: "passed", gaps: [expect.stringContaining("case 31")] });
   expect(verdict(result)).toBe("Nothing new: 1 untriaged case, 1 warning.");
   const terminal = renderResult(result, { colors: picocolors.createColors(false) }).join("\n");
   for (const report of [terminal, renderJUnit(result), renderMarkdown(result), renderPage(result)]) {
     expect(report).toContain("planfuzz replay --case 31");
+    expect(report).toContain(violation.symptom);
   }
 });
 
@@ -61,7 +63,7 @@ it("warns of a named feature that the engine is too old for, and of none that `a
 });
 
 it("keeps a rejection's message and input out of reports where a sensitive value is printed", () => {
-  const rejection = { summary: "No", detail: "Error: No\n\n  on main.tf line 7:\nSECRET", resource: "a_b.c" };
+  const rejection = classify("Error: No\n\n  with a_b.c,\n  on main.tf line 7:\nSECRET");
   const shown = (violations) => describeRejection({ ...CHECKED, rejection, violations });
   expect(shown([])).toMatchObject({ subject: "a_b.c", file: "main.tf", line: 7, message: rejection.detail });
   expect(JSON.stringify(shown([{ ...violation, property: "sensitive-hidden" }]))).not.toMatch(/SECRET|hcl/);

@@ -1,5 +1,6 @@
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { describe, expect, it, vi } from "vitest";
 import { bisect } from "../../campaign/bisect/bisect.js";
 import { locateEngines } from "../../engine/install/locate.js";
@@ -7,7 +8,7 @@ import { PACKAGE_ROOT } from "../../support/package.js";
 import { script } from "../engine/machine.js";
 import { indexFile, releaseFiles, serveMirror } from "../engine/mirror.js";
 import { scratch } from "../scratch.js";
-import { planfuzz } from "./planfuzz.js";
+import { BIN, planfuzz } from "./planfuzz.js";
 
 const caseDir = (name) => join(PACKAGE_ROOT, "tests", "cases", name);
 const corpusFile = (id) => join(PACKAGE_ROOT, "corpus", "cases", `${id}.json`);
@@ -113,6 +114,8 @@ describe("bisect", () => {
 describe("replay --git-bisect", () => {
   const build = (printed, rest) =>
     script("terraform", `[ "$1" = version ] && exec echo Terraform v${printed}\n${rest}`);
+  const exitCodeOf = async (...args) =>
+    (await execa(process.execPath, [BIN, ...args], { cwd: scratch(), reject: false })).exitCode;
   const PANIC = "printf 'panic: oops\\n\\ngoroutine 1 [running]:\\n' >&2; exit 11";
 
   it.each([
@@ -123,10 +126,10 @@ describe("replay --git-bisect", () => {
     ["is no engine", 125, "?", "exit 1"],
   ])("on a build that %s exits with %i", async (_, code, printed, rest) => {
     const args = ["replay", FIXED_LONG_AGO, "--git-bisect", "--engine", build(printed, rest)];
-    expect((await planfuzz(scratch(), ...args)).exitCode).toBe(code);
+    expect(await exitCodeOf(...args)).toBe(code);
   });
 
   it("exits with 125 on bad usage", async () => {
-    expect((await planfuzz(scratch(), "replay", "--git-bisect", "--nonsense")).exitCode).toBe(125);
+    expect(await exitCodeOf("replay", "--git-bisect", "--nonsense")).toBe(125);
   });
 });

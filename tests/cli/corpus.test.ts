@@ -61,7 +61,7 @@ it("lists the worst first, and shows severities and upstream issues", async () =
   const runs = defects
     .map(({ severity }) => severity)
     .filter((one, index, all) => index === 0 || one !== all[index - 1]);
-  expect(runs).toEqual([undefined, "destroys", "blocks", "misleads", "cosmetic", "limit"]);
+  expect(runs).toEqual([undefined, "destroys", "blocks", "misleads", "cosmetic", undefined, "limit"]);
   expect((await planfuzz(dir, "corpus", "list")).stdout).toMatch(/no-crash-8d6b22ca {2}blocks .*terraform#35083/);
   const { stdout } = await planfuzz(dir, "corpus", "show", "no-crash-8d6b22ca");
   expect(stdout).toMatch(/severity +blocks\n +upstream +hashicorp\/terraform#35083/);

@@ -21,7 +21,7 @@ it.each([
   ["run --time 10", "with a unit"],
   ["run --cases 0", "1 or more"],
   ["run --fail-on idempotent", "Only a notice"],
-  ["run --engine tofu@latest", "names no engine"],
+  ["run --engine tofu@newest", "names no engine"],
   ["replay --seed s", "--seed and --case go together"],
   ["replay file.json --seed s --case 0", "not both"],
   ["check", "missing required argument 'dir'"],
@@ -38,7 +38,7 @@ it("blames the environment for a missing engine", async () => {
 
 it.each([
   ['{"format": 1, "id": ', "bad.json is damaged"],
-  ['{"format": 2}', "bad.json has the newer format 2"],
+  ['{"format": 3}', "bad.json has the newer format 3"],
 ])("names the file that holds %s", async (text, cause) => {
   const dir = scratch();
   writeFileSync(join(dir, "bad.json"), text);

@@ -31,7 +31,7 @@ describe("the corpus format", () => {
   it.each([
     ["a cut file", TEXT.slice(0, 200), "not valid JSON"],
     ["other JSON", "[]", 'no "format" number'],
-    ["a newer format", '{"format":2,"other":true}', "newer format 2"],
+    ["a newer format", '{"format":3,"other":true}', "newer format 3"],
     ["deep nesting", `${"[".repeat(50_000)}${"]".repeat(50_000)}`, "more than 100 levels"],
   ])("refuses %s", (_, text, cause) => {
     expect(() => parseDefect(text, "f.json")).toThrow(InputError);

@@ -38,7 +38,7 @@ it("reads back a module's inputs, whatever its variables and attributes are name
   const module = names.map((name, at) => variable(name, types[at % types.length])).join("");
   await withModule(module, {}, async (target) => {
     for (let number = 0; number < 100; number++) {
-      const defect = defectOf({}, target.generate("corpus", number, target.features));
+      const defect = defectOf({}, target.generate("corpus", number, target.features)[0]);
       expect(parseDefect(formatDefect(defect), `case ${number}`)).toEqual(defect);
     }
   });

@@ -7,9 +7,11 @@ import { selectFeatures } from "../../features/features.js";
 import { generateCase } from "../../generators/synthetic/scenario.js";
 import { replayFiles } from "../../index.js";
 import { parseRelease } from "../../model/release.js";
+import { mayShareCause } from "../../properties/all.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
 import { traitsOf } from "../../targets/pick.js";
-import { bestFit } from "../../triage/signatures/signature.js";
+import { curesOf, needsAll } from "../../triage/known/attribution.js";
+import { bestFit, signatureOf } from "../../triage/signatures/signature.js";
 import { planfuzz } from "../cli/planfuzz.js";
 import { TOFU } from "../engines.js";
 import { scratch } from "../scratch.js";
@@ -41,7 +43,7 @@ describe("the shipped corpus", () => {
 
   it("is what docs/defects.md was made from: if not, run `npm run defects`", async () => {
     const page = readFileSync(join(PACKAGE_ROOT, "docs", "defects.md"), "utf8");
-    const { stdout } = await execaNode(join(PACKAGE_ROOT, "dist", "bench", "defect-page.js"));
+    const { stdout } = await execaNode(join(PACKAGE_ROOT, "dist", "scripts", "defect-page.js"));
     expect(page).toBe(`${stdout}\n`);
     expect(idsOf(({ id, duplicateOf }) => page.includes(id) === Boolean(duplicateOf))).toEqual([]);
   });
@@ -49,11 +51,26 @@ describe("the shipped corpus", () => {
   it.each([
     ["idempotent-adaabec8", "matches-oracle-73506821"],
     ["plan-equals-apply-3983158a", "plan-equals-apply-3e1f5622"],
-    ["plan-equals-apply-a2b2f9f7", "no-crash-2136c858"],
+    ["plan-equals-apply-a2b2f9f7", "no-crash-d163c253"],
     ["plan-equals-apply-b623e0b3", "plan-equals-apply-088d60ad"],
   ])("lets the released id %s stand for %s", async (old, id) => {
     const { stdout } = await planfuzz(scratch(), "corpus", "show", old, "--json");
     expect(JSON.parse(stdout)).toMatchObject({ id });
+  });
+
+  it("has no cure that also mends another defect's witness, and some for the defects with the most forms", async () => {
+    const defects = (await Corpus.open(corpus)).all().map(({ defect }) => defect);
+    const cures = defects.flatMap((defect) => curesOf(defect, defects).map((cure) => ({ id: defect.id, cure })));
+    const mended = cures.flatMap(({ id, cure }) =>
+      defects
+        .filter(({ id: other, witness }) => other !== id && witness && mayShareCause(cure, witness.violation))
+        .filter(({ witness }) => needsAll(signatureOf(witness.scenario, witness.violation), cure))
+        .map((other) => `${id} ${other.id}`),
+    );
+    expect(mended).toEqual([]);
+    const needsOf = (hash) => cures.filter(({ id }) => id.endsWith(hash)).map(({ cure }) => String(cure.needs));
+    expect(needsOf("6d680392")).toContain("calls matchkeys,unknown-argument");
+    expect(needsOf("d1fe5d56")).not.toContain("several-resources");
   });
 
   it("recognises each signature of a duplicate as the defect that it was joined to", async () => {

@@ -17,6 +17,7 @@ const localFile = (step) => ({
     schema({ filename: { type: "string", presence: "required" }, content: "string" }, { real: "local_file" }),
     step,
   ),
+  kind: "provider",
   provider: "hashicorp/local",
 });
 
@@ -90,8 +91,8 @@ describe("a stranger's file", () => {
   it.each([
     ["a provisioner", story(schema({ provisioner }), { config: {} }), "can't be named"],
     ["a planted real object", localFile(planted), "only the synthetic provider's resources can have events"],
-    ["a provider that is a path", { ...plain, provider: "../.." }, "expected a provider"],
-    ["a provider and a module", { ...localFile({ config: {} }), module: true }, "both a provider and a module"],
+    ["a provider that is a path", { ...plain, kind: "provider", provider: "../.." }, "expected a provider"],
+    ["a provider and a module", { ...localFile({ config: {} }), module: true }, 'Unrecognized key: "module"'],
     ["21 steps", { ...plain, steps: Array(21).fill(step) }, "more than 20 steps"],
     [
       "51 resources",

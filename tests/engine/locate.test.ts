@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join, relative } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { locateEngines } from "../../engine/install/locate.js";
+import { DEFAULTS, locateEngines } from "../../engine/install/locate.js";
 import { EnvironmentError, InputError } from "../../support/errors.js";
 import { scratch } from "../scratch.js";
 import { machineWith, script } from "./machine.js";
@@ -49,18 +49,19 @@ describe("finding an engine", () => {
     await expect(locateEngines(["other"])).rejects.toThrow(/neither OpenTofu nor Terraform.*"hello"/);
   });
 
-  it.each(["tofu@latest", "tofu@1.11", "pulumi@3.0.0", ""])("refuses the spec %j", async (spec) => {
+  it.each(["tofu@newest", "tofu@1.11", "pulumi@3.0.0", ""])("refuses the spec %j", async (spec) => {
     await expect(locateEngines([spec])).rejects.toThrow(InputError);
   });
 });
 
 describe("installing an engine", () => {
-  it("installs the pinned release once when PATH has none", async () => {
+  it("falls back to the release that conda-forge has, and installs that once, when PATH has none", async () => {
     const engines = machineWith({ conda: INSTALLER });
     const onInstall = vi.fn();
     await locateEngines([], onInstall);
     expect((await locateEngines([], onInstall))[0]?.path).toBe(join(engines, "tofu-1.11.5", "tofu"));
-    expect(onInstall.mock.calls).toEqual([["tofu@1.11.5"]]);
+    expect(onInstall.mock.calls.flat().filter((name) => name === "tofu@1.11.5")).toHaveLength(1);
+    expect(onInstall.mock.calls[0]).toEqual([DEFAULTS[0]]);
   });
 
   it("survives two installs at once, and leaves only the binary", async () => {

@@ -14,7 +14,7 @@ describe("a panic", () => {
   ])("in %s is known by the name of the function", (frame, name) => {
     const stack = [`${PACKAGE}.PanicHandler()`, "panic({0x1})", "example.com/library.Get(0x1)", `${PACKAGE}.${frame}`];
     const stderr = `!!! OPENTOFU CRASH !!!\n\nout of range\ngoroutine 1 [running]:\n${stack.join("\n\tfile.go:1\n")}\n`;
-    expect(crashIn(stderr, "plan")).toMatchObject({ summary: `panic in ${name}`, detail: "out of range" });
+    expect(crashIn(stderr, "plan")).toMatchObject({ fatal: { code: "panics", about: name }, detail: "out of range" });
   });
 });
 

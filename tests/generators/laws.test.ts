@@ -7,7 +7,7 @@ import { MODULE_SHRINKING } from "../../generators/shrink/module.js";
 import { PROVIDER_SHRINKING, SYNTHETIC_SHRINKING, sizeOf } from "../../generators/shrink/shrinking.js";
 import { graphScenarios } from "../../generators/synthetic/graph.js";
 import { planModes, syntheticScenarios } from "../../generators/synthetic/scenario.js";
-import { strayFromHints } from "../../hints/fit.js";
+import { strayFromHints, strayInputs } from "../../hints/fit.js";
 import { VARIABLES } from "../../hints/hint.js";
 import { loadHints } from "../../hints/load.js";
 import { evaluate } from "../../model/scenario/evaluate.js";
@@ -29,7 +29,9 @@ describe.each([
   ["a module's scenarios", moduleScenarios(ALL_FEATURES, { variables, hints }), MODULE_SHRINKING, hints],
 ])("%s", (_, scenarios, shrinking, within) => {
   const expectValid = (one) => {
-    expect(shrinking.flaw(one) ?? (within && strayFromHints(one, within))).toBeUndefined();
+    expect(
+      shrinking.flaw(one) ?? (within && (one.kind === "module" ? strayInputs : strayFromHints)(one, within)),
+    ).toBeUndefined();
   };
 
   it("are valid", () => fc.assert(fc.property(scenarios, expectValid), { seed: 1, numRuns: 100 }));

@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { flawOf } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
-import { strayFromHints } from "../../hints/fit.js";
+import { MODULE_SHRINKING } from "../../generators/shrink/module.js";
+import { strayInputs } from "../../hints/fit.js";
 import { VARIABLES } from "../../hints/hint.js";
 import { sitesOf } from "../../model/scenario/expression.js";
-import { expressionOf } from "../../model/scenario/variables.js";
+import { asMapping, expressionOf } from "../../model/scenario/variables.js";
 import { listOf, mapOf } from "../builders.js";
 import { ALL_FEATURES, load } from "../hints/cloud.js";
 
@@ -27,16 +27,14 @@ describe("scenarios for a module", async () => {
   const properties = { name: { enum: ["dev", "prod"] } };
   const hints = await load({ variables: { properties } }, { schemas: { [VARIABLES]: variables } });
   const scenarios = Array.from({ length: 200 }, (_, n) => generate(n));
-  const sites = scenarios.flatMap(({ steps }) =>
-    steps.flatMap(({ resources }) => sitesOf("dynamic", resources[0].config)),
-  );
+  const sites = scenarios.flatMap(({ steps }) => steps.flatMap((inputs) => sitesOf("dynamic", asMapping(inputs))));
 
   it("depend on their arguments alone", () => {
     expect(generate(7)).toEqual(scenarios[7]);
   });
 
   it("have no flaw, and keep the hints", () => {
-    expect(scenarios.map((one) => flawOf(one) ?? strayFromHints(one, hints)).filter(Boolean)).toEqual([]);
+    expect(scenarios.map((one) => MODULE_SHRINKING.flaw(one) ?? strayInputs(one, hints)).filter(Boolean)).toEqual([]);
     expect(new Set(given("name").map(({ value }) => value))).toEqual(new Set(["dev", "prod"]));
   });
 

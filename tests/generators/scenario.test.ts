@@ -7,7 +7,7 @@ import { schema, story, toset } from "../builders.js";
 import { judged, TOFU } from "../engines.js";
 
 const featuresOn = (version, names = ["all"]) => selectFeatures(names, { product: "terraform", version });
-const sample = (count, features) => Array.from({ length: count }, (_, n) => generateCase("laws", n, features));
+const sample = (count, features) => Array.from({ length: count }, (_, n) => generateCase("laws", n, features)).flat();
 const traitsIn = (scenarios) => new Set(scenarios.flatMap(traitsOf));
 
 const everything = featuresOn("1.15.5");
@@ -15,8 +15,8 @@ const scenarios = sample(1200, everything);
 
 describe("generated scenarios", () => {
   it("depend on the seed and the case number alone", () => {
-    expect(generateCase("laws", 700, everything)).toEqual(scenarios[700]);
-    expect(generateCase("other", 700, everything)).not.toEqual(scenarios[700]);
+    expect(generateCase("laws", 70, everything)).toEqual([scenarios[70]]);
+    expect(generateCase("other", 70, everything)).not.toEqual([scenarios[70]]);
   });
 
   it("have no flaw", () => {

@@ -1,11 +1,12 @@
 import { describe, expect, it } from "vitest";
+import { classify } from "../../engine/parse/messages.js";
 import { caseOf } from "../../generators/arbitrary.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
 import { readVariables } from "../../hcl/read/variables.js";
 import { blocksIn } from "../../hcl/tree/block.js";
 import { parseFile } from "../../hcl/tree/parse.js";
 import { derivedHint } from "../../hints/derived.js";
-import { strayFromHints } from "../../hints/fit.js";
+import { strayInputs } from "../../hints/fit.js";
 import { VARIABLES } from "../../hints/hint.js";
 import { narrowedTo, withDerived } from "../../hints/module.js";
 import { starterModuleHints } from "../../hints/starter.js";
@@ -80,9 +81,7 @@ describe("a module's hints", async () => {
       ),
     );
   const drawn = (scenarios, name) =>
-    scenarios
-      .flatMap(({ steps }) => steps.flatMap(({ resources }) => resources[0].config.entries[name] ?? []))
-      .map(({ value = null }) => value);
+    scenarios.flatMap(({ steps }) => steps.flatMap((inputs) => inputs[name] ?? [])).map(({ value = null }) => value);
   const under = async (variables) => withDerived(type, await load({ variables }, target), constraints);
 
   it("keep its validations, and set few variables to null", async () => {
@@ -107,7 +106,7 @@ describe("a module's hints", async () => {
     const hints = narrowedTo({ ...type, fields }, await load(starter, target));
     const scenarios = draw(hints);
     expect(drawn(scenarios, "name")).toEqual([]);
-    expect(scenarios.flatMap((one) => strayFromHints(one, hints) ?? [])).toEqual([]);
+    expect(scenarios.flatMap((one) => strayInputs(one, hints) ?? [])).toEqual([]);
   });
 
   it("refuse an unsettled entry that names no resource", async () => {
@@ -124,5 +123,5 @@ it.each([
   ["   9:   length = var.a-b + var.c.size", "Invalid: var.a-b, var.c"],
   ["   9:   length = local.var.size", "Invalid: a.b"],
 ])("a rejection names the variables in %j", (detail, summary) => {
-  expect(withCulprit({ summary: "Invalid", detail, resource: "a.b" }).summary).toBe(summary);
+  expect(withCulprit({ ...classify(`Invalid\n${detail}`), resource: "a.b" }).summary).toBe(summary);
 });

@@ -226,7 +226,7 @@ it.each<[string, Files, RegExp]>([
   ["an empty folder", {}, /no configuration files/],
   ["a gap", { "step1/a.tf": "", "step3/a.tf": "" }, /step3\/ where step2\/ should come/],
   ["steps beside a module", { "step1/a.tf": "", "a.tf": "" }, /both step1\/ and a\.tf/],
-  ["a syntax error", { "a.tf": "locals {" }, /a\.tf:1.*Unclosed/],
+  ["a syntax error", { "a.tf": "locals {" }, /a\.tf:1: invalid/],
   ["UTF-16", { "a.tf": Buffer.from("\uFEFF# a", "utf16le") }, /a\.tf: it is not UTF-8/],
   ["too much HCL", { "a.tf": "#".repeat(4 * 2 ** 20 + 1) }, /limit of 4 MiB/],
   [

@@ -5,13 +5,11 @@ import { expect, it } from "vitest";
 import { locateEngines } from "../../engine/install/locate.js";
 import { TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
-import { judged, variable, withModule } from "./fuzzing.js";
+import { testFileFor, variable } from "./fuzzing.js";
 
 async function exported(files, steps, options = {}) {
   const all = { module: folderOf(files), simulate: true, ...options };
-  const [{ scenario, violations }] = await judged({}, [steps], all);
-  const text = await withModule({}, all, (target) => target.regressionTest("id", scenario, violations[0]));
-  return { module: all.module, text };
+  return { module: all.module, text: await testFileFor(steps, all) };
 }
 
 const hosts = (more) => ({

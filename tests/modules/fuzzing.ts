@@ -1,6 +1,7 @@
 import { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import { locateEngines } from "../../engine/install/locate.js";
 import { locateProviders } from "../../engine/install/providers.js";
+import { writeModuleTest } from "../../export/test-files/tftest.js";
 import { expressionOf } from "../../model/scenario/variables.js";
 import { openTarget } from "../../targets/pick.js";
 import { TOFU } from "../engines.js";
@@ -12,7 +13,7 @@ export async function withModule(files, { engine = TOFU, providers = [], ...opti
   const [located] = await locateEngines([engine]);
   const named = await locateProviders(providers);
   return WorkspacePool.with(located, options, async (pool) =>
-    work(await openTarget(pool, named, { ...options, module })),
+    work(await openTarget(pool, named, { ...options, module }), pool),
   );
 }
 
@@ -43,3 +44,11 @@ export const variable = (name, type, fallback, condition) =>
     condition ? `  validation {\n    condition = ${condition}\n    error_message = "No."\n  }` : "",
     "}\n",
   ].join("\n");
+
+/** The test file for the first violation of a case. */
+export async function testFileFor(steps, options) {
+  const [{ scenario, violations }] = await judged({}, [steps], options);
+  return withModule({}, options, ({ folder }, pool) =>
+    pool.use((workspace) => writeModuleTest({ id: "id", scenario, violation: violations[0] }, folder, workspace)),
+  );
+}

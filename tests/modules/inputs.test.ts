@@ -7,7 +7,7 @@ import { variable, withModule } from "./fuzzing.js";
 /** The values of each variable in 100 cases, and the target's remarks. */
 function drawn(files, options = {}) {
   return withModule(files, options, async (target) => {
-    const steps = Array.from({ length: 100 }, (_, number) => target.generate("a", number, []).steps).flat();
+    const steps = Array.from({ length: 100 }, (_, number) => target.generate("a", number, [])[0].steps).flat();
     const expressions = (name) => steps.flatMap((step) => step[name] ?? []).filter(({ kind }) => kind !== "null");
     const texts = (name) =>
       expressions(name).map((x) => writeVariables({ kind: "mapping", entries: { x } })[0].slice(4));

@@ -63,7 +63,7 @@ module "child" {
     expect(results[1].rejection).toBeUndefined();
     expect(results[5].violations[0].observed).toMatch(/^child\/main\.tf:3: /);
     expect(results[9].violations[0].expected).toContain("can(cidrhost(var.cidr, 0))");
-    expect(results[10].violations[0].expected).toContain('contains(["l", "s"], var.size)');
+    expect(results[10].violations[0].expected).toContain('contains(["s", "l"], var.size)');
   });
 
   it("holds postconditions, checks and the assertions beside a module against each case of a batch", async () => {

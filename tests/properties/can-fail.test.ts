@@ -37,8 +37,8 @@ describe.each([TOFU, TERRAFORM])("each property fails on %s", (engine) => {
     expect(await first(story(faulty("always-replaces"), ...twoNames))).toMatchObject({
       property: "matches-oracle",
       step: 1,
-      expected: "update",
-      observed: "replace",
+      expected: "an update is planned",
+      facts: { action: "replace" },
     });
   });
 

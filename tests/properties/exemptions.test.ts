@@ -151,20 +151,25 @@ describe("sensitive-hidden", () => {
   });
 
   it.each([
-    ["nonsensitive() takes the mark off", data("a", "triggers_replace = [nonsensitive(var.token)]")],
-    ["an output does", 'output "a" { value = nonsensitive(var.token) }'],
-    ["it is written openly too", data("a", 'triggers_replace = [var.token, "canary-12345"]')],
+    ["nonsensitive() takes the mark off", data("a", "triggers_replace = [nonsensitive(var.token)]"), "held-unmarked"],
+    ["an output does", 'output "a" { value = nonsensitive(var.token) }', "held-unmarked"],
+    ["it is written openly too", data("a", 'triggers_replace = [var.token, "canary-12345"]'), "held-unmarked"],
     [
       "an open variable has it too",
       `variable "b" { default = "canary-12345" }\n${data("a", "triggers_replace = [var.token, var.b]")}`,
+      "also-open",
     ],
-    ["the provider copies it", data("a", "input = var.token")],
-  ])("lets a secret pass where %s", async (_, text) => {
+    ["the provider copies it", data("a", "input = var.token"), "held-unmarked"],
+  ])("lets a secret pass where %s", async (_, text, exemption) => {
     expect(await checked(TOFU, token + data("held", "triggers_replace = var.token") + text)).toMatchObject({
       violations: [],
-      exemptions: { "secret-also-open": 1 },
-      properties: { "sensitive-hidden": 0 },
+      exemptions: { [`secret-${exemption}`]: 1 },
     });
+  });
+
+  it("does not let a provider's copy excuse a secret that has lost its mark elsewhere", async () => {
+    const text = token + data("a", "triggers_replace = var.token") + data("copy", "input = var.token");
+    expect((await checked(await unmarking(), text)).violations).toMatchObject(LEAK);
   });
 
   it("is not put off by what a later step writes openly", async () => {

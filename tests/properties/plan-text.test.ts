@@ -1,6 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { readEntries } from "../../engine/parse/shown-value.js";
 import { run } from "../../index.js";
-import { listOf, mapOf, object, schema, sensitive, story } from "../builders.js";
+import { unknownOf } from "../../model/values/value.js";
+import { TextCheck } from "../../properties/shared/shown-values.js";
+import { listOf, mapOf, object, schema, sensitive, story, valueFor } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 import { scratch } from "../scratch.js";
 import { editingOutput, misreading } from "./faulty-engine.js";
@@ -156,4 +159,11 @@ it("is not put down to a known defect in other circumstances, when it is not shr
   expect(findings.filter(({ status }) => status === "new").map(({ summary }) => summary)).toContain(
     "the plan's text shows a value that is not so",
   );
+});
+
+it("takes an entry for blocks that turn unknown, with the old ones removed below it, for the truth", () => {
+  const old = valueFor(listOf(object({ x: "string" })), [{ x: "a" }]);
+  const untruthIn = (...lines) => new TextCheck(false).attribute(readEntries(lines), old, unknownOf("dynamic"));
+  expect(untruthIn("~ b (known after apply)", "- b {", '    - x = "a" -> null', "  }")).toBeUndefined();
+  expect(untruthIn("~ b (known after apply)")).toBe("hidden");
 });

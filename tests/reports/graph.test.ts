@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { migrateViolation } from "../../corpus/format-1/migrate.js";
 import { readDefect, readDefects } from "../../corpus/store.js";
 import { replayFiles } from "../../index.js";
-import { dependenciesBehind, wrongOrderOf } from "../../model/findings/order.js";
+import { dependenciesBehind } from "../../model/findings/order.js";
 import { renderPage } from "../../reports/html/page.js";
 import { reachable } from "../../support/graph.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
@@ -48,7 +49,7 @@ it("joins the two operations of every shipped wrong order by a path", async () =
   expect(stored.length).toBeGreaterThan(2);
   for (const { file } of stored) {
     const [{ violation, dependencies }] = (await resultFor(file)).findings;
-    const { early, awaited } = wrongOrderOf(violation);
+    const { early, awaited } = violation.facts.order;
     const [from, to] = early.action === "delete" ? [awaited, early] : [early, awaited];
     expect([...reachable(dependencies, from.address)], file).toContain(to.address);
   }
@@ -63,7 +64,9 @@ it("draws the two operations alone where the dependencies are not known", async 
 it("draws an early read, and the two halves of a replacement on one resource", () => {
   const drawn = (expected) => {
     const violation = { ...findingOf().violation, property: "operations-ordered", resource: "data.a.b", expected };
-    return textsOf(resultOf({ findings: [findingOf({ violation })] }));
+    const symptom = "an object is changed before what it depends on";
+    const { facts } = migrateViolation({ ...violation, code: undefined, symptom });
+    return textsOf(resultOf({ findings: [findingOf({ violation: { ...violation, facts } })] }));
   };
   expect(drawn("it waits for the update of a.c")).toEqual([
     "a.c",
@@ -73,7 +76,7 @@ it("draws an early read, and the two halves of a replacement on one resource", (
   ]);
   expect(drawn("the delete of a.c[0] waits for the create of a.c[0]")).toEqual([
     "a.c",
-    "create of a.c[0] had to be complete first",
-    "delete of a.c[0] began too early",
+    "create of [0] had to be complete first",
+    "delete of [0] began too early",
   ]);
 });

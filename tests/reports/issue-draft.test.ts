@@ -44,9 +44,10 @@ describe("an issue draft", () => {
 
   it("gives only the part of the rule that is about the finding", () => {
     const { violation } = findingOf();
-    const about = (symptom) => draftOf({ property: "equivalents-agree", violation: { ...violation, symptom } });
-    expect(about("equivalent expressions have different values")).toMatch(/^By the pages on types, on variables/m);
-    expect(about("equivalent configurations are planned differently")).not.toContain("an expression has");
+    const about = (code) =>
+      draftOf({ property: "equivalents-agree", violation: { ...violation, property: "equivalents-agree", code } });
+    expect(about("values-differ")).toMatch(/^By the pages on types, on variables/m);
+    expect(about("actions-differ")).not.toContain("an expression has");
   });
 
   it.each([

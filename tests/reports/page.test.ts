@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { renderPage } from "../../reports/html/page.js";
+import { SCRIPT } from "../../reports/html/script.js";
 import { NIGHT } from "./night.js";
 import { findingOf, oddResult, resultOf } from "./sample.js";
 
@@ -50,5 +51,5 @@ it("marks the twin of an expression that differs", () => {
 it("escapes generated strings, and loads nothing", () => {
   const html = renderPage(oddResult());
   expect(html).toContain("&#60;img src=x&#62;");
-  expect(html.replaceAll("\n", "")).not.toMatch(/<(img|script)|@import|[\p{C}\ufffd]/u);
+  expect(html.replace(SCRIPT.source, "").replaceAll("\n", "")).not.toMatch(/<(img|script)|@import|[\p{C}\ufffd]/u);
 });

@@ -91,8 +91,8 @@ it("ties a finding to the release of what it points at when it is accepted", () 
     findingOf({ id: "not-stored", blame: "module", file: null }),
   ];
   expect(commandsToAccept(findings, resultOf())).toEqual([
-    "npx --no-install planfuzz corpus accept of-engine --engine tofu@1.11.5 --note why",
-    "npx --no-install planfuzz corpus accept of-provider --provider random@3.9.0 --note why",
+    "npx --no-install planfuzz corpus accept of-engine --engine tofu@1.11.5",
+    "npx --no-install planfuzz corpus accept of-provider --provider random@3.9.0",
   ]);
 });
 

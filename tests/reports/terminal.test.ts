@@ -54,7 +54,7 @@ it("shows a new finding in full, with what to do next", () => {
 
     1 new finding.
     A finding fails every run until it is accepted:
-      npx --no-install planfuzz corpus accept sample-one --engine tofu@1.11.5 --corpus 'my cases' --note why"
+      npx --no-install planfuzz corpus accept sample-one --engine tofu@1.11.5 --corpus 'my cases'"
   `);
 });
 

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, it } from "vitest";
@@ -47,8 +47,26 @@ it("fails a night on an injected fault, and no other", async () => {
 
   await planfuzz(cwd, "corpus", "accept", file, "--engine", TOFU, "--note", "injected");
   expect(await night("./faulty")).toBe(0);
-  expect(read(report, "summary.md")).toContain(`| known |  | ${id} |`);
+  expect(read(report, "summary.md")).toContain(`| known | misleads | ${id} |`);
   expect(readdirSync(join(report, "corpus"))).toEqual([]);
+});
+
+it("keeps a rare fault red on a night that misses it, and reports it as gone after its repair", async () => {
+  const cwd = await repository();
+  mkdirSync(join(cwd, "empty"));
+  const night = async (ARGS) => {
+    const env = { CASES: "2", SEED: "night-1", REPLAY: "empty", ENGINES: "./faulty", ARGS, ...runner(scratch()) };
+    const { exitCode } = await execa(join(PACKAGE_ROOT, ".ci", "night"), { cwd, env, reject: false });
+    return { exitCode, ...JSON.parse(read(cwd, "planfuzz-report", "result.json")) };
+  };
+  const failing = ({ findings }) => findings.filter(({ status }) => status === "new");
+  const [{ id }] = failing(await night("--features=core"));
+  // No graph with only these features ignores anything.
+  const second = await night("--features=depends-on");
+  expect([second.exitCode, failing(second)]).toMatchObject([1, [{ id, hits: 0 }]]);
+  writeFileSync(join(cwd, "faulty"), read(cwd, "faulty").replace("= plan", "= never"));
+  expect(await night("--features=depends-on")).toMatchObject({ exitCode: 0, gone: [{ id }] });
+  expect(readdirSync(join(cwd, "planfuzz-pending"))).toEqual([".keep"]);
 });
 
 it("fails the action's merge when an engine's jobs left nothing, and writes the job summary", async () => {
@@ -56,12 +74,15 @@ it("fails the action's merge when an engine's jobs left nothing, and writes the 
   const step = action.runs.steps.find(({ id }) => id === "night");
   const job = async (inputs) => {
     const inputOf = (name) => inputs[name] ?? action.inputs[name].default ?? "";
-    const own = Object.entries(step.env).map(([name, value]) => [name, inputOf(/inputs\.([\w-]+)/.exec(value)[1])]);
+    const own = Object.entries(step.env).map(([name, value]) => [
+      name,
+      value.includes("inputs.") ? inputOf(/inputs\.([\w-]+)/.exec(value)[1]) : "",
+    ]);
     const env = { ...Object.fromEntries(own), ...runner(cwd), GITHUB_ACTION_PATH: PACKAGE_ROOT };
     return (await execa("bash", ["-e", "-c", step.run], { cwd, env, reject: false })).exitCode;
   };
   expect(
-    await job({ phase: "fuzz", cases: "1", seed: "quiet", replay: "corpus/cases", args: "--features\ncore\n" }),
+    await job({ phase: "fuzz", cases: "1", seed: "quiet", replay: "corpus/cases", args: "--features\ncore\n--jobs=1" }),
   ).toBe(0);
   expect(read(cwd, "outputs")).toBe("part=1-on-tofu-1.11.5\n");
   expect(await job({ phase: "merge", engines: `${TOFU} terraform@1.15.5` })).toBe(3);
@@ -84,6 +105,8 @@ it("merges every job of the scheduled workflow's matrix", () => {
 it("uses no action that runs on Node 20, in a workflow, the action or the docs", () => {
   const firstOnNode24 = {
     "actions/checkout": 5,
+    "actions/cache/restore": 5,
+    "actions/cache/save": 5,
     "actions/setup-node": 5,
     "actions/upload-artifact": 6,
     "actions/download-artifact": 7,

@@ -13,7 +13,7 @@ it("plans the expressions of a large pack once, though one of them fails", async
     formula(fn("tonumber", varied(at === 70 ? "x" : `${at}`)), [{ unknown: "typed" }]),
   );
   const results = await judged(engine, ...parts);
-  expect(pack.violations).toEqual([]);
+  expect(results.flatMap(({ violations }) => violations)).toEqual([]);
   expect(results.flatMap(({ exempted }, at) => (exempted.includes("failing-expression") ? at : []))).toEqual([70]);
   expect(readFileSync(log, "utf8").trim().split(/\s+/)).toEqual(["1", "150", "1"]);
 });

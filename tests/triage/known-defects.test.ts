@@ -11,7 +11,14 @@ const tofu = (version) => ({ product: "tofu", version });
 const signature = (...needs) => ({ property: "idempotent", code: "made up for a test", needs });
 const minimum = (...needs) => ({
   scenario: story(schema({ name: "string" }), { config: {} }),
-  violation: { property: "idempotent", code: "made up for a test", step: 0, expected: "e", observed: "o" },
+  violation: {
+    property: "idempotent",
+    code: "made up for a test",
+    symptom: "s",
+    step: 0,
+    expected: "e",
+    observed: "o",
+  },
   signature: signature(...needs),
   aliases: [],
 });
@@ -72,12 +79,17 @@ describe("the list of known defects", () => {
     expect(defects.findings().map((one) => [one.status, one.id === id])).toEqual([["new", isSame]]);
   });
 
-  it("names a hit that is not shrunk by the corpus, where that can", async () => {
+  it.each([
+    [["set"], "regression"],
+    [["block", "set"], "new"],
+  ])("reports a hit as it was generated, and goes by the %j that it comes down to", async (needs, status) => {
     const { dir, id } = await corpusWith(["1.11.5", "known"], ["1.12.0", "fixed"]);
     const defects = await knownOn(dir, tofu("1.13.0"));
     const scenario = story(schema({ members: { kind: "set", element: "number" } }), { config: {} });
-    defects.enterUnshrunk({ ...minimum(), scenario }, 3);
-    expect(defects.findings()).toMatchObject([{ id, status: "regression", unshrunk: true }]);
+    defects.enterUnshrunk({ ...minimum(), scenario }, 3, minimum(...needs));
+    expect(defects.findings().map((one) => [one.id === id, one.status, one.unshrunk])).toEqual([
+      [status !== "new", status, true],
+    ]);
   });
 
   it("reports a known defect as new under --fresh, and leaves it accepted", async () => {
@@ -138,17 +150,33 @@ describe("a shrunk hit that no signature explains", () => {
       ...common,
       id: "caused",
       property: "idempotent",
-      signatures: [signature("set")],
-      causes: [["moved", "taint"]],
+      signatures: [signature("moved", "taint"), { ...signature("drift"), when: ["by day"] }, signature("import")],
+    });
+    corpus.save({
+      ...common,
+      id: "other",
+      property: "idempotent",
+      signatures: [{ ...signature("import", "list"), code: "third" }],
     });
     corpus.save({ ...common, id: withheld, property: "sensitive-hidden" });
     return knownOn(dir);
   }
 
   it.each([
-    ["needs a known cause", signature("count", "moved elsewhere", "taint"), { id: "caused", status: "known" }],
-    ["needs only part of one", signature("count", "taint"), { status: "new" }],
-    ["needs one, but has another symptom", { ...signature("moved", "taint"), code: "other" }, { status: "new" }],
+    ["goes with a known cure", signature("count", "moved elsewhere", "taint"), { id: "caused", status: "known" }],
+    [
+      "goes with it, in another symptom",
+      { ...signature("moved", "taint"), property: "matches-oracle" },
+      { id: "caused" },
+    ],
+    ["needs only part of its traits", signature("count", "taint"), { status: "new" }],
+    ["needs traits that count only in some circumstances", { ...signature("drift"), code: "other" }, { status: "new" }],
+    ["needs traits that another defect has too", { ...signature("import"), code: "other" }, { status: "new" }],
+    [
+      "needs one, but is about the plan's text",
+      { ...signature("moved", "taint"), property: "plan-text-true" },
+      { status: "new" },
+    ],
     ["needs one, but is a panic", { ...signature("moved", "taint"), property: "no-crash" }, { status: "new" }],
     ["needs one, but is a leak", leak("moved", "taint"), { status: "new" }],
     ["needs all that a withheld leak does", leak("count", "map", "taint"), { id: withheld, status: "known" }],
@@ -157,5 +185,12 @@ describe("a shrunk hit that no signature explains", () => {
     expect(recognise(one, shrunk, 0)).toBe(false);
     one.enter({ ...minimum(), signature: shrunk }, 0);
     expect(one.findings()).toMatchObject([finding]);
+  });
+
+  it("is the defect that it shows with one trait less", async () => {
+    const one = await defects();
+    const shrunk = { ...signature("drift", "set"), code: "other" };
+    one.enter({ ...minimum(), signature: shrunk, nearby: [{ ...signature("drift"), when: ["by day"] }] }, 0);
+    expect(one.findings()).toMatchObject([{ id: "caused", status: "known" }]);
   });
 });

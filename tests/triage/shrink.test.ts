@@ -69,7 +69,7 @@ describe("shrinking", () => {
   });
 
   it("proposes no flawless scenario that a corpus file can't hold", () => {
-    const violation = { property: "no-crash", code: "s", step: 0, expected: "e", observed: "o" };
+    const violation = { property: "no-crash", code: "s", symptom: "s", step: 0, expected: "e", observed: "o" };
     const defect = { id: "a", property: "no-crash", summary: "s", signatures: [], statuses: [] };
     for (const start of scenarios.slice(0, 12)) {
       const candidates = passes.flatMap((pass) => pass(start).slice(0, 3)).map((edit) => edit(start));

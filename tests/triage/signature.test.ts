@@ -31,7 +31,11 @@ describe("a signature", () => {
     ["id", "at cloud_thing"],
     ["unlisted", "at cloud_thing"],
   ])("of a real provider's hit in %s has the place %s", (field, place) => {
-    const real = { ...story(schema({ name: "string" }, { real: "cloud_thing" }), { config: {} }), provider: "a/cloud" };
+    const real = {
+      ...story(schema({ name: "string" }, { real: "cloud_thing" }), { config: {} }),
+      kind: "provider",
+      provider: "a/cloud",
+    };
     const { needs } = signatureOf(real, { ...at("idempotent", field, 0), resource: "cloud_thing.thing" });
     expect(needs).toContain(place);
   });

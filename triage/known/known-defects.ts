@@ -1,17 +1,19 @@
 import { countsAsFixed, releaseFor, statusOn, withStatus } from "../../corpus/status.js";
 import type { Corpus, Stored } from "../../corpus/store.js";
-import type { Cure } from "../../model/findings/cure.js";
-import { bothCures } from "../../model/findings/cure.js";
+import { areUnrelated, bothCures, haveSameCure } from "../../model/findings/cure.js";
 import type { Defect, Origin, Signature, Status, Witness } from "../../model/findings/finding.js";
-import type { Finding } from "../../model/findings/result.js";
+import { SEVERITIES } from "../../model/findings/finding.js";
+import type { Finding, Gone } from "../../model/findings/result.js";
 import type { Violation } from "../../model/findings/violation.js";
 import { sameSymptom, symptomOf } from "../../model/findings/violation.js";
 import type { Versioned } from "../../model/release.js";
+import { releaseName } from "../../model/release.js";
+import { mayShareCause, severityOf } from "../../properties/all.js";
 import { uniqueBy } from "../../support/records.js";
 import { describeScenario, targetKindOf } from "../../targets/pick.js";
 import type { Hit, Minimum } from "../shrink/minimise.js";
-import { isFormOf } from "../signatures/causes.js";
-import { allows, bestFit, explains, type Fit, idOf, summaryOf, viewsOf } from "../signatures/signature.js";
+import { allows, bestFit, explains, type Fit, idOf, signatureOf, summaryOf, viewsOf } from "../signatures/signature.js";
+import { needsAll, sameCause } from "./attribution.js";
 import { cureOf, notRuledOut } from "./cures.js";
 import { count, type DefectRecord, findingOf, newRecord, type RunContext } from "./defect-record.js";
 import type { Known } from "./verifier.js";
@@ -31,19 +33,20 @@ export interface Match extends Fit, Known {
   readonly isLearnt: boolean;
 }
 
+/** What is known of a hit besides its traits. */
+type Clues = Pick<Hit, "survived" | "isInherited">;
+
 /** A shrunk hit with the signature that stands for every hit at its place, where its target has one. */
 function generalised(minimum: Minimum): Minimum | undefined {
   const { scenario, violation, signature } = minimum;
-  const { generalNeeds, otherSymptoms } = targetKindOf(scenario);
-  const needs = generalNeeds?.(scenario, violation);
-  if (!needs) return undefined;
-  const aliases = (otherSymptoms?.(violation) ?? []).map((symptom) => ({ ...symptom, needs }));
-  return { ...minimum, signature: { ...signature, needs }, aliases };
+  const needs = targetKindOf(scenario).generalNeeds?.(scenario, violation);
+  return needs && { ...minimum, signature: { ...signature, needs }, aliases: [] };
 }
 
 /** Which defects one run on one engine knows and has met. It keeps the corpus up to date as it learns. */
 export class KnownDefects {
   private records: DefectRecord[];
+  private readonly absent: Set<string> = new Set();
   /** Those that were known or new here when the run began, as they were then. */
   private readonly expected: readonly Defect[];
   /** Those, and the others in the corpus that are not fixed here. They name a hit under `--fresh` too. */
@@ -73,8 +76,27 @@ export class KnownDefects {
     return this.recordOf(id)?.status === "known";
   }
 
-  stillShows({ id }: Defect): void {
-    for (const record of this.records) record.seen ||= record.defect.id === id;
+  /** Notes what the replay of a pending defect saw, if it came that far. */
+  stillShows({ id }: Defect, seen?: Pick<Witness, "violation" | "output">, isInherited?: boolean): void {
+    const record = this.recordOf(id);
+    if (!record) return;
+    const { witness } = record.defect;
+    record.seen = true;
+    if (isInherited) record.status = "inherited";
+    if (seen && witness)
+      [record.defect, record.isWitnessed] = [{ ...record.defect, witness: { ...witness, ...seen } }, true];
+  }
+
+  noLongerShows({ id }: Defect): void {
+    this.absent.add(id);
+  }
+
+  /** The pending defects that neither their replay nor any case has shown. */
+  gone(): Gone[] {
+    const engine = releaseName(this.settings.release);
+    return this.records
+      .filter(({ defect, seen }) => !seen && this.absent.has(defect.id))
+      .map(({ defect: { id, summary }, file }) => ({ id, engine, summary, file }));
   }
 
   signatures(): Signature[] {
@@ -82,13 +104,13 @@ export class KnownDefects {
   }
 
   /** What this run has learnt does not count, so that a hit shrinks in the same way in any shard. */
-  knows(view: Signature, survived?: readonly Cure[]): boolean {
-    return bestFit(notRuledOut(this.expected, survived), view) !== undefined;
+  knows(view: Signature, clues: Clues = {}): boolean {
+    return bestFit(this.possible(this.expected, clues), view) !== undefined;
   }
 
-  /** The defect whose symptom and trigger a hit has. The corpus goes before what this run has learnt. */
-  match(views: readonly Signature[], survived?: readonly Cure[]): Match | undefined {
-    const among = (defects: readonly Defect[]): Fit | undefined => bestFit(notRuledOut(defects, survived), ...views);
+  /** The defect whose symptom a hit has, with all the traits that it needs. The corpus goes before what this run has learnt. */
+  match(views: readonly Signature[], clues: Clues = {}): Match | undefined {
+    const among = (defects: readonly Defect[]): Fit | undefined => bestFit(this.possible(defects, clues), ...views);
     const stored = among(this.expected) ?? among(this.unfixed);
     const fit = stored ?? among(this.met());
     return fit && { ...fit, cure: cureOf(fit.defect), isLearnt: !stored };
@@ -101,55 +123,75 @@ export class KnownDefects {
     return this.records.some(({ status, defect }) => status === "known" && couldBe(defect));
   }
 
+  /** Whether only shrinking can tell a hit from a defect in the corpus. */
+  mayBeStored({ scenario, violation }: Omit<Hit, "root">): boolean {
+    const view = signatureOf(scenario, violation);
+    const mayBe = (one: Signature): boolean =>
+      sameSymptom(one, view) || (one.needs.length > 0 && mayShareCause(one, view) && needsAll(view, one));
+    return this.knowsSymptom(violation) || this.stored().some(({ signatures }) => signatures.some(mayBe));
+  }
+
   /** Counts a hit of a defect, and says whether it could: one that is not expected here needs a witness first. */
-  count({ id }: Defect, number: number, isVerified: boolean = false): boolean {
+  count({ id }: Defect, number: number, isVerified: boolean = false, { isInherited }: Clues = {}): boolean {
     const record = this.recordOf(id);
+    if (record?.status === "new" && isInherited) record.status = "inherited";
     if (record) count(record, [number]);
     if (isVerified) record?.verified.add(number);
     return record !== undefined;
   }
 
-  /** Enters a hit that was not shrunk, and does not store it. If the corpus can't name it, its symptom must do. */
-  enterUnshrunk(
-    { scenario, violation, output, flaky, survived }: Omit<Hit, "root"> & { flaky?: true },
-    number: number,
-  ): void {
-    const { property, symptom } = violation;
+  /** Enters a hit as it was generated, and does not store it. `shrunk` is what it comes down to, where that is known. */
+  enterUnshrunk(hit: Omit<Hit, "root"> & { flaky?: true }, number: number, shrunk?: Minimum): void {
+    const { scenario, violation, output, flaky, isInherited } = hit;
     const { generalNeeds, placeOf, summarise } = targetKindOf(scenario);
-    const needs = generalNeeds?.(scenario, violation) ?? placeOf(scenario, violation);
-    const signature = { ...symptomOf(violation), needs };
-    const summary = summarise?.(scenario, violation) ?? symptom;
-    const views = viewsOf(scenario, violation);
-    const named = this.match(views, survived) ?? bestFit(notRuledOut(this.stored(), survived), ...views);
+    const signature = {
+      ...symptomOf(violation),
+      needs: generalNeeds?.(scenario, violation) ?? placeOf(scenario, violation),
+    };
+    const named = (shrunk && this.identify(shrunk)) ?? this.match(viewsOf(scenario, violation), hit)?.defect;
     // A known defect that does not explain the hit may have the plain id, if it asks only for circumstances.
-    const id = this.freeId(signature, ["unshrunk"]);
-    const anonymous = { id, property, summary, signatures: [signature], statuses: [] };
+    const id = this.freeId({ ...signature, needs: [...signature.needs, ...(isInherited ? ["inherited"] : [])] }, [
+      "unshrunk",
+    ]);
+    const summary = summarise?.(scenario, violation) ?? violation.symptom;
+    const anonymous = { id, property: violation.property, summary, signatures: [signature], statuses: [] };
     const defect = {
-      ...(named?.defect ?? anonymous),
+      ...(named ?? anonymous),
       flaky,
       witness: { scenario, violation, hcl: describeScenario(scenario), output },
     };
-    count(this.recordOf(defect.id) ?? this.add(defect, { unshrunk: true }), [number]);
+    const record = this.recordOf(defect.id) ?? this.add(defect, hit, { unshrunk: true });
+    count(record, [number]);
+    if (named && shrunk) this.learn(record, [shrunk.signature, ...shrunk.aliases]);
   }
 
   /** The finding is on disk by the time that anything else can hear of it. */
   enter(shrunk: Minimum, number: number, named?: Defect): void {
-    const general = generalised(shrunk);
-    const known = named ?? this.identify(shrunk) ?? (general && this.identify(general));
-    const minimum = (!known && general) || shrunk;
+    const known = named ?? this.identify(shrunk);
+    const minimum = generalised(shrunk) ?? shrunk;
     const earlier = known && this.recordOf(known.id);
     const record = earlier ?? this.open(minimum, number, known);
     count(record, [number]);
-    // One finding stands for all that this run sees go wrong at its place, so that to accept it is enough.
-    if (earlier?.isMadeByThisRun && earlier.defect.cure && minimum.cure) {
-      earlier.defect = { ...earlier.defect, cure: bothCures(earlier.defect.cure, minimum.cure) };
+    if (earlier?.isMadeByThisRun) {
+      const { cure, severity } = earlier.defect;
+      const worst = SEVERITIES.find((one) => [severity, severityOf(minimum.violation)].includes(one));
+      // One finding stands for all that this run sees go wrong by its cause, so that to accept it is enough.
+      const isSame = haveSameCure(cure, minimum.cure) && !minimum.survived?.length;
+      earlier.defect = {
+        ...earlier.defect,
+        severity: worst,
+        cure: cure && minimum.cure && !isSame ? bothCures(cure, minimum.cure) : cure,
+      };
     }
-    this.learn(record, [minimum.signature, ...minimum.aliases]);
+    const others = (minimum.others ?? []).map((one) => signatureOf(minimum.scenario, one));
+    this.learn(record, [minimum.signature, ...minimum.aliases, ...others]);
 
     // An earlier hit may have been stuck with traits that this one shows to be needless.
     const isSubsumed = (other: DefectRecord): boolean =>
       other !== record &&
       other.isMadeByThisRun === true &&
+      other.status === record.status &&
+      !minimum.cure &&
       other.defect.signatures.slice(0, 1).some((first) => explains(minimum.signature, first));
     const subsumed = this.records.filter(isSubsumed);
     this.records = this.records.filter((other) => !subsumed.includes(other));
@@ -167,40 +209,58 @@ export class KnownDefects {
   }
 
   /** The corpus names a defect whatever its status, so that its id stays. What needs more than a fixed one did is another. */
-  private identify({ signature: shrunk, survived }: Minimum): Defect | undefined {
-    const isSame = ({ id, signatures }: Defect): boolean =>
-      signatures.some((one) => explains(one, shrunk) && one.needs.length === shrunk.needs.length) ||
-      (id === idOf(shrunk) && signatures.length === 0);
-    const [expected, stored, unfixed] = [
-      notRuledOut(this.expected, survived),
-      notRuledOut(this.stored(), survived),
-      notRuledOut(this.unfixed, survived),
-    ];
-    const met = this.records.flatMap(({ defect, unshrunk, isMadeByThisRun }) =>
-      unshrunk ? [] : notRuledOut([defect], isMadeByThisRun ? [] : survived),
-    );
+  private identify(minimum: Minimum): Defect | undefined {
+    const [expected, stored, unfixed] = [this.expected, this.stored(), this.unfixed].map((some) =>
+      this.possible(some, minimum),
+    ) as [Defect[], Defect[], Defect[]];
+    const met = this.records.flatMap(({ defect, unshrunk, isMadeByThisRun }) => {
+      if (unshrunk || (isMadeByThisRun && areUnrelated(defect.cure, minimum.cure))) return [];
+      return this.possible([defect], isMadeByThisRun ? { isInherited: minimum.isInherited } : minimum);
+    });
+    const bySignature = ({ signature }: Minimum): Defect | undefined => {
+      const isSame = ({ id, signatures }: Defect): boolean =>
+        signatures.some((one) => explains(one, signature) && one.needs.length === signature.needs.length) ||
+        (id === idOf(signature) && signatures.length === 0);
+      return (
+        bestFit(expected, signature)?.defect ??
+        stored.find(isSame) ??
+        bestFit(unfixed, signature)?.defect ??
+        bestFit(met, signature)?.defect
+      );
+    };
+    const general = generalised(minimum);
     return (
-      bestFit(expected, shrunk)?.defect ??
-      stored.find(isSame) ??
-      bestFit(unfixed, shrunk)?.defect ??
-      unfixed.find((defect) => isFormOf(defect, shrunk)) ??
-      bestFit(met, shrunk)?.defect
+      bySignature(minimum) ??
+      (general && bySignature(general)) ??
+      sameCause(minimum, [...expected, ...unfixed, ...met], this.stored())
     );
   }
 
-  private open(
-    { scenario, violation, output, signature: shrunk, flaky, cure }: Minimum,
-    number: number,
-    stored: Defect | undefined,
-  ): DefectRecord {
-    const witness: Witness = { scenario, violation, hcl: describeScenario(scenario), output };
+  /** The defects that a hit can still be. What the baseline has too is never one finding with what it has not. */
+  private possible(defects: readonly Defect[], { survived, isInherited = false }: Clues): Defect[] {
+    return notRuledOut(defects, survived).filter(({ id }) => {
+      const { status = "known", seen } = this.recordOf(id) ?? {};
+      return status === "known" || !seen || (status === "inherited") === isInherited;
+    });
+  }
+
+  private open(minimum: Minimum, number: number, stored: Defect | undefined): DefectRecord {
+    const { scenario, violation, others, output, signature, flaky, cure } = minimum;
+    const witness: Witness = { scenario, violation, others, hcl: describeScenario(scenario), output };
     const found = { origin: this.settings.originOf(number), witness, flaky };
-    if (stored) return this.add({ ...stored, ...found }, {});
-    // A defect with the same trigger in other circumstances, in another module or with another cure has the plain id.
-    const id = this.freeId(shrunk, shrunk.when?.length ? shrunk.when : [""]);
-    const summary = targetKindOf(scenario).summarise?.(scenario, violation) ?? summaryOf(shrunk);
-    const defect = { id, property: shrunk.property, summary, signatures: [], statuses: [] };
-    return this.add({ ...defect, ...found, module: this.settings.module, cure }, { isMadeByThisRun: true });
+    if (stored) return this.add({ ...stored, ...found }, minimum, {});
+    // A defect with the same traits in other circumstances, in another module or with another cure has the plain id.
+    const id = this.freeId(signature, signature.when?.length ? signature.when : [""]);
+    const summary = targetKindOf(scenario).summarise?.(scenario, violation) ?? summaryOf(signature);
+    const defect = {
+      id,
+      property: signature.property,
+      summary,
+      severity: severityOf(violation),
+      signatures: [],
+      statuses: [],
+    };
+    return this.add({ ...defect, ...found, module: this.settings.module, cure }, minimum, { isMadeByThisRun: true });
   }
 
   /** A signature's id or, where the corpus has that, the first free one with `more` traits. */
@@ -230,9 +290,12 @@ export class KnownDefects {
     return this.records.find(({ defect }) => defect.id === id);
   }
 
-  private add(unaccepted: Defect, more: Partial<DefectRecord>): DefectRecord {
+  private add(unaccepted: Defect, { isInherited }: Clues, more: Partial<DefectRecord>): DefectRecord {
     const isRegression = !this.settings.fresh && this.statusOf(unaccepted) === "fixed";
-    const record = newRecord(unaccepted, isRegression ? "regression" : "new", more);
+    const record = newRecord(unaccepted, isInherited ? "inherited" : isRegression ? "regression" : "new", {
+      ...more,
+      isWitnessed: true,
+    });
     this.records.push(record);
     return record;
   }

@@ -1,5 +1,3 @@
-import { isPlaceTrait } from "../../features/named-traits.js";
-import { stepDownFrom } from "../../generators/shrink/shrinking.js";
 import type { Cure } from "../../model/findings/cure.js";
 import { isCured, withCure } from "../../model/findings/cure.js";
 import type { Signature } from "../../model/findings/finding.js";
@@ -9,20 +7,22 @@ import { withSteps } from "../../model/scenario/scenario.js";
 import { isRefusal } from "../../properties/accepts-valid.js";
 import { isCrash } from "../../properties/no-crash.js";
 import { unlessAborted } from "../../support/unless-aborted.js";
-import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult } from "../../targets/run-cases.js";
 import type { Target } from "../../targets/target.js";
+import { withoutEachTrait } from "../shrink/cures.js";
 import { type Hit, hitsIn } from "../shrink/minimise.js";
-import { isSamePlace, viewsOf } from "../signatures/signature.js";
+import { isSamePlace } from "../signatures/signature.js";
 
 /** A hit in a generated case. */
 export interface CaseHit extends Omit<Hit, "root"> {
   readonly number: number;
+  /** The scenarios that it ran with. */
+  readonly batch?: readonly Scenario[];
 }
 
 /**
  * `verified`: the violation went with each trait that could be taken out. `unverified`: none could, or a case without
- * one did not get that far. `cut-off`: the run ended first. Otherwise, the hit without a part of the trigger.
+ * one did not get that far. `cut-off`: the run ended first. Otherwise, the hit without one of those traits.
  */
 export type Verification = "verified" | "unverified" | "cut-off" | CaseHit;
 
@@ -34,7 +34,7 @@ export function isSampled(number: number, batchSize: number): boolean {
   return number % SHARD_STRIDE < SAMPLING.batches * batchSize || number % SAMPLING.oneIn === 0;
 }
 
-/** What tells a known defect's hits from others. A cure takes the place of the trigger. */
+/** What tells a known defect's hits from others. A cure takes the place of the traits. */
 export interface Known {
   readonly signature: Signature;
   readonly cure?: Cure;
@@ -56,8 +56,8 @@ export interface VerifierSettings {
 }
 
 /**
- * Tells a hit of a known defect from one that only has its trigger. The case runs again without each trait of that
- * trigger in turn, or with the defect's cure, and if it still fails, it is something else. Requests wait until they fill a batch, or for `flush`.
+ * Tells a hit of a known defect from one that only has its traits. The case runs again without each of those
+ * in turn, or with the defect's cure, and if it still fails, it is something else. Requests wait until they fill a batch, or for `flush`.
  */
 export class Verifier {
   private waiting: Request[] = [];
@@ -129,34 +129,4 @@ function outcomeOf({ violation: sought, number }: CaseHit, results: readonly Cas
   const isAstray = ({ rejection, violations }: CaseResult): boolean =>
     rejection !== undefined || violations.some((one) => one.step <= sought.step && (isRefusal(one) || isCrash(one)));
   return results.some(isAstray) ? "unverified" : "verified";
-}
-
-/**
- * For each trait of a trigger, the scenario that lacks it and keeps the most of the others. One that lacks all that
- * another does, and more, could tell nothing new. Nor could the steps after the violation.
- */
-export function withoutEachTrait(
-  { scenario, violation }: Omit<Hit, "root">,
-  { needs }: Signature,
-  objection: Target["objection"],
-): Scenario[] {
-  if (needs.every(isPlaceTrait)) return [];
-  const { shrinking } = targetKindOf(scenario);
-  const isStepDown = stepDownFrom(scenario, shrinking, objection);
-  const shortened = withSteps(scenario, violation.step);
-  const start = isStepDown(shortened) ? shortened : scenario;
-  const candidates = [start, ...shrinking.removals.flatMap((pass) => pass(start).map((edit) => edit(start)))]
-    .map((candidate) => {
-      const views = viewsOf(candidate, violation).map((view) => needs.filter((trait) => !view.needs.includes(trait)));
-      return { candidate, lost: views.sort((a, b) => a.length - b.length)[0] ?? needs };
-    })
-    .filter(({ lost }) => lost.length > 0)
-    .sort((a, b) => a.lost.length - b.lost.length);
-  const chosen: typeof candidates = [];
-  for (const one of candidates) {
-    const isNeedless = chosen.some(({ lost }) => lost.every((trait) => one.lost.includes(trait)));
-    const isNews = one.lost.some((trait) => !chosen.some(({ lost }) => lost.includes(trait)));
-    if (isNews && !isNeedless && isStepDown(one.candidate)) chosen.push(one);
-  }
-  return chosen.map(({ candidate }) => candidate);
 }

@@ -1,16 +1,19 @@
 import type { Cure } from "../../model/findings/cure.js";
-import { isCured, withCure } from "../../model/findings/cure.js";
+import { isCured } from "../../model/findings/cure.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import { sameSymptom, type Violation } from "../../model/findings/violation.js";
 import type { Pass } from "../../model/scenario/edit.js";
-import type { Scenario } from "../../model/scenario/scenario.js";
+import { canJoin, joinScenarios } from "../../model/scenario/join.js";
+import type { Scenario, SyntheticScenario } from "../../model/scenario/scenario.js";
+import { withSteps } from "../../model/scenario/scenario.js";
 import { isRefusal } from "../../properties/accepts-valid.js";
 import { isCrash, isHang } from "../../properties/no-crash.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import { judgeAlone, type Target } from "../../targets/target.js";
-import { bestFit, isSamePlace, rootOf, signatureOf, viewsOf } from "../signatures/signature.js";
-import { shrink } from "./shrink.js";
+import { bestFit, rootOf, signatureOf, viewsOf } from "../signatures/signature.js";
+import { cureOfInput, failuresNearby } from "./cures.js";
+import { fewestOf, shrink } from "./shrink.js";
 
 /** A violation in the scenario that showed it. */
 export interface Hit {
@@ -22,6 +25,8 @@ export interface Hit {
   readonly output?: string;
   /** The cures of known defects that it has shown in spite of. */
   readonly survived?: readonly Cure[];
+  /** The baseline fails in the same way. */
+  readonly isInherited?: boolean;
 }
 
 export interface Minimum extends Omit<Hit, "root"> {
@@ -30,12 +35,19 @@ export interface Minimum extends Omit<Hit, "root"> {
   readonly aliases: readonly Signature[];
   readonly flaky?: true;
   readonly cure?: Cure;
+  /** What else goes wrong in it, and has the same cure. */
+  readonly others?: readonly Violation[];
+  /** How it fails once one of the traits that it needs is taken away. */
+  readonly nearby?: readonly Signature[];
 }
 
 type HitTest = (hit: Hit) => boolean;
 
 /** How often a failure may stay away before it counts as gone. */
 const TRIES = 4;
+/** More would not fit a corpus file. */
+const MOST_MATES = 4;
+
 /** Candidates to a batch. A panic ends the batch and each then runs alone, so fewer are worth trying at once. */
 const WIDTH = { usual: 24, panics: 12, least: 4 };
 
@@ -47,18 +59,20 @@ export class Minimiser {
   constructor(
     private readonly target: Target,
     private readonly options: () => JudgeOptions,
-    private readonly isKnown: (signature: Signature, survived?: readonly Cure[]) => boolean,
+    private readonly isKnown: (signature: Signature, hit: Omit<Hit, "root">) => boolean,
   ) {}
 
   /** Whether the violation shows without batch mates, and whether it ever stayed away. */
   async confirm(
-    { scenario, violation, survived }: Omit<Hit, "root">,
+    { scenario, violation, survived, isInherited }: Omit<Hit, "root">,
     times: number = 1,
   ): Promise<(Hit & { flaky?: true }) | undefined> {
     const hits: Hit[] = [];
     let tries = 0;
     for (; tries < TRIES && hits.length < times; tries++) {
-      const all = hitsIn(await judgeAlone(this.target, scenario, this.options()), violation);
+      const all = hitsIn(await judgeAlone(this.target, scenario, this.options()), violation).filter(
+        (one) => isInherited === undefined || one.isInherited === isInherited,
+      );
       const shown =
         all.find(
           (one) => one.violation.resource === violation.resource && one.violation.path?.[0] === violation.path?.[0],
@@ -85,9 +99,10 @@ export class Minimiser {
       String(targetKindOf(scenario).placeOf(scenario, violation));
     const keepsName = (one: Hit): boolean =>
       placeOf(one) === placeOf(hit) &&
+      one.isInherited === hit.isInherited &&
       (hit.survived ?? []).slice(-1).every((cure) => isCured(one.scenario, cure)) &&
       (!named || bestFit([named], ...viewsOf(one.scenario, one.violation)) !== undefined);
-    const isKnown = (view: Signature): boolean => this.isKnown(view, hit.survived);
+    const isKnown = (view: Signature): boolean => this.isKnown(view, hit);
     const isStillNew = (one: Hit): boolean =>
       one.root === one.violation && !viewsOf(one.scenario, one.violation).some(isKnown) && keepsName(one);
     this.batchesLeft = this.target.shrinkBudget ?? Number.POSITIVE_INFINITY;
@@ -96,38 +111,44 @@ export class Minimiser {
     const reduced = await this.descend(focused, targetKindOf(hit.scenario).shrinking.reductions, isStillNew);
     const plainest = await this.simplify(reduced, isStillNew, keepsName);
     const confirmed = (await this.confirm(plainest, this.target.shrinkBudget ? 1 : 2)) ?? { ...hit, flaky: true };
+    const signature = signatureOf(confirmed.scenario, confirmed.root);
     return {
       scenario: confirmed.scenario,
       violation: confirmed.root,
       output: confirmed.output,
-      signature: signatureOf(confirmed.scenario, confirmed.root),
+      signature,
       aliases: [reduced, confirmed].map(({ scenario, violation }) => signatureOf(scenario, violation)),
       flaky: hit.flaky ?? confirmed.flaky,
       survived: hit.survived,
-      cure: await this.cure(confirmed),
+      isInherited: hit.isInherited,
+      ...(await (this.target.possibleCures ? cureOfInput : failuresNearby)(
+        this.target,
+        { ...confirmed, signature },
+        this.options(),
+      )),
     };
   }
 
-  /** The changes by which, each alone, the violation goes. Of those to one variable, the first counts. */
-  private async cure({ scenario, violation }: Hit): Promise<Cure | undefined> {
-    const possible = this.target
-      .possibleCures?.(scenario)
-      .filter((cure) => !this.target.objection(withCure(scenario, cure)));
-    if (!possible?.length) return possible && {};
-    const judged = await this.target.judge(
-      possible.map((cure) => withCure(scenario, cure)),
-      this.options(),
+  /** A failure that needs some of its batch mates, as one scenario that has theirs too. */
+  async withMates(hit: Omit<Hit, "root">, batch: readonly Scenario[]): Promise<Hit | undefined> {
+    const scenario = withSteps(hit.scenario, hit.violation.step);
+    if (scenario.kind !== "synthetic") return undefined;
+    const showsWith = async (mates: readonly Scenario[]): Promise<boolean> => {
+      const [own] = await this.target.judge([scenario, ...mates], this.options());
+      return hitsIn(own as CaseResult, hit.violation).length > 0;
+    };
+    const all = batch.filter((one): one is SyntheticScenario => one !== hit.scenario && canJoin(scenario, one));
+    // Little but the command line is shared, so those that add to it are the likeliest. They may lose a race, too.
+    const flagged = all.filter(({ steps }) =>
+      steps.some(({ resources }) => resources.some(({ replace, chosen }) => replace || chosen)),
     );
-    const isGone = (result: CaseResult | undefined): boolean =>
-      result !== undefined &&
-      !result.rejection &&
-      !result.violations.some((one) => one.step <= violation.step && isSamePlace(one, violation));
-    return Object.fromEntries(
-      possible
-        .filter((_, at) => isGone(judged[at]))
-        .toReversed()
-        .flatMap(Object.entries),
-    );
+    const mates =
+      (await fewestOf(flagged, async (some) => (await showsWith(some)) || showsWith(some))) ??
+      (await fewestOf(all, showsWith));
+    const joined = mates && mates.length <= MOST_MATES ? joinScenarios(scenario, mates) : undefined;
+    return joined && !targetKindOf(joined).shrinking.flaw(joined)
+      ? this.confirm({ ...hit, scenario: joined })
+      : undefined;
   }
 
   /** A variant may open the way to more reductions, and those to more variants. */
@@ -157,7 +178,7 @@ export class Minimiser {
   }
 }
 
-export function hitsIn({ scenario, violations, outputs }: CaseResult, like: Violation): Hit[] {
+export function hitsIn({ scenario, violations, outputs, inherited }: CaseResult, like: Violation): Hit[] {
   return violations
     .filter((violation) => sameSymptom(violation, like))
     .map((violation) => ({
@@ -165,5 +186,6 @@ export function hitsIn({ scenario, violations, outputs }: CaseResult, like: Viol
       violation,
       root: rootOf(violation, violations),
       output: outputs[violation.step],
+      isInherited: inherited?.includes(violation) ?? false,
     }));
 }

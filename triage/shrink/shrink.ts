@@ -82,3 +82,24 @@ function combinations(
   const counts = uniqueBy([1, 0.7, 0.4].map((share) => Math.ceil(compatible.length * share)));
   return counts.map((count) => inTurn(...compatible.slice(-count)));
 }
+
+/** How many times as many items as there are may be tried in all. */
+const EFFORT = 4;
+
+/** Few of the items that are still enough, if all of them are. */
+export async function fewestOf<T>(
+  items: readonly T[],
+  areEnough: (some: readonly T[]) => Promise<boolean>,
+): Promise<readonly T[] | undefined> {
+  if (items.length === 0 || !(await areEnough(items))) return undefined;
+  let [kept, left] = [items, EFFORT * items.length];
+  for (let size = Math.ceil(items.length / 2); size > 0; size = Math.floor(size / 2)) {
+    for (let at = 0; at < kept.length && size < kept.length && left > 0; ) {
+      const fewer = kept.toSpliced(at, size);
+      left -= fewer.length;
+      if (await areEnough(fewer)) kept = fewer;
+      else at += size;
+    }
+  }
+  return kept;
+}

@@ -98,6 +98,7 @@ class Sequel {
   }
 
   private *createAfresh(): Steps {
+    yield this.planned("after-failure", this.previous ?? this.fuzzed, this.progress.state);
     // An update may be refused because the object is protected, and then it can't make way for a new one.
     if ((yield* this.run(this.removal())).failures.length > 0) return;
     yield { ...this.step("create", this.fuzzed), skipsReplan: true };

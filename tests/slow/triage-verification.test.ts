@@ -4,7 +4,7 @@ import { run } from "../../index.js";
 import { traitsOf } from "../../targets/pick.js";
 import { syntheticTarget } from "../../targets/synthetic/target.js";
 import { KnownDefects } from "../../triage/known/known-defects.js";
-import { withoutEachTrait } from "../../triage/known/verifier.js";
+import { withoutEachTrait } from "../../triage/shrink/cures.js";
 import { Triage } from "../../triage/triage.js";
 import { mapOf, schema, story } from "../builders.js";
 import { wrappedEngine } from "../engine/machine.js";

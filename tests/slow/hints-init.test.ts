@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { loadHints } from "../../hints/load.js";
 import { planfuzz } from "../cli/planfuzz.js";
+import { providerTarget } from "../hints/providers.js";
 import { scratch } from "../scratch.js";
-import { providerTarget } from "./providers.js";
 
 it("hints init writes a file that loads, and never overwrites one", async () => {
   const dir = scratch();

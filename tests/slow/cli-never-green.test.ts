@@ -5,12 +5,12 @@ import { formatDefect } from "../../corpus/format.js";
 import { readDefect } from "../../corpus/store.js";
 import { locateEngines } from "../../engine/install/locate.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
+import { planfuzz } from "../cli/planfuzz.js";
 import { tofuFrom } from "../corpus/sample.js";
 import { TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { pickyModule } from "../picky-module.js";
 import { scratch } from "../scratch.js";
-import { planfuzz } from "./planfuzz.js";
 
 const REPORTS = ["junit.xml", "report.html", "result.json", "summary.md"];
 const SHOWS = await readDefect(join(PACKAGE_ROOT, "corpus", "cases", "idempotent-5a2ddf2a.json"));

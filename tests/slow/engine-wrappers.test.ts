@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { afterEach, describe, expect, it, vi } from "vitest";
+import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { locateEngines } from "../../engine/install/locate.js";
 import { schema, story } from "../builders.js";
+import { setUpByAction } from "../engine/imitations.js";
+import { script, wrappedEngine } from "../engine/machine.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 import { exported } from "../export/exporting.js";
 import { scratch } from "../scratch.js";
-import { setUpByAction } from "./imitations.js";
-import { script, wrappedEngine } from "./machine.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -57,4 +57,13 @@ describe("behind a script that always exits with 0", () => {
     const [verdict] = await judged(await flattening(), named({ fault: "apply-alters-strings" }));
     expect(broken(verdict)).toEqual(["plan-equals-apply"]);
   });
+});
+
+it("runs the binary behind a version manager's shim, which needs the user's environment", async () => {
+  const [{ path, release }] = await locateEngines([TOFU]);
+  const shim = script("tofu", '[ -n "$CHOSEN" ] || { echo "No version is set" >&2; exit 126; }\nexec "$CHOSEN" "$@"');
+  vi.stubEnv("CHOSEN", path);
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(await locateEngines([shim])).toMatchObject([{ path, release, spec: shim }]);
+  expect(await locateEngines([shim], undefined, undefined, ["CHOSEN"])).toMatchObject([{ path: shim, release }]);
 });

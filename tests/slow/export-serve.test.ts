@@ -11,8 +11,8 @@ import { prepareScenario } from "../../targets/prepare-scenario.js";
 import { schema, story } from "../builders.js";
 import { BIN, planfuzz } from "../cli/planfuzz.js";
 import { TOFU } from "../engines.js";
+import { fileOf, pathOf } from "../export/exporting.js";
 import { scratch } from "../scratch.js";
-import { fileOf, pathOf } from "./exporting.js";
 
 describe("serve", () => {
   it("serves one command after another, and makes each step's events happen in turn", async () => {

@@ -63,7 +63,7 @@ it("a secret that the provider quotes in its refusal is exempt", async () => {
   const scenario = scenarioOf("random_pet", [{ prefix: { ...text("canary-12345"), sensitive: true } }]);
   const engine = await failing(
     '[ "$1" = apply ] && grep -q canary ./*.tf',
-    'Error: Bad prefix\n\n"canary-12345" is taken',
+    'Error: Bad prefix\n\n  with random_pet.alpha,\n\n"canary-12345" is taken',
   );
   const [verdict] = await withRandom(engine, (target) => target.judge([scenario]));
   expect(verdict).toMatchObject({ violations: [], exempted: ["secret-in-provider-error"] });

@@ -7,11 +7,11 @@ import { OutFolder } from "../../cli/out-folder.js";
 import { readResult } from "../../corpus/result-format.js";
 import { locateEngines } from "../../engine/install/locate.js";
 import { withhold } from "../../reports/withhold.js";
+import { BIN, planfuzz } from "../cli/planfuzz.js";
 import { defectOf } from "../corpus/sample.js";
 import { TOFU } from "../engines.js";
 import { findingOf, resultOf } from "../reports/sample.js";
 import { scratch } from "../scratch.js";
-import { BIN, planfuzz } from "./planfuzz.js";
 
 const REPORTS = ["junit.xml", "report.html", "result.json", "summary.md"];
 const FOUND = ["corpus/sample-one.json", "drafts/sample-one-tofu-1.11.5.md"];

@@ -5,7 +5,7 @@ import { run } from "../../index.js";
 import { planfuzz } from "../cli/planfuzz.js";
 import { TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
-import { variable } from "./fuzzing.js";
+import { variable } from "../modules/fuzzing.js";
 
 const WEB = `${variable("zones", "list(string)", '["a"]')}${variable("name", "string", '"shop"')}
 resource "terraform_data" "web" {
@@ -17,7 +17,7 @@ function repository() {
   const top = folderOf({ ".git/HEAD": "", "web/main.tf": WEB, "twin/main.tf": WEB, "db/main.tf": DB });
   const corpus = join(top, "corpus");
   const statuses = async (name) => {
-    const { findings } = await run({ engines: [TOFU], seed: "a", cases: 8, jobs: 1, corpus, module: join(top, name) });
+    const { findings } = await run({ engines: [TOFU], seed: "a", cases: 20, jobs: 1, corpus, module: join(top, name) });
     return findings.filter(({ property }) => property === "accepts-valid").map(({ status, id }) => [status, id]);
   };
   const breakDefaults = () => writeFileSync(join(top, "web/main.tf"), WEB.replace("zones[0]", "zones[99]"));

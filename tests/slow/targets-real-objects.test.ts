@@ -111,8 +111,8 @@ describe("what was created is destroyed", () => {
   it("or else its state is kept, and its place printed", async () => {
     const world = scratch();
     const { child } = start(folderOf({ "main.tf": requires("local") + file(world, exec("false", "destroy")) }));
-    const { exitCode, stderr } = await child;
-    const [, kept = ""] = /state is kept in (\S+), where/.exec(stderr) ?? [];
+    const { exitCode, stdout } = await child;
+    const [, kept = ""] = /state is kept in (\S+), where/.exec(stdout) ?? [];
     expect(exitCode).toBe(3);
     expect(readFileSync(join(kept, "terraform.tfstate"), "utf8")).toContain(`${world}/a`);
     expect(readdirSync(kept)).toContain("main.tf");

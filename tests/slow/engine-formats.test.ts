@@ -4,10 +4,10 @@ import { Naming } from "../../engine/parse/state.js";
 import { check } from "../../index.js";
 import { BUILT_IN_SCHEMA } from "../../model/scenario/built-in.js";
 import { schema, story } from "../builders.js";
+import { editedEngine } from "../engine/imitations.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 import { checked, exported } from "../export/exporting.js";
 import { folderOf } from "../folder.js";
-import { editedEngine } from "./imitations.js";
 
 const named = (name) => story(schema({ name: "string" }), { config: { name } });
 const checking = async (edits, text = 'resource "terraform_data" "a" {}', providers = []) =>

@@ -9,8 +9,8 @@ import { renderIssueDraft } from "../../reports/issue-draft.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
 import { TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
+import { judged, outcomes, testFileFor, variable } from "../modules/fuzzing.js";
 import { scratch } from "../scratch.js";
-import { judged, outcomes, variable, withModule } from "./fuzzing.js";
 
 const common = () => ({ engines: [TOFU], seed: "a", jobs: 1, corpus: scratch() });
 
@@ -85,8 +85,7 @@ it.each([
     "main.tf": `${variable("x", "list(string)")}resource "terraform_data" "a" {\n${body}\n}\noutput "n" { value = length(var.x) }`,
     "a.planfuzz.hcl": `${beside}\n`,
   });
-  const [{ scenario, violations }] = await judged({}, [[{ x: ["web", "api"] }, { x: ["api"] }]], { module });
-  const text = await withModule({}, { module }, (target) => target.regressionTest("id", scenario, violations[0]));
+  const text = await testFileFor([{ x: ["web", "api"] }, { x: ["api"] }], { module });
   expect(text).toContain(condition);
 });
 

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { EXAMPLE_OPTIONS, exampleFolder, PLANTED, plant } from "../../examples/modules/planted.js";
-import { run } from "../../index.js";
-import { TOFU } from "../engines.js";
-import { scratch } from "../scratch.js";
+import { EXAMPLE_OPTIONS, exampleFolder, PLANTED, plant } from "../../../examples/modules/planted.js";
+import { run } from "../../../index.js";
+import { TOFU } from "../../engines.js";
+import { scratch } from "../../scratch.js";
 
 const fuzz = (name, module) =>
   run({

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, it } from "vitest";
-import { locateEngines } from "../../engine/install/locate.js";
+import { locateEngines } from "../../../engine/install/locate.js";
 import {
   acceptanceEnvironment,
   buildShelf,
@@ -9,12 +9,12 @@ import {
   copyShelf,
   PLANTED,
   TESTS,
-} from "../../examples/provider/shelf.js";
-import { check, run } from "../../index.js";
-import { planfuzz } from "../cli/planfuzz.js";
-import { TERRAFORM, TOFU } from "../engines.js";
-import { folderOf } from "../folder.js";
-import { scratch } from "../scratch.js";
+} from "../../../examples/provider/shelf.js";
+import { check, run } from "../../../index.js";
+import { planfuzz } from "../../cli/planfuzz.js";
+import { TERRAFORM, TOFU } from "../../engines.js";
+import { folderOf } from "../../folder.js";
+import { scratch } from "../../scratch.js";
 
 const fuzz = async (provider, more) =>
   run({

@@ -7,8 +7,8 @@ import { schema, sensitive, story } from "../builders.js";
 import { planfuzz } from "../cli/planfuzz.js";
 import { defectOf, tofuFrom } from "../corpus/sample.js";
 import { TERRAFORM, TOFU } from "../engines.js";
+import { checked, exported, fileOf, pathOf, script } from "../export/exporting.js";
 import { scratch } from "../scratch.js";
-import { checked, exported, fileOf, pathOf, script } from "./exporting.js";
 
 describe("export", () => {
   it("writes a defect that shows on terraform_data so that it needs only the engine", async () => {
@@ -67,7 +67,7 @@ describe("export", () => {
     const folder = await exported("matches-oracle-cac8e799", "--engine", TOFU);
     expect(folder.read("step1/before.tfstate")).toContain("deposed");
     folder.edit("step1/main.tf", /\n/g, "\r\n# saved elsewhere\r\n");
-    expect(await checked(folder)).toMatchObject([{ property: "matches-oracle", observed: "create" }]);
+    expect(await checked(folder)).toMatchObject([{ property: "matches-oracle", facts: { action: "create" } }]);
     folder.edit("step1/main.tf", /$/, "locals {}\n");
     await expect(checked(folder)).rejects.toThrow("has been edited");
     folder.edit("planfuzz-finding.json", '"plant"', '"explode"');

@@ -2,17 +2,17 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it, vi } from "vitest";
-import { locateProviders } from "../../engine/install/providers.js";
-import { schemasOf } from "../../engine/process/provider-schemas.js";
-import { flawOf } from "../../features/features.js";
-import { caseOf } from "../../generators/arbitrary.js";
-import { providerScenarios } from "../../generators/hinted/provider.js";
-import { strayFromHints } from "../../hints/fit.js";
-import { loadHints } from "../../hints/load.js";
-import { PACKAGE_ROOT } from "../../support/package.js";
-import { TOFU, withPool } from "../engines.js";
-import { ALL_FEATURES } from "../hints/cloud.js";
-import { scratch } from "../scratch.js";
+import { locateProviders } from "../../../engine/install/providers.js";
+import { schemasOf } from "../../../engine/process/provider-schemas.js";
+import { flawOf } from "../../../features/features.js";
+import { caseOf } from "../../../generators/arbitrary.js";
+import { providerScenarios } from "../../../generators/hinted/provider.js";
+import { strayFromHints } from "../../../hints/fit.js";
+import { loadHints } from "../../../hints/load.js";
+import { PACKAGE_ROOT } from "../../../support/package.js";
+import { TOFU, withPool } from "../../engines.js";
+import { ALL_FEATURES } from "../../hints/cloud.js";
+import { scratch } from "../../scratch.js";
 
 const MAIN = join(PACKAGE_ROOT, "dist", "examples", "aws", "main.js");
 

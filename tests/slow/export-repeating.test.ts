@@ -6,8 +6,8 @@ import { formatDefect } from "../../corpus/format.js";
 import { readDefect } from "../../corpus/store.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
 import { TOFU } from "../engines.js";
+import { exported, pathOf } from "../export/exporting.js";
 import { scratch } from "../scratch.js";
-import { exported, pathOf } from "./exporting.js";
 
 /** Runs a script on a stand-in for the engine, whose tries end as `endings` says, and after those in the right order. */
 async function tried({ dir, read }, endings, env = {}) {

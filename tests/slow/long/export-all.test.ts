@@ -2,15 +2,15 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
-import { readDefects } from "../../corpus/store.js";
-import { locateProviders } from "../../engine/install/providers.js";
-import { isAboutImport, isBeyondCheck } from "../../export/exporter.js";
-import { MOST_TRIES } from "../../export/reproduction.js";
-import { PACKAGE_ROOT } from "../../support/package.js";
-import { ref, resource, schema, story } from "../builders.js";
-import { TOFU } from "../engines.js";
-import { checked, exported, fileOf, pathOf, script } from "../export/exporting.js";
-import { scratch } from "../scratch.js";
+import { readDefects } from "../../../corpus/store.js";
+import { locateProviders } from "../../../engine/install/providers.js";
+import { isAboutImport, isBeyondCheck } from "../../../export/exporter.js";
+import { MOST_TRIES } from "../../../export/reproduction.js";
+import { PACKAGE_ROOT } from "../../../support/package.js";
+import { ref, resource, schema, story } from "../../builders.js";
+import { TOFU } from "../../engines.js";
+import { checked, exported, fileOf, pathOf, script } from "../../export/exporting.js";
+import { scratch } from "../../scratch.js";
 
 const shipped = (await readDefects(join(PACKAGE_ROOT, "corpus", "cases"))).filter(({ defect }) => defect.witness);
 

@@ -6,11 +6,11 @@ import { formatDefect } from "../../corpus/format.js";
 import { readResult } from "../../corpus/result-format.js";
 import { readDefects } from "../../corpus/store.js";
 import { locateEngines } from "../../engine/install/locate.js";
+import { BIN } from "../cli/planfuzz.js";
 import { defectOf } from "../corpus/sample.js";
 import { expectEnded, fakeEngine, hanging, script } from "../engine/machine.js";
 import { TOFU } from "../engines.js";
 import { scratch } from "../scratch.js";
-import { BIN } from "./planfuzz.js";
 
 const RUN = "run --engine ./tofu --seed s --features core --jobs 1 --batch-size 1 --corpus cases --out out";
 const PANIC = "echo 'panic: boom' >&2; exit 2";

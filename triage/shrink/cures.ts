@@ -1,0 +1,101 @@
+import { isPlaceTrait } from "../../features/named-traits.js";
+import { stepDownFrom } from "../../generators/shrink/shrinking.js";
+import type { Cure } from "../../model/findings/cure.js";
+import { haveSameCure, withCure } from "../../model/findings/cure.js";
+import type { Signature } from "../../model/findings/finding.js";
+import type { Violation } from "../../model/findings/violation.js";
+import { unlessEmpty } from "../../model/scenario/removal.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
+import { withSteps } from "../../model/scenario/scenario.js";
+import { mayShareCause } from "../../properties/all.js";
+import { isCrash } from "../../properties/no-crash.js";
+import { targetKindOf } from "../../targets/pick.js";
+import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
+import type { Target } from "../../targets/target.js";
+import { isSamePlace, rootViolations, viewsOf } from "../signatures/signature.js";
+import type { Hit, Minimum } from "./minimise.js";
+
+// What the single edits to a shrunk hit show of its cause.
+
+type Shrunk = Pick<Minimum, "scenario" | "violation" | "signature" | "isInherited">;
+
+/** The changes to a module's input by which, each alone, the violation goes, and what else goes by just those. */
+export async function cureOfInput(
+  target: Target,
+  { scenario, violation, isInherited }: Shrunk,
+  options: JudgeOptions,
+): Promise<Pick<Minimum, "cure" | "others">> {
+  const possible = (target.possibleCures?.(scenario) ?? []).filter(
+    (cure) => !target.objection(withCure(scenario, cure)),
+  );
+  if (possible.length === 0) return { cure: {} };
+  const [own, ...cured] = await target.judge([scenario, ...possible.map((cure) => withCure(scenario, cure))], options);
+  const cureFor = (sought: Violation): Cure => {
+    const isGone = (result: CaseResult | undefined): boolean =>
+      result !== undefined &&
+      !result.rejection &&
+      !result.violations.some((one) => one.step <= sought.step && isSamePlace(one, sought));
+    // Of the changes to one variable, the first counts.
+    return Object.fromEntries(
+      possible
+        .filter((_, at) => isGone(cured[at]))
+        .toReversed()
+        .flatMap(Object.entries),
+    );
+  };
+  const cure = cureFor(violation);
+  const others = rootViolations(own?.violations ?? []).filter(
+    (one) =>
+      one.step === violation.step &&
+      !isSamePlace(one, violation) &&
+      mayShareCause(one, violation) &&
+      (own?.inherited?.includes(one) ?? false) === isInherited &&
+      haveSameCure(cureFor(one), cure),
+  );
+  return { cure, others: unlessEmpty(others) };
+}
+
+/** The other ways in which a scenario fails, as it is and without each trait that its violation needs. */
+export async function failuresNearby(
+  target: Target,
+  shrunk: Shrunk,
+  options: JudgeOptions,
+): Promise<Pick<Minimum, "nearby">> {
+  // A real provider's batches are too slow for this, and its places tell as much.
+  if (target.shrinkBudget || isCrash(shrunk.violation)) return {};
+  const results = await target.judge(
+    [shrunk.scenario, ...withoutEachTrait(shrunk, shrunk.signature, target.objection)],
+    options,
+  );
+  return { nearby: results.flatMap(({ scenario, violations }) => violations.flatMap((one) => viewsOf(scenario, one))) };
+}
+
+/**
+ * For each trait that a defect needs, the scenario that lacks it and keeps the most of the others. One that lacks all that
+ * another does, and more, could tell nothing new. Nor could the steps after the violation.
+ */
+export function withoutEachTrait(
+  { scenario, violation }: Omit<Hit, "root">,
+  { needs }: Signature,
+  objection: Target["objection"],
+): Scenario[] {
+  if (needs.every(isPlaceTrait)) return [];
+  const { shrinking } = targetKindOf(scenario);
+  const isStepDown = stepDownFrom(scenario, shrinking, objection);
+  const shortened = withSteps(scenario, violation.step);
+  const start = isStepDown(shortened) ? shortened : scenario;
+  const candidates = [start, ...shrinking.removals.flatMap((pass) => pass(start).map((edit) => edit(start)))]
+    .map((candidate) => {
+      const views = viewsOf(candidate, violation).map((view) => needs.filter((trait) => !view.needs.includes(trait)));
+      return { candidate, lost: views.sort((a, b) => a.length - b.length)[0] ?? needs };
+    })
+    .filter(({ lost }) => lost.length > 0)
+    .sort((a, b) => a.lost.length - b.lost.length);
+  const chosen: typeof candidates = [];
+  for (const one of candidates) {
+    const isNeedless = chosen.some(({ lost }) => lost.every((trait) => one.lost.includes(trait)));
+    const isNews = one.lost.some((trait) => !chosen.some(({ lost }) => lost.includes(trait)));
+    if (isNews && !isNeedless && isStepDown(one.candidate)) chosen.push(one);
+  }
+  return chosen.map(({ candidate }) => candidate);
+}
