@@ -36,6 +36,7 @@ export class EngineTally {
     private readonly replayOf: (number: number) => string[],
   ) {
     this.engine = releaseName(release);
+    tally.module ??= target.coverage;
     for (const remark of target.remarks ?? []) this.warn(remark);
   }
 
@@ -69,6 +70,7 @@ export class EngineTally {
       all(({ scenario }) => traitsOf(scenario)).filter((trait) => !trait.startsWith(CALLS)),
     );
     for (const part of parts) tally.expressions.count(part);
+    tally.reached.add(judged.reached ?? []);
     const rejection = describeRejection(judged);
     if (rejection) {
       this.rejected++;

@@ -1,4 +1,6 @@
 import { concluded, type Shortfall } from "../model/findings/decision.js";
+import type { ModuleCoverage } from "../model/findings/module-coverage.js";
+import { withCases } from "../model/findings/module-coverage.js";
 import type { Finding, Gone, Leftover, OpenCase, Rejection, Result } from "../model/findings/result.js";
 import type { PropertyName } from "../model/findings/violation.js";
 import { unlessEmpty } from "../model/scenario/removal.js";
@@ -33,6 +35,9 @@ export class Tally {
   readonly shortfalls: Shortfall[] = [];
   readonly leftovers: Leftover[] = [];
   readonly expressions: ExpressionTally = new ExpressionTally();
+  /** What there is to reach in the module that is fuzzed, and the cases that reached each address. */
+  module: ModuleCoverage | undefined;
+  readonly reached: Counter = new Counter();
   private examples: Rejection[] = [];
   private readonly date: string = new Date().toISOString();
   private readonly unclassified: Counter = new Counter();
@@ -100,6 +105,7 @@ export class Tally {
         properties: this.properties.commonestFirst(),
         exemptions: this.exemptions.commonestFirst(),
         expressions: this.expressions.coverage(),
+        module: this.module && withCases(this.module, (address) => this.reached.of(address)),
         oracle: { steps: this.oracleSteps, unspecified: this.unspecifiedSteps, reasons: this.reasons.commonestFirst() },
       },
     };

@@ -78,6 +78,17 @@ const rejection: z.ZodType<Rejection> = z.looseObject({
   reproduce: texts,
 });
 
+const reaches = z.array(
+  z.looseObject({
+    address: z.string(),
+    file: z.string(),
+    line: count,
+    reached: z.boolean(),
+    cases: count,
+    why: z.string().optional(),
+  }),
+);
+
 const shape: z.ZodType<StoredResult> = z.looseObject({
   version: z.string(),
   date: z.string().optional(),
@@ -132,6 +143,7 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
     properties: counts,
     exemptions: counts.optional(),
     unclassified: counts.optional(),
+    module: z.looseObject({ blocks: reaches, variables: reaches }).optional(),
     oracle: z.looseObject({ steps: count, unspecified: count, reasons: counts }),
     expressions: z
       .looseObject({ judged: count, failed: count, known: counts, unknown: counts, sensitive: counts })

@@ -195,6 +195,7 @@ export const scenarioShape: z.ZodType<Scenario> = z
       kind: z.literal("module"),
       variables: typeWithout(RESERVED_IN_CALL),
       steps: stepsOf(dictionary(identifier, expressionShape)),
+      isOnlyPlanned: flag,
     }),
   ])
   .superRefine(

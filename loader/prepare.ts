@@ -5,6 +5,7 @@ import { isOffline, type Provider } from "../engine/install/providers.js";
 import { BUILT_IN_SCHEMAS, schemasOf } from "../engine/process/provider-schemas.js";
 import type { Workspace } from "../engine/process/workspace.js";
 import type { Resource } from "../hcl/read/module.js";
+import { filesOfTree } from "../hcl/read/module.js";
 import type { Block } from "../hcl/tree/block.js";
 import type { Schema } from "../model/values/schema.js";
 import { readSchemas } from "../provider/schema-json.js";
@@ -98,7 +99,16 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   const resources = read.flatMap((step) => step.resources);
   const types = resources.map(({ type }) => type);
   const simulated =
-    options.simulate && used.length > 0 ? await simulate(dir, used, types, workspace, options.signal) : undefined;
+    options.simulate && used.length > 0
+      ? await simulate(
+          dir,
+          used,
+          types,
+          read.flatMap(({ tree }) => filesOfTree(tree)),
+          workspace,
+          options.signal,
+        )
+      : undefined;
   const providers = simulated ? [] : used;
   let schemas = {
     ...simulated?.schemas,

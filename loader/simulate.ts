@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import { cacheFolder } from "../engine/install/cache.js";
 import type { Provider } from "../engine/install/providers.js";
 import { BUILT_IN_SCHEMAS, schemasOf } from "../engine/process/provider-schemas.js";
+import { Validator } from "../engine/process/validator.js";
 import type { Workspace } from "../engine/process/workspace.js";
+import { attributesIn, referencesOf } from "../hcl/read/references.js";
 import { type Block, blocksIn, callsTo, settingsOf } from "../hcl/tree/block.js";
 import { dataOf, entriesOf } from "../hcl/tree/expr.js";
 import { unquoted } from "../hcl/tree/parse.js";
@@ -12,6 +15,8 @@ import { jsonOf } from "../model/scenario/variables.js";
 import type { Schema } from "../model/values/schema.js";
 import { schemaKey } from "../model/values/schema.js";
 import { childType, isComputed, kindOf, type Type } from "../model/values/type.js";
+import { MADE_UP } from "../provider/simulated/plausible.js";
+import type { SimulationSettings } from "../provider/simulated/providers.js";
 import { type GivenValues, SimulatedProviders } from "../provider/simulated/providers.js";
 import { servedSchema } from "../provider/simulated/served-schema.js";
 import { valueFromStored } from "../provider/stored.js";
@@ -25,22 +30,26 @@ export async function simulate(
   dir: string,
   providers: readonly Provider[],
   types: readonly string[],
+  files: readonly Block[],
   workspace: Workspace,
   signal?: AbortSignal,
 ): Promise<SimulatedProviders> {
   let all: Dictionary<Schema> = {};
-  for (const provider of providers) all = { ...(await cachedSchemas(provider, workspace, signal)), ...all };
+  for (const provider of providers) {
+    const own = await cachedSchemas(provider, workspace, signal);
+    all = { ...own, ...all };
+  }
   const isUsed = (type: string): boolean => types.includes(type) && !lookup(BUILT_IN_SCHEMAS, type);
   const schemas = mapValues(all, (schema, type) => (isUsed(type) ? servedSchema(type, schema) : undefined));
   // `run --module` warns of a test file that can't be read, when it looks for inputs.
   const mocks = readEach(testFilesOf(dir), () => {}).flatMap(mocksIn);
   const sources = providers.map(({ product }) => product);
-  return withValues(new SimulatedProviders(sources, schemas, {}), mocks);
+  return withValues(new SimulatedProviders(sources, schemas, {}), [...keysRead(files, schemas), ...mocks]);
 }
 
 /** The same with more values for computed attributes. What is not of the right type is left out. */
 export function withValues(
-  { sources, schemas, given }: SimulatedProviders,
+  { sources, schemas, given, settings }: SimulatedProviders,
   values: readonly (readonly [type: string, attributes: Dictionary<unknown>])[],
 ): SimulatedProviders {
   const more: GivenValues = mapValues(schemas, ({ type }, key) => {
@@ -58,7 +67,7 @@ export function withValues(
     });
     return { ...lookup(given, key), ...fitting };
   });
-  return new SimulatedProviders(sources, schemas, more);
+  return new SimulatedProviders(sources, schemas, more, settings);
 }
 
 /** Refuses what only a real provider can do. */
@@ -78,6 +87,21 @@ export function fits(type: Type, json: unknown): boolean {
   if (typeof type === "string") return typeof json === (type === "bool" ? "boolean" : type);
   const isRightKind = typeof json === "object" && ["map", "object"].includes(kindOf(type)) !== Array.isArray(json);
   return isRightKind && Object.entries(json as object).every(([key, child]) => fits(childType(type, key), child));
+}
+
+/** A made-up map has the keys that the module reads from it, as from the `result` of an `external` data source. */
+function keysRead(files: readonly Block[], schemas: Dictionary<Schema>): [string, Dictionary<unknown>][] {
+  const read = referencesOf(files).flatMap(({ names, expr }) => {
+    const type = schemaKey(names[names[0] === "data" ? 1 : 0] ?? "", names[0] === "data");
+    const [attribute = "", key] = attributesIn(expr).slice(names[0] === "data" ? 2 : 1);
+    return key !== undefined && kindOf(childType(lookup(schemas, type)?.type ?? "dynamic", attribute)) === "map"
+      ? [{ type, attribute, key }]
+      : [];
+  });
+  return read.map(({ type, attribute }) => {
+    const keys = read.filter((one) => one.type === type && one.attribute === attribute).map(({ key }) => key);
+    return [type, { [attribute]: Object.fromEntries(keys.map((key) => [key, `${MADE_UP}-${key}`])) }];
+  });
 }
 
 /** An override stands for every object of its target's type. */
@@ -116,4 +140,16 @@ async function cachedSchemas(
     // A cache that is read-only costs only time.
   }
   return schemas;
+}
+
+/** What asks the real providers to validate. They start when first asked, and end with the pool. */
+export function validationBy(providers: readonly Provider[], pool: WorkspacePool): SimulationSettings["validate"] {
+  const validators = new Map(
+    providers.map((provider) => [provider.name, new Validator(provider, pool.settings.timeoutMs)]),
+  );
+  for (const validator of validators.values()) pool.onClose(() => validator.close());
+  return async (type, config) => {
+    const [name = ""] = type.replace(/^data\./, "").split("_");
+    return (validators.get(name) ?? validators.get(`${name}-beta`))?.validate(type, config) ?? [];
+  };
 }

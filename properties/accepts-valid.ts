@@ -1,7 +1,7 @@
 import type { Violation } from "../model/findings/violation.js";
 import { GENERATED_FILE } from "../model/scenario/scenario.js";
 import { type Failure, ownRefusal } from "../model/trace/trace.js";
-import { blamed, breachOf, implausibleInput, madeUpValue } from "./module/errors.js";
+import { blamed, breachOf, implausibleInput, madeUpValue, passedThrough } from "./module/errors.js";
 import { breachBy, type Concern, type Exemption, type Property } from "./property.js";
 import { clause, hclHas, not } from "./shared/clauses.js";
 import { failingExpression, infiniteResult, isMeantToFail, shortCircuit } from "./shared/expressions.js";
@@ -42,7 +42,15 @@ export const acceptsValid: Property = {
     clause("For a module, an input is valid if it passes the module's own validations.", blamesModule),
     clause("So it is planned without an error."),
   ],
-  exemptions: [protectedObject, failingExpression, shortCircuit, infiniteResult, implausibleInput, madeUpValue],
+  exemptions: [
+    protectedObject,
+    failingExpression,
+    shortCircuit,
+    infiniteResult,
+    implausibleInput,
+    madeUpValue,
+    passedThrough,
+  ],
   applies: (step, { isExempt }) =>
     (step.declared?.isValid || step.declared?.expect === "accepted") && !isExempt(step, failingExpression),
   check: (step, whole) =>

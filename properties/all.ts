@@ -14,7 +14,9 @@ import { ignoredNeverDiffed } from "./ignored-never-diffed.js";
 import { matchesOracle } from "./matches-oracle.js";
 import { assertionsHold } from "./module/assertions-hold.js";
 import { changesEveryApply } from "./module/changes-every-apply.js";
+import { deprecatedArgument } from "./module/deprecated-argument.js";
 import { editsStayLocal } from "./module/edits-stay-local.js";
+import { inputsTakeEffect } from "./module/inputs-take-effect.js";
 import { missingValidation } from "./module/missing-validation.js";
 import { simulatedValue } from "./module/simulated-value.js";
 import { isCrash, noCrash } from "./no-crash.js";
@@ -41,6 +43,7 @@ export const PROPERTIES: readonly Property[] = [
   assertionsHold,
   upgradeIsQuiet,
   editsStayLocal,
+  inputsTakeEffect,
   ignoredNeverDiffed,
   rejectsInvalid,
   safeguardsHold,
@@ -61,6 +64,7 @@ export const PROPERTIES: readonly Property[] = [
   emptyForNull,
   missingValidation,
   simulatedValue,
+  deprecatedArgument,
   changesEveryApply,
   upgradeUpdates,
   importUnchecked,

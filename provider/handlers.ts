@@ -3,6 +3,7 @@ import { nullOf, partsOf, type Value } from "../model/values/value.js";
 import { identityOf, identityWith, idIn } from "./identity.js";
 import { decodeValue, encodeValue } from "./msgpack.js";
 import type { MethodName, Request, Wrapped } from "./protocol.js";
+import { SEVERITY } from "./protocol.js";
 import { pathMessage } from "./schema-message.js";
 import { SIMULATED_FAILURE, type Simulator } from "./simulator.js";
 import { exactJson, objectFromStored } from "./stored.js";
@@ -14,8 +15,6 @@ export interface Served {
   readonly type: string;
   readonly schema: Schema;
 }
-
-const SEVERITY = { error: 1, warning: 2 };
 
 const unwrap = (schema: Schema, { msgpack }: Wrapped): Value => decodeValue(wireType(schema), msgpack);
 const wrap = (schema: Schema, value: Value): Wrapped => ({ msgpack: encodeValue(wireType(schema), value) });

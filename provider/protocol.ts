@@ -6,7 +6,7 @@ const definition = (version: Protocol): string => `
 syntax = "proto3";
 message Empty {}
 message Wrapped { bytes msgpack = 1; }
-message Diagnostic { int32 severity = 1; string summary = 2; string detail = 3; }
+message Diagnostic { int32 severity = 1; string summary = 2; string detail = 3; AttributePath attribute = 4; }
 message PathStep { oneof selector { string attribute = 1; string key = 2; int64 index = 3; } }
 message AttributePath { repeated PathStep steps = 1; }
 
@@ -37,7 +37,7 @@ message IdentityResponse { Identity identity = 1; }
 message RawState { bytes json = 1; }
 message UpgradeRequest { string typeName = 1; int32 version = 2; RawState raw = 3; }
 message ReadRequest { string typeName = 1; Wrapped value = 2; }
-message ValueResponse { Wrapped value = 1; }
+message ValueResponse { Wrapped value = 1; repeated Diagnostic diagnostics = 2; }
 message RefreshRequest { string typeName = 1; Wrapped value = 2; bytes privateData = 3; Identity identity = 6; }
 message RefreshResponse { Wrapped value = 1; bytes privateData = 3; Identity identity = 5; }
 message PlanRequest {
@@ -52,7 +52,9 @@ message ApplyRequest { string typeName = 1; Wrapped prior = 2; Wrapped planned =
 message ApplyResponse {
   Wrapped value = 1; bytes privateData = 2; repeated Diagnostic diagnostics = 3; bool legacy = 4; Identity identity = 5;
 }
-message ValidateRequest { string typeName = 1; }
+message ClientCapabilities { bool writeOnly = 1; }
+  message ValidateRequest { string typeName = 1; Wrapped config = 2; ClientCapabilities capabilities = 3; }
+  message ValidateResponse { repeated Diagnostic diagnostics = 1; }
 message ImportRequest { string typeName = 1; string id = 2; Identity identity = 4; }
 message Imported { string typeName = 1; Wrapped value = 2; Identity identity = 4; }
 message ImportResponse { repeated Imported imported = 1; }
@@ -75,8 +77,16 @@ export const METHODS = {
   GetResourceIdentitySchemas: { request: "Empty", response: "IdentitySchemas" },
   UpgradeResourceIdentity: { request: "UpgradeRequest", response: "IdentityResponse" },
   ValidateProviderConfig: { request: "Empty", response: "Empty", formerly: "PrepareProviderConfig" },
-  ValidateResourceConfig: { request: "ValidateRequest", response: "Empty", formerly: "ValidateResourceTypeConfig" },
-  ValidateDataResourceConfig: { request: "Empty", response: "Empty", formerly: "ValidateDataSourceConfig" },
+  ValidateResourceConfig: {
+    request: "ValidateRequest",
+    response: "ValidateResponse",
+    formerly: "ValidateResourceTypeConfig",
+  },
+  ValidateDataResourceConfig: {
+    request: "ValidateRequest",
+    response: "ValidateResponse",
+    formerly: "ValidateDataSourceConfig",
+  },
   ConfigureProvider: { request: "Empty", response: "Empty", formerly: "Configure" },
   UpgradeResourceState: { request: "UpgradeRequest", response: "ValueResponse" },
   ReadResource: { request: "RefreshRequest", response: "RefreshResponse" },
@@ -97,6 +107,15 @@ export type MethodName = keyof typeof METHODS;
 
 export interface Wrapped {
   readonly msgpack: Uint8Array;
+}
+
+export const SEVERITY = { error: 1, warning: 2 } as const;
+
+export interface Diagnostic {
+  readonly severity: number;
+  readonly summary: string;
+  readonly detail: string;
+  readonly attribute?: object | null;
 }
 
 export interface Identity {
@@ -124,6 +143,9 @@ export interface MethodCodec {
   readonly path: string;
   decode(bytes: Uint8Array): Request;
   encode(response: object): Buffer;
+  /** The same for a client. */
+  encodeRequest(request: object): Buffer;
+  decodeResponse(bytes: Uint8Array): { readonly diagnostics?: readonly Diagnostic[] };
 }
 
 const ROOTS: Record<Protocol, protobuf.Root> = {
@@ -138,5 +160,7 @@ export function methodCodec(version: Protocol, name: MethodName): MethodCodec {
     path: `/tfplugin${version}.Provider/${(version === 5 && method.formerly) || name}`,
     decode: (bytes) => request.decode(bytes) as unknown as Request,
     encode: (message) => Buffer.from(response.encode(message).finish()),
+    encodeRequest: (message) => Buffer.from(request.encode(message).finish()),
+    decodeResponse: (bytes) => response.decode(bytes) as object,
   };
 }

@@ -102,14 +102,19 @@ export class ProviderServer {
   private handler(name: MethodName, version: Protocol, grpc: Server): handleUnaryCall<Request, object> {
     return (call, reply) => {
       if (grpc !== this.grpc) return;
+      const giveUp = (error: unknown): void => {
+        this.defect ??= error;
+        reply({ code: status.INTERNAL, details: messageOf(error) });
+      };
       try {
         const answer = name === "GetProviderSchema" ? this.schemas(version) : this.answer(name, call.request);
         const delay = name === "ApplyResourceChange" ? this.delayFor(call.request) : 0;
-        if (delay > 0) setTimeout(reply, delay, null, answer);
+        const diagnosing = this.simulated?.diagnose(name, call.request);
+        if (diagnosing) diagnosing.then((diagnostics) => reply(null, { ...answer, diagnostics }), giveUp);
+        else if (delay > 0) setTimeout(reply, delay, null, answer);
         else reply(null, answer);
       } catch (error) {
-        this.defect ??= error;
-        reply({ code: status.INTERNAL, details: messageOf(error) });
+        giveUp(error);
       }
     };
   }

@@ -1,3 +1,4 @@
+import type { ModuleCoverage } from "../model/findings/module-coverage.js";
 import type { Coverage, ExpressionCoverage, Result } from "../model/findings/result.js";
 import { lookup } from "../support/records.js";
 import { counted, duration, labelled, percent, type Row, someOf, tally } from "./text.js";
@@ -23,6 +24,7 @@ export function runRows(result: Result): Row[] {
     ["merged", merged ? counted(merged, "result") : undefined],
     ["checked", `${counted(checked, "case")} in ${duration(seconds)}${rate}`],
     ["rejected", [`${rejected} (${percent(rejected, checked + rejected)})`, ...commonest(tally(reasons))].join("\n")],
+    ["reached", result.coverage.module && describeReach(result.coverage.module).join("\n")],
     ["unclassified", commonest(tally(result.coverage.unclassified ?? {})).join("\n")],
     ["not alone", unconfirmed.length > 0 ? `failed only in a batch: case ${unconfirmed.join(", ")}` : undefined],
     [
@@ -91,4 +93,11 @@ export function fill(items: readonly string[]): string {
     const used = text.length - text.lastIndexOf("\n");
     return text === "" ? item : `${text},${used + item.length > WIDTH ? "\n" : " "}${item}`;
   }, "");
+}
+
+function describeReach({ blocks, variables }: ModuleCoverage): string[] {
+  return Object.entries({ block: blocks, variable: variables }).map(([noun, all]) => {
+    const missed = all.filter(({ reached }) => !reached).map(({ address }) => address);
+    return `${all.length - missed.length} of ${counted(all.length, noun)}${missed.length > 0 ? `, but not ${someOf(missed)}` : ""}`;
+  });
 }

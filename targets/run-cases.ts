@@ -19,6 +19,8 @@ export interface CaseResult extends Reportable {
   readonly scenario: Scenario;
   /** Those of its violations that the baseline has too. */
   readonly inherited?: readonly Violation[];
+  /** The addresses in `Target.coverage` that it reached. */
+  readonly reached?: readonly string[];
 }
 
 /** How a target gets from a scenario to a verdict. */

@@ -5,6 +5,7 @@ import type { Shrinking } from "../generators/shrink/shrinking.js";
 import type { Folder } from "../loader/prepare.js";
 import type { Cure } from "../model/findings/cure.js";
 import type { Defect } from "../model/findings/finding.js";
+import type { ModuleCoverage } from "../model/findings/module-coverage.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import type { Pass } from "../model/scenario/edit.js";
@@ -32,8 +33,12 @@ export interface Target {
   readonly hasBaseline?: true;
   /** The module that is fuzzed, as `Defect.module`. */
   readonly module?: string;
+  /** What there is to reach in it, with no case counted. */
+  readonly coverage?: ModuleCoverage;
   /** Why a stored defect is another target's, which this one must neither replay nor take for its own. */
   disowns?(defect: Defect): string | undefined;
+  /** A much smaller scenario that most likely has the same violation, worked out without the engine. */
+  sketch?(scenario: Scenario, violation: Violation): Scenario | undefined;
   /** Changes of one variable each that may cure a shrunk finding. */
   possibleCures?(scenario: Scenario): Cure[];
   /** What a test for the user's own suite is written from: the module as it was read, or the provider's schemas. */

@@ -177,6 +177,7 @@ export class Triage {
     const { number, violation } = hit;
     if (isHang(violation) || isRefusal(violation)) await this.requireWorkingEngine();
     const confirmed =
+      (shrinks(violation) || isNotice(violation) ? await unlessAborted(minimiser.sketched(hit), signal) : undefined) ??
       (await unlessAborted(minimiser.confirm(hit), signal)) ??
       (await unlessAborted(minimiser.withMates(hit, hit.batch ?? []), signal));
     if (!confirmed) {

@@ -1,6 +1,7 @@
 import { mergeRanges } from "../../corpus/status.js";
 import { concluded } from "../../model/findings/decision.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
+import { uniteCoverage } from "../../model/findings/module-coverage.js";
 import type { Finding, Result } from "../../model/findings/result.js";
 import { isFailing } from "../../model/findings/result.js";
 import { unlessEmpty } from "../../model/scenario/removal.js";
@@ -75,6 +76,7 @@ export function merge(parts: readonly Part[]): Merged {
     ),
     coverage: {
       unclassified: counts(({ coverage }) => coverage.unclassified ?? {}),
+      module: uniteCoverage(results.flatMap(({ coverage }) => coverage.module ?? [])),
       features: counts(({ coverage }) => coverage.features),
       properties: counts(({ coverage }) => coverage.properties),
       exemptions: counts(({ coverage }) => coverage.exemptions ?? {}),

@@ -2,6 +2,7 @@ import type { Message, MessageCode } from "../../model/trace/message.js";
 import { says } from "../../model/trace/message.js";
 import type { Failure, Phase } from "../../model/trace/trace.js";
 import { withoutKeys } from "../../model/trace/trace.js";
+import { PROVIDER_REFUSES, PROVIDER_WARNS } from "../../provider/simulated/providers.js";
 import { SIMULATED_FAILURE } from "../../provider/simulator.js";
 import type { Dictionary } from "../../support/records.js";
 import { lookup, uniqueBy } from "../../support/records.js";
@@ -19,19 +20,28 @@ const BY_HEADING = {
   check: /^Check block assertion failed/,
   protected: /^(Resource i|I)nstance cannot be destroyed/,
   deprecated: /deprecated/i,
+  "provider-refuses": new RegExp(`^${PROVIDER_REFUSES}:`),
+  "provider-warns": new RegExp(`^${PROVIDER_WARNS}:`),
   cycle: /^Cycle\b/,
   "provider-breach": /^Provider (produced|returned invalid)/,
   "plan-breach": /^Provider produced (invalid|inconsistent final) plan/,
   "provider-gone": /^(Plugin did not respond|Request cancelled)$/,
   "about-saved-plan": /^Reference to undeclared|saved plan|plan variable/i,
-  setup: /\b(providers?|plugins?|lock file|not installed)\b/i,
+  setup: /^(?!The provider ).*\b(providers?|plugins?|lock file|not installed)\b/i,
   "nothing-to-import": /^Cannot import non-existent/,
   "bad-index": /^Invalid index/,
   evaluation:
     /^(Invalid|Unsupported|Missing|Duplicate|Incorrect|Inconsistent|Iteration|Attempt|Reference|Call to|Error in|Null|Output refers|Moved|Operation failed|Not enough|Too many|Insufficient|Self-|Unsuitable|Splat|Configuration for|Cyclic|No value)/,
 } satisfies Partial<Record<MessageCode, RegExp>>;
 
-const AUTHORED: readonly MessageCode[] = ["validation", "precondition", "postcondition", "check"];
+const AUTHORED: readonly MessageCode[] = [
+  "validation",
+  "precondition",
+  "postcondition",
+  "check",
+  "provider-refuses",
+  "provider-warns",
+];
 const FUNCTION_PANIC = /Call to function "(?:core::)?([\w:]+)" failed: panic in function implementation/;
 
 /** These go by the whole text on one line, which starts with the heading. */
@@ -51,6 +61,9 @@ const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "pa
     /of any single type|must (all )?have the same type|must have consistent types|must be of the same type|cannot find a common base type|same type or convertible|types must all match/,
   infinity: /cannot serialize infinity/,
   size: /greater than or equal to the length|has no elements|empty (list|tuple)|greater than the length|number of keys|divide by zero/,
+  "no-room":
+    /insufficient address space|prefix (extension )?of \d+ does not accommodate|would extend prefix|not enough remaining address space/,
+  conflict: /conflicts with|only one of .* can be specified|cannot be specified when|attributes specified when one/,
   "missing-key":
     /^Missing map element|does not identify an element in this collection value\.|lookup failed to find|has no attribute|item not found/,
   shape:
@@ -99,8 +112,9 @@ export function classify(detail: string, isType: (type: string) => boolean = () 
   const headed = matching(BY_HEADING, heading);
   const isAuthored = says({ codes: headed }, ...AUTHORED);
   // The engine names the object or the provider on whose behalf it passes on an error.
+  const isConflict = says({ codes: headed }, "provider-refuses") && BY_TEXT.conflict.test(flowing);
   const codes = isAuthored
-    ? headed
+    ? [...headed, ...(isConflict ? ["conflict" as const] : [])]
     : [...headed, ...matching(BY_TEXT, flowing), ...(/^ +with \S.*,$/m.test(text) ? ["passed-on" as const] : [])];
   const addresses = [...flowing.matchAll(ADDRESS)].flatMap(([, module = "", type = "", name, attribute]) =>
     isType(type) ? [{ resource: withoutKeys(`${module}${type}.${name}`), attribute }] : [],

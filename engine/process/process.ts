@@ -22,6 +22,8 @@ export interface Launch {
   readonly gently?: boolean;
   /** Told of the program's process group, and of its end. */
   readonly watch?: (group: number | undefined) => void;
+  /** Told of what it prints, as it does. */
+  readonly onOutput?: (text: string) => void;
 }
 
 export interface Ended {
@@ -59,7 +61,7 @@ export async function runProcess(path: string, args: readonly string[], launch: 
 async function supervise(
   child: ChildProcessByStdio<null, Readable, Readable>,
   pid: number,
-  { timeoutMs, signal, gently, watch }: Launch,
+  { timeoutMs, signal, gently, watch, onOutput }: Launch,
 ): Promise<Ended> {
   const kill = (): void => send(-pid, "SIGKILL");
   const timers: NodeJS.Timeout[] = [];
@@ -89,6 +91,7 @@ async function supervise(
   };
   const [stdout, stderr] = [collect(child.stdout, overflow), collect(child.stderr, overflow)];
 
+  if (onOutput) child.stdout.on("data", (chunk: Buffer) => onOutput(chunk.toString()));
   await once(child, "close");
   for (const timer of timers) clearTimeout(timer);
   signal?.removeEventListener("abort", stop);

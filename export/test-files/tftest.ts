@@ -14,6 +14,7 @@ import type { Folder } from "../../loader/prepare.js";
 import type { FolderStep } from "../../loader/step.js";
 import type { Violation } from "../../model/findings/violation.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
+import { holdsUnknown } from "../../model/scenario/expression.js";
 import type { ModuleScenario } from "../../model/scenario/scenario.js";
 import { asMapping } from "../../model/scenario/variables.js";
 import { isComputed } from "../../model/values/type.js";
@@ -21,6 +22,7 @@ import { acceptsValid } from "../../properties/accepts-valid.js";
 import { assertionsHold } from "../../properties/module/assertions-hold.js";
 import { plausibleValue } from "../../provider/simulated/plausible.js";
 import type { SimulatedProviders } from "../../provider/simulated/providers.js";
+import { PROVIDER_REFUSES } from "../../provider/simulated/providers.js";
 import { Simulator } from "../../provider/simulator.js";
 import { InputError } from "../../support/errors.js";
 import { lookup, uniqueBy } from "../../support/records.js";
@@ -53,6 +55,11 @@ export async function writeModuleTest(
       `a test can't assert on the actions of a plan, so none can show ${id}. Keep its file, and \`replay\` that`,
     );
   }
+  if (shown.scenario.steps.map(asMapping).some(holdsUnknown)) {
+    throw new InputError(
+      `a test's variables can't be unknown, so none can show ${id}. Keep its file, and \`replay\` that`,
+    );
+  }
   if (reach === "world")
     throw new InputError("the test is run to see it fail, and would act on the world. Pass --simulate");
   if (!isAtLeast(release, SINCE[release.product])) {
@@ -64,13 +71,15 @@ export async function writeModuleTest(
   const parts = [
     heading(shown, effect),
     ...(simulated ? mocks(folder, simulated) : []),
-    ...runs(shown, condition, !effect),
+    ...runs(shown, condition, !effect && !shown.scenario.isOnlyPlanned),
   ];
   const text = `${paragraphs(parts).join("\n")}\n`;
 
   const [{ files, directory = "", modules } = folder.first.step] = steps;
   const own = Object.entries(files("")).filter(([path]) => !ASSERTIONS.test(path));
-  workspace.provider.serve([{ simulator: new Simulator({}), prefix: "", simulated }]);
+  workspace.provider.serve([
+    { simulator: new Simulator({}), prefix: "", simulated: simulated?.with({ refuses: true }) },
+  ]);
   workspace.folder.load({
     files: new Map([...own, [join(directory, "planfuzz.tftest.hcl"), text]]),
     directory,
@@ -78,7 +87,11 @@ export async function writeModuleTest(
     providers,
   });
   const { stdout, stderr } = await workspace.run(["test", "-no-color"], { signal });
-  const sign = condition ? "Test assertion failed" : (violation.about ?? "");
+  const sign = condition
+    ? "Test assertion failed"
+    : violation.about === PROVIDER_REFUSES
+      ? `${violation.resource?.split(".").at(-1)}`
+      : (violation.about ?? "");
   if (!stdout.includes("Failure!") || !(stdout + stderr).includes(sign)) {
     if (effect)
       throw new InputError(

@@ -1,17 +1,19 @@
 import type { Chance } from "../../support/chance.js";
 
+export type Choices = Pick<Chance, "pick" | "between" | "weighted">;
+
 interface Definition {
   /** Of the variables and attributes that usually hold such text, less a plural's `s`. */
   readonly name?: RegExp;
   /** Tells such text from any other. */
   readonly text?: RegExp;
   /** `serial` differs among the elements of a case's collections, and is 0 elsewhere. */
-  make(chance: Chance, serial: number): string;
+  make(chance: Choices, serial: number): string;
 }
 
 const WORDS = ["web", "api", "data", "cache", "jobs", "edge", "auth", "logs", "mail", "shop", "blue", "green"];
 
-export function word(chance: Chance, serial: number): string {
+export function word(chance: Choices, serial: number): string {
   return serial === 0
     ? chance.pick(WORDS)
     : `${WORDS[serial % WORDS.length]}${Math.floor(serial / WORDS.length) || ""}`;
@@ -38,6 +40,11 @@ const FORMS = {
     name: /(^|_)(ip|ip_addresse?|name_server|dns_server)$/,
     text: /^(\d{1,3}\.){3}\d{1,3}$/,
     make: (_, serial) => `10.0.0.${(serial % 240) + 10}`,
+  },
+  "function-arn": {
+    name: /(lambda|function)\w*_arn$/,
+    text: /^arn:aws:lambda:/,
+    make: (chance, serial) => `arn:aws:lambda:us-east-1:123456789012:function:${word(chance, serial)}`,
   },
   arn: {
     name: /(^|_)arn$|permissions_boundary$/,
@@ -106,6 +113,6 @@ export function formOfText(text: string): Form | undefined {
   return DEFINITIONS.find(([, form]) => form.text?.test(text))?.[0];
 }
 
-export function textOfForm(form: Form, chance: Chance, serial: number): string {
+export function textOfForm(form: Form, chance: Choices, serial: number): string {
   return FORMS[form].make(chance, serial);
 }

@@ -1,8 +1,9 @@
 import { childSlot, type Rule, type Slot, sizeRange } from "../../hints/hint.js";
 import { breach, misfit } from "../../hints/misfit.js";
 import { childExpressions, type Expression, type Mapping } from "../../model/scenario/expression.js";
+import { expressionOf } from "../../model/scenario/variables.js";
 import type { Key } from "../../model/values/path.js";
-import { fieldsOf, isCollection, kindOf, type Type } from "../../model/values/type.js";
+import { childType, fieldsOf, isCollection, kindOf, type Type } from "../../model/values/type.js";
 import { type Dictionary, lookup, mapValues, without } from "../../support/records.js";
 import { tryNumber } from "../hinted/scalar.js";
 import { drawHinted, drawHintedKey, NULL_IN_MODULE } from "../hinted/value.js";
@@ -12,6 +13,9 @@ import { formOfName, formOfText, textOfForm, word } from "./forms.js";
 import type { Use } from "./guide.js";
 
 const TRIES = 6;
+
+/** How long a table must be for a list to take a run of its keys, and how many it takes. */
+const SWEEP = { from: 8, most: 64 };
 /** Text that is not of its form ends a case early, and says the same each time. */
 const MALFORMED = 0.01;
 /** Names as people write them, on which formatting code trips. */
@@ -24,6 +28,8 @@ export interface Spot extends Slot {
   readonly models: readonly Expression[];
   /** The position of the element that it is in, counted from 1. */
   readonly position?: number;
+  /** The attributes that should be set or changed before others. */
+  readonly wanted?: readonly string[];
 }
 
 export function childSpot(spot: Spot, rule: Rule, key: Key): Spot {
@@ -32,6 +38,7 @@ export function childSpot(spot: Spot, rule: Rule, key: Key): Spot {
   const models = spot.models.flatMap(childExpressions).filter(([at, { kind }]) => isOwn(at) && kind !== "null");
   return {
     ...childSlot(spot, rule, key),
+    wanted: spot.wanted,
     name: isNamed ? `${spot.name === "" ? "var" : ""}.${key}` : spot.name,
     models: models.map(([, model]) => model),
     position: typeof key === "number" ? key + 1 : isNamed ? spot.position : 1,
@@ -88,8 +95,16 @@ export class ValueDrawer {
     const children = old ? childExpressions(old) : [];
     const rule = random.pick(spot.hint);
     if (old?.kind === "bool" && !misfit(spot, { ...old, value: !old.value })) return { ...old, value: !old.value };
-    if (!old || children.length === 0 || rule.values || random.chance(0.25)) return this.draw(spot);
-    const [key, child] = random.pick(children);
+    const fuller =
+      old?.kind === "mapping" && isRecord(spot) && random.chance(0.4) ? this.withAttribute(spot, rule, old) : undefined;
+    if (fuller) return fuller;
+    if (!old || children.length === 0 || rule.values || random.chance(spot.wanted?.length ? 0.1 : 0.25))
+      return this.draw(spot);
+    const key = this.preferred(
+      spot,
+      children.map(([name]) => name),
+    );
+    const child = children.find(([name]) => name === key)?.[1];
     const inner = childSpot(spot, rule, key);
     if (inner.hint.length === 0 || (isRecord(spot) && isShapeless(inner))) return this.draw(spot);
     const canResize = kindOf(spot.type) !== "tuple" && !isRecord(spot);
@@ -102,6 +117,23 @@ export class ValueDrawer {
       value,
     );
     return misfit(spot, changed) ? this.draw(spot) : changed;
+  }
+
+  private preferred<K extends Key>({ wanted = [] }: Spot, keys: readonly K[]): K {
+    const named = keys.filter((key) => wanted.includes(String(key)));
+    return this.random.pick(named.length > 0 && this.random.chance(0.8) ? named : keys);
+  }
+
+  /** With one more of the attributes that its type has, or that somebody has written. */
+  private withAttribute(spot: Spot, rule: Rule, old: Mapping): Expression | undefined {
+    const written = spot.models.flatMap((model) => (model.kind === "mapping" ? Object.keys(model.entries) : []));
+    const all = kindOf(spot.type) === "object" ? Object.keys(fieldsOf(spot.type)) : [...new Set(written)];
+    const unset = all.filter((name) => !lookup(old.entries, name));
+    if (unset.length === 0 || rule.values) return undefined;
+    const name = this.preferred(spot, unset);
+    const child = childSpot(spot, rule, name);
+    const fuller = child.hint.length === 0 || isShapeless(child) ? undefined : put(old, name, this.draw(child));
+    return fuller && !misfit(spot, fuller) ? fuller : undefined;
   }
 
   private attempt(spot: Spot, rule: Rule): Expression {
@@ -174,6 +206,12 @@ export class ValueDrawer {
   private sequence(spot: Spot, rule: Rule): Expression {
     const { random } = this;
     const { type } = spot;
+    const { choices = [] } = lookup(this.uses, spot.name) ?? {};
+    // One row of a long table may be wrong, and a list can try many at once.
+    if (choices.length > SWEEP.from && childType(type, 0) === "string" && random.chance(0.5)) {
+      const start = random.between(0, Math.ceil(choices.length / SWEEP.most) - 1) * SWEEP.most;
+      return expressionOf(choices.slice(start, start + SWEEP.most));
+    }
     const length = typeof type !== "string" && type.kind === "tuple" ? type.elements.length : this.count(spot, rule);
     const items = Array.from({ length }, (_, index) => this.element(childSpot(spot, rule, index)));
     const [first, last] = [items[0], items.at(-1)];
@@ -212,8 +250,10 @@ export class ValueDrawer {
     const entries = mapValues(names, (_, name) => {
       const child = childSpot(spot, rule, name);
       const isNeeded = !isTyped || child.field?.presence === "required" || rule.required?.includes(name);
-      if (child.hint.length === 0 || (!isNeeded && random.chance(0.5))) return undefined;
       const own = lookup(written, name);
+      const share = own || spot.wanted?.includes(name) ? 0.6 : Math.min(0.5, 3 / Object.keys(names).length);
+      if (child.hint.length === 0 || (!isNeeded && (!random.chance(share) || (!own && isShapeless(child)))))
+        return undefined;
       return own && (isShapeless(child) || !random.chance(fresh)) ? own : this.draw(child);
     });
     return { kind: "mapping", entries };

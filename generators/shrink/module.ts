@@ -63,7 +63,12 @@ const dropVariables: ModulePass = ({ variables }) => {
     (name) => lookup(variables.fields, name)?.presence !== "required",
   );
   return [
-    ...optional.map((one) => keeping((name) => name === one || !optional.includes(name))),
+    // Of many, most can go, and half at a time is quickest.
+    ...(optional.length > SHORT
+      ? [0, 1].map((half) =>
+          keeping((name) => !optional.includes(name) || optional.indexOf(name) < optional.length / 2 === (half === 0)),
+        )
+      : optional.map((one) => keeping((name) => name === one || !optional.includes(name)))),
     ...optional.map((one) => keeping((name) => name !== one)),
   ];
 };

@@ -1,10 +1,11 @@
+import { dirname, relative } from "node:path";
 import type { Ignore } from "../../model/values/path.js";
 import { schemaKey } from "../../model/values/schema.js";
 import { descendants } from "../../support/graph.js";
 import type { Dictionary } from "../../support/records.js";
 import { groupBy } from "../../support/records.js";
-import { type Block, blocksIn, labelIn, only, sets, settingOf, settingsOf, stringsIn } from "../tree/block.js";
-import type { Expr } from "../tree/expr.js";
+import { type Block, blocksIn, labelIn, lineAt, only, sets, settingOf, settingsOf, stringsIn } from "../tree/block.js";
+import type { Expr, Range } from "../tree/expr.js";
 import { readIgnores } from "./ignores.js";
 
 /** What one directory declares, with its override files merged in. */
@@ -131,4 +132,12 @@ function readResource(versions: readonly Block[], isInCheck: boolean): Resource 
 function overridden(base: Block, override: Block): Block {
   const { attributes, blocks } = only(base, (name) => !sets(override, name));
   return { ...base, attributes: [...attributes, ...override.attributes], blocks: [...blocks, ...override.blocks] };
+}
+
+/** The file and line of a block, or of a part of it, from the root module's folder. */
+export function sourceOf(root: ModuleTree, { file, start }: Block, part?: Range): { file: string; line: number } {
+  return {
+    file: relative(dirname(root.module.files[0]?.file.path ?? ""), file.path),
+    line: lineAt(file, part?.start ?? start),
+  };
 }

@@ -1,8 +1,8 @@
 import { weaklyMemoized } from "../../support/records.js";
 import type { Block, Piece } from "../tree/block.js";
-import { labelIn, settingOf } from "../tree/block.js";
+import { everyExprIn, labelIn, settingOf, stringsIn } from "../tree/block.js";
 import type { Expr, ExprOf } from "../tree/expr.js";
-import { itemsOf, operandsOf } from "../tree/expr.js";
+import { argumentsOf, itemsOf, operandsOf } from "../tree/expr.js";
 import { unquoted } from "../tree/parse.js";
 
 /** A reference in an expression, such as `module.net[*].id`. */
@@ -66,3 +66,15 @@ export function referentOf(names: readonly string[]): string {
 
 /** An address, and some of those that it waits for. */
 export type Link = readonly [address: string, sources: readonly string[]];
+
+/** The attributes and literal keys that a part picks from any value. */
+export function attributesIn(part: Piece): string[] {
+  return everyExprIn(part).flatMap((expr) => [
+    ...("steps" in expr ? expr.steps : []).flatMap((step) => (step.kind === "attribute" ? step.name : [])),
+    ...stringsIn(
+      expr.kind === "reference"
+        ? operandsOf(expr).filter(({ kind }) => kind === "string")
+        : argumentsOf(expr, "lookup")[1],
+    ),
+  ]);
+}

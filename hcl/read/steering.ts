@@ -1,14 +1,24 @@
-import { descendants } from "../../support/graph.js";
+import { childType, fieldsOf, typesIn } from "../../model/values/type.js";
 import type { Dictionary } from "../../support/records.js";
-import type { Block, Piece } from "../tree/block.js";
-import { callsTo, everyExprIn, settingOf } from "../tree/block.js";
-import { exprsIn } from "../tree/expr.js";
+import { groupBy, lookup, uniqueBy } from "../../support/records.js";
+import type { Piece } from "../tree/block.js";
+import { settingOf } from "../tree/block.js";
+import type { Expr } from "../tree/expr.js";
+import { argumentsOf, entriesOf, operandsOf, stringIn } from "../tree/expr.js";
 import { ReferenceGraph } from "./graph.js";
 import type { Module, ModuleTree, Resource } from "./module.js";
 import { treesIn } from "./module.js";
-import { iteratorOf, referencesOf, sourcesOf } from "./references.js";
+import { referentOf, sourcesOf } from "./references.js";
+import type { Scope } from "./sites.js";
+import { definitionOf, exprSitesIn, scopeOfOperand } from "./sites.js";
+import { readVariables } from "./variables.js";
 
 export const FILE_FUNCTIONS: RegExp = /^(file(set|exists|base64|md5|sha\d+|base64sha\d+)?|templatefile)$/;
+
+interface Origin {
+  readonly variable: string;
+  readonly field?: string;
+}
 
 /**
  * The root variables that decide where a run acts, each with the reason. A random region would leave objects behind,
@@ -19,7 +29,7 @@ export function steeringVariables(
   actsOutside: (resource: Resource) => boolean,
   isSimulated: boolean = false,
 ): Dictionary<string> {
-  const graph = new ReferenceGraph(root);
+  const [graph, fields] = [new ReferenceGraph(root), pathFields(root)];
   const reaching = (reason: string, partOf: (module: Module) => Piece): [string, string][] =>
     graph
       .variablesBehind(treesIn(root).flatMap(({ module, prefix }) => sourcesOf(partOf(module), prefix)))
@@ -39,24 +49,74 @@ export function steeringVariables(
     ...reaching("a module's source", ({ calls }) =>
       calls.map((call) => [settingOf(call, "source"), settingOf(call, "version")]),
     ),
-    ...reaching("the path of a file", ({ files }) => files.flatMap(({ blocks }) => blocks.map(pathsIn))),
+    ...pathOrigins(root).flatMap(({ variable }) =>
+      lookup(fields, variable) ? [] : [[variable, "reaches the path of a file"]],
+    ),
     ...(isSimulated ? [] : acting()),
   ]);
 }
 
-/** The expressions that the paths given to file functions are made of. */
-function pathsIn(block: Block): Piece {
-  return callsTo(FILE_FUNCTIONS, block).map((call) => {
-    const path = call.args.slice(0, call.name === "fileset" ? 2 : 1);
-    const roots = referencesOf(path).map(({ names }) => names[0]);
-    const loops = everyExprIn(block).flatMap((expr) =>
-      expr.kind === "for" && expr.symbols.some((name) => roots.includes(name)) && exprsIn(expr).includes(call)
-        ? expr.collection
-        : [],
+/** The root variables that the paths given to file functions are made of, each with the attribute that is, if only that. */
+function pathOrigins(root: ModuleTree): Origin[] {
+  const graph = new ReferenceGraph(root);
+  const seen = new Set<string>();
+  const origins = (expr: Expr, scope: Scope, field?: string): Origin[] => {
+    const picked = field === undefined ? undefined : lookup(entriesOf(expr), field);
+    if (picked) return origins(picked, scope);
+    const [table, key, ...fallback] = argumentsOf(expr, "lookup");
+    if (table)
+      return [
+        ...origins(table, scope, stringIn(key) ?? field),
+        ...fallback.flatMap((one) => origins(one, scope, field)),
+      ];
+    // A condition or a key only chooses among paths, and makes up none.
+    if (expr.kind !== "reference")
+      return valueOperands(expr, field === undefined).flatMap((one) =>
+        origins(one, scopeOfOperand(one, expr, scope), field),
+      );
+    const names = [expr.root, ...expr.steps.flatMap((step) => (step.kind === "attribute" ? step.name : []))];
+    const binding = lookup(scope.symbols, expr.root);
+    const inner = names.slice(!binding || binding.holds === "both" ? 2 : 1).at(-1) ?? field;
+    const isKey = binding?.holds === "key" || (binding?.holds === "both" && names[1] === "key");
+    if (binding) return origins(binding.collection, binding.scope, isKey ? undefined : inner);
+    const address = scope.tree.prefix + referentOf(names);
+    if (seen.has(`${address} ${inner}`)) return [];
+    seen.add(`${address} ${inner}`);
+    const definition = definitionOf(names, scope);
+    if (definition) return origins(...definition, inner);
+    return graph
+      .variablesBehind([address])
+      .map((variable) => ({ variable, field: address === `var.${variable}` ? inner : undefined }));
+  };
+  return exprSitesIn(root).flatMap(({ expr, scope }) =>
+    expr.kind === "call" && FILE_FUNCTIONS.test(expr.name)
+      ? expr.args.slice(0, expr.name === "fileset" ? 2 : 1).flatMap((path) => origins(path, scope))
+      : [],
+  );
+}
+
+/** By variable, the attributes that reach a file's path where the rest of it does not, and that an input can leave out. */
+export function pathFields(root: ModuleTree): Dictionary<string[]> {
+  const { type } = readVariables(root.module.variables);
+  const canLeaveOut = ({ variable, field }: Origin): boolean => {
+    const types = typesIn(childType(type, variable));
+    const declared = types.flatMap((one) => lookup(fieldsOf(one), field ?? "") ?? []);
+    return (
+      field !== undefined &&
+      (declared.length > 0 || types.includes("dynamic")) &&
+      !declared.some(({ presence }) => presence)
     );
-    const generators = descendants(block, ({ blocks }) => blocks).filter((one) =>
-      roots.includes(one.type === "dynamic" ? iteratorOf(one) : "each"),
-    );
-    return [path, loops, generators.map((one) => settingOf(one, "for_each"))];
-  });
+  };
+  const byVariable = [...groupBy(pathOrigins(root), ({ variable }) => variable)].filter(([, all]) =>
+    all.every(canLeaveOut),
+  );
+  return Object.fromEntries(
+    byVariable.map(([variable, all]) => [variable, uniqueBy(all.map(({ field }) => String(field)))]),
+  );
+}
+
+function valueOperands(expr: Expr, hasKeys: boolean): readonly Expr[] {
+  if (expr.kind === "conditional") return [expr.ifTrue, expr.ifFalse];
+  if (expr.kind === "for") return expr.key && hasKeys ? [expr.key, expr.result] : [expr.result];
+  return expr.kind === "access" ? [expr.source] : operandsOf(expr);
 }

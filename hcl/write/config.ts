@@ -110,6 +110,7 @@ function omittedAttributes(site: Site): string[] {
 
 /** A `.tfvars` file's lines. A module's variables take plain values, and objects may leave attributes out. */
 export function writeVariables(config: Expression, suffix: string = ""): string[] {
-  const around = { never: "false", instanceKey: "null", reference: (): string => "null", suffix };
+  // No plan knows what time it will be at apply.
+  const around = { never: 'timestamp() == ""', instanceKey: "null", reference: (): string => "null", suffix };
   return writeBody(rootSite("dynamic", config), around);
 }

@@ -1,6 +1,7 @@
 import type { Edges } from "../../support/graph.js";
 import type { Dictionary } from "../../support/records.js";
 import type { Severity, Status } from "./finding.js";
+import type { ModuleCoverage } from "./module-coverage.js";
 import type { PropertyName, Violation } from "./violation.js";
 
 export const FINDING_STATUSES = ["new", "known", "regression", "inherited"] as const;
@@ -70,6 +71,7 @@ export interface Coverage {
   readonly exemptions?: Dictionary<number>;
   readonly oracle: { readonly steps: number; readonly unspecified: number; readonly reasons: Dictionary<number> };
   readonly expressions?: ExpressionCoverage;
+  readonly module?: ModuleCoverage;
   /** The cases with an error that planfuzz has no code for, by its heading. */
   readonly unclassified?: Dictionary<number>;
 }

@@ -42,6 +42,8 @@ export interface ModuleScenario {
   readonly variables: ObjectType;
   /** What each step sets. */
   readonly steps: readonly Inputs[];
+  /** Its one step is planned and not applied. Only then may an input be `unknown`. */
+  readonly isOnlyPlanned?: true;
 }
 
 export type Inputs = Dictionary<Expression>;

@@ -3,7 +3,7 @@ import { type Dictionary, mapValues, uniqueBy } from "../../support/records.js";
 import type { Path } from "../values/path.js";
 import type { Edit } from "./edit.js";
 import type { Mapping } from "./expression.js";
-import { childExpressions, type Expression } from "./expression.js";
+import { childExpressions, type Expression, settled } from "./expression.js";
 import type { Inputs, ModuleScenario } from "./scenario.js";
 
 /** A step's inputs as one value. */
@@ -63,4 +63,9 @@ export function jsonOf(expression: Expression): unknown {
     default:
       return null;
   }
+}
+
+/** The same inputs once all in them is known. */
+export function knownInputs(inputs: Inputs): Inputs {
+  return mapValues(inputs, settled);
 }

@@ -10,6 +10,9 @@ export type MessageCode =
   | "check"
   | "protected"
   | "deprecated"
+  | "provider-refuses"
+  | "provider-warns"
+  | "conflict"
   // A bug, by the engine's or the SDK's own word.
   | "cycle"
   | "cycle-with-destroy"
@@ -36,6 +39,7 @@ export type MessageCode =
   | "infinity"
   | "bad-index"
   | "size"
+  | "no-room"
   | "missing-key"
   | "shape"
   | "duplicate-key"

@@ -1,3 +1,4 @@
+import type { Dictionary } from "../../support/records.js";
 import type { Path } from "../values/path.js";
 
 /** What is known of a step of a fuzzed module, once the engine's messages are traced to the module's source. */
@@ -6,11 +7,36 @@ export interface ModuleStep {
   readonly errors: readonly ModuleError[];
   /** Set where the input is that of the step before, less one element. */
   readonly removal?: Removal;
+  /** Set where the input has the module's off switch off. */
+  readonly offSwitch?: OffSwitch;
+  /** By each variable that is wholly unknown, all the places that it goes to under no condition. */
+  readonly unknowns?: Dictionary<readonly Sink[]>;
+}
+
+/** From the module's folder. */
+export interface SourceLine {
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface OffSwitch {
+  readonly variable: string;
+  /** The resources that have a switch of their own, where this one's name speaks of only a part of the module. */
+  readonly separate: readonly string[];
+  /** Of each resource. */
+  readonly sources: Dictionary<SourceLine>;
+}
+
+/** An argument of a resource, or an output. */
+export interface Sink {
+  readonly place: string;
+  readonly argument?: string;
+  readonly source: SourceLine;
 }
 
 export interface ModuleError {
-  /** `raw`: an expression could not be evaluated. `assertion`: a postcondition or a `check` is false. */
-  readonly kind: "raw" | "assertion";
+  /** `raw`: an expression could not be evaluated. `assertion`: a postcondition or a `check` is false. `deprecation`: only a warning. */
+  readonly kind: "raw" | "assertion" | "deprecation";
   /** The engine's heading. */
   readonly summary: string;
   /** The block or local value that it is in, and the argument. */
@@ -18,7 +44,7 @@ export interface ModuleError {
   readonly path?: Path;
   /** With file, line and source. */
   readonly message: string;
-  readonly source?: { readonly file: string; readonly line: number };
+  readonly source?: SourceLine;
   /** Of an assertion that is kept beside the module, as a test would have it. */
   readonly condition?: string;
   readonly excuse?: Excuse;
@@ -26,8 +52,14 @@ export interface ModuleError {
 
 /** Why an error is no fault of the module's logic. */
 export type Excuse =
-  | { readonly cause: "null" | "form" | "shape"; readonly variable: string; readonly advice: string }
-  | { readonly cause: "simulated"; readonly value: string }
+  | {
+      readonly cause: "null" | "form" | "shape" | "size" | "unknown" | "refused";
+      readonly variable: string;
+      readonly advice: string;
+    }
+  /** `isOfLength`: nothing but the length of a made-up list is in doubt. */
+  | { readonly cause: "simulated"; readonly value: string; readonly isOfLength?: boolean }
+  | { readonly cause: "passed-through" }
   | { readonly cause: "check-of-input" };
 
 export interface Removal {

@@ -10,16 +10,25 @@ const excused = (name: string, rule: string, ...causes: Excuse["cause"][]): Exem
 
 export const implausibleInput: Exemption<ModuleError> = excused(
   "implausible-input",
-  "An explicit null, or a value that is plainly not of the form that it is used as, is left to `missing-validation`.",
+  "An input that is no supported use, such as an explicit null or text of another form, is left to `missing-validation`.",
   "null",
   "form",
   "shape",
+  "size",
+  "unknown",
+  "refused",
 );
 
 export const madeUpValue: Exemption<ModuleError> = excused(
   "made-up-value",
   "The expression reads a value that the simulation made up, so it is left to the notice `simulated-value`.",
   "simulated",
+);
+
+export const passedThrough: Exemption<ModuleError> = excused(
+  "passed-through",
+  "What the provider refuses is a value of the input, or is handed on as it is, so the refusal tells the caller what is wrong.",
+  "passed-through",
 );
 
 export const checkOfInput: Exemption<ModuleError> = excused(
@@ -31,7 +40,7 @@ export const checkOfInput: Exemption<ModuleError> = excused(
 /** A module's errors of one kind that no exemption covers. */
 export function blamed({ module }: StepTrace, kind: ModuleError["kind"], { isExempt }: Case): ModuleError[] {
   return (module?.errors ?? []).filter(
-    (error) => error.kind === kind && !isExempt(error, implausibleInput, madeUpValue, checkOfInput),
+    (error) => error.kind === kind && !isExempt(error, implausibleInput, madeUpValue, passedThrough, checkOfInput),
   );
 }
 

@@ -8,6 +8,8 @@ export interface Owner {
   readonly type: string;
   /** Differs from object to object. */
   readonly serial: number;
+  /** That of each list, if not the usual one. */
+  readonly listLength?: number;
 }
 
 /** Is in each made-up text that has room for it. */
@@ -15,13 +17,13 @@ export const MADE_UP = "simulated";
 
 const REGION = "us-east-1";
 const ACCOUNT = "123456789012";
-const ZONES = [..."abcdef"];
+const ZONES = 6;
 const LIST_LENGTH = 3;
 
 /** By `TYPE.ATTRIBUTE`, with a list's plural taken off. The first that matches gives the text. */
 const TEXTS: readonly (readonly [RegExp, (owner: Owner, index: number) => string])[] = [
   [/zone_id$/, ({ type, serial }, index) => (type.includes("availability") ? `use1-az${index + 1}` : `Z${serial}`)],
-  [/zones?\.(name|id)$|availability_zone$/, (_, index) => `${REGION}${ZONES[index]}`],
+  [/zones?\.(name|id)$|availability_zone$/, (_, index) => `${REGION}${String.fromCharCode(97 + index)}`],
   [/region\.(name|id)$|[._]region$/, () => REGION],
   [/\.location$/, () => "eastus"],
   [/partition\.id$|\.partition$/, () => "aws"],
@@ -77,8 +79,8 @@ export function plausibleValue(owner: Owner, name: string, type: Type, index: nu
       );
     default: {
       const element = bodyOf({ type });
-      const strings = /zones/.test(`${owner.type}.${name}`) ? ZONES.length : LIST_LENGTH;
-      const items = Array.from({ length: element === "string" ? strings : 1 }, (_, at) =>
+      const strings = /zones/.test(`${owner.type}.${name}`) ? ZONES : LIST_LENGTH;
+      const items = Array.from({ length: owner.listLength ?? (element === "string" ? strings : 1) }, (_, at) =>
         plausibleValue(owner, name.replace(/(?<=ss|x)es$|(?<!s)s$/, ""), element, at),
       );
       return sequenceOf(type, items);

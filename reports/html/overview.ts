@@ -1,3 +1,4 @@
+import type { ModuleCoverage } from "../../model/findings/module-coverage.js";
 import type { Finding, Result } from "../../model/findings/result.js";
 import { type Dictionary, uniqueBy } from "../../support/records.js";
 import { describeOutcome, isFixed } from "../matrix.js";
@@ -62,6 +63,7 @@ export function renderCoverage({ coverage, cases: { checked } }: Result): Conten
   const reasons = tally(oracle.reasons).join(", ");
   return (
     checked > 0 && [
+      coverage.module && renderUnreached(coverage.module),
       chart("Properties", `cases of ${checked} in which each had something to check`, properties),
       chart("Exemptions", `cases of ${checked} in which each kept a property from judging`, exemptions),
       chart("Features", `cases of ${checked} that had each`, features),
@@ -69,5 +71,19 @@ export function renderCoverage({ coverage, cases: { checked } }: Result): Conten
       oracle.steps > 0 &&
         html`<p class="quiet">The documentation leaves the outcome of ${unspecified} unspecified${reasons && `: ${reasons}`}.</p>`,
     ]
+  );
+}
+
+function renderUnreached({ blocks, variables }: ModuleCoverage): Content {
+  const rows = [...blocks, ...variables]
+    .filter(({ reached }) => !reached)
+    .map(
+      ({ address, file, line, why }) =>
+        html`<tr><th scope="row"><code>${address}</code></th><td>${file}:${line}</td><td>${why}</td></tr>\n`,
+    );
+  const head = html`<tr><th scope="col">Not reached</th><th scope="col">Where</th><th scope="col">Why</th></tr>`;
+  return (
+    rows.length > 0 &&
+    html`<div class="panel scrolls" tabindex="0"><table><thead>${head}</thead><tbody>${rows}</tbody></table></div>`
   );
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { runBatch } from "../../engine/batch/batch.js";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
@@ -10,8 +11,10 @@ import { ASSERTIONS_FILE } from "../../loader/assertions.js";
 import type { Folder } from "../../loader/prepare.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import type { ModuleScenario } from "../../model/scenario/scenario.js";
+import { knownInputs } from "../../model/scenario/variables.js";
 import type { Declared } from "../../model/trace/declared.js";
 import { subjectOf } from "../../model/trace/message.js";
+import type { ModuleError, OffSwitch, Sink } from "../../model/trace/module.js";
 import type { Failure, StepTrace, Trace } from "../../model/trace/trace.js";
 import { judge, type Verdict } from "../../properties/judge.js";
 import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade/upgrade-is-quiet.js";
@@ -20,19 +23,28 @@ import { descendants } from "../../support/graph.js";
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
 import { reportable } from "../reportable.js";
 import type { CaseResult, JudgeOptions } from "../run-cases.js";
+import { reachedIn } from "./coverage.js";
+import { offSwitchOf, sinksIn } from "./effects.js";
 import { ModuleErrors } from "./errors/errors.js";
 import type { ModuleInputs } from "./inputs/inputs.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { removalBetween } from "./removal.js";
+import { batchSizeFor } from "./size.js";
+
+const OTHER_LENGTHS = [2, 16];
 
 const UPGRADE: readonly string[] = [upgradeIsQuiet.name, upgradeUpdates.name];
 
 /** Runs a module's scenarios and judges them. With an `earlier` version, each first input is also upgraded from that. */
 export class ModuleCases {
   readonly layout: Layout;
+  readonly batchSize: number;
+  /** Of the variables whose effect can be judged. */
+  readonly sinks: Dictionary<readonly Sink[]>;
   private readonly errors: ModuleErrors;
   private readonly common: Omit<PreparedCase, "steps">;
   private readonly declared: Declared;
+  private readonly offSwitch: OffSwitch | undefined;
 
   constructor(
     private readonly folder: Folder,
@@ -41,9 +53,13 @@ export class ModuleCases {
     private readonly earlier?: Folder,
   ) {
     this.layout = layoutOf(earlier ? [folder, earlier] : [folder]);
+    this.batchSize = this.layout.isShared ? batchSizeFor(earlier ? [folder, earlier] : [folder]) : 1;
     this.errors = new ModuleErrors(folder, inputs, hasOtherVersions);
     this.common = earlier ? forBoth(folder.prepared, earlier.prepared) : folder.prepared;
     const { tree, step } = folder.first;
+    this.offSwitch = offSwitchOf(tree);
+    // A real provider may plan a known value for an unknown one.
+    this.sinks = this.layout.isShared && !folder.prepared.reach ? sinksIn(tree) : {};
     const blocks = filesOfTree(tree).flatMap((file) => descendants(file, ({ blocks }) => blocks));
     const isAsserted =
       blocks.some(({ type }) => ["postcondition", "assert"].includes(type)) ||
@@ -60,7 +76,7 @@ export class ModuleCases {
     scenarios: readonly ModuleScenario[],
     options?: JudgeOptions,
   ): Promise<CaseResult[]> {
-    const batches = this.layout.isShared ? [scenarios] : scenarios.map((scenario) => [scenario]);
+    const batches = this.batchSize > 1 ? [scenarios] : scenarios.map((scenario) => [scenario]);
     const runs = batches.map((batch) => pool.use((workspace) => this.run(workspace, batch, options), options));
     // Each must have ended, and destroyed its objects, before an error goes up.
     await Promise.allSettled(runs);
@@ -80,20 +96,59 @@ export class ModuleCases {
       traces.push(...(await runBatch(workspace, batch, options)));
     }
     const secrets = { ...workspace.settings.env, ...this.common.secrets };
-    return scenarios.map((scenario, index) => {
-      const trace = this.traced(traces[index] as Trace, scenario);
+    const results: CaseResult[] = [];
+    for (const [index, scenario] of scenarios.entries()) {
+      const trace = await this.withLengthsTried(
+        workspace,
+        this.traced(traces[index] as Trace, scenario),
+        scenario,
+        options,
+      );
       const upgrade = upgrades[index] && traces[all.indexOf(upgrades[index])];
       const verdict = withUpgrade(this.verdictOn(trace), upgrade);
-      return { scenario, ...reportable(verdict, trace, secrets, true) };
-    });
+      results.push({ scenario, ...reportable(verdict, trace, secrets, true), reached: reachedIn(trace, scenario) });
+    }
+    return results;
+  }
+
+  /** An error that comes with short and with long made-up lists too is not due to their length. */
+  private async withLengthsTried(
+    workspace: Workspace,
+    trace: Trace,
+    scenario: ModuleScenario,
+    options?: JudgeOptions,
+  ): Promise<Trace> {
+    const errorsIn = ({ steps }: Trace): readonly ModuleError[] => steps.at(-1)?.module?.errors ?? [];
+    let lasting = errorsIn(trace).filter(({ excuse }) => excuse?.cause === "simulated" && excuse.isOfLength);
+    for (const listLength of OTHER_LENGTHS) {
+      if (lasting.length === 0) return trace;
+      const [other] = await runBatch(
+        workspace,
+        [{ ...this.prepare(scenario), simulated: this.common.simulated?.with({ listLength }) }],
+        options,
+      );
+      const again = errorsIn(this.traced(other as Trace, scenario));
+      lasting = lasting.filter((error) =>
+        again.some(({ summary, source }) => summary === error.summary && isDeepStrictEqual(source, error.source)),
+      );
+    }
+    const blamed = (error: ModuleError): ModuleError =>
+      lasting.includes(error) ? { ...error, excuse: undefined } : error;
+    return {
+      ...trace,
+      steps: trace.steps.map((step) => ({
+        ...step,
+        module: step.module && { ...step.module, errors: step.module.errors.map(blamed) },
+      })),
+    };
   }
 
   private prepare(scenario: ModuleScenario): PreparedCase {
     const { steps } = scenario;
     const suffix = freshSuffix();
     const prepared = steps.map((step, index) => ({
-      ...this.step(this.folder, step, suffix),
-      ...this.shortcuts(index > 0 && index === steps.length - 1),
+      ...this.step(this.folder, scenario.isOnlyPlanned && this.layout.isShared ? step : knownInputs(step), suffix),
+      ...(scenario.isOnlyPlanned ? { isOnlyPlanned: true } : this.shortcuts(index > 0 && index === steps.length - 1)),
     }));
     return { ...this.common, steps: prepared, renamed: () => this.prepare(scenario) };
   }
@@ -114,7 +169,9 @@ export class ModuleCases {
     const suffix = freshSuffix();
     const known = earlier.first.variables.map(({ labels }) => labels[0]);
     const isRequired = (name: string): boolean => lookup(inputs.variables.type.fields, name)?.presence === "required";
-    const values = mapValues(first, (value, name) => (known.includes(name) || isRequired(name) ? value : undefined));
+    const values = mapValues(knownInputs(first), (value, name) =>
+      known.includes(name) || isRequired(name) ? value : undefined,
+    );
 
     const steps = [
       this.step(earlier, values, suffix),
@@ -146,7 +203,20 @@ export class ModuleCases {
       const removal = before && removalBetween(variables.type, { ...defaults, ...before }, { ...defaults, ...values });
       // How an engine prints a plan is nothing that a module's author can mend.
       const plan = step.plan && { ...step.plan, text: undefined };
-      return { ...step, plan, module: { errors: this.errors.of(step, values), removal } };
+      const position = lookup({ ...defaults, ...values }, this.offSwitch?.variable ?? "");
+      const isOff = position?.kind === "bool" && !position.value && !position.unknown;
+      const isUnknown = (name: string): boolean => Boolean(scenario.isOnlyPlanned && lookup(values, name)?.unknown);
+      const unknowns = mapValues(this.sinks, (sinks, name) => (isUnknown(name) ? sinks : undefined));
+      return {
+        ...step,
+        plan,
+        module: {
+          errors: this.errors.of(step, values),
+          removal,
+          offSwitch: isOff ? this.offSwitch : undefined,
+          unknowns,
+        },
+      };
     });
     return { ...trace, steps };
   }
@@ -196,6 +266,7 @@ function forBoth(current: PreparedCase, earlier: PreparedCase): PreparedCase {
         uniqueBy([...a.sources, ...b.sources]),
         { ...b.schemas, ...a.schemas },
         { ...b.given, ...a.given },
+        a.settings,
       ),
   };
 }

@@ -1,10 +1,11 @@
 import { moduleTraits } from "../../features/named-traits.js";
-import type { ModuleTarget } from "../../generators/module/scenario.js";
-import { sampleValues } from "../../generators/module/scenario.js";
+import { sampleValues, withoutFields } from "../../generators/module/inputs.js";
+import type { ModuleTarget } from "../../generators/module/target.js";
 import { leaveBoundaries } from "../../generators/shrink/module.js";
 import { fingerprint } from "../../hints/misfit.js";
 import type { Cure } from "../../model/findings/cure.js";
 import type { Expression } from "../../model/scenario/expression.js";
+import { settled } from "../../model/scenario/expression.js";
 import type { ModuleScenario } from "../../model/scenario/scenario.js";
 import { variablesSet } from "../../model/scenario/variables.js";
 import { lookup, uniqueBy } from "../../support/records.js";
@@ -15,7 +16,10 @@ const OTHER_VALUES = 5;
 export function possibleCures(scenario: ModuleScenario, inputs: Required<ModuleTarget>): Cure[] {
   return variablesSet(scenario).flatMap((name): Cure[] => {
     if (!isRequired(scenario, name)) return [{ [name]: null }];
-    const written = inputs.guide.starts.flatMap(({ values }) => lookup(values, name) ?? []).slice(0, 1);
+    const written = inputs.guide.starts
+      .flatMap(({ values }) => lookup(values, name) ?? [])
+      .slice(0, 1)
+      .map((value) => withoutFields(settled(value), lookup(inputs.guide.heldFields ?? {}, name)));
     const values = uniqueBy([...written, ...sampleValues(inputs, name, OTHER_VALUES)], fingerprint);
     return values.map((value) => ({ [name]: value }));
   });

@@ -98,7 +98,10 @@ function asCalls(versions: readonly [Folder, ...Folder[]]): Layout {
           ...linesOf(values, suffix),
         ]),
         ...writeBlock(`output "${prefix}${OUTPUTS}"`, [
-          `value = ${writeObject(outputs.map((name) => [name, `module.${prefix}${CASE_CALL}.${name}`]))}`,
+          // The engine works out all of a module's outputs for each reference to one.
+          outputs.length === module.outputs.length
+            ? `value = module.${prefix}${CASE_CALL}`
+            : `value = ${writeObject(outputs.map((name) => [name, `module.${prefix}${CASE_CALL}.${name}`]))}`,
           "sensitive = true",
         ]),
       ];

@@ -1,32 +1,39 @@
+import { isDeepStrictEqual } from "node:util";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Provider } from "../../engine/install/providers.js";
 import type { Feature } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
+import { aimsIn } from "../../generators/module/goals.js";
+import type { Guide } from "../../generators/module/guide.js";
+import { customaryVariables } from "../../generators/module/guide.js";
+import { withoutFields } from "../../generators/module/inputs.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
-import { treesIn } from "../../hcl/read/module.js";
 import { strayInputs } from "../../hints/fit.js";
 import { type Folder, prepareFolder } from "../../loader/prepare.js";
-import { withValues } from "../../loader/simulate.js";
+import { validationBy, withValues } from "../../loader/simulate.js";
 import type { StepOptions } from "../../loader/step.js";
 import { unmetConstraints } from "../../loader/versions.js";
+import type { Expression } from "../../model/scenario/expression.js";
 import type { ModuleScenario } from "../../model/scenario/scenario.js";
 import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { InputError } from "../../support/errors.js";
+import { firstOf, lookup } from "../../support/records.js";
 import { withBaseline } from "../baseline.js";
 import { targetFlags } from "../flags.js";
 import type { OpenOptions } from "../options.js";
 import { syntheticTarget } from "../synthetic/target.js";
-import { NEEDS_UPGRADE, type Target, USUAL_BATCH_SIZE } from "../target.js";
+import { NEEDS_UPGRADE, type Target } from "../target.js";
 import { ModuleCases } from "./cases.js";
+import { changedSince } from "./changed.js";
+import { coverageOf } from "./coverage.js";
 import { possibleCures } from "./cures.js";
 import { withEarlierVersion } from "./earlier.js";
 import { ModuleIdentity } from "./identity.js";
 import { inputsOf } from "./inputs/inputs.js";
+import { paceFor } from "./size.js";
+import { sketchOf } from "./sketch.js";
 
 export const MODULE_FEATURES: readonly Feature[] = ["third-step", "null-elements", "odd-strings"];
-
-/** Past about this many blocks and local values, a batch is no faster, and shrinking tries too much at once. */
-const BATCH = { nodes: 1200, leastCases: 4, bytes: 64 * 2 ** 20 };
 
 /** A user's module, with generated values for the variables that are not held fixed. */
 export async function moduleTarget(
@@ -55,19 +62,32 @@ export async function moduleTarget(
   // What decides where another version acts is not fuzzed either.
   const held = { ...read, fixed: { ...earlier?.first.steering, ...base?.first.steering, ...read.fixed } };
   const inputs = await inputsOf(dir, held, pool, options);
+  const validate = options.simulate ? validationBy(read.providers, pool) : undefined;
   const hinted = ({ prepared, ...rest }: Folder): Folder => ({
     ...rest,
-    prepared: { ...prepared, simulated: prepared.simulated && withValues(prepared.simulated, inputs.own.simulated) },
+    prepared: {
+      ...prepared,
+      simulated: prepared.simulated && withValues(prepared.simulated, inputs.own.simulated).with({ validate }),
+    },
   });
   const folder = hinted(held);
   const unmet = unmetConstraints(folder, pool.engine.release);
   const cases = new ModuleCases(folder, inputs, unmet.length > 0, earlier);
-  const size = cases.layout.isShared ? batchSizeFor([folder, ...(earlier ? [earlier] : [])]) : 1;
   const identity = new ModuleIdentity(
     dir,
     read.first.variables.map(({ labels: [name = ""] }) => name),
   );
   const engine = syntheticTarget(pool);
+  const { tree } = folder.first;
+  const pace = paceFor(folder);
+  const guide: Guide = {
+    ...inputs.guide,
+    aims: aimsIn(tree, base && changedSince(base.first.tree, tree)),
+    carefulShare: pace.carefulShare,
+    appliedShare: earlier || !cases.layout.isShared ? 1 : pace.appliedShare,
+    traceable: Object.keys(cases.sinks),
+  };
+  const drawn = { ...inputs, guide };
   const target: Target = {
     flags: targetFlags(options, providers),
     features: MODULE_FEATURES,
@@ -80,13 +100,19 @@ export async function moduleTarget(
     ],
     isUpgrade: earlier && (() => true),
     module: identity.path,
+    coverage: coverageOf(folder, inputs),
     disowns: (defect) =>
       defect.property === upgradeIsQuiet.name && !earlier ? NEEDS_UPGRADE : identity.disowns(defect),
     possibleCures: (scenario: ModuleScenario) => possibleCures(scenario, inputs),
-    batchSize: () => size,
-    generate: (seed, number, features) => [caseOf(moduleScenarios(features, inputs), seed, number)],
+    batchSize: () => cases.batchSize,
+    shrinkBudget: pace.shrinkBudget,
+    sketch: (scenario: ModuleScenario, violation) =>
+      sketchOf(scenario, violation, tree, customaryVariables(guide, inputs.defaults)),
+    generate: (seed, number, features) => [caseOf(moduleScenarios(features, drawn, number), seed, number)],
     objection: (scenario) =>
-      scenario.kind === "module" ? strayInputs(scenario, inputs.own) : engine.objection(scenario),
+      scenario.kind === "module"
+        ? (strayInputs(scenario, inputs.own) ?? heldFieldIn(scenario, guide))
+        : engine.objection(scenario),
     judge: (scenarios, judging) =>
       scenarios.every((one) => one.kind === "module")
         ? cases.judge(pool, scenarios, judging)
@@ -115,19 +141,11 @@ async function readModuleFolder(
   return folder;
 }
 
-function batchSizeFor(versions: readonly Folder[]): number {
-  const nodes = versions
-    .flatMap(({ first }) => treesIn(first.tree))
-    .flatMap(({ module }) => [
-      ...module.resources,
-      ...module.variables,
-      ...module.outputs,
-      ...Object.keys(module.locals),
-    ]);
-  // Each case has its own copy of the files.
-  const bytes = versions
-    .flatMap(({ first }) => Object.values(first.step.files("")))
-    .reduce((sum, { length }) => sum + length, 0);
-  const fitting = Math.floor(Math.min(BATCH.nodes / nodes.length, BATCH.bytes / bytes));
-  return Math.max(BATCH.leastCases, Math.min(USUAL_BATCH_SIZE, fitting));
+function heldFieldIn({ steps }: ModuleScenario, { heldFields = {} }: Guide): string | undefined {
+  return firstOf(
+    steps.flatMap(Object.entries<Expression>),
+    ([name, value]) =>
+      !isDeepStrictEqual(value, withoutFields(value, lookup(heldFields, name))) &&
+      `it sets a part of var.${name} that reaches the path of a file`,
+  );
 }

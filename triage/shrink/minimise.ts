@@ -4,6 +4,7 @@ import type { Defect, Signature } from "../../model/findings/finding.js";
 import { sameSymptom, type Violation } from "../../model/findings/violation.js";
 import type { Pass } from "../../model/scenario/edit.js";
 import { canJoin, joinScenarios } from "../../model/scenario/join.js";
+import { unlessEmpty } from "../../model/scenario/removal.js";
 import type { Scenario, SyntheticScenario } from "../../model/scenario/scenario.js";
 import { withSteps } from "../../model/scenario/scenario.js";
 import { isRefusal } from "../../properties/accepts-valid.js";
@@ -11,7 +12,7 @@ import { isCrash, isHang } from "../../properties/no-crash.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import { judgeAlone, type Target } from "../../targets/target.js";
-import { bestFit, rootOf, signatureOf, viewsOf } from "../signatures/signature.js";
+import { bestFit, isSamePlace, rootOf, signatureOf, viewsOf } from "../signatures/signature.js";
 import { cureOfInput, failuresNearby } from "./cures.js";
 import { fewestOf, shrink } from "./shrink.js";
 
@@ -27,6 +28,9 @@ export interface Hit {
   readonly survived?: readonly Cure[];
   /** The baseline fails in the same way. */
   readonly isInherited?: boolean;
+  /** All the lines of a module at which its scenario goes wrong. */
+  readonly lines?: readonly string[];
+  readonly isSketch?: true;
 }
 
 export interface Minimum extends Omit<Hit, "root"> {
@@ -83,6 +87,16 @@ export class Minimiser {
     return first && { ...first, survived, flaky: hits.length < tries || undefined };
   }
 
+  /** The hit in the target's sketch of it, if it shows there at once. */
+  async sketched({ scenario, violation, survived = [], isInherited }: Omit<Hit, "root">): Promise<Hit | undefined> {
+    const sketch = this.target.sketch?.(scenario, violation);
+    if (!sketch || this.target.objection(sketch) || !survived.slice(-1).every((cure) => isCured(sketch, cure)))
+      return undefined;
+    const hits = hitsIn(await judgeAlone(this.target, sketch, this.options()), violation);
+    const same = hits.find((one) => isSamePlace(one.violation, violation) && one.isInherited === Boolean(isInherited));
+    return same && { ...same, survived: unlessEmpty(survived), isSketch: true };
+  }
+
   /** The same violation on the synthetic provider, where a real provider's hit is the engine's doing. */
   async onSyntheticProvider({ scenario, violation }: Omit<Hit, "root">): Promise<Hit | undefined> {
     const versions = targetKindOf(scenario).syntheticVersions?.(scenario, violation) ?? [];
@@ -100,17 +114,24 @@ export class Minimiser {
     const keepsName = (one: Hit): boolean =>
       placeOf(one) === placeOf(hit) &&
       one.isInherited === hit.isInherited &&
+      // An input that breaks something else as well would still fail once this is fixed.
+      (one.lines ?? []).every((line) => hit.lines?.includes(line) ?? true) &&
       (hit.survived ?? []).slice(-1).every((cure) => isCured(one.scenario, cure)) &&
       (!named || bestFit([named], ...viewsOf(one.scenario, one.violation)) !== undefined);
     const isKnown = (view: Signature): boolean => this.isKnown(view, hit);
     const isStillNew = (one: Hit): boolean =>
       one.root === one.violation && !viewsOf(one.scenario, one.violation).some(isKnown) && keepsName(one);
-    this.batchesLeft = this.target.shrinkBudget ?? Number.POSITIVE_INFINITY;
+    const { shrinkBudget = Number.POSITIVE_INFINITY } = this.target;
+    // Where each try is dear, a sketch is small enough.
+    const isDone = hit.isSketch && Number.isFinite(shrinkBudget);
+    this.batchesLeft = isDone ? 0 : shrinkBudget;
     const { focus } = targetKindOf(hit.scenario);
     const focused = await this.descend(hit, [focus(hit.violation)], isStillNew);
     const reduced = await this.descend(focused, targetKindOf(hit.scenario).shrinking.reductions, isStillNew);
     const plainest = await this.simplify(reduced, isStillNew, keepsName);
-    const confirmed = (await this.confirm(plainest, this.target.shrinkBudget ? 1 : 2)) ?? { ...hit, flaky: true };
+    const confirmed = isDone
+      ? hit
+      : ((await this.confirm(plainest, this.target.shrinkBudget ? 1 : 2)) ?? { ...hit, flaky: true });
     const signature = signatureOf(confirmed.scenario, confirmed.root);
     return {
       scenario: confirmed.scenario,
@@ -187,5 +208,6 @@ export function hitsIn({ scenario, violations, outputs, inherited }: CaseResult,
       root: rootOf(violation, violations),
       output: outputs[violation.step],
       isInherited: inherited?.includes(violation) ?? false,
+      lines: violations.flatMap(({ facts }) => (facts?.source ? `${facts.source.file}:${facts.source.line}` : [])),
     }));
 }

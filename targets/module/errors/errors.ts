@@ -1,4 +1,4 @@
-import type { ModuleTarget } from "../../../generators/module/scenario.js";
+import type { ModuleTarget } from "../../../generators/module/target.js";
 import { ReferenceGraph } from "../../../hcl/read/graph.js";
 import { repetitionOf } from "../../../hcl/read/module.js";
 import { referencesOf, sourcesOf } from "../../../hcl/read/references.js";
@@ -17,6 +17,7 @@ import type { Dictionary } from "../../../support/records.js";
 import { lookup } from "../../../support/records.js";
 import { implausiblePart } from "./implausible.js";
 import { MadeUpValues } from "./made-up.js";
+import { excuseForRefusal } from "./refusal.js";
 import { type Location, Locator } from "./source.js";
 
 const WHOLE_MODULE = "the module";
@@ -25,6 +26,8 @@ const CAVEAT = "The providers were simulated, and a real one may refuse this inp
 /** Traces the engine's messages to a module's source, and tells its faults from its refusals. */
 export class ModuleErrors {
   private readonly graph: ReferenceGraph;
+  /** With no way through a resource. */
+  private readonly values: ReferenceGraph;
   private readonly locator: Locator;
   private readonly madeUp: MadeUpValues | undefined;
 
@@ -36,6 +39,7 @@ export class ModuleErrors {
     const { first, prepared } = folder;
     this.locator = new Locator(first.step);
     this.graph = new ReferenceGraph(first.tree, ({ block }) => repetitionOf(block));
+    this.values = new ReferenceGraph(first.tree, () => []);
     this.madeUp = prepared.simulated && new MadeUpValues(first.tree, this.graph, prepared.simulated);
   }
 
@@ -46,21 +50,23 @@ export class ModuleErrors {
       says(error, "validation", "precondition", "protected") || this.locator.locate(error)?.block === "variable";
     if (errors.some(isRefusal)) return [];
     // A check that can't be worked out beside an error says nothing of its own.
-    return (errors.length > 0 ? errors : warnings.filter((warning) => says(warning, "check"))).flatMap(
-      (message): ModuleError[] => {
-        const location = this.locator.locate(message);
-        if (!this.isOwn(message, location)) return [];
-        if (location) return [this.errorAt(location, message, given)];
-        return [
-          {
-            kind: "raw",
-            summary: message.summary,
-            resource: WHOLE_MODULE,
-            message: message.detail.replace(/^Error: /, ""),
-          },
-        ];
-      },
-    );
+    return (
+      errors.length > 0
+        ? errors
+        : warnings.filter((warning) => says(warning, "check", "provider-refuses", "provider-warns"))
+    ).flatMap((message): ModuleError[] => {
+      const location = this.locator.locate(message);
+      if (!this.isOwn(message, location)) return [];
+      if (location) return [this.errorAt(location, message, given)];
+      return [
+        {
+          kind: "raw",
+          summary: message.summary,
+          resource: WHOLE_MODULE,
+          message: message.detail.replace(/^Error: /, ""),
+        },
+      ];
+    });
   }
 
   /** Any error is the module's, unless it is a provider's, or about the input or the copy. */
@@ -78,10 +84,19 @@ export class ModuleErrors {
     const { file, line, source, prefix, address, argument, part } = location;
     const { summary, detail } = message;
     const said = detail.replace(/^.*\n+(?: +(?:with|on) .*\n)*/, "").replace(/^ *├─+\n|^ *│ |^\s*\n/gm, "");
-    const lines = [`${file}:${line}: ${summary}`, `  ${source}`, said, ...(this.madeUp ? [CAVEAT] : [])];
+    const lines = [
+      `${file}:${line}: ${summary}`,
+      `  ${source}`,
+      said,
+      ...(this.madeUp && !says(message, "provider-refuses", "provider-warns") ? [CAVEAT] : []),
+    ];
     const asWritten = (text: string): string => text.replaceAll(`local.${OUTPUT_LOCAL}`, "output.");
     return {
-      kind: says(message, "check", "postcondition") ? "assertion" : "raw",
+      kind: says(message, "check", "postcondition")
+        ? "assertion"
+        : says(message, "provider-warns")
+          ? "deprecation"
+          : "raw",
       summary,
       resource: prefix + address,
       path: argument === undefined ? undefined : [argument],
@@ -96,12 +111,16 @@ export class ModuleErrors {
     const { block, prefix, address, repetition } = location;
     if (block === "check" && referencesOf(location.part).every(({ names }) => names[0] === "var"))
       return { cause: "check-of-input" };
+    if (says(message, "provider-warns")) return undefined;
     const reaching = this.graph.variablesBehind([...sourcesAt([location.part, repetition], prefix), prefix + address]);
     const isNamedValid = (variable: string, text: string): boolean => this.isNamedValid(variable, text);
-    const part = implausiblePart({ message, location, given, reaching, isNamedValid }, this.inputs);
+    const empty = (message.shown ?? []).flatMap(([name, value]) => (value.startsWith("empty ") ? prefix + name : []));
+    const around = { message, location, given, reaching, isNamedValid, shownEmpty: this.values.variablesBehind(empty) };
+    const part = says(message, "provider-refuses")
+      ? excuseForRefusal(around, this.graph, this.inputs)
+      : implausiblePart(around, this.inputs);
     if (part && (!says(message, "check", "postcondition") || part.cause === "null")) return part;
-    const value = this.madeUp?.behind(message, location);
-    return value === undefined ? undefined : { cause: "simulated", value };
+    return this.madeUp?.behind(message, location);
   }
 
   private isNamedValid(name: string, text: string): boolean {

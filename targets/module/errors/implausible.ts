@@ -1,19 +1,21 @@
 import { formOfName, formOfText } from "../../../generators/module/forms.js";
-import type { ModuleTarget } from "../../../generators/module/scenario.js";
-import { quote, writeBlock, writeList, writeTraversal } from "../../../hcl/syntax.js";
+import type { ModuleTarget } from "../../../generators/module/target.js";
+import { quote, writeList } from "../../../hcl/syntax.js";
 import { callsTo, everyExprIn } from "../../../hcl/tree/block.js";
 import type { Expr } from "../../../hcl/tree/expr.js";
 import { operandsOf } from "../../../hcl/tree/expr.js";
 import { fingerprint } from "../../../hints/misfit.js";
 import type { Expression } from "../../../model/scenario/expression.js";
 import { type Part, partsWithPaths } from "../../../model/scenario/variables.js";
-import type { Message, MessageCode } from "../../../model/trace/message.js";
+import type { MessageCode } from "../../../model/trace/message.js";
 import { says } from "../../../model/trace/message.js";
 import type { Excuse } from "../../../model/trace/module.js";
-import type { Path } from "../../../model/values/path.js";
-import { childType, isCollection, kindOf, type Type, typeAt, typesIn } from "../../../model/values/type.js";
+import { childType, isCollection, kindOf, type Type, typesIn } from "../../../model/values/type.js";
 import { type Dictionary, lookup, mapValues } from "../../../support/records.js";
+import { isAttribute, nameOf, refusalBy } from "./advice.js";
+import type { Circumstances } from "./circumstances.js";
 import type { Location } from "./source.js";
+import { outOfSize, unexpectedUnknown } from "./unsupported.js";
 
 /** For each way in which text is not of a form, a condition that holds for text `x` that is. */
 const FORMS: readonly (readonly [MessageCode, string?])[] = [
@@ -29,19 +31,9 @@ const FORMS: readonly (readonly [MessageCode, string?])[] = [
   ["not-of-form"],
 ];
 
-export interface Circumstances {
-  readonly message: Message;
-  readonly location: Location;
-  /** What the step sets. */
-  readonly given: Dictionary<Expression>;
-  /** The variables that reach the expression. */
-  readonly reaching: readonly string[];
-  /** Whether a variable's own validation names this text as valid. */
-  isNamedValid(variable: string, text: string): boolean;
-}
-
 /** The part of an input that nobody would expect to work, if the error is due to one. */
 export function implausiblePart(around: Circumstances, inputs: Required<ModuleTarget>): Excuse | undefined {
+  if (says(around.message, "unknown-value")) return unexpectedUnknown(around, inputs);
   const partsOf = (values: Dictionary<Expression>): Part[] =>
     around.reaching.flatMap((name) => {
       const value = lookup(values, name);
@@ -63,7 +55,11 @@ export function implausiblePart(around: Circumstances, inputs: Required<ModuleTa
       ? undefined
       : value,
   );
-  return malformed(around, partsOf({ ...inputs.defaults, ...around.given }), inputs) ?? misshapen(around, fresh, type);
+  return (
+    malformed(around, partsOf({ ...inputs.defaults, ...around.given }), inputs) ??
+    misshapen(around, fresh, type) ??
+    outOfSize(around, fresh, inputs)
+  );
 }
 
 function malformed(
@@ -127,40 +123,15 @@ function misshapen(
 ): Excuse | undefined {
   const lacksKey = says(message, "missing-key");
   const isLoose = (type: Type): boolean =>
-    (type === "dynamic" && (lacksKey || says(message, "shape"))) ||
+    (type === "dynamic" && (lacksKey || says(message, "shape", "no-common-type"))) ||
     (lacksKey && isCollection(type) && kindOf(type.element) === "map");
   const name = reaching.find((one) => lookup(fresh, one) && typesIn(childType(variables, one)).some(isLoose));
   const advice = "a refusal, as with a type that names what the module needs, such as object({ … })";
   return name === undefined ? undefined : { cause: "shape", variable: `var.${name}`, advice };
 }
 
-function isAttribute(variables: Type, parent: Path): boolean {
-  return kindOf(typeAt(variables, parent)) === "object" || typeAt(variables, parent) === "dynamic";
-}
-
 function isNull({ expression }: Part): boolean {
   return expression.kind === "null";
-}
-
-function nameOf({ path }: Part): string {
-  return `var.${path[0]}`;
-}
-
-/** The `validation` that holds each value at such a path to a condition on `x`. */
-function refusalBy(variables: Type, path: Path, condition: string | undefined): string {
-  if (!condition) return `a refusal, by a validation of var.${writeTraversal(path)}`;
-  const over = (subject: string, depth: number): string => {
-    const key = path[depth];
-    if (key === undefined) return condition.replace(/(?<=^|[( ])x(?=[,) ])/, () => subject);
-    if (typeof key === "string" && isAttribute(variables, path.slice(0, depth)))
-      return over(`${subject}.${key}`, depth + 1);
-    return `alltrue([for v${depth} in ${subject} : ${over(`v${depth}`, depth + 1)}])`;
-  };
-  const body = [
-    `condition     = ${over(`var.${path[0]}`, 1)}`,
-    `error_message = ${quote(`The value of ${path[0]} is not valid.`)}`,
-  ];
-  return ["a refusal, as with", ...writeBlock("validation", body)].join("\n");
 }
 
 /** Whether an element of some collection is used as the key to a local value or a variable. */

@@ -1,15 +1,16 @@
 import type { ReferenceGraph } from "../../../hcl/read/graph.js";
 import { type ModuleTree, type Resource, resourcesIn } from "../../../hcl/read/module.js";
 import type { Reference } from "../../../hcl/read/references.js";
-import { referencesOf, referentOf, sourcesOf } from "../../../hcl/read/references.js";
+import { attributesIn, referencesOf, referentOf, sourcesOf } from "../../../hcl/read/references.js";
 import type { Piece } from "../../../hcl/tree/block.js";
-import { callsTo, everyExprIn, sets } from "../../../hcl/tree/block.js";
+import { callsTo, sets } from "../../../hcl/tree/block.js";
 import type { Expr } from "../../../hcl/tree/expr.js";
 import { parseExpr } from "../../../hcl/tree/json.js";
 import { sourcesAt } from "../../../loader/assertions.js";
 import type { Message } from "../../../model/trace/message.js";
 import { says } from "../../../model/trace/message.js";
-import { isCollection } from "../../../model/values/type.js";
+import type { Excuse } from "../../../model/trace/module.js";
+import { childType, isCollection } from "../../../model/values/type.js";
 import { MADE_UP } from "../../../provider/simulated/plausible.js";
 import type { SimulatedProviders } from "../../../provider/simulated/providers.js";
 import { lookup } from "../../../support/records.js";
@@ -30,8 +31,7 @@ export class MadeUpValues {
     this.resources = new Map(resourcesIn(root).map((one) => [one.address, one]));
   }
 
-  /** As `data.aws_ami.this.id`. */
-  behind(message: Message, { prefix, address, part, repetition }: Location): string | undefined {
+  behind(message: Message, { prefix, address, part, repetition }: Location): Excuse | undefined {
     const [isAssertion, showsMadeUp] = [says(message, "check", "postcondition"), message.detail.includes(MADE_UP)];
     // Which values are unknown while planning is the same with any provider.
     if (says(message, "unknown-value") || (says(message, "duplicate-key") && !showsMadeUp)) return undefined;
@@ -62,10 +62,6 @@ export class MadeUpValues {
       const fields = resource && lookup(this.simulated.schemas, resource.type)?.type.fields;
       if (!fields) continue;
       // A resource that is read whole has its attributes picked elsewhere.
-      const attributesIn = (part: Piece): string[] =>
-        everyExprIn(part)
-          .flatMap((one) => ("steps" in one ? one.steps : []))
-          .flatMap((step) => (step.kind === "attribute" ? step.name : []));
       const picked = attributesIn(expr).filter((name) => lookup(fields, name));
       const name = (picked.length > 0 ? picked : attributesIn([own, behind.map((one) => one.part)])).find((one) => {
         const field = lookup(fields, one);
@@ -74,7 +70,12 @@ export class MadeUpValues {
         if (isOfSize) return isCollection(field.type) || field.type === "number" || readsText;
         return readsText || resource.type.startsWith("data.") || (one !== "id" && one !== "arn");
       });
-      if (name) return `${place}.${name}`;
+      if (name)
+        return {
+          cause: "simulated",
+          value: `${place}.${name}`,
+          isOfLength: isOfSize && !readsText && isCollection(childType({ kind: "object", fields }, name)),
+        };
     }
     return undefined;
   }

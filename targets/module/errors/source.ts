@@ -28,6 +28,7 @@ export interface Location {
   /** That argument or nested block, and the block's `count` or `for_each`. */
   readonly part?: Block | Expr;
   readonly repetition?: Expr;
+  readonly top?: Block;
 }
 
 /** A file may be all one line. */
@@ -75,6 +76,7 @@ export class Locator {
     );
     const found = {
       ...place,
+      top,
       block: top.type,
       address: addressIn(top),
       repetition: repetitionOf(top),

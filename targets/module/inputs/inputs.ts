@@ -1,8 +1,10 @@
 import type { WorkspacePool } from "../../../engine/batch/workspace-pool.js";
 import type { Guide } from "../../../generators/module/guide.js";
-import { type ModuleTarget, sampleValues, shapelessVariables } from "../../../generators/module/scenario.js";
+import { sampleValues } from "../../../generators/module/inputs.js";
+import { type ModuleTarget, shapelessVariables } from "../../../generators/module/target.js";
 import { ReferenceGraph } from "../../../hcl/read/graph.js";
 import type { ModuleTree } from "../../../hcl/read/module.js";
+import { pathFields } from "../../../hcl/read/steering.js";
 import { readVariables } from "../../../hcl/read/variables.js";
 import type { Hints } from "../../../hints/hint.js";
 import { VARIABLES } from "../../../hints/hint.js";
@@ -17,6 +19,7 @@ import { groupBy, lookup, mapValues, uniqueBy } from "../../../support/records.j
 import { suggestion } from "../../../support/suggestion.js";
 import type { OpenOptions } from "../../options.js";
 import { acceptedValues } from "./accepted.js";
+import { shapesIn } from "./shapes.js";
 import { converted, startsFor } from "./starts.js";
 import { usesIn } from "./uses.js";
 
@@ -54,7 +57,19 @@ export async function inputsOf(
   const defaults = mapValues(declared, (value, name) => (isPreset(name) ? undefined : value));
   const overridden = mapValues(declared, (value, name) => (isPreset(name) && lookup(fields, name) ? value : undefined));
   const starts = [...examples, ...(Object.keys(overridden).length > 0 ? [{ values: overridden, computed: [] }] : [])];
-  const guide: Guide = { starts, uses: usesIn(tree), groups: groupsIn(tree), shapeless: [], accepted: {} };
+  const heldFields = pathFields(tree);
+  const shapes = shapesIn(tree, type, defaults, folder.prepared.schemas);
+  const guide: Guide = {
+    starts,
+    uses: usesIn(tree),
+    groups: groupsIn(tree),
+    shapes,
+    heldFields,
+    shapeless: [],
+    accepted: {},
+  };
+  const held = Object.entries(heldFields).flatMap(([name, all]) => all.map((field) => `${field} in var.${name}`));
+  if (held.length > 0) remarks.push(`Left unset, since each reaches the path of a file: ${held.join(", ")}.`);
   const target = { variables: { type }, defaults, hints: withDerived(type, own, all.constraints), guide };
 
   const draw = (name: string, count: number): Expression[] => sampleValues(target, name, count);

@@ -2,10 +2,12 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import type { Start } from "../../../generators/module/guide.js";
+import { madeUpReference, valueOfGuess } from "../../../generators/module/made-up.js";
+import { Estimator } from "../../../hcl/estimate/estimator.js";
 import { type Module, readModule } from "../../../hcl/read/module.js";
-import { type Block, blocksIn, labelIn, sets, settingOf, settingsOf } from "../../../hcl/tree/block.js";
+import { type Block, blocksIn, sets, settingsOf } from "../../../hcl/tree/block.js";
 import type { Expr } from "../../../hcl/tree/expr.js";
-import { dataOf, stringIn } from "../../../hcl/tree/expr.js";
+import { stringIn } from "../../../hcl/tree/expr.js";
 import { filesIn, readEach, testFilesOf } from "../../../loader/test-files.js";
 import { type Expression, mapChildExpressions } from "../../../model/scenario/expression.js";
 import { configFlaw } from "../../../model/scenario/flaws.js";
@@ -74,29 +76,20 @@ function runsIn(file: Block): Written[] {
   return runs.map((run) => ({ settings: settingsOf(blocksIn([file, run], "variables")) }));
 }
 
-function startOf({ settings, caller }: Written, type: ObjectType): Start {
-  const resolved = (expr: Expr | undefined, depth: number = 0): Expression | undefined =>
-    dataOf(expr, ({ text }) => {
-      const variable = caller?.variables.find((one) => `var.${labelIn(one)}` === text);
-      return depth < 5
-        ? resolved(
-            settingOf(variable, "default") ?? lookup(caller?.locals ?? {}, text.replace("local.", "")),
-            depth + 1,
-          )
-        : undefined;
-    });
-  const known = mapValues(settings, (expr, name) =>
-    lookup(type.fields, name) && expr.kind !== "null" ? expr : undefined,
-  );
-  const values = mapValues(known, (expr, name) => {
-    const [field, data] = [lookup(type.fields, name), resolved(expr)];
-    if (!field || !data || (field.sensitive && data.kind !== "bool")) return undefined;
-    const value = converted(field.type, data);
+/** What a reference to anything but the example's own values gives is made up. */
+function startOf({ settings, caller = readModule([]) }: Written, type: ObjectType): Start {
+  const estimator = Estimator.of({ module: caller, prefix: "", children: [] }, () => undefined, madeUpReference);
+  const values = mapValues(settings, (expr, name) => {
+    const [field, guess] = [lookup(type.fields, name), estimator.guess(expr)];
+    if (!field || guess === null || guess === undefined || (field.sensitive && typeof guess !== "boolean"))
+      return undefined;
+    const value = valueOfGuess(field.type, guess, name);
     return configFlaw(field.type, value) ? undefined : value;
   });
   // Nothing shows what a computed value of no declared type looks like.
-  const computed = Object.keys(known).filter((name) => !lookup(values, name) && childType(type, name) !== "dynamic");
-  return { values, computed };
+  const isComputed = (name: string): boolean =>
+    !lookup(values, name) && childType(type, name) !== "dynamic" && settings[name]?.kind !== "null";
+  return { values, computed: Object.keys(settings).filter(isComputed) };
 }
 
 /** As the engine converts it. A scenario's values have their declared types. */

@@ -1,8 +1,9 @@
 import { type Form, formOfName } from "../../../generators/module/forms.js";
 import type { Use } from "../../../generators/module/guide.js";
 import type { Module, ModuleTree } from "../../../hcl/read/module.js";
-import { iteratorOf, referenceOf } from "../../../hcl/read/references.js";
-import type { Block } from "../../../hcl/tree/block.js";
+import { referenceOf } from "../../../hcl/read/references.js";
+import type { ExprSite, Scope } from "../../../hcl/read/sites.js";
+import { exprSitesIn, isCaught } from "../../../hcl/read/sites.js";
 import { labelIn, settingOf } from "../../../hcl/tree/block.js";
 import type { Expr, ExprOf } from "../../../hcl/tree/expr.js";
 import { argumentsOf, entriesOf, itemsOf, literalOf, operandsOf, stringIn } from "../../../hcl/tree/expr.js";
@@ -39,23 +40,11 @@ const FORMS: Dictionary<Form> = {
 
 const MOST_HOPS = 8;
 
-/** Where an expression stands. */
-interface Scope {
-  readonly tree: ModuleTree;
-  /** The call that leads to its module, and where that is. */
-  readonly caller?: { readonly call: Block; readonly scope: Scope };
-  /** The collection whose elements each symbol stands for. */
-  readonly symbols?: Dictionary<Expr | undefined>;
-  readonly isValidation?: boolean;
-  /** An error here is caught. */
-  readonly isGuarded?: boolean;
-}
-
 type Found = [name: string, use: Use];
 
 /** What a module and those that it calls do with their inputs, as `Guide.uses`. */
 export function usesIn(tree: ModuleTree): Dictionary<Use> {
-  const found = groupBy(usesInScope({ tree }).flatMap(withNamesake), ([name]) => name);
+  const found = groupBy(exprSitesIn(tree).flatMap(usesAt).flatMap(withNamesake), ([name]) => name);
   const merged = [...found].map(([name, entries]) => {
     const uses = entries.map(([, use]) => use);
     const all = <T>(part: (use: Use) => readonly T[] | undefined): T[] =>
@@ -75,72 +64,53 @@ function withNamesake([name, use]: [string, Use]): [string, Use][] {
   ];
 }
 
-function usesInScope(scope: Scope): Found[] {
-  const { module, children } = scope.tree;
-  return [
-    ...module.files.flatMap(({ blocks }) =>
-      blocks.flatMap((block) => usesInBlock(block, { ...scope, isValidation: block.type === "variable" })),
-    ),
-    ...children.flatMap(({ call, tree }) => usesInScope({ tree, caller: { call, scope: inside(call, scope) } })),
-  ];
-}
-
-function inside(block: Block, scope: Scope): Scope {
-  const collection = settingOf(block, "for_each");
-  return collection
-    ? { ...scope, symbols: { ...scope.symbols, [block.type === "dynamic" ? iteratorOf(block) : "each"]: collection } }
-    : scope;
-}
-
-function usesInBlock(block: Block, outer: Scope): Found[] {
-  const scope = inside(block, outer);
-  return [
-    ...block.attributes.flatMap(({ name, value }) => {
-      // What is given whole to an argument such as `cidr_block` has the form that the argument's name says.
-      const form =
-        ["resource", "data"].includes(block.type) && value.kind !== "conditional" ? formOfName(name) : undefined;
-      return [...usesInExpr(value, scope), ...(form ? namesOf(value, scope) : []).map((one): Found => [one, { form }])];
-    }),
-    ...block.blocks.flatMap((inner) => usesInBlock(inner, scope)),
-  ];
-}
-
-function usesInExpr(expr: Expr, outer: Scope, isNegated: boolean = false): Found[] {
-  const bound = expr.kind === "for" ? { [expr.symbols.at(-1) ?? ""]: expr.collection } : {};
-  const scope = {
-    ...outer,
-    symbols: { ...outer.symbols, ...bound },
-    isGuarded: outer.isGuarded || argumentsOf(expr, "try", "can").length > 0,
-  };
-  const isNegation = expr.kind === "operation" && expr.operator === "!";
-  return [
-    ...usesBy(expr, scope, isNegated).flatMap(([subject, use]) =>
-      namesOf(subject, scope).map((name): Found => [name, use]),
-    ),
-    ...operandsOf(expr).flatMap((operand) => usesInExpr(operand, scope, isNegation)),
-  ];
+function usesAt(site: ExprSite): Found[] {
+  const { expr, scope, blocks, attribute, parents } = site;
+  const isArgument = parents.length === 0 && blocks.length === 1 && ["resource", "data"].includes(blocks[0].type);
+  // What is given whole to an argument such as `cidr_block` has the form that the argument's name says.
+  const form =
+    parents.length === 0 && attribute.name === "count"
+      ? "number"
+      : isArgument && expr.kind !== "conditional"
+        ? formOfName(attribute.name)
+        : undefined;
+  const uses: [Expr | undefined, Use][] = [...usesBy(site), [form && expr, { form }]];
+  return uses.flatMap(([subject, use]) => namesOf(subject, scope).map((name): Found => [name, use]));
 }
 
 /** What one call, operator or index says of its operands. */
-function usesBy(expr: Expr, scope: Scope, isNegated: boolean): [subject: Expr | undefined, use: Use][] {
+function usesBy(site: ExprSite): [subject: Expr | undefined, use: Use][] {
+  const { expr, scope, blocks, parents } = site;
+  const isNegated = parents.slice(-1).some((parent) => parent.kind === "operation" && parent.operator === "!");
   const among = (table: Expr | undefined, isClosed: boolean | undefined): Use => ({
     [isClosed ? "choices" : "mentions"]: membersOf(table, scope.tree.module),
   });
   const keyed = (table: Expr | undefined, key: Expr | undefined, isClosed: boolean): [Expr | undefined, Use][] =>
-    key?.kind === "string" ? [[table, { keys: [key.value] }]] : [[key, among(table, isClosed && !scope.isGuarded)]];
+    key?.kind === "string" ? [[table, { keys: [key.value] }]] : [[key, among(table, isClosed && !isCaught(site))]];
   const [first, second, third] = operandsOf(expr);
   if (expr.kind === "reference" || expr.kind === "access") {
     return expr.steps.flatMap((step, at) => (step.kind === "index" ? keyed(upTo(expr, at), step.key, true) : []));
   }
+  if (expr.kind === "conditional") return [[first, { form: "bool" }]];
+  if (expr.kind === "operation" && !/^[=!]=$/.test(expr.operator)) {
+    const literal = literalOf(second);
+    const form = /^[!&|]/.test(expr.operator) ? "bool" : "number";
+    return expr.operands.map((operand) => [
+      operand,
+      { form, mentions: typeof literal === "number" && /[<>]/.test(expr.operator) ? [literal] : [] },
+    ]);
+  }
   if (expr.kind === "operation") {
-    const literal = /^[=!<>]=?$/.test(expr.operator) ? literalOf(second) : undefined;
+    const literal = literalOf(second);
     return typeof literal === "string" || typeof literal === "number" ? [[first, { mentions: [literal] }]] : [];
   }
   if (expr.kind !== "call") return [];
   if (expr.name === "lookup") return keyed(first, second, !third);
   if (expr.name === "contains" || expr.name === "index")
-    return [[second, among(first, scope.isValidation && !isNegated)]];
+    return [[second, among(first, blocks[0].type === "variable" && !isNegated)]];
   const form = lookup(FORMS, expr.name);
+  if (form === "cidr" && expr.name !== "cidrcontains")
+    return expr.args.map((argument, at) => [argument, { form: at === 0 ? form : "number" }]);
   return form
     ? [
         [first, { form }],
@@ -164,9 +134,11 @@ function namesOf(expr: Expr | undefined, scope: Scope, hops: number = 0): string
   if (key?.kind === "string" && table?.kind === "reference") return [`.${key.value}`];
   if (expr?.kind !== "reference") return [];
   const [name = "", ...rest] = expr.steps.flatMap((step) => (step.kind === "attribute" ? step.name : []));
-  if (Object.hasOwn(scope.symbols ?? {}, expr.root)) {
+  const binding = lookup(scope.symbols, expr.root);
+  if (binding) {
+    if (binding.holds === "key") return [];
     const attribute = [name, ...rest].slice(["key", "value"].includes(name) ? 1 : 0).at(-1);
-    return attribute ? [`.${attribute}`] : through(scope.symbols?.[expr.root]);
+    return attribute ? [`.${attribute}`] : through(binding.collection, binding.scope);
   }
   if (expr.root !== "var" && expr.root !== "local") return [];
   if (rest.length > 0) return [`.${rest.at(-1)}`];
