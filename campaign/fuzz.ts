@@ -29,6 +29,7 @@ import type { Tally } from "./tally.js";
 const PROGRESS_MS = 500;
 /** A batch costs its commands however few cases it has, so a smaller one is not begun for lack of time. */
 const SMALLEST_BATCH = 10;
+const LONGEST_CASE_MS = 3000;
 
 /** What one engine is to do. */
 export interface Assignment {
@@ -113,7 +114,11 @@ async function fuzz(
       const batch = scenarios.flat();
       const results = await unlessAborted(judgeSettingApart(target, batch, defects.signatures(), { signal: own }), own);
       if (!results) return;
-      msPerCase = (performance.now() - started) / numbers.length;
+      // A single case loses little if it is cut off, and may have spent its time waiting for triage.
+      msPerCase = Math.min(
+        (performance.now() - started) / numbers.length,
+        size === 1 ? LONGEST_CASE_MS : Number.POSITIVE_INFINITY,
+      );
       queue.finish(
         numbers,
         scenarios.map(({ length }) => ({ judged: results.splice(0, length), batch })),

@@ -8,8 +8,9 @@ import type { Defect } from "../model/findings/finding.js";
 import type { Result } from "../model/findings/result.js";
 import { renderPage } from "../reports/html/page.js";
 import { renderIssueDraft } from "../reports/issue-draft.js";
-import { COPIES, copyOf, DRAFTS, draftOf, JUNIT, PAGE, RESULT, SUMMARY } from "../reports/layout.js";
+import { COPIES, copyOf, DRAFTS, draftOf, JUNIT, PAGE, RESULT, SARIF, SUMMARY } from "../reports/layout.js";
 import { renderMarkdown } from "../reports/markdown.js";
+import { renderSarif } from "../reports/sarif.js";
 import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
 import { probeForWriting, writeWhole } from "../support/shared-folder.js";
 
@@ -55,6 +56,7 @@ export class OutFolder {
       if (draft) files.set(draft, renderIssueDraft(finding, result));
     }
     files.set(JUNIT, renderJUnit(result)).set(SUMMARY, renderMarkdown(result)).set(PAGE, renderPage(result));
+    if (result.campaign?.module) files.set(SARIF, renderSarif(result));
     try {
       // The result goes first: it lists the others, so that none is left behind that a later run would not know.
       for (const [name, text] of [[RESULT, formatResult({ ...result, files: [...files.keys()] })] as const, ...files]) {
@@ -74,7 +76,7 @@ async function earlierFiles(dir: string): Promise<string[]> {
       `--out ${dir} holds files that planfuzz can't tell for its own: ${cause}. Name another folder`,
     );
   };
-  const reports = [JUNIT, SUMMARY, PAGE];
+  const reports = [JUNIT, SUMMARY, PAGE, SARIF];
   if (!existsSync(join(dir, RESULT))) {
     const strangers = reports.filter((name) => existsSync(join(dir, name)));
     return strangers.length > 0 ? refuse(strangers.join(", ")) : [];

@@ -1,6 +1,7 @@
 import { decide } from "../model/findings/decision.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Result } from "../model/findings/result.js";
+import { renderAnnotations } from "../reports/annotations.js";
 import { renderResult } from "../reports/terminal.js";
 import { renderJson } from "../reports/text.js";
 import { exitCodeOf } from "./exit-code.js";
@@ -25,6 +26,8 @@ export async function publish(result: Result, { json, full, folder, defects }: P
   } finally {
     print(json ? renderJson(result) : renderResult(result, { colors, full, out }));
   }
+  const annotations = process.env.GITHUB_ACTIONS && !json ? renderAnnotations(result) : [];
+  if (annotations.length > 0) print(annotations);
   const { errors, warnings } = decide(result);
   for (const sentence of json ? [...errors, ...warnings] : []) complain(sentence);
   process.exitCode = exitCodeOf(result);

@@ -19,3 +19,5 @@ export function draftOf(finding: Finding): string | undefined {
   const name = [finding.id, finding.engine, finding.provider].filter(Boolean).join("-");
   return isFailing(finding) && !finding.withheld ? `${DRAFTS}/${name.replace(/[^\w.]+/g, "-")}.md` : undefined;
 }
+
+export const SARIF = "planfuzz.sarif";

@@ -51,7 +51,9 @@ export function moduleScenarios(
     if (!random.chance(appliedShare))
       return { ...scenarioOf([withUnknowns(random, first, target, inputs)]), isOnlyPlanned: true };
     const second = inputs.after(first);
-    return scenarioOf([first, second, ...(random.has("third-step") ? [inputs.after(second)] : [])]);
+    const configs = [first, second, ...(random.has("third-step") ? [inputs.after(second)] : [])];
+    // Backwards, an element that goes is one that is added.
+    return scenarioOf(random.chance(0.2) ? configs.toReversed() : configs);
   };
   return new ScenarioArbitrary(sharesOf(features), make, MODULE_SHRINKING, (scenario) => strayInputs(scenario, hints));
 }

@@ -5,7 +5,9 @@ import type { Path } from "../values/path.js";
 export interface ModuleStep {
   /** None if the module refused the input. */
   readonly errors: readonly ModuleError[];
-  /** Set where the input is that of the step before, less one element. */
+  /** Of each resource. */
+  readonly sources?: Dictionary<SourceLine>;
+  /** Set where the input differs from that of the step before by one element. */
   readonly removal?: Removal;
   /** Set where the input has the module's off switch off. */
   readonly offSwitch?: OffSwitch;
@@ -23,8 +25,6 @@ export interface OffSwitch {
   readonly variable: string;
   /** The resources that have a switch of their own, where this one's name speaks of only a part of the module. */
   readonly separate: readonly string[];
-  /** Of each resource. */
-  readonly sources: Dictionary<SourceLine>;
 }
 
 /** An argument of a resource, or an output. */
@@ -63,6 +63,8 @@ export type Excuse =
   | { readonly cause: "check-of-input" };
 
 export interface Removal {
+  /** The element is added, and it is the step before that lacks it. */
+  readonly isReversed?: true;
   readonly variable: string;
   /** Of the element, within the variable. */
   readonly path: Path;

@@ -4,6 +4,7 @@ import { isAmong } from "../../model/trace/declared.js";
 import type { Removal } from "../../model/trace/module.js";
 import { type Change, isManaged } from "../../model/trace/trace.js";
 import { isWhollyKnown, partsOf, type Value, valueAt } from "../../model/values/value.js";
+import { lookup } from "../../support/records.js";
 import type { Exemption, Property } from "../property.js";
 
 const alwaysReplaced: Exemption<Change> = {
@@ -14,13 +15,13 @@ const alwaysReplaced: Exemption<Change> = {
     (trace.steps[index - 1]?.replan ?? []).some((change) => change.address === address && change.action === "replace"),
 };
 
-/** Removing one element of a module's list or map leaves the objects of the other elements in being. */
+/** Adding or removing one element of a module's list or map leaves the objects of the other elements in being. */
 export const editsStayLocal: Property = {
   name: "edits-stay-local",
   severity: "destroys",
   isOfModules: true,
   kinds: {
-    "removal-destroys": { symptom: "removing one element destroys the objects of others" },
+    "removal-destroys": { symptom: "adding or removing one element destroys the objects of others" },
   },
   rule:
     "By the documentation of `count`, its instances are known by their position, so removing an element from the middle " +
@@ -41,8 +42,8 @@ export const editsStayLocal: Property = {
       {
         code: "removal-destroys",
         resource: removal.variable,
-        expected: `only the objects of ${element} go`,
-        facts: { condition },
+        expected: removal.isReversed ? `only objects for ${element} are added` : `only the objects of ${element} go`,
+        facts: { condition, source: lookup(module?.sources ?? {}, first.resource) },
         observed: lost
           .map(({ address, action }) => `${address} is ${action === "delete" ? "destroyed" : "replaced"}`)
           .join("\n"),

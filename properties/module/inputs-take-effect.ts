@@ -1,4 +1,4 @@
-import type { OffSwitch, Sink } from "../../model/trace/module.js";
+import type { ModuleStep, Sink } from "../../model/trace/module.js";
 import type { Change, Plan } from "../../model/trace/trace.js";
 import { isManaged } from "../../model/trace/trace.js";
 import type { Value } from "../../model/values/value.js";
@@ -32,13 +32,13 @@ export const inputsTakeEffect: Property = {
   applies: ({ module, plan }) =>
     plan !== undefined && (module?.offSwitch !== undefined || Object.keys(module?.unknowns ?? {}).length > 0),
   check: ({ module, plan }, { isExempt }) => [
-    ...staysOn(module?.offSwitch, (plan as Plan).changes, (change) => isExempt(change, ownSwitch)),
+    ...staysOn(module as ModuleStep, (plan as Plan).changes, (change) => isExempt(change, ownSwitch)),
     ...Object.entries(module?.unknowns ?? {}).flatMap(([name, sinks]) => noEffect(name, sinks, plan as Plan)),
   ],
 };
 
 function staysOn(
-  off: OffSwitch | undefined,
+  { offSwitch: off, sources = {} }: ModuleStep,
   changes: readonly Change[],
   isExempt: (change: Change) => boolean,
 ): Breach[] {
@@ -51,7 +51,7 @@ function staysOn(
       expected: `no object, since var.${off.variable} is false`,
       observed: `${address} is planned`,
       facts: {
-        source: lookup(off.sources, resource),
+        source: lookup(sources, resource),
         condition: resource.startsWith("module.")
           ? undefined
           : key === undefined

@@ -4,7 +4,7 @@ import { runBatch } from "../../engine/batch/batch.js";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Workspace } from "../../engine/process/workspace.js";
-import { filesOfTree } from "../../hcl/read/module.js";
+import { filesOfTree, repetitionOf, resourcesIn, sourceOf } from "../../hcl/read/module.js";
 import { labelIn } from "../../hcl/tree/block.js";
 import { VARIABLES } from "../../hints/hint.js";
 import { ASSERTIONS_FILE } from "../../loader/assertions.js";
@@ -14,7 +14,7 @@ import type { ModuleScenario } from "../../model/scenario/scenario.js";
 import { knownInputs } from "../../model/scenario/variables.js";
 import type { Declared } from "../../model/trace/declared.js";
 import { subjectOf } from "../../model/trace/message.js";
-import type { ModuleError, OffSwitch, Sink } from "../../model/trace/module.js";
+import type { ModuleError, OffSwitch, Sink, SourceLine } from "../../model/trace/module.js";
 import type { Failure, StepTrace, Trace } from "../../model/trace/trace.js";
 import { judge, type Verdict } from "../../properties/judge.js";
 import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade/upgrade-is-quiet.js";
@@ -28,7 +28,7 @@ import { offSwitchOf, sinksIn } from "./effects.js";
 import { ModuleErrors } from "./errors/errors.js";
 import type { ModuleInputs } from "./inputs/inputs.js";
 import { type Layout, layoutOf } from "./layout.js";
-import { removalBetween } from "./removal.js";
+import { oneElementBetween } from "./removal.js";
 import { batchSizeFor } from "./size.js";
 
 const OTHER_LENGTHS = [2, 16];
@@ -44,6 +44,7 @@ export class ModuleCases {
   private readonly errors: ModuleErrors;
   private readonly common: Omit<PreparedCase, "steps">;
   private readonly declared: Declared;
+  private readonly sources: Dictionary<SourceLine>;
   private readonly offSwitch: OffSwitch | undefined;
 
   constructor(
@@ -58,6 +59,9 @@ export class ModuleCases {
     this.common = earlier ? forBoth(folder.prepared, earlier.prepared) : folder.prepared;
     const { tree, step } = folder.first;
     this.offSwitch = offSwitchOf(tree);
+    this.sources = Object.fromEntries(
+      resourcesIn(tree).map(({ address, block }) => [address, sourceOf(tree, block, repetitionOf(block))]),
+    );
     // A real provider may plan a known value for an unknown one.
     this.sinks = this.layout.isShared && !folder.prepared.reach ? sinksIn(tree) : {};
     const blocks = filesOfTree(tree).flatMap((file) => descendants(file, ({ blocks }) => blocks));
@@ -200,7 +204,8 @@ export class ModuleCases {
     const steps = trace.steps.map((raw): StepTrace => {
       const [before, values = {}] = [given[raw.index - 1], given[raw.index]];
       const step = this.layout.seen(raw, values);
-      const removal = before && removalBetween(variables.type, { ...defaults, ...before }, { ...defaults, ...values });
+      const removal =
+        before && oneElementBetween(variables.type, { ...defaults, ...before }, { ...defaults, ...values });
       // How an engine prints a plan is nothing that a module's author can mend.
       const plan = step.plan && { ...step.plan, text: undefined };
       const position = lookup({ ...defaults, ...values }, this.offSwitch?.variable ?? "");
@@ -212,6 +217,7 @@ export class ModuleCases {
         plan,
         module: {
           errors: this.errors.of(step, values),
+          sources: this.sources,
           removal,
           offSwitch: isOff ? this.offSwitch : undefined,
           unknowns,

@@ -81,7 +81,7 @@ export function offSwitchOf(root: ModuleTree): OffSwitch | undefined {
   const graph = new ReferenceGraph(root, ({ block }) => repetitionOf(block));
   const blocks = resourcesIn(root)
     .filter(({ block }) => block.type === "resource")
-    .map(({ address, block }) => ({ address, block, guards: graph.variablesBehind([address]) }));
+    .map(({ address }) => ({ address, guards: graph.variablesBehind([address]) }));
   const share = (name: string): number => blocks.filter(({ guards }) => guards.includes(name)).length / blocks.length;
   const isOnByDefault = (name: string): boolean => jsonOf(lookup(defaults, name) ?? { kind: "null" }) === true;
   const bools = Object.keys(type.fields).filter((name) => childType(type, name) === "bool");
@@ -100,6 +100,5 @@ export function offSwitchOf(root: ModuleTree): OffSwitch | undefined {
   return {
     variable,
     separate: unguarded.filter(({ guards }) => hasOwn(guards)).map(({ address }) => address),
-    sources: Object.fromEntries(blocks.map(({ address, block }) => [address, sourceOf(root, block)])),
   };
 }

@@ -1,11 +1,18 @@
 import { fingerprint } from "../../hints/misfit.js";
 import { childExpressions, type Expression } from "../../model/scenario/expression.js";
+import type { Inputs } from "../../model/scenario/scenario.js";
 import { partsWithPaths } from "../../model/scenario/variables.js";
 import type { Removal } from "../../model/trace/module.js";
 import type { Key, Path } from "../../model/values/path.js";
 import { kindOf, type Type, typeAt } from "../../model/values/type.js";
 import { Counter } from "../../support/counter.js";
 import type { Dictionary } from "../../support/records.js";
+
+/** The one element by which an input differs from the one before, if nothing else does. */
+export function oneElementBetween(type: Type, before: Inputs, after: Inputs): Removal | undefined {
+  const added = removalBetween(type, after, before);
+  return added ? { ...added, isReversed: true } : removalBetween(type, before, after);
+}
 
 /** The one element by which an input has less than the one before, if nothing else differs. */
 export function removalBetween(

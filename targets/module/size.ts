@@ -14,7 +14,7 @@ const LARGE = 1200;
 export function paceFor(folder: Folder): Pick<Guide, "appliedShare" | "carefulShare"> & Pick<Target, "shrinkBudget"> {
   return sizeOf(folder) < LARGE
     ? { appliedShare: 0.7, carefulShare: 0.4 }
-    : { appliedShare: 0.06, carefulShare: 0.92, shrinkBudget: 6 };
+    : { appliedShare: 0.06, carefulShare: 0.92, shrinkBudget: 4 };
 }
 
 export function batchSizeFor(versions: readonly Folder[]): number {

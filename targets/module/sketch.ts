@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { estimatorFor, failsValidation } from "../../generators/module/aim.js";
 import { withoutItsBlock } from "../../generators/module/goals.js";
+import { put } from "../../generators/module/value.js";
 import { distanceTo } from "../../hcl/estimate/distance.js";
-import { scopesBehind } from "../../hcl/estimate/failures.js";
+import { failuresIn, scopesBehind } from "../../hcl/estimate/failures.js";
 import { isOn } from "../../hcl/estimate/guess.js";
 import type { ModuleTree } from "../../hcl/read/module.js";
 import { sourceOf } from "../../hcl/read/module.js";
@@ -14,60 +15,83 @@ import type { Expression, Mapping } from "../../model/scenario/expression.js";
 import { childExpressions, rewriteAt } from "../../model/scenario/expression.js";
 import { configFlaw } from "../../model/scenario/flaws.js";
 import type { ModuleScenario } from "../../model/scenario/scenario.js";
-import { asMapping } from "../../model/scenario/variables.js";
+import { asMapping, jsonOf } from "../../model/scenario/variables.js";
+import type { SourceLine } from "../../model/trace/module.js";
 import type { Path } from "../../model/values/path.js";
+import { editsStayLocal } from "../../properties/module/edits-stay-local.js";
+import { inputsTakeEffect } from "../../properties/module/inputs-take-effect.js";
 import { lookup, mapValues } from "../../support/records.js";
 
 /** The most parts of an input that are tried without. */
-const MOST_TRIES = 400;
+const MOST_TRIES = 300;
+
+/** A customary variable with a longer value than this is cut down too. */
+const SHORT_TEXT = 200;
 
 /**
  * The step of a violation, without all that makes no difference to the estimate of its line: which of the expressions
- * there are evaluated, and which of those are empty, false or in error. The variables in `kept` stay.
+ * there are evaluated, and which of those are empty, false or in error. What the module can't do without stays.
  */
 export function sketchOf(
   scenario: ModuleScenario,
-  { step, facts }: Violation,
+  violation: Violation,
   tree: ModuleTree,
-  kept: readonly string[],
+  customary: readonly string[],
 ): ModuleScenario | undefined {
-  const { file, line = 0 } = facts?.source ?? {};
-  const isOnLine = ({ attribute, blocks: [top] }: ExprSite): boolean => {
-    const source = sourceOf(tree, top, attribute);
-    return source.file === file && source.line <= line && lineAt(top.file, attribute.end) >= line;
-  };
-  const all = exprSitesIn(tree).filter(({ blocks: [top] }) => file?.endsWith(basename(top.file.path)));
-  const attributes = new Set(
-    all.filter((site) => site.parents.length === 0 && isOnLine(site)).map(({ attribute }) => attribute),
-  );
-  const sites = all.filter(({ attribute }) => attributes.has(attribute));
+  const { property, step, resource, facts } = violation;
+  const sites = facts?.source && property !== inputsTakeEffect.name ? sitesAt(facts.source, tree) : [];
   if (sites.length === 0) return undefined;
+  // An edit needs the step before it, and its variable as it is.
+  const edited = property === editsStayLocal.name ? resource?.replace("var.", "") : undefined;
+  const last = asMapping(scenario.steps[step] ?? {});
+  const isKept = (name: string, value: Expression): boolean =>
+    name === edited || (customary.includes(name) && JSON.stringify(jsonOf(value)).length <= SHORT_TEXT);
+  const sought = estimateAt(sites, tree, last);
+  const failures = (input: Mapping): number => failuresIn(tree, estimatorFor(tree, input)).length;
+  const allowed = failures(last);
 
-  const routes = sites.flatMap(withoutItsBlock);
-  const estimate = (input: Mapping): string => {
-    const root = estimatorFor(tree, input);
-    const values = sites.map(({ scope, expr }) => {
-      const scopes = scopesBehind(scope.guards, root);
-      return [
-        ...new Set(scopes.map((one) => one.guess(expr)).map((value) => (value === undefined ? "?" : isOn(value)))),
-      ].sort();
-    });
-    return JSON.stringify([values, routes.map((route) => distanceTo(route, root) === 0), failsValidation(tree, input)]);
-  };
-  let input = asMapping(scenario.steps[step] ?? {});
-  const sought = estimate(input);
-  let left = MOST_TRIES;
+  let [input, left] = [last, MOST_TRIES];
   const lessen = (path: Path, value: Expression): void => {
     for (const [key, child] of childExpressions(value).toReversed()) {
-      if (left-- <= 0 || (path.length === 0 && kept.includes(String(key)))) continue;
+      if (left-- <= 0 || (path.length === 0 && isKept(String(key), child))) continue;
       const less = rewriteAt(input, [...path, key], () => undefined) as Mapping;
-      if (!configFlaw(scenario.variables, less) && estimate(less) === sought) input = less;
+      if (
+        !configFlaw(scenario.variables, less) &&
+        estimateAt(sites, tree, less) === sought &&
+        failures(less) <= allowed
+      )
+        input = less;
       else lessen([...path, key], child);
     }
   };
   lessen([], input);
+
+  const before =
+    edited === undefined ? [] : [put(input, edited, lookup(scenario.steps[step - 1] ?? {}, edited)) as Mapping];
+  const steps = [...before, input].map(({ entries }) => entries);
   const fields = mapValues(scenario.variables.fields, (field, name) =>
-    lookup(input.entries, name) ? field : undefined,
+    steps.some((one) => lookup(one, name)) ? field : undefined,
   );
-  return { ...scenario, variables: { kind: "object", fields }, steps: [input.entries] };
+  return { ...scenario, variables: { kind: "object", fields }, steps };
+}
+
+/** All the expressions of the arguments that span a line. */
+function sitesAt({ file, line }: SourceLine, tree: ModuleTree): ExprSite[] {
+  const all = exprSitesIn(tree).filter(({ blocks: [top] }) => file.endsWith(basename(top.file.path)));
+  const spans = ({ attribute, blocks: [top], parents }: ExprSite): boolean => {
+    const source = parents.length === 0 ? sourceOf(tree, top, attribute) : undefined;
+    return source?.file === file && source.line <= line && lineAt(top.file, attribute.end) >= line;
+  };
+  const attributes = new Set(all.filter(spans).map(({ attribute }) => attribute));
+  return all.filter(({ attribute }) => attributes.has(attribute));
+}
+
+function estimateAt(sites: readonly ExprSite[], tree: ModuleTree, input: Mapping): string {
+  const root = estimatorFor(tree, input);
+  const values = sites.map(({ scope, expr }) => {
+    const guesses = scopesBehind(scope.guards, root).map((one) => one.guess(expr));
+    return [...new Set(guesses.map((value) => (value === undefined ? "?" : isOn(value))))].sort();
+  });
+  const absent = sites.flatMap(withoutItsBlock).map((route) => distanceTo(route, root) === 0);
+  return JSON.stringify([values, absent, failsValidation(tree, input)]);
 }

@@ -4,10 +4,11 @@ import type { Provider } from "../../engine/install/providers.js";
 import type { Feature } from "../../features/features.js";
 import { caseOf } from "../../generators/arbitrary.js";
 import { aimsIn } from "../../generators/module/goals.js";
-import type { Guide } from "../../generators/module/guide.js";
+import type { Guide, Start } from "../../generators/module/guide.js";
 import { customaryVariables } from "../../generators/module/guide.js";
 import { withoutFields } from "../../generators/module/inputs.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
+import { readVariables } from "../../hcl/read/variables.js";
 import { strayInputs } from "../../hints/fit.js";
 import { type Folder, prepareFolder } from "../../loader/prepare.js";
 import { validationBy, withValues } from "../../loader/simulate.js";
@@ -30,6 +31,7 @@ import { possibleCures } from "./cures.js";
 import { withEarlierVersion } from "./earlier.js";
 import { ModuleIdentity } from "./identity.js";
 import { inputsOf } from "./inputs/inputs.js";
+import { startsFor } from "./inputs/starts.js";
 import { paceFor } from "./size.js";
 import { sketchOf } from "./sketch.js";
 
@@ -50,18 +52,22 @@ export async function moduleTarget(
       `${dir} has no variable to fuzz.${reasons.join("")} \`planfuzz check ${dir}\` checks it as it is`,
     );
   }
+  const earlierStarts: Start[] = [];
   const version = async (from: string | undefined, role: StepOptions["role"]): Promise<Folder | undefined> =>
     from === undefined
       ? undefined
-      : withEarlierVersion(dir, from, (old) =>
-          readModuleFolder(old, pool, [...providers, ...read.providers], { ...options, role }),
-        );
+      : withEarlierVersion(dir, from, async (old) => {
+          // The users who upgrade have followed that version's examples.
+          if (role === "upgraded")
+            earlierStarts.push(...(await startsFor(old, readVariables(read.variables).type, () => {})));
+          return readModuleFolder(old, pool, [...providers, ...read.providers], { ...options, role });
+        });
   const [earlier, base] = [await version(upgradeFrom, "upgraded"), await version(options.baseline, "baseline")];
   if (upgradeFrom !== undefined && !earlier)
     throw new InputError(`--upgrade-from ${upgradeFrom}: that commit has no folder ${dir}`);
   // What decides where another version acts is not fuzzed either.
   const held = { ...read, fixed: { ...earlier?.first.steering, ...base?.first.steering, ...read.fixed } };
-  const inputs = await inputsOf(dir, held, pool, options);
+  const inputs = await inputsOf(dir, held, pool, options, earlierStarts);
   const validate = options.simulate ? validationBy(read.providers, pool) : undefined;
   const hinted = ({ prepared, ...rest }: Folder): Folder => ({
     ...rest,

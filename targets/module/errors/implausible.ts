@@ -6,6 +6,7 @@ import type { Expr } from "../../../hcl/tree/expr.js";
 import { operandsOf } from "../../../hcl/tree/expr.js";
 import { fingerprint } from "../../../hints/misfit.js";
 import type { Expression } from "../../../model/scenario/expression.js";
+import { holdsUnknown } from "../../../model/scenario/expression.js";
 import { type Part, partsWithPaths } from "../../../model/scenario/variables.js";
 import type { MessageCode } from "../../../model/trace/message.js";
 import { says } from "../../../model/trace/message.js";
@@ -33,7 +34,8 @@ const FORMS: readonly (readonly [MessageCode, string?])[] = [
 
 /** The part of an input that nobody would expect to work, if the error is due to one. */
 export function implausiblePart(around: Circumstances, inputs: Required<ModuleTarget>): Excuse | undefined {
-  if (says(around.message, "unknown-value")) return unexpectedUnknown(around, inputs);
+  const hasUnknown = around.reaching.some((name) => holdsUnknown(lookup(around.given, name) ?? { kind: "null" }));
+  if (hasUnknown && says(around.message, "unknown-value")) return unexpectedUnknown(around, inputs);
   const partsOf = (values: Dictionary<Expression>): Part[] =>
     around.reaching.flatMap((name) => {
       const value = lookup(values, name);

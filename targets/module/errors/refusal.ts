@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { isEmpty } from "../../../generators/module/guide.js";
+import type { Start } from "../../../generators/module/guide.js";
+import { customaryVariables, isEmpty } from "../../../generators/module/guide.js";
 import type { ModuleTarget } from "../../../generators/module/target.js";
 import type { ReferenceGraph } from "../../../hcl/read/graph.js";
 import type { Reference } from "../../../hcl/read/references.js";
@@ -47,11 +48,16 @@ export function excuseForRefusal(
   };
   if (!isOfOne && says(message, "conflict") && values.some(isEmptyDefault)) return undefined;
   if (values.every(isPassedThrough) || (isOfOne && read.length > 0)) return { cause: "passed-through" };
-  const isWritten = (name: string): boolean =>
-    guide.starts.some((start) =>
-      isDeepStrictEqual(lookup(knownInputs(start.values), name), lookup(knownInputs(given), name)),
+  if (customaryVariables(guide, defaults).some((name) => reaching.includes(name) && !lookup(given, name)))
+    return { cause: "passed-through" };
+  const own = knownInputs(given);
+  const isAsIn = ({ values: other }: Start): boolean =>
+    reaching.every(
+      (name) =>
+        [own, other].some((one) => lookup(one, name)?.kind === "bool") ||
+        isDeepStrictEqual(lookup(knownInputs(other), name), lookup(own, name)),
     );
-  const odd = read.find((name) => !isWritten(name));
+  const [odd] = guide.starts.some(isAsIn) ? [] : read;
   if (odd === undefined) return undefined;
   return says(message, "conflict")
     ? { cause: "refused", variable: `var.${odd}`, advice: refusalBy(variables.type, [odd], undefined) }

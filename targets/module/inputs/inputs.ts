@@ -1,5 +1,5 @@
 import type { WorkspacePool } from "../../../engine/batch/workspace-pool.js";
-import type { Guide } from "../../../generators/module/guide.js";
+import type { Guide, Start } from "../../../generators/module/guide.js";
 import { sampleValues } from "../../../generators/module/inputs.js";
 import { type ModuleTarget, shapelessVariables } from "../../../generators/module/target.js";
 import { ReferenceGraph } from "../../../hcl/read/graph.js";
@@ -36,6 +36,7 @@ export async function inputsOf(
   folder: Folder,
   pool: WorkspacePool,
   options: OpenOptions,
+  moreStarts: readonly Start[] = [],
 ): Promise<ModuleInputs> {
   const { tree } = folder.first;
   const all = readVariables(tree.module.variables);
@@ -56,7 +57,10 @@ export async function inputsOf(
   const isPreset = (name: string): boolean => folder.preset.includes(name);
   const defaults = mapValues(declared, (value, name) => (isPreset(name) ? undefined : value));
   const overridden = mapValues(declared, (value, name) => (isPreset(name) && lookup(fields, name) ? value : undefined));
-  const starts = [...examples, ...(Object.keys(overridden).length > 0 ? [{ values: overridden, computed: [] }] : [])];
+  const starts = [
+    ...uniqueBy([...moreStarts, ...examples]),
+    ...(Object.keys(overridden).length > 0 ? [{ values: overridden, computed: [] }] : []),
+  ];
   const heldFields = pathFields(tree);
   const shapes = shapesIn(tree, type, defaults, folder.prepared.schemas);
   const guide: Guide = {
