@@ -6,11 +6,11 @@ import { formatResult, readResult } from "../corpus/result-format.js";
 import { DEFAULT_DIR, readDefect } from "../corpus/store.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Result } from "../model/findings/result.js";
+import { renderSarif } from "../reports/ci/sarif.js";
 import { renderPage } from "../reports/html/page.js";
 import { renderIssueDraft } from "../reports/issue-draft.js";
 import { COPIES, copyOf, DRAFTS, draftOf, JUNIT, PAGE, RESULT, SARIF, SUMMARY } from "../reports/layout.js";
 import { renderMarkdown } from "../reports/markdown.js";
-import { renderSarif } from "../reports/sarif.js";
 import { EnvironmentError, InputError, messageOf } from "../support/errors.js";
 import { probeForWriting, writeWhole } from "../support/shared-folder.js";
 
@@ -47,7 +47,7 @@ export class OutFolder {
   /** The corpus files of findings are read where they lie, unless `defects` has them by id. */
   async write(result: Result, defects?: ReadonlyMap<string, Defect>): Promise<void> {
     // The XML library takes a while to load, and only `--out` needs it.
-    const { renderJUnit } = await import("../reports/junit.js");
+    const { renderJUnit } = await import("../reports/ci/junit.js");
     const files = new Map<string, string>();
     for (const finding of result.findings) {
       const [copy, draft] = [copyOf(finding), draftOf(finding)];

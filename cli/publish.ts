@@ -1,7 +1,7 @@
 import { decide } from "../model/findings/decision.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Result } from "../model/findings/result.js";
-import { renderAnnotations } from "../reports/annotations.js";
+import { renderAnnotations } from "../reports/ci/annotations.js";
 import { renderResult } from "../reports/terminal.js";
 import { renderJson } from "../reports/text.js";
 import { exitCodeOf } from "./exit-code.js";

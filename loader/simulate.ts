@@ -148,8 +148,8 @@ export function validationBy(providers: readonly Provider[], pool: WorkspacePool
     providers.map((provider) => [provider.name, new Validator(provider, pool.settings.timeoutMs)]),
   );
   for (const validator of validators.values()) pool.onClose(() => validator.close());
-  return async (type, config) => {
+  return async (type, ...rest) => {
     const [name = ""] = type.replace(/^data\./, "").split("_");
-    return (validators.get(name) ?? validators.get(`${name}-beta`))?.validate(type, config) ?? [];
+    return (validators.get(name) ?? validators.get(`${name}-beta`))?.validate(type, ...rest) ?? [];
   };
 }

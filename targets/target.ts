@@ -40,7 +40,7 @@ export interface Target {
   /** A much smaller scenario that most likely has the same violation, worked out without the engine. */
   sketch?(scenario: Scenario, violation: Violation): Scenario | undefined;
   /** Changes of one variable each that may cure a shrunk finding. */
-  possibleCures?(scenario: Scenario): Cure[];
+  possibleCures?(scenario: Scenario, violation: Violation): Cure[];
   /** What a test for the user's own suite is written from: the module as it was read, or the provider's schemas. */
   readonly folder?: Folder;
   readonly schemas?: Dictionary<Schema>;

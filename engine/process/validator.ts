@@ -1,9 +1,12 @@
 import { createHash } from "node:crypto";
 import { Client, credentials } from "@grpc/grpc-js";
-import type { Diagnostic, Protocol, Wrapped } from "../../provider/protocol.js";
-import { methodCodec } from "../../provider/protocol.js";
+import { nullOf } from "../../model/values/value.js";
+import { encodeValue } from "../../provider/msgpack.js";
+import type { Diagnostic, MethodName, Protocol, Wrapped } from "../../provider/protocol.js";
+import { methodCodec, SEVERITY } from "../../provider/protocol.js";
 import { EnvironmentError } from "../../support/errors.js";
 import type { Provider } from "../install/providers.js";
+import { isOffline } from "../install/providers.js";
 import { LEAN_PROVIDERS, QUIET } from "./environment.js";
 import { runProcess } from "./process.js";
 import { Scratch } from "./scratch.js";
@@ -15,13 +18,14 @@ const HANDSHAKE = {
 };
 const LONGEST_LIFE_MS = 2 ** 31 - 1;
 const MOST_REMEMBERED = 20_000;
+const NOTHING: Wrapped = { msgpack: encodeValue("string", nullOf("string")) };
 
 interface Connection {
   readonly client: Client;
   readonly version: Protocol;
 }
 
-/** A real provider that is asked only to validate. It is never configured, so it has no credentials and calls no API. */
+/** A real provider that is asked only what is wrong with a configuration. It is never configured, so it has no credentials and calls no API. */
 export class Validator {
   private readonly scratch: Scratch = new Scratch();
   private readonly ending: AbortController = new AbortController();
@@ -34,13 +38,20 @@ export class Validator {
     private readonly timeoutMs: number,
   ) {}
 
-  /** `type` is as `Instance.type`. Many instances have one configuration, so answers are kept. */
-  validate(type: string, config: Wrapped): Promise<readonly Diagnostic[]> {
-    const key = createHash("sha256").update(type).update(config.msgpack).digest("base64");
-    if (this.answers.size > MOST_REMEMBERED) this.answers.clear();
-    const answer = this.answers.get(key) ?? this.ask(type, config);
-    this.answers.set(key, answer);
-    return answer;
+  /** `type` is as `Instance.type`. A provider that is known to be offline `mayPlan` too, since some refuse only then. */
+  async validate(type: string, config: Wrapped, mayPlan: boolean): Promise<readonly Diagnostic[]> {
+    const typeName = type.replace(/^data\./, "");
+    const said = await this.remembered(
+      typeName === type ? "ValidateResourceConfig" : "ValidateDataResourceConfig",
+      typeName,
+      config,
+    );
+    const goesOn =
+      mayPlan &&
+      typeName === type &&
+      isOffline(this.provider.product) &&
+      said.every(({ severity }) => severity !== SEVERITY.error);
+    return goesOn ? [...said, ...(await this.remembered("PlanResourceChange", typeName, config))] : said;
   }
 
   async close(): Promise<void> {
@@ -53,16 +64,25 @@ export class Validator {
     this.scratch.remove();
   }
 
-  private async ask(type: string, config: Wrapped, isRetry: boolean = false): Promise<readonly Diagnostic[]> {
+  /** Many instances have one configuration. */
+  private remembered(method: MethodName, typeName: string, config: Wrapped): Promise<readonly Diagnostic[]> {
+    const key = createHash("sha256")
+      .update(method + typeName)
+      .update(config.msgpack)
+      .digest("base64");
+    if (this.answers.size > MOST_REMEMBERED) this.answers.clear();
+    const answer =
+      this.answers.get(key) ??
+      this.ask(method, { typeName, config, proposed: config, prior: NOTHING, capabilities: { writeOnly: true } });
+    this.answers.set(key, answer);
+    return answer;
+  }
+
+  private async ask(method: MethodName, request: object, isRetry: boolean = false): Promise<readonly Diagnostic[]> {
     this.connection ??= this.start();
     const { connection } = this;
     const { client, version } = await connection;
-    const typeName = type.replace(/^data\./, "");
-    const { path, encodeRequest, decodeResponse } = methodCodec(
-      version,
-      typeName === type ? "ValidateResourceConfig" : "ValidateDataResourceConfig",
-    );
-    const request = { typeName, config, capabilities: { writeOnly: true } };
+    const { path, encodeRequest, decodeResponse } = methodCodec(version, method);
     const answer = await new Promise<readonly Diagnostic[] | undefined>((resolve) => {
       const options = { deadline: Date.now() + this.timeoutMs };
       client.makeUnaryRequest(path, encodeRequest, decodeResponse, request, options, (_, response) =>
@@ -73,7 +93,7 @@ export class Validator {
     // A validator has panicked. That fails the other calls that were on their way too, and is no fault of the module.
     if (this.connection === connection) this.connection = undefined;
     client.close();
-    return isRetry ? [] : this.ask(type, config, true);
+    return isRetry ? [] : this.ask(method, request, true);
   }
 
   private start(): Promise<Connection> {

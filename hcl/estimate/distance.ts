@@ -1,3 +1,4 @@
+import { referencesOf } from "../read/references.js";
 import type { Guard } from "../read/sites.js";
 import type { Expr } from "../tree/expr.js";
 import { argumentsOf, literalOf, operandsOf } from "../tree/expr.js";
@@ -24,6 +25,8 @@ export function distanceTo([guard, ...rest]: readonly Guard[], at: Estimator): n
 function distance(expr: Expr, wanted: boolean, at: Estimator, hops: number): number {
   const value = at.guess(expr);
   if (value !== undefined && isOn(value) === wanted) return 0;
+  // No input changes a constant.
+  if (value !== undefined && referencesOf(expr).length === 0) return PER_GUARD;
   const to = (part: Expr, state: boolean = wanted): number => distance(part, state, at, hops);
   const [first, second] = operandsOf(expr);
   if (expr.kind === "conditional") {

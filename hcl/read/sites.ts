@@ -1,12 +1,14 @@
+import { basename } from "node:path";
+import type { SourceLine } from "../../model/trace/module.js";
 import { descendants } from "../../support/graph.js";
 import type { Dictionary } from "../../support/records.js";
 import { lookup, weaklyMemoized } from "../../support/records.js";
 import type { Attribute, Block } from "../tree/block.js";
-import { settingOf } from "../tree/block.js";
+import { lineAt, settingOf } from "../tree/block.js";
 import type { Expr } from "../tree/expr.js";
 import { argumentsOf, operandsOf } from "../tree/expr.js";
 import type { ModuleTree } from "./module.js";
-import { addressIn, repetitionOf } from "./module.js";
+import { addressIn, repetitionOf, sourceOf } from "./module.js";
 import { iteratorOf } from "./references.js";
 
 /** What must be so for the engine to evaluate an expression. */
@@ -140,4 +142,15 @@ function sitesInBlock(blocks: ExprSite["blocks"], outer: Scope): ExprSite[] {
     ),
   );
   return [...own, ...block.blocks.flatMap((inner) => sitesInBlock([...blocks, inner], scope))];
+}
+
+/** All the expressions of the arguments that span a line. */
+export function sitesAt({ file, line }: SourceLine, tree: ModuleTree): ExprSite[] {
+  const all = exprSitesIn(tree).filter(({ blocks: [top] }) => file.endsWith(basename(top.file.path)));
+  const spans = ({ attribute, blocks: [top], parents }: ExprSite): boolean => {
+    const source = parents.length === 0 ? sourceOf(tree, top, attribute) : undefined;
+    return source?.file === file && source.line <= line && lineAt(top.file, attribute.end) >= line;
+  };
+  const attributes = new Set(all.filter(spans).map(({ attribute }) => attribute));
+  return all.filter(({ attribute }) => attributes.has(attribute));
 }

@@ -9,7 +9,9 @@ const NAMING = ["name", "type", "resource", "beside", "module", "dependsOn", "fo
 export function canJoin(scenario: SyntheticScenario, other: Scenario): other is SyntheticScenario {
   return (
     other.kind === "synthetic" &&
-    scenario.steps.every(({ mode }, index) => other.steps[index]?.mode === mode && !other.steps[index].mistake)
+    scenario.steps.every(
+      ({ mode }, index) => mode !== "generating" && other.steps[index]?.mode === mode && !other.steps[index].mistake,
+    )
   );
 }
 

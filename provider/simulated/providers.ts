@@ -17,7 +17,7 @@ export type GivenValues = Dictionary<Dictionary<Value>>;
 
 export interface SimulationSettings {
   /** Asks the real provider of a type what is wrong with a configuration. */
-  validate?(type: string, config: Wrapped): Promise<readonly Diagnostic[]>;
+  validate?(type: string, config: Wrapped, mayPlan: boolean): Promise<readonly Diagnostic[]>;
   /** Its errors end the plan, as under the engine's `test`. */
   readonly refuses?: boolean;
   /** That of each made-up list, in place of the usual ones. */
@@ -66,7 +66,7 @@ export class SimulatedProviders {
       detail: [summary, detail].filter(Boolean).join(": "),
       attribute,
     });
-    return validate(key, written).then((all) => (refuses ? all : all.map(asWarning)));
+    return validate(key, written, !refuses).then((all) => (refuses ? all : all.map(asWarning)));
   }
 
   /** The response to a call about one of its types, and `undefined` for any other. */

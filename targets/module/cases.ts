@@ -132,12 +132,10 @@ export class ModuleCases {
         options,
       );
       const again = errorsIn(this.traced(other as Trace, scenario));
-      lasting = lasting.filter((error) =>
-        again.some(({ summary, source }) => summary === error.summary && isDeepStrictEqual(source, error.source)),
-      );
+      lasting = lasting.filter((error) => isAmongErrors(again, error));
     }
     const blamed = (error: ModuleError): ModuleError =>
-      lasting.includes(error) ? { ...error, excuse: undefined } : error;
+      error.excuse?.cause === "simulated" && isAmongErrors(lasting, error) ? { ...error, excuse: undefined } : error;
     return {
       ...trace,
       steps: trace.steps.map((step) => ({
@@ -279,4 +277,8 @@ function forBoth(current: PreparedCase, earlier: PreparedCase): PreparedCase {
 
 function freshSuffix(): string {
   return `pf${randomBytes(4).toString("hex")}`;
+}
+
+function isAmongErrors(errors: readonly ModuleError[], { summary, source }: ModuleError): boolean {
+  return errors.some((other) => other.summary === summary && isDeepStrictEqual(other.source, source));
 }

@@ -1,22 +1,19 @@
-import { basename } from "node:path";
 import { estimatorFor, failsValidation } from "../../generators/module/aim.js";
 import { withoutItsBlock } from "../../generators/module/goals.js";
+import { isEmpty } from "../../generators/module/guide.js";
 import { put } from "../../generators/module/value.js";
 import { distanceTo } from "../../hcl/estimate/distance.js";
 import { failuresIn, scopesBehind } from "../../hcl/estimate/failures.js";
 import { isOn } from "../../hcl/estimate/guess.js";
 import type { ModuleTree } from "../../hcl/read/module.js";
-import { sourceOf } from "../../hcl/read/module.js";
 import type { ExprSite } from "../../hcl/read/sites.js";
-import { exprSitesIn } from "../../hcl/read/sites.js";
-import { lineAt } from "../../hcl/tree/block.js";
+import { sitesAt } from "../../hcl/read/sites.js";
 import type { Violation } from "../../model/findings/violation.js";
 import type { Expression, Mapping } from "../../model/scenario/expression.js";
 import { childExpressions, rewriteAt } from "../../model/scenario/expression.js";
 import { configFlaw } from "../../model/scenario/flaws.js";
 import type { ModuleScenario } from "../../model/scenario/scenario.js";
 import { asMapping, jsonOf } from "../../model/scenario/variables.js";
-import type { SourceLine } from "../../model/trace/module.js";
 import type { Path } from "../../model/values/path.js";
 import { editsStayLocal } from "../../properties/module/edits-stay-local.js";
 import { inputsTakeEffect } from "../../properties/module/inputs-take-effect.js";
@@ -45,7 +42,11 @@ export function sketchOf(
   const edited = property === editsStayLocal.name ? resource?.replace("var.", "") : undefined;
   const last = asMapping(scenario.steps[step] ?? {});
   const isKept = (name: string, value: Expression): boolean =>
-    name === edited || (customary.includes(name) && JSON.stringify(jsonOf(value)).length <= SHORT_TEXT);
+    name === edited ||
+    (customary.includes(name) &&
+      value.kind !== "mapping" &&
+      !isEmpty(value) &&
+      JSON.stringify(jsonOf(value)).length <= SHORT_TEXT);
   const sought = estimateAt(sites, tree, last);
   const failures = (input: Mapping): number => failuresIn(tree, estimatorFor(tree, input)).length;
   const allowed = failures(last);
@@ -73,17 +74,6 @@ export function sketchOf(
     steps.some((one) => lookup(one, name)) ? field : undefined,
   );
   return { ...scenario, variables: { kind: "object", fields }, steps };
-}
-
-/** All the expressions of the arguments that span a line. */
-function sitesAt({ file, line }: SourceLine, tree: ModuleTree): ExprSite[] {
-  const all = exprSitesIn(tree).filter(({ blocks: [top] }) => file.endsWith(basename(top.file.path)));
-  const spans = ({ attribute, blocks: [top], parents }: ExprSite): boolean => {
-    const source = parents.length === 0 ? sourceOf(tree, top, attribute) : undefined;
-    return source?.file === file && source.line <= line && lineAt(top.file, attribute.end) >= line;
-  };
-  const attributes = new Set(all.filter(spans).map(({ attribute }) => attribute));
-  return all.filter(({ attribute }) => attributes.has(attribute));
 }
 
 function estimateAt(sites: readonly ExprSite[], tree: ModuleTree, input: Mapping): string {

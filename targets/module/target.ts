@@ -109,7 +109,7 @@ export async function moduleTarget(
     coverage: coverageOf(folder, inputs),
     disowns: (defect) =>
       defect.property === upgradeIsQuiet.name && !earlier ? NEEDS_UPGRADE : identity.disowns(defect),
-    possibleCures: (scenario: ModuleScenario) => possibleCures(scenario, inputs),
+    possibleCures: (scenario: ModuleScenario, violation) => possibleCures(scenario, violation, drawn),
     batchSize: () => cases.batchSize,
     shrinkBudget: pace.shrinkBudget,
     sketch: (scenario: ModuleScenario, violation) =>

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { renderJUnit } from "../../reports/junit.js";
+import { renderJUnit } from "../../reports/ci/junit.js";
 import { oddResult } from "../reports/sample.js";
 import { launchChromium } from "./chromium.js";
 

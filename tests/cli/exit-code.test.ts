@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
 import { exitCodeOf } from "../../cli/exit-code.js";
 import type { Replayed, Result } from "../../model/findings/result.js";
+import { renderJUnit } from "../../reports/ci/junit.js";
 import { renderPage } from "../../reports/html/page.js";
-import { renderJUnit } from "../../reports/junit.js";
 import { verdict } from "../../reports/verdict.js";
 import { findingOf, resultOf } from "../reports/sample.js";
 
@@ -23,7 +23,7 @@ it.each<[string, Partial<Result>, number, string]>([
   ["a file that holds", file("held"), 0, "No findings."],
   ["a gap", { gaps: ["Short."] }, 3, "Incomplete: no findings."],
   ["a gap that is tolerated", { gaps: ["Short."], warnings: ["Short."] }, 0, "Nothing new: 1 warning."],
-  ["a gap and a finding", { gaps: ["Short."], findings: [findingOf()] }, 1, "Incomplete: 1 new finding."],
+  ["a gap and a finding", { gaps: ["Short."], findings: [findingOf()] }, 1, "1 new finding."],
   ["nothing checked", { cases: none }, 3, "Nothing was checked."],
 ])("gives %s one answer in the exit code, the verdict, JUnit and the page", (_, more, code, sentence) => {
   const result = resultOf(more);

@@ -12,7 +12,7 @@ import { failing } from "../properties/faulty-engine.js";
 const DIR = join(import.meta.dirname, "messages");
 const EXPECTED = {
   cycle: { kind: "contradiction", summary: "Cycle", codes: ["cycle"] },
-  validation: { codes: ["validation"], rule: { file: "main.tf", line: 3 } },
+  validation: { codes: ["validation", "evaluation"], rule: { file: "main.tf", line: 3 } },
   precondition: { codes: ["precondition"], range: { line: 4 } },
   "bad-index": {
     summary: "Invalid index",

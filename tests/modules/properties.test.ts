@@ -43,7 +43,7 @@ module "child" {
       [{}, "passed"],
       [{ names: [] }, "accepts-valid local.first"],
       [{ names: ["a", "a"] }, "accepts-valid local.by_name"],
-      [{ cidr: "10.0.0.0/28" }, "accepts-valid local.subnet"],
+      [{ cidr: "10.0.0.0/28" }, "missing-validation var.cidr"],
       [{ tier: "xl" }, "accepts-valid local.tier"],
       [{ early: true }, "accepts-valid module.child.terraform_data.b.for_each"],
       [{ tier: "m" }, "rejected"],

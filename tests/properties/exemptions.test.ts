@@ -79,9 +79,11 @@ describe("idempotent", () => {
         "hints.json": JSON.stringify({ format: 1, variables: { unsettled: [`terraform_data.a.${place}`] } }),
       });
       const target = { module: join(dir, "module"), hints: join(dir, "hints.json") };
-      return run({ ...target, engines: [await fickle()], seed: "a", cases: 1, shrink: false, corpus: scratch() });
+      return run({ ...target, engines: [await fickle()], seed: "a", cases: 5, shrink: false, corpus: scratch() });
     };
-    expect(await fuzzed("input")).toMatchObject({ findings: [], coverage: { exemptions: { "unsettled-by-hint": 1 } } });
+    const { findings, coverage } = await fuzzed("input");
+    expect(findings).toEqual([]);
+    expect(coverage.exemptions["unsettled-by-hint"]).toBeGreaterThan(0);
     expect((await fuzzed("triggers_replace")).findings[0]).toMatchObject({ violation: { path: ["input"] } });
   });
 

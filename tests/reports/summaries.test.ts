@@ -1,7 +1,7 @@
 import picocolors from "picocolors";
 import { describe, expect, it } from "vitest";
+import { renderJUnit } from "../../reports/ci/junit.js";
 import { renderPage } from "../../reports/html/page.js";
-import { renderJUnit } from "../../reports/junit.js";
 import { renderMarkdown } from "../../reports/markdown.js";
 import { renderResult } from "../../reports/terminal.js";
 import { commandsToAccept } from "../../reports/verdict.js";

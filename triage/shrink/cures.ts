@@ -25,7 +25,7 @@ export async function cureOfInput(
   { scenario, violation, isInherited }: Shrunk,
   options: JudgeOptions,
 ): Promise<Pick<Minimum, "cure" | "others">> {
-  const possible = (target.possibleCures?.(scenario) ?? []).filter(
+  const possible = (target.possibleCures?.(scenario, violation) ?? []).filter(
     (cure) => !target.objection(withCure(scenario, cure)),
   );
   if (possible.length === 0) return { cure: {} };

@@ -21,7 +21,7 @@ import type { Location } from "./source.js";
 
 /**
  * Why a provider's refusal is no fault of the module, if it is none. It is the module's where that makes up a part of
- * what is refused, and the input gives those arguments nothing but switches and what its examples have.
+ * what is refused, and the input gives those arguments nothing but switches, or just what one of its examples does.
  */
 export function excuseForRefusal(
   { message, location, given }: Circumstances,
@@ -52,11 +52,7 @@ export function excuseForRefusal(
     return { cause: "passed-through" };
   const own = knownInputs(given);
   const isAsIn = ({ values: other }: Start): boolean =>
-    reaching.every(
-      (name) =>
-        [own, other].some((one) => lookup(one, name)?.kind === "bool") ||
-        isDeepStrictEqual(lookup(knownInputs(other), name), lookup(own, name)),
-    );
+    reaching.every((name) => isDeepStrictEqual(lookup(knownInputs(other), name), lookup(own, name)));
   const [odd] = guide.starts.some(isAsIn) ? [] : read;
   if (odd === undefined) return undefined;
   return says(message, "conflict")

@@ -1,9 +1,9 @@
 import { join, relative } from "node:path";
-import type { Finding, Result } from "../model/findings/result.js";
-import { isFailing } from "../model/findings/result.js";
-import { violationRows } from "./finding.js";
-import { worstFirst } from "./severity.js";
-import { labelled } from "./text.js";
+import type { Finding, Result } from "../../model/findings/result.js";
+import { isFailing } from "../../model/findings/result.js";
+import { violationRows } from "../finding.js";
+import { worstFirst } from "../severity.js";
+import { labelled } from "../text.js";
 
 /** A finding at a line of a module. */
 export interface Located {

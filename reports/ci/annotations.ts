@@ -1,4 +1,4 @@
-import type { Result } from "../model/findings/result.js";
+import type { Result } from "../../model/findings/result.js";
 import { locatedIn } from "./located.js";
 
 /** The workflow commands by which GitHub shows each failing finding at its line. */

@@ -1,12 +1,12 @@
 import picocolors from "picocolors";
 import { create } from "xmlbuilder2";
-import { decide } from "../model/findings/decision.js";
-import type { Finding, Result } from "../model/findings/result.js";
-import { renderFinding } from "./finding.js";
-import { explainOutcome } from "./matrix.js";
-import { printable } from "./text.js";
-import { describeOpenCase, LEFTOVERS, renderLeftovers, renderRejection, replayLine } from "./unchecked.js";
-import { labelOf } from "./verdict.js";
+import { decide } from "../../model/findings/decision.js";
+import type { Finding, Result } from "../../model/findings/result.js";
+import { renderFinding } from "../finding.js";
+import { explainOutcome } from "../matrix.js";
+import { printable } from "../text.js";
+import { describeOpenCase, LEFTOVERS, renderLeftovers, renderRejection, replayLine } from "../unchecked.js";
+import { labelOf } from "../verdict.js";
 
 interface TestCase {
   readonly classname: string;

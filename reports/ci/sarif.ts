@@ -1,5 +1,5 @@
-import type { Result } from "../model/findings/result.js";
-import { groupBy, uniqueBy } from "../support/records.js";
+import type { Result } from "../../model/findings/result.js";
+import { groupBy, uniqueBy } from "../../support/records.js";
 import type { Located } from "./located.js";
 import { locatedIn } from "./located.js";
 
