@@ -3,11 +3,13 @@ import { acceptance } from "./acceptance.js";
 import { endurance } from "./endurance.js";
 import { expressions } from "./expressions.js";
 import { faults } from "./faults/bench.js";
+import { moduleFolder } from "./module-folder.js";
 import { modules, plantedBugs } from "./modules.js";
 import { providers } from "./providers.js";
 import { speed } from "./speed.js";
 
 // npm run bench [-- speed | expressions | providers | acceptance | modules | module-bugs | endurance | faults [ENGINE...]]
+// npm run bench -- module DIR [PROVIDER...]
 
 const [TOFU, TERRAFORM] = ["tofu@1.11.5", "terraform@1.15.5"];
 const BENCHMARKS = new Map([
@@ -24,6 +26,8 @@ const BENCHMARKS = new Map([
 
 const [name = "speed", ...named] = process.argv.slice(2);
 const chosen = BENCHMARKS.get(name);
-if (!chosen) throw new Error(`choose one of ${[...BENCHMARKS.keys()].join(", ")}`);
+if (!chosen && !(name === "module" && named[0]))
+  throw new Error(`choose module DIR, or one of ${[...BENCHMARKS.keys()].join(", ")}`);
 console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}`);
-for (const engine of named.length > 0 ? named : chosen.engines) await chosen.bench(engine);
+if (chosen) for (const engine of named.length > 0 ? named : chosen.engines) await chosen.bench(engine);
+else await moduleFolder(TOFU, named[0] ?? "", named.slice(1));

@@ -43,7 +43,7 @@ export async function writeSuite(
       paragraphs([
         ["# Written by `planfuzz export --suite`. Together, these runs plan each block that it could reach."],
         ...(simulated ? mocks(folder, simulated) : []),
-        ...runs.map(runBlock),
+        ...runs.map(({ inputs }, at) => planBlock(inputs, at)),
       ]),
     );
   let candidates = await passingInputs(target, all, cases, signal);
@@ -66,20 +66,23 @@ export async function writeSuite(
   }
 }
 
+/** The first input of each of a module's first cases, to be planned and no more. */
+export async function plannedScenarios(target: Target, seed: string, cases: number): Promise<ModuleScenario[]> {
+  const drawn = await Promise.all(Array.from({ length: cases }, (_, number) => target.generate(seed, number, [])));
+  return (drawn.flat() as ModuleScenario[]).map((scenario) => ({
+    ...scenario,
+    steps: scenario.steps.slice(0, 1).map(knownInputs),
+    isOnlyPlanned: true,
+  }));
+}
+
 async function passingInputs(
   target: Target,
   blocks: readonly string[],
   cases: number,
   signal?: AbortSignal,
 ): Promise<Passing[]> {
-  const drawn = await Promise.all(Array.from({ length: cases }, (_, number) => target.generate(SEED, number, [])));
-  const scenarios = (drawn.flat() as ModuleScenario[]).map(
-    (scenario): ModuleScenario => ({
-      ...scenario,
-      steps: scenario.steps.slice(0, 1).map(knownInputs),
-      isOnlyPlanned: true,
-    }),
-  );
+  const scenarios = await plannedScenarios(target, SEED, cases);
   return (await target.judge(scenarios, { signal })).flatMap(
     ({ scenario, rejection, violations, exempted, reached = [] }) => {
       // What a run excuses, such as a value that the provider refuses, still fails a test.
@@ -109,7 +112,7 @@ function cover(candidates: readonly Passing[], done: readonly string[] = []): Pa
   return [best, ...cover(rest, [...done, ...best.blocks])];
 }
 
-function runBlock({ inputs }: Passing, at: number): string[] {
+export function planBlock(inputs: Inputs, at: number): string[] {
   return writeBlock(
     `run "reach_${at + 1}"`,
     paragraphs([["command = plan"], writeBlock("variables", writeVariables(asMapping(inputs)))]),

@@ -5,9 +5,10 @@ import type { Expression, Mapping } from "../../model/scenario/expression.js";
 import { childExpressions, mapChildExpressions, rewrite, rewriteAt, settled } from "../../model/scenario/expression.js";
 import { configFlaw } from "../../model/scenario/flaws.js";
 import type { Inputs } from "../../model/scenario/scenario.js";
-import { asMapping } from "../../model/scenario/variables.js";
+import { asMapping, expressionOf } from "../../model/scenario/variables.js";
 import type { Path } from "../../model/values/path.js";
-import { kindOf } from "../../model/values/type.js";
+import type { Type } from "../../model/values/type.js";
+import { isCollection, kindOf } from "../../model/values/type.js";
 import type { Dictionary } from "../../support/records.js";
 import { lookup, mapValues } from "../../support/records.js";
 import { sampleOnce } from "../arbitrary.js";
@@ -24,6 +25,9 @@ import { childSpot, isRecord, put, ValueDrawer } from "./value.js";
 const TRIES = 10;
 /** The share of changes that set a variable to null. Few modules expect that, and it says the same each time. */
 const NULL_SHARE = 0.006;
+
+/** The share of changes that make a collection empty or a number zero, which authors tend to forget. */
+const LEAST_SHARE = 0.15;
 
 /** Draws the inputs of one case. */
 export class InputDrawer {
@@ -149,6 +153,8 @@ export class InputDrawer {
     return [...new Set(chosen)].reduce((sofar, name) => {
       const [own, usual] = [lookup(sofar.entries, name), lookup(this.defaults, name)];
       if (own && usual && random.chance(0.15)) return put(sofar, name, undefined) as Mapping;
+      const least = random.chance(LEAST_SHARE) ? leastOf(this.spotOf(name).type) : undefined;
+      if (least && !misfit(this.spotOf(name), least)) return put(sofar, name, least) as Mapping;
       const isNull = usual?.kind !== "null" && random.chance(NULL_SHARE);
       return put(sofar, name, isNull ? { kind: "null" } : this.valueOf(name, own ?? usual)) as Mapping;
     }, config);
@@ -209,4 +215,9 @@ export function withoutFields(value: Expression, names: readonly string[] | unde
   return rewrite(value, (part) =>
     mapChildExpressions(part, (child, key) => (names.includes(String(key)) ? undefined : child)),
   );
+}
+
+function leastOf(type: Type): Expression | undefined {
+  if (type === "number") return expressionOf(0);
+  return isCollection(type) ? expressionOf(type.kind === "map" ? {} : []) : undefined;
 }

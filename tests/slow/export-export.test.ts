@@ -37,7 +37,7 @@ describe("export", () => {
     const TMPDIR = scratch();
     expect(await script(folder, TOFU, { TMPDIR })).toMatchObject({
       exitCode: 1,
-      stdout: expect.stringMatching(/- x = "alpha-drift-2-\d"/),
+      stdout: expect.stringMatching(/- x += "alpha-drift-2-\d"/),
     });
     expect(readdirSync(TMPDIR)).toEqual([]);
     expect(await script(folder, TOFU, { PLANFUZZ: "false" })).toMatchObject({

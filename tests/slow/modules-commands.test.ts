@@ -17,7 +17,7 @@ const common = () => ({ engines: [TOFU], seed: "a", jobs: 1, corpus: scratch() }
 it("shrinks a planted bug, and the draft's export writes a test that fails until it is fixed", async () => {
   const bug = PLANTED.find(({ place }) => place === "output.gateways");
   const module = plant(bug, scratch());
-  const { findings } = await run({ ...common(), module, cases: 15 });
+  const { findings } = await run({ ...common(), module, cases: 40 });
   expect(findings).toMatchObject([{ property: "accepts-valid", blame: "module", violation: { resource: bug.place } }]);
   expect(findings[0].hcl).toEqual([expect.arrayContaining([expect.stringMatching(/^reserved_hosts += 0$/)])]);
 
@@ -46,7 +46,8 @@ it("upgrades from a Git ref, and says so where there is none", async () => {
   const replay = async (upgradeFrom) =>
     (await replayFiles(findings[0].file, { engines: [TOFU], corpus: scratch(), module, upgradeFrom })).replayed[0]
       .outcome;
-  expect([await replay("v1"), await replay(module), await replay(undefined)]).toEqual(["violated", "held", "rejected"]);
+  expect([await replay("v1"), await replay(module)]).toEqual(["violated", "held"]);
+  await expect(replay(undefined)).rejects.toThrow(/needs --upgrade-from/);
   expect((await git("status", "--short")).stdout).toBe(" M modules/a/main.tf");
   await expect(run({ ...common(), module, upgradeFrom: "v2", cases: 1 })).rejects.toThrow(
     /v2 is no folder, and no commit/,

@@ -82,7 +82,14 @@ it("fails the action's merge when an engine's jobs left nothing, and writes the 
     return (await execa("bash", ["-e", "-c", step.run], { cwd, env, reject: false })).exitCode;
   };
   expect(
-    await job({ phase: "fuzz", cases: "1", seed: "quiet", replay: "corpus/cases", args: "--features\ncore\n--jobs=1" }),
+    await job({
+      phase: "fuzz",
+      engine: TOFU,
+      cases: "1",
+      seed: "quiet",
+      replay: "corpus/cases",
+      args: "--features\ncore\n--jobs=1",
+    }),
   ).toBe(0);
   expect(read(cwd, "outputs")).toBe("part=1-on-tofu-1.11.5\n");
   expect(await job({ phase: "merge", engines: `${TOFU} terraform@1.15.5` })).toBe(3);

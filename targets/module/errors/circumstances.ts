@@ -15,4 +15,5 @@ export interface Circumstances {
   readonly shownEmpty: readonly string[];
   /** Whether a variable's own validation names this text as valid. */
   isNamedValid(variable: string, text: string): boolean;
+  isValidated(variable: string): boolean;
 }

@@ -5,7 +5,7 @@ import { referencesOf, sourcesOf } from "../../../hcl/read/references.js";
 import { staticPath } from "../../../hcl/read/static-path.js";
 import { conditionsOf } from "../../../hcl/read/validations.js";
 import type { Piece } from "../../../hcl/tree/block.js";
-import { callsTo, stringsIn } from "../../../hcl/tree/block.js";
+import { callsTo, labelIn, sets, stringsIn } from "../../../hcl/tree/block.js";
 import { ASSERTIONS_FILE, OUTPUT_LOCAL, sourcesAt } from "../../../loader/assertions.js";
 import type { Folder } from "../../../loader/prepare.js";
 import type { Expression } from "../../../model/scenario/expression.js";
@@ -115,7 +115,17 @@ export class ModuleErrors {
     const reaching = this.graph.variablesBehind([...sourcesAt([location.part, repetition], prefix), prefix + address]);
     const isNamedValid = (variable: string, text: string): boolean => this.isNamedValid(variable, text);
     const empty = (message.shown ?? []).flatMap(([name, value]) => (value.startsWith("empty ") ? prefix + name : []));
-    const around = { message, location, given, reaching, isNamedValid, shownEmpty: this.values.variablesBehind(empty) };
+    const isValidated = (name: string): boolean =>
+      this.folder.first.variables.some((one) => labelIn(one) === name && sets(one, "validation"));
+    const around = {
+      message,
+      location,
+      given,
+      reaching,
+      isNamedValid,
+      isValidated,
+      shownEmpty: this.values.variablesBehind(empty),
+    };
     const part = says(message, "provider-refuses")
       ? excuseForRefusal(around, this.graph, this.inputs)
       : implausiblePart(around, this.inputs);

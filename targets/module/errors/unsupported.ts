@@ -1,10 +1,11 @@
+import { formOfText } from "../../../generators/module/forms.js";
 import { customaryVariables, isEmpty } from "../../../generators/module/guide.js";
 import { isIdOrArn } from "../../../generators/module/made-up.js";
 import type { ModuleTarget } from "../../../generators/module/target.js";
 import { sourcesOf } from "../../../hcl/read/references.js";
 import { everyExprIn } from "../../../hcl/tree/block.js";
 import type { Expression } from "../../../model/scenario/expression.js";
-import { childExpressions } from "../../../model/scenario/expression.js";
+import { childExpressions, partsOfExpression } from "../../../model/scenario/expression.js";
 import type { Inputs } from "../../../model/scenario/scenario.js";
 import type { Part } from "../../../model/scenario/variables.js";
 import { asMapping, jsonOf, partsWithPaths } from "../../../model/scenario/variables.js";
@@ -50,8 +51,13 @@ export function outOfSize(
     name === undefined
       ? undefined
       : { cause: "size", variable: `var.${name}`, advice: refusalBy(variables.type, [name], condition) };
-  if (says(message, "no-room"))
-    return excuse(reaching.find((name) => lookup(fresh, name) && lookup(fresh, name)?.kind !== "bool"));
+  // A network that the module's own validation lets pass is a supported one.
+  const isOwnNetwork = (name: string): boolean =>
+    !around.isValidated(name) &&
+    partsOfExpression(lookup(fresh, name) ?? { kind: "null" }).some((part) =>
+      /cidr/.test(part.kind === "string" ? (formOfText(part.value) ?? "") : ""),
+    );
+  if (says(message, "no-room")) return excuse(reaching.find(isOwnNetwork));
   const values = { ...defaults, ...given };
   const direct = sourcesOf(location.part, "").flatMap((source) =>
     reaching.includes(source.replace("var.", "")) ? source.replace("var.", "") : [],
