@@ -29,6 +29,7 @@ const OPTIONS = {
   signal: z.looseObject({ aborted: z.boolean() }).nullish(),
   providers: texts,
   varFiles: texts,
+  from: texts,
   allowReal: flag,
   simulate: flag,
   upgradeFrom: text,

@@ -34,6 +34,6 @@ export function withPool<T>(
   { leftovers }: Tally,
   work: (pool: WorkspacePool) => Promise<T>,
 ): Promise<T | undefined> {
-  const baselineEngine = options.module || options.providers?.length ? undefined : options.baseline;
+  const baselineEngine = options.module || (options.providers?.length && !options.from) ? undefined : options.baseline;
   return unlessAborted(WorkspacePool.with(engine, { ...options, baselineEngine, leftovers }, work), options.signal);
 }

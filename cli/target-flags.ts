@@ -5,7 +5,7 @@ import type { TargetOptions } from "../targets/options.js";
 export interface TargetFlags
   extends Pick<
     TargetOptions,
-    "module" | "against" | "baseline" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"
+    "module" | "from" | "against" | "baseline" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"
   > {
   readonly provider?: readonly string[];
   readonly resource?: readonly string[];
@@ -42,6 +42,7 @@ export function targetFlags(): Option[] {
     ...realFlags(),
     repeatable("--resource <type>", "fuzz only this resource type of the provider"),
     new Option("--module <dir>", "fuzz this module's input variables"),
+    repeatable("--from <dir>", "fuzz the engine around a hand-written example, or each one in a folder"),
     new Option(
       "--upgrade-from <version>",
       "a module's folder or Git ref, or a provider's build: check that upgrading from it is quiet",
@@ -56,13 +57,26 @@ export function targetFlags(): Option[] {
 }
 
 export function targetOptions(flags: TargetFlags): TargetOptions {
-  const { provider, resource, varFile, module, against, baseline, hints, allowReal, passEnv, simulate, upgradeFrom } =
-    flags;
+  const {
+    provider,
+    resource,
+    varFile,
+    module,
+    from,
+    against,
+    baseline,
+    hints,
+    allowReal,
+    passEnv,
+    simulate,
+    upgradeFrom,
+  } = flags;
   return {
     providers: provider,
     resources: resource,
     varFiles: varFile,
     module,
+    from,
     against,
     baseline,
     hints,

@@ -104,6 +104,7 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
       hints: z.string().nullable(),
       varFiles: texts,
       failOn: texts,
+      from: texts.optional(),
       against: z.string().optional(),
       baseline: z.string().optional(),
     })

@@ -18,6 +18,7 @@ import { configSites, UPSTREAM } from "../model/scenario/schemas.js";
 import { FAULTS, type Schema } from "../model/values/schema.js";
 import type { ObjectType } from "../model/values/type.js";
 import { lookup } from "../support/records.js";
+import { exampleShape } from "./example-shape.js";
 import { formulaShape } from "./formula-shape.js";
 import { dictionary, expressionShape, flag, identifier, schemaTypeShape } from "./value-shapes.js";
 
@@ -197,10 +198,11 @@ export const scenarioShape: z.ZodType<Scenario> = z
       steps: stepsOf(dictionary(identifier, expressionShape)),
       isOnlyPlanned: flag,
     }),
+    exampleShape,
   ])
   .superRefine(
     (scenario, context) => {
-      if (scenario.kind === "module") return;
+      if (scenario.kind === "module" || scenario.kind === "example") return;
       const message = overreach(scenario);
       if (message) context.addIssue({ code: "custom", message });
       for (const [index, each] of scenario.steps.entries()) {

@@ -19,10 +19,10 @@ const stepFile = z.strictObject({
 
 export type StepFile = z.infer<typeof stepFile>;
 
-/** The step as the `step.json` in its folder has it planned, if there is one. Only then does it have `flags`. */
-export function withStepFile(step: PreparedStep, folder: string, release: Release): PreparedStep {
+/** The `step.json` in a step's folder, if there is one. */
+export function readStepFile(folder: string): StepFile | undefined {
   const path = join(folder, STEP_FILE);
-  if (!existsSync(path)) return step;
+  if (!existsSync(path)) return undefined;
   const text = readText(path, FOLDER_FILE);
   parseFile({ path, text }, true);
   refuseRepeatedKeys(text, path);
@@ -33,8 +33,15 @@ export function withStepFile(step: PreparedStep, folder: string, release: Releas
       `${path}: ${problems.join("; ")}. Its form is {"plan": ["-target=…"], "expect": "accepted" or "refused"}`,
     );
   }
-  const { plan = [], expect } = parsed.data;
-  const { mode, flags, targets, excludes } = readPlanFlags(plan, release, path);
+  return parsed.data;
+}
+
+/** The step as the `step.json` in its folder has it planned, if there is one. Only then does it have `flags`. */
+export function withStepFile(step: PreparedStep, folder: string, release: Release): PreparedStep {
+  const written = readStepFile(folder);
+  if (!written) return step;
+  const { plan = [], expect } = written;
+  const { mode, flags, targets, excludes } = readPlanFlags(plan, release, join(folder, STEP_FILE));
   return { ...step, mode, flags: () => [...flags], declared: { ...step.declared, targets, excludes, expect } };
 }
 

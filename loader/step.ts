@@ -18,10 +18,11 @@ import {
   withoutSafeguards,
   withoutSettings,
 } from "../hcl/read/offline.js";
+import { provisionersIn } from "../hcl/read/provisioners.js";
 import { providerBlocksFor, type Requirement, requirementsOf } from "../hcl/read/requirements.js";
 import { declaredSecrets } from "../hcl/read/secrets.js";
 import { staticPath } from "../hcl/read/static-path.js";
-import { FILE_FUNCTIONS, steeringVariables } from "../hcl/read/steering.js";
+import { FILE_FUNCTIONS, pathFields, steeringVariables } from "../hcl/read/steering.js";
 import { structureOf } from "../hcl/read/structure.js";
 import { paragraphs } from "../hcl/syntax.js";
 import {
@@ -60,6 +61,8 @@ export interface FolderStep {
   /** The root module's, and why some must not be fuzzed, by name. */
   readonly variables: readonly Block[];
   readonly steering: Dictionary<string>;
+  /** By variable, the attributes that must not be, where the rest of it may. */
+  readonly pathFields: Dictionary<readonly string[]>;
   readonly tree: ModuleTree;
   /** The root module's. */
   readonly requirements: readonly Requirement[];
@@ -136,6 +139,7 @@ class StepReader {
           volatile: volatilePlaces(tree, templates),
           sensitive: declaredSecrets(tree, templates),
           structure: structureOf(tree, this.release.product),
+          provisioners: simulate ? undefined : provisionersIn(tree),
         },
         directory: root.copy,
         listsFiles: callsTo(/^fileset$/, filesOfTree(tree)).length > 0,
@@ -146,7 +150,8 @@ class StepReader {
       resources: treesIn(tree).flatMap(({ module }) => module.resources),
       addresses: resourcesIn(tree).map(({ address }) => address),
       variables: tree.module.variables,
-      steering: steeringVariables(tree, actsOutside, simulate),
+      steering: steeringVariables(tree, actsOutside, simulate, templates),
+      pathFields: pathFields(tree, templates),
       tree,
       requirements,
       effects: loaded.flatMap(({ module }) => realEffects(module)),

@@ -30,6 +30,7 @@ import { driftIsRepaired } from "./provider/drift-is-repaired.js";
 import { importRoundTrips, importUnchecked } from "./provider/import-round-trips.js";
 import { redundantIgnore } from "./provider/redundant-ignore.js";
 import { updatesApply } from "./provider/updates-apply.js";
+import { provisionersRun } from "./provisioners-run.js";
 import { rejectsInvalid } from "./rejects-invalid.js";
 import { safeguardsHold } from "./safeguards-hold.js";
 import { sensitiveHidden } from "./sensitive-hidden.js";
@@ -55,6 +56,7 @@ export const PROPERTIES: readonly Property[] = [
   updatesApply,
   planEqualsApply,
   operationsOrdered,
+  provisionersRun,
   idempotent,
   ignoredHiddenFromProvider,
   matchesOracle,

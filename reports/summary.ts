@@ -42,13 +42,15 @@ export function targetName({ campaign }: Result): string | undefined {
 
 /** Those that decide which cases run, and what counts as a finding. */
 function flagsOf({ campaign, fresh }: Result): string {
-  const { cases, features, providers, resources, module, hints, varFiles, failOn, against, baseline } = campaign ?? {};
+  const { cases, features, providers, resources, module, hints, varFiles, failOn, from, against, baseline } =
+    campaign ?? {};
   const given = {
     module,
     provider: providers,
     resource: resources,
     hints,
     "var-file": varFiles,
+    from,
     against,
     baseline,
     "fail-on": failOn,

@@ -8,15 +8,24 @@ const MOST_IN_PATTERN = 2000;
 /** An engine wraps its messages at any space, and may indent what follows. */
 const SPACE = /[\s│]+/g;
 
+/** A string that an engine's message shows, as in `local.password is "…"` and `cannot convert "…"`. */
+const SHOWN = /(\b(?:is|convert|parse|key|got)\s+)"([^"\n]*)"/g;
+
 /**
  * The text with the name of each passed variable in place of its value, also where that is escaped, encoded, wrapped
- * or in another case.
+ * or in another case, and where a message shows a part of it.
  */
 export function redact(text: string, passed: Dictionary<string> = {}): string {
   const searched = folded(text);
-  return formsOf(passed)
+  const forms = formsOf(passed);
+  if (forms.length === 0) return text;
+  return forms
     .filter(({ sought }) => searched.includes(sought))
-    .reduce((sofar, { name, form }) => sofar.replaceAll(patternFor(form), () => `<${name}>`), text);
+    .reduce((sofar, { name, form }) => sofar.replaceAll(patternFor(form), () => `<${name}>`), text)
+    .replace(SHOWN, (shown, lead: string, part: string) => {
+      const whole = part.length >= LEAST_LENGTH && forms.find(({ sought }) => sought.includes(folded(part)));
+      return whole ? `${lead}"<part of ${whole.name}>"` : shown;
+    });
 }
 
 /** The longest first, so that no part of one is left beside a shorter. */

@@ -50,11 +50,13 @@ export class FileTargets {
     const { pool, options, named } = this;
     if (scenario.kind === "module" && options.module)
       return this.once("module", () => openTarget(pool, named, options));
+    if (scenario.kind === "example" && options.from)
+      return this.once("example", () => openTarget(pool, named, options));
     if (scenario.kind !== "provider") return syntheticTarget(pool);
     const source = scenario.provider;
     const given = providerFor(source, named);
     if (given) {
-      const own = { ...options, module: undefined, hints: options.module ? undefined : options.hints };
+      const own = { ...options, module: undefined, from: undefined, hints: options.module ? undefined : options.hints };
       return this.once(`${source}=${given.spec}`, () => openTarget(pool, [{ ...given, product: source }], own));
     }
     // To run a release in place of the build that was named would tell its author that a fix has failed.

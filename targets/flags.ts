@@ -12,8 +12,12 @@ export function checkTarget({
   against,
   simulate,
   upgradeFrom,
+  from,
 }: TargetOptions): void {
   const problem = [
+    from &&
+      [module, resources, hints, against, upgradeFrom].some((one) => one !== undefined) &&
+      "--from does not go with --module, --resource, --hints, --against or --upgrade-from",
     module && resources && "--resource chooses among a provider's types, and does not go with --module",
     !module && simulate && "--simulate needs --module",
     !module && providers.length === 0 && upgradeFrom !== undefined && "--upgrade-from needs --module or --provider",
@@ -21,7 +25,7 @@ export function checkTarget({
       (module || providers.length > 0) &&
       "--against compares engines on generated schemas, and does not go with --module or --provider",
     !module && varFiles && "--var-file needs --module",
-    !module && providers.length > 1 && "a run fuzzes one provider. Several go only with --module",
+    !module && !from && providers.length > 1 && "a run fuzzes one provider. Several go only with --module",
     !module && providers.length === 0 && (resources || hints) && "--resource and --hints need --provider or --module",
   ].find(Boolean);
   if (problem) throw new InputError(problem);
@@ -33,6 +37,7 @@ export function targetFlags(options: TargetOptions, providers: readonly Provider
     values.flatMap((value) => (value === undefined ? [] : [flag, value]));
   return [
     ...each("--module", [options.module]),
+    ...each("--from", options.from),
     ...each(
       "--provider",
       providers.map(({ spec }) => spec),

@@ -18,6 +18,8 @@ export interface TargetOptions extends RealOptions {
   readonly resources?: readonly string[];
   /** The folder of a module whose variables are fuzzed. */
   readonly module?: string;
+  /** Folders of hand-written examples, around which the engine is fuzzed. */
+  readonly from?: readonly string[];
   /** The version to upgrade from: for a module, a folder or a Git ref, and for a provider, another build or release. */
   readonly upgradeFrom?: string;
   /** What to compare with: an engine, a build of the provider, or the module's folder or Git ref. What fails there too is `inherited`. */

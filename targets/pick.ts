@@ -5,6 +5,7 @@ import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import type { Scenario } from "../model/scenario/scenario.js";
 import { InputError } from "../support/errors.js";
+import { editedExample } from "./example/kind.js";
 import { userModule } from "./module/kind.js";
 import type { OpenOptions, TargetOptions } from "./options.js";
 import { realProvider } from "./provider/kind.js";
@@ -15,7 +16,9 @@ import type { Target, TargetKind } from "./target.js";
 // The one place that picks a target: from a scenario, or from the user's flags.
 
 export function targetKindOf({ kind }: Scenario): TargetKind {
-  return { synthetic, expression: synthetic, provider: realProvider, module: userModule }[kind] as TargetKind;
+  return { synthetic, expression: synthetic, provider: realProvider, module: userModule, example: editedExample }[
+    kind
+  ] as TargetKind;
 }
 
 export function blameOf(defect: Defect, provider: Provider | undefined): Pick<Finding, "provider" | "blame"> {
@@ -37,6 +40,7 @@ export async function openTarget(
   options: OpenOptions,
 ): Promise<Target> {
   const [provider] = providers;
+  if (options.from) return (await import("./example/target.js")).exampleTarget(pool, providers, options);
   if (options.module)
     return (await import("./module/target.js")).moduleTarget(pool, options.module, providers, options);
   if (provider) return (await import("./provider/target.js")).providerTarget(pool, provider, options);

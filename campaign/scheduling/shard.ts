@@ -35,6 +35,7 @@ export function campaignOf(options: RunOptions): Campaign {
   const asSet = (names: readonly string[]): string[] => [...new Set(names)].sort();
   return {
     cases: cases ?? null,
+    from: options.from?.map(fromHere),
     against,
     baseline: options.baseline,
     features: asSet(features),

@@ -1,3 +1,4 @@
+import { unlessEmpty } from "../../model/scenario/removal.js";
 import type { Message } from "../../model/trace/message.js";
 import { MILESTONES } from "../../model/trace/milestones.js";
 import type { Apply } from "../../model/trace/trace.js";
@@ -51,8 +52,11 @@ export function saysNoChanges(stdout: string): boolean {
 const PROGRESS =
   /^(\S.*?)(?: \((?:deposed[^)]*|[0-9a-f]{8})\))?: (?:([A-Z][a-z]+\.\.\.)(?: \[|$)|([A-Z][a-z]+ complete) after)/gm;
 
+/** What a command prints follows its provisioner's name in parentheses, and so can't pass for this. */
+const PROVISIONING = /^((?:[\p{ID_Continue}.-]|\[(?:\d+|"(?:\\.|[^"\\])*")\])+): Provisioning with '[\w-]+'\.\.\.$/gmu;
+
 /** What an apply says that it did. */
-export function progressIn(text: string): Pick<Apply, "operations" | "progress"> {
+export function progressIn(text: string): Pick<Apply, "operations" | "progress" | "provisioned"> {
   const progress = [...text.matchAll(PROGRESS)].flatMap(([, printedAddress = "", begun, complete]) => {
     const milestone = lookup(MILESTONES, begun ?? complete ?? "");
     return milestone ? [{ printedAddress, ...milestone }] : [];
@@ -60,7 +64,8 @@ export function progressIn(text: string): Pick<Apply, "operations" | "progress">
   const operations = progress.flatMap(({ printedAddress, action, is }) =>
     is === "complete" && action !== "read" ? [{ printedAddress, action }] : [],
   );
-  return { operations, progress };
+  const provisioned = [...text.matchAll(PROVISIONING)].map(([, address = ""]) => address);
+  return { operations, progress, provisioned: unlessEmpty(provisioned) };
 }
 
 /** Each engine puts its own host before a provider's address, though nothing comes from there. */

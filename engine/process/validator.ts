@@ -18,6 +18,11 @@ const HANDSHAKE = {
 };
 const LONGEST_LIFE_MS = 2 ** 31 - 1;
 const MOST_REMEMBERED = 20_000;
+const NO_ANSWER: Diagnostic = {
+  severity: SEVERITY.warning,
+  summary: "It crashed or timed out when it was asked, so this was not validated",
+  detail: "",
+};
 const NOTHING: Wrapped = { msgpack: encodeValue("string", nullOf("string")) };
 
 interface Connection {
@@ -93,7 +98,7 @@ export class Validator {
     // A validator has panicked. That fails the other calls that were on their way too, and is no fault of the module.
     if (this.connection === connection) this.connection = undefined;
     client.close();
-    return isRetry ? [] : this.ask(method, request, true);
+    return isRetry ? [NO_ANSWER] : this.ask(method, request, true);
   }
 
   private start(): Promise<Connection> {

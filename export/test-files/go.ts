@@ -9,6 +9,9 @@ import { type GoStep, GoSteps } from "./go-steps.js";
 
 const TESTING = "github.com/hashicorp/terraform-plugin-testing";
 
+/** Its `helper/resource` defines the same flags as the other's, so a package that has both panics. */
+const SDK = "github.com/hashicorp/terraform-plugin-sdk/v2";
+
 /** An acceptance test for the package in `folder`, which fails by a violation. */
 export function writeGoTest(
   id: string,
@@ -17,8 +20,8 @@ export function writeGoTest(
   schemas: Dictionary<Schema>,
   folder: string,
 ): string {
-  const steps = new GoSteps(id, scenario, violation, schemas).all();
-  const { name, settings } = conventionsIn(folder);
+  const { name, settings, usesSdk } = conventionsIn(folder);
+  const steps = new GoSteps(id, scenario, violation, schemas).all().map((step) => (usesSdk ? forSdk(step) : step));
   const body = steps.flatMap((step) => ["\t\t\t{", ...goFields(step, 4), "\t\t\t},"]);
   const uses = (text: string): boolean => steps.flat().some(([, code]) => code.replace(/`[^`]*`/g, "").includes(text));
   const standard = [...(uses("strings.") ? ["strings"] : []), "testing"];
@@ -31,7 +34,7 @@ export function writeGoTest(
       "import (",
       ...standard.map((path) => `\t"${path}"`),
       "",
-      ...packages.map((path) => `\t"${TESTING}/${path}"`),
+      ...packages.map((path) => `\t"${usesSdk ? SDK : TESTING}/${path}"`),
       ")",
     ],
     [
@@ -57,7 +60,11 @@ function goFields(fields: GoStep, depth: number): string[] {
 }
 
 /** How the folder's own tests start the provider. Without any, the names are those of HashiCorp's scaffolding. */
-function conventionsIn(folder: string): { readonly name: string; readonly settings: GoStep } {
+function conventionsIn(folder: string): {
+  readonly name: string;
+  readonly settings: GoStep;
+  readonly usesSdk: boolean;
+} {
   const files = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith("_test.go")) : [];
   const texts = files.sort().map((name) => readFileSync(join(folder, name), "utf8"));
   const factories = /^\s*((?:ProtoV[56])?ProviderFactories|Providers):\s*(\S.*),\s*$/m;
@@ -66,7 +73,13 @@ function conventionsIn(folder: string): { readonly name: string; readonly settin
     factories.exec(model ?? "") ?? [];
   const preCheck = /^\s*PreCheck:\s*(func\(\) \{ \w+\(t\) \}),\s*$/m.exec(model ?? "")?.[1];
   return {
+    usesSdk: texts.some((text) => text.includes(`"${SDK}/helper/resource"`)),
     name: /^\uFEFF?package (\w+)/m.exec(model ?? texts[0] ?? "")?.[1] ?? "provider",
     settings: [...(preCheck ? [["PreCheck", preCheck] as const] : []), [field, code]],
   };
+}
+
+/** Without the fields that SDKv2 lacks. It goes by `id`, and `ExpectNonEmptyPlan` fails on an empty plan by itself. */
+function forSdk(step: GoStep): GoStep {
+  return step.filter(([name]) => !["ImportStateVerifyIdentifierAttribute", "ConfigPlanChecks"].includes(name));
 }

@@ -11,7 +11,7 @@ import { jsonOf } from "../../model/scenario/variables.js";
 import type { Chance } from "../../support/chance.js";
 import { lookup, weaklyMemoized } from "../../support/records.js";
 import type { Aims, Goal, Names } from "./goals.js";
-import { madeUpReference } from "./made-up.js";
+import { madeUpReference } from "./stand-ins.js";
 
 /** The changes that are tried for one goal. */
 const MOVES = 60;

@@ -9,11 +9,11 @@ import { ScenarioArbitrary, sharesOf } from "../arbitrary.js";
 import type { Random } from "../random.js";
 import { MODULE_SHRINKING } from "../shrink/module.js";
 import { Aim } from "./aim.js";
+import type { ModuleTarget } from "./drawable.js";
 import type { Goal, Goals } from "./goals.js";
 import { type Guide, NO_GUIDE } from "./guide.js";
-import { InputDrawer } from "./inputs.js";
-import { isIdOrArn } from "./made-up.js";
-import type { ModuleTarget } from "./target.js";
+import { InputDrawer } from "./input-drawer.js";
+import { isIdOrArn } from "./stand-ins.js";
 import { put } from "./value.js";
 
 /** How many goals of each kind a case takes on. It tries more pairs, since most can't be met. */

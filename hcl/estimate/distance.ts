@@ -1,3 +1,4 @@
+import { weaklyMemoized } from "../../support/records.js";
 import { referencesOf } from "../read/references.js";
 import type { Guard } from "../read/sites.js";
 import type { Expr } from "../tree/expr.js";
@@ -8,6 +9,8 @@ import { isOn } from "./guess.js";
 /** What each guard adds that is still to come. It is more than most conditions have parts. */
 const PER_GUARD = 20;
 const MOST_HOPS = 12;
+
+const distancesIn = weaklyMemoized((_: Estimator) => new Map<string, number>());
 
 /** How far an input is from passing these guards: 0 if it most likely does, and less as more of a condition holds. */
 export function distanceTo([guard, ...rest]: readonly Guard[], at: Estimator): number {
@@ -46,5 +49,9 @@ function distance(expr: Expr, wanted: boolean, at: Estimator, hops: number): num
     return scopes.length > 0 ? Math.min(...scopes.map(filtered)) : to(expr.collection) + PER_GUARD / 2;
   }
   const local = expr.kind === "reference" && expr.steps.length === 1 && hops < MOST_HOPS ? at.localAt(expr) : undefined;
-  return local ? distance(local, wanted, at, hops + 1) : Number(value !== undefined);
+  if (!local) return Number(value !== undefined);
+  // Many conditions may lead to one local value.
+  const [known, key] = [distancesIn(at), `${wanted} ${expr.text}`];
+  if (!known.has(key)) known.set(key, distance(local, wanted, at, hops + 1));
+  return known.get(key) ?? 0;
 }

@@ -4,6 +4,7 @@ import type { Module, ModuleTree } from "../read/module.js";
 import { repetitionOf } from "../read/module.js";
 import { referenceOf, referentOf } from "../read/references.js";
 import type { Guard } from "../read/sites.js";
+import type { Block } from "../tree/block.js";
 import { labelIn, sets, settingOf, settingsOf } from "../tree/block.js";
 import type { Access, Expr, ExprOf } from "../tree/expr.js";
 import { argumentsOf, entriesOf, literalOf, truthOf } from "../tree/expr.js";
@@ -47,6 +48,8 @@ export class Estimator {
     /** By `var.NAME` and `local.NAME`. */
     private readonly named: (address: string) => Guess,
     private readonly symbols: Dictionary<Guess>,
+    /** Of the called modules that have one instance. */
+    private readonly children: Map<Block, Estimator | undefined>,
   ) {}
 
   static of(tree: ModuleTree, given: Given, outside: Outside): Estimator {
@@ -57,7 +60,7 @@ export class Estimator {
       const [root, name = ""] = address.split(".");
       return root === "var" ? estimator.variable(name, given) : estimator.guess(lookup(tree.module.locals, name));
     });
-    const estimator: Estimator = new Estimator(tree, outside, named, {});
+    const estimator: Estimator = new Estimator(tree, outside, named, {}, new Map());
     return estimator;
   }
 
@@ -120,7 +123,7 @@ export class Estimator {
   }
 
   private with(symbols: Dictionary<Guess>): Estimator {
-    return new Estimator(this.tree, this.outside, this.named, { ...this.symbols, ...symbols });
+    return new Estimator(this.tree, this.outside, this.named, { ...this.symbols, ...symbols }, this.children);
   }
 
   private inLoop([first = "", second]: readonly string[], key: Guess, value: Guess): Estimator {
@@ -245,7 +248,8 @@ export class Estimator {
     if (!child || repetitionOf(child.call))
       return this.hasInstance(expr) ? this.outside(expr, this.tree.module) : fail();
     const declared = child.tree.module.outputs.find((one) => labelIn(one) === output);
-    return this.accessed(this.past({ kind: "call", ...child })[0]?.guess(settingOf(declared, "value")), steps.slice(2));
+    if (!this.children.has(child.call)) this.children.set(child.call, this.past({ kind: "call", ...child })[0]);
+    return this.accessed(this.children.get(child.call)?.guess(settingOf(declared, "value")), steps.slice(2));
   }
 
   /** Not where an input names an instance by a key that its block does not have. */

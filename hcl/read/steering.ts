@@ -28,8 +28,9 @@ export function steeringVariables(
   root: ModuleTree,
   actsOutside: (resource: Resource) => boolean,
   isSimulated: boolean = false,
+  templates: readonly string[] = [],
 ): Dictionary<string> {
-  const [graph, fields] = [new ReferenceGraph(root), pathFields(root)];
+  const [graph, fields] = [new ReferenceGraph(root), pathFields(root, templates)];
   const reaching = (reason: string, partOf: (module: Module) => Piece): [string, string][] =>
     graph
       .variablesBehind(treesIn(root).flatMap(({ module, prefix }) => sourcesOf(partOf(module), prefix)))
@@ -49,7 +50,7 @@ export function steeringVariables(
     ...reaching("a module's source", ({ calls }) =>
       calls.map((call) => [settingOf(call, "source"), settingOf(call, "version")]),
     ),
-    ...pathOrigins(root).flatMap(({ variable }) =>
+    ...pathOrigins(root, templates).flatMap(({ variable }) =>
       lookup(fields, variable) ? [] : [[variable, "reaches the path of a file"]],
     ),
     ...(isSimulated ? [] : acting()),
@@ -57,7 +58,9 @@ export function steeringVariables(
 }
 
 /** The root variables that the paths given to file functions are made of, each with the attribute that is, if only that. */
-function pathOrigins(root: ModuleTree): Origin[] {
+function pathOrigins(root: ModuleTree, templates: readonly string[]): Origin[] {
+  // Nothing says which files are templates. If any reads a file, whatever a template is given may be its path.
+  const isNested = templates.some((text) => /[$%]\{[^}]*\b(template)?file\w*\(/.test(text));
   const graph = new ReferenceGraph(root);
   const seen = new Set<string>();
   const origins = (expr: Expr, scope: Scope, field?: string): Origin[] => {
@@ -90,13 +93,15 @@ function pathOrigins(root: ModuleTree): Origin[] {
   };
   return exprSitesIn(root).flatMap(({ expr, scope }) =>
     expr.kind === "call" && FILE_FUNCTIONS.test(expr.name)
-      ? expr.args.slice(0, expr.name === "fileset" ? 2 : 1).flatMap((path) => origins(path, scope))
+      ? expr.args
+          .slice(0, expr.name === "fileset" || (isNested && expr.name === "templatefile") ? 2 : 1)
+          .flatMap((path) => origins(path, scope))
       : [],
   );
 }
 
 /** By variable, the attributes that reach a file's path where the rest of it does not, and that an input can leave out. */
-export function pathFields(root: ModuleTree): Dictionary<string[]> {
+export function pathFields(root: ModuleTree, templates: readonly string[]): Dictionary<string[]> {
   const { type } = readVariables(root.module.variables);
   const canLeaveOut = ({ variable, field }: Origin): boolean => {
     const types = typesIn(childType(type, variable));
@@ -107,7 +112,7 @@ export function pathFields(root: ModuleTree): Dictionary<string[]> {
       !declared.some(({ presence }) => presence)
     );
   };
-  const byVariable = [...groupBy(pathOrigins(root), ({ variable }) => variable)].filter(([, all]) =>
+  const byVariable = [...groupBy(pathOrigins(root, templates), ({ variable }) => variable)].filter(([, all]) =>
     all.every(canLeaveOut),
   );
   return Object.fromEntries(

@@ -39,7 +39,7 @@ export function parseNative(file: Source): Block {
 function masked(text: string): string {
   return text
     .replace(/(?<![\p{ID_Continue}.])\d+e[-+]?\d+(?!\p{ID_Continue})/giu, (number) => "0".repeat(number.length))
-    .replace(/^([ \t]*)\(([^\n]*?)\)(?=[ \t]*=[^=>])/gm, (key, indent, inner) =>
+    .replace(/^([ \t]*)\(([^\n]*?)\)(?=[ \t]*(=[^=>]|:))/gm, (key, indent, inner) =>
       isBalanced(inner) ? `${indent} ${inner} ` : key,
     );
 }

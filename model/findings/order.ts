@@ -12,7 +12,7 @@ export function orderingStep(step: number, { early, awaited }: WrongOrder): numb
 
 /** What each resource depends on, for a violation of order. One that moves has the address that it moves to. */
 export function dependenciesBehind(scenario: Scenario, violation: Violation): Edges | undefined {
-  if (scenario.kind === "module") return undefined;
+  if (scenario.kind === "module" || scenario.kind === "example") return undefined;
   const order = violation.facts?.order;
   const step = order && scenario.steps[orderingStep(violation.step, order)];
   if (!step) return undefined;

@@ -106,6 +106,7 @@ export interface Campaign {
   readonly hints: string | null;
   readonly varFiles: readonly string[];
   readonly failOn: readonly string[];
+  readonly from?: readonly string[];
   readonly against?: string;
   readonly baseline?: string;
 }

@@ -3,10 +3,11 @@ import type { Formula } from "../language/formula.js";
 import type { Ignore, Key } from "../values/path.js";
 import type { Schema } from "../values/schema.js";
 import type { ObjectType } from "../values/type.js";
+import type { ExampleScenario } from "./example.js";
 import type { Expression } from "./expression.js";
 
 /** One test case, as plain data: it is what is generated, shrunk and stored. */
-export type Scenario = ResourceScenario | ModuleScenario;
+export type Scenario = ResourceScenario | ModuleScenario | ExampleScenario;
 
 /** One whose configuration planfuzz writes. */
 export type ResourceScenario = SyntheticScenario | ProviderScenario | ExpressionScenario;

@@ -1,4 +1,5 @@
 import type { Edges } from "../../support/graph.js";
+import type { Dictionary } from "../../support/records.js";
 
 /**
  * What the configuration of a step, its plan options and its hints say. None of it comes from the engine.
@@ -21,6 +22,8 @@ export interface Declared {
   readonly hasAssertions?: true;
   readonly sensitive?: DeclaredSecrets;
   readonly structure?: Structure;
+  /** By `Instance.resource`. */
+  readonly provisioners?: Dictionary<Provisioners>;
   /** The addresses that are given to `-target`, and to `-exclude`. */
   readonly targets?: readonly string[];
   readonly excludes?: readonly string[];
@@ -91,4 +94,10 @@ export interface DeclaredSecrets {
 
 export function isAmong(places: readonly string[] | undefined, resource: string, attribute?: string): boolean {
   return (places ?? []).some((place) => place === resource || (attribute && place === `${resource}.${attribute}`));
+}
+
+/** How many provisioners a resource has. */
+export interface Provisioners {
+  readonly atCreate: number;
+  readonly atDestroy: number;
 }

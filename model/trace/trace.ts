@@ -116,6 +116,8 @@ export interface Apply {
   readonly operations: readonly Operation[];
   /** When it said that each began and ended, reads too, in order. */
   readonly progress: readonly Milestone[];
+  /** The printed address of its object, for each provisioner that it began. */
+  readonly provisioned?: readonly string[];
   readonly after: Snapshot;
 }
 

@@ -48,7 +48,8 @@ export async function readWitness(dir: string): Promise<Witness<ResourceScenario
   const path = join(dir, FINDING_FILE);
   if (!existsSync(path)) return undefined;
   const witness = (await readDefects(path))[0]?.defect.witness;
-  if (!witness || witness.scenario.kind === "module") throw new InputError(`${path} holds no scenario`);
+  if (!witness || witness.scenario.kind === "module" || witness.scenario.kind === "example")
+    throw new InputError(`${path} holds no scenario`);
   return { ...witness, scenario: witness.scenario };
 }
 

@@ -20,7 +20,7 @@ import { judge, type Verdict } from "../../properties/judge.js";
 import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { SimulatedProviders } from "../../provider/simulated/providers.js";
 import { descendants } from "../../support/graph.js";
-import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
+import { type Dictionary, groupBy, lookup, mapValues, uniqueBy } from "../../support/records.js";
 import { reportable } from "../reportable.js";
 import type { CaseResult, JudgeOptions } from "../run-cases.js";
 import { reachedIn } from "./coverage.js";
@@ -110,7 +110,9 @@ export class ModuleCases {
       );
       const upgrade = upgrades[index] && traces[all.indexOf(upgrades[index])];
       const verdict = withUpgrade(this.verdictOn(trace), upgrade);
-      results.push({ scenario, ...reportable(verdict, trace, secrets, true), reached: reachedIn(trace, scenario) });
+      const derived = trace.steps.flatMap((step) => this.errors.derivedSecrets(step, scenario.steps[step.index] ?? {}));
+      const hidden = derived.length === 0 ? secrets : { ...linesByName(derived), ...secrets };
+      results.push({ scenario, ...reportable(verdict, trace, hidden, true), reached: reachedIn(trace, scenario) });
     }
     return results;
   }
@@ -281,4 +283,9 @@ function freshSuffix(): string {
 
 function isAmongErrors(errors: readonly ModuleError[], { summary, source }: ModuleError): boolean {
   return errors.some((other) => other.summary === summary && isDeepStrictEqual(other.source, source));
+}
+
+function linesByName(texts: readonly (readonly [name: string, text: string])[]): Dictionary<string> {
+  const groups = [...groupBy(texts, ([name]) => name)];
+  return Object.fromEntries(groups.map(([name, all]) => [name, all.map(([, text]) => text).join("\n")]));
 }

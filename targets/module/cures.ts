@@ -1,7 +1,7 @@
 import { moduleTraits } from "../../features/named-traits.js";
+import type { ModuleTarget } from "../../generators/module/drawable.js";
 import { customaryVariables } from "../../generators/module/guide.js";
-import { sampleValues, withoutFields } from "../../generators/module/inputs.js";
-import type { ModuleTarget } from "../../generators/module/target.js";
+import { sampleValues, withoutFields } from "../../generators/module/input-drawer.js";
 import { leaveBoundaries } from "../../generators/shrink/module.js";
 import { sitesAt } from "../../hcl/read/sites.js";
 import { fingerprint } from "../../hints/misfit.js";

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { configNames } from "../../loader/copy.js";
 import type { Defect } from "../../model/findings/finding.js";
 import { variablesSet } from "../../model/scenario/variables.js";
+import { repositoryOf } from "../../support/repository.js";
 
 /** Which module a folder is, as corpus files say it. It is the same in every checkout, from any working directory. */
 export class ModuleIdentity {
@@ -31,11 +32,6 @@ export class ModuleIdentity {
     const stranger = variablesSet(witness.scenario).find((name) => !this.variables.includes(name));
     return stranger && `it sets var.${stranger}, which this module lacks`;
   }
-}
-
-function repositoryOf(dir: string): string | undefined {
-  if (existsSync(join(dir, ".git"))) return dir;
-  return dirname(dir) === dir ? undefined : repositoryOf(dirname(dir));
 }
 
 function isModule(dir: string): boolean {

@@ -6,7 +6,7 @@ import { caseOf } from "../../generators/arbitrary.js";
 import { aimsIn } from "../../generators/module/goals.js";
 import type { Guide, Start } from "../../generators/module/guide.js";
 import { customaryVariables } from "../../generators/module/guide.js";
-import { withoutFields } from "../../generators/module/inputs.js";
+import { withoutFields } from "../../generators/module/input-drawer.js";
 import { moduleScenarios } from "../../generators/module/scenario.js";
 import { readVariables } from "../../hcl/read/variables.js";
 import { strayInputs } from "../../hints/fit.js";

@@ -1,6 +1,8 @@
 import type { Leftover } from "../../model/findings/result.js";
+import { partsOfExpression } from "../../model/scenario/expression.js";
 import type { ResourceScenario } from "../../model/scenario/scenario.js";
-import type { Trace } from "../../model/trace/trace.js";
+import { says } from "../../model/trace/message.js";
+import type { Failure, Trace } from "../../model/trace/trace.js";
 import { textOf } from "../../model/values/value.js";
 import { judge, type Verdict } from "../../properties/judge.js";
 import { noCrash } from "../../properties/no-crash.js";
@@ -26,7 +28,7 @@ export function verdictOn(trace: Trace, scenario: ResourceScenario, isUpgrade: b
         [updatesApply.name, objectsTracked.name].includes(property) && step === trace.steps.length - 1,
     )
       ? undefined
-      : verdict.rejection,
+      : verdict.rejection && withReason(verdict.rejection, scenario),
     violations: violations.map((violation) => explained(violation, trace, scenario)),
     applied: verdict.applied.filter(counts),
   };
@@ -46,4 +48,16 @@ export function leftByDelete(trace: Trace): Leftover[] {
       why: "the provider's Delete left it",
     },
   ];
+}
+
+/** Rejections are counted by summary. A server's errors may all start alike, and differ only after a colon. */
+function withReason(rejection: Failure, { steps }: ResourceScenario): Failure {
+  if (!says(rejection, "passed-on")) return rejection;
+  const written = steps.flatMap(({ resources }) => resources.flatMap(({ config }) => partsOfExpression(config)));
+  const texts = written.flatMap((part) => (part.kind === "string" ? part.value : []));
+  const [heading = ""] = rejection.detail.replace(/^Error: /, "").split("\n");
+  const summary = heading
+    .replace(/"[^"]*"|'[^']*'/g, "…")
+    .replace(/[^\s:,()]+/g, (word) => (/\d/.test(word) || (word.length > 1 && texts.includes(word)) ? "…" : word));
+  return { ...rejection, summary };
 }

@@ -42,7 +42,7 @@ export function syntheticTarget(pool: WorkspacePool): Target {
     objection: (scenario) =>
       isServed(scenario)
         ? undefined
-        : `it needs ${scenario.kind === "provider" ? `--provider for ${scenario.provider}` : "--module"}`,
+        : `it needs ${scenario.kind === "provider" ? `--provider for ${scenario.provider}` : scenario.kind === "module" ? "--module" : "--from"}`,
     judge: (scenarios: readonly ResourceScenario[], { priority, ...options } = {}) =>
       pool.use((workspace) => runSorted(workspace, scenarios, procedure, options), {
         priority,

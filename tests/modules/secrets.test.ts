@@ -7,7 +7,7 @@ import { planfuzz } from "../cli/planfuzz.js";
 import { TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { scratch } from "../scratch.js";
-import { variable } from "./fuzzing.js";
+import { judged, variable, withModule } from "./fuzzing.js";
 
 it("keeps the values of a module's variable files out of all that it writes", async () => {
   const module = folderOf({
@@ -42,4 +42,40 @@ it("takes no input from a file among the examples that Git ignores", async () =>
   await execa("git", ["init"], { cwd: dir });
   const starts = await startsFor(dir, { kind: "object", fields: { x: { type: "string" } } }, () => {});
   expect(starts.map(({ values }) => values.x.value)).toEqual(["shown"]);
+});
+
+it("hides what a message shows of a value that is made from a private one", async () => {
+  const files = {
+    "main.tf": `${variable("conn", "string")}${variable("on", "bool", "false")}
+locals { password = replace(split(":", var.conn)[1], "9", "7") }
+output "a" { value = var.on ? tonumber(local.password) : 0 }
+output "b" { value = var.on ? tonumber(split(":", var.conn)[1]) : 0 }`,
+    "terraform.tfvars": 'conn = "admin:DUMMYPART99"',
+  };
+  const [result] = await judged(files, [{ on: true }]);
+  expect(result.violations[0].observed).toContain(
+    "It also reads what a variable file or the environment sets: var.conn.",
+  );
+  expect(JSON.stringify(result)).not.toContain("DUMMYPART");
+});
+
+it("takes no input from the examples of a folder that only happens to lie above the module", async () => {
+  const top = folderOf({
+    "examples/prod/prod.tfvars": 'name = "DUMMY-outside"',
+    "b/m/main.tf": variable("name", "string", '"a"'),
+  });
+  const cases = await withModule({}, { module: join(top, "b/m") }, (target) =>
+    [0, 1, 2, 3].map((number) => target.generate("a", number, [])),
+  );
+  expect(JSON.stringify(cases)).not.toContain("DUMMY");
+});
+
+it("holds fixed what reaches a file's path through a template", async () => {
+  const files = {
+    "main.tf": `${variable("part", "string", '"t.tpl"')}${variable("other", "bool", "true")}output "a" { value = templatefile("\${path.module}/t.tpl", { p = "\${path.module}/\${var.part}" }) }`,
+    "t.tpl": `\${file(p)}`,
+  };
+  expect(await withModule(files, {}, ({ remarks }) => remarks)).toContain(
+    "Held fixed, since each reaches the path of a file: var.part.",
+  );
 });

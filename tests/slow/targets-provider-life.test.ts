@@ -190,3 +190,15 @@ it("a provider's finding is exported as an acceptance test in the style of the f
     /^package pets\n.*ProtoV5ProviderFactories: factories\(\),.*prefix = ""/s,
   );
 });
+
+it("an acceptance test uses SDKv2's test library where the folder's own do", async () => {
+  const dir = folderOf({
+    "own_test.go": 'package pets\n\nimport "github.com/hashicorp/terraform-plugin-sdk/v2/helper/resource"\n',
+  });
+  const flags = ["--go-test", "--provider", "random@3.9.0", "--engine", TOFU, "--out", "."];
+  await planfuzz(dir, "export", "plan-equals-apply-69f79f30", ...flags);
+  const text = readFileSync(join(dir, "planfuzz_plan_equals_apply_69f79f30_test.go"), "utf8");
+  expect([text.includes("terraform-plugin-sdk/v2/helper/resource"), text.includes("terraform-plugin-testing")]).toEqual(
+    [true, false],
+  );
+});

@@ -155,7 +155,8 @@ export class Minimiser {
     const scenario = withSteps(hit.scenario, hit.violation.step);
     if (scenario.kind !== "synthetic") return undefined;
     const showsWith = async (mates: readonly Scenario[]): Promise<boolean> => {
-      const [own] = await this.target.judge([scenario, ...mates], this.options());
+      // These are whole batches, so they take turns with fuzzing.
+      const [own] = await this.target.judge([scenario, ...mates], { ...this.options(), priority: 0 });
       return hitsIn(own as CaseResult, hit.violation).length > 0;
     };
     const all = batch.filter((one): one is SyntheticScenario => one !== hit.scenario && canJoin(scenario, one));

@@ -1,4 +1,4 @@
-import type { ModuleTarget } from "../../../generators/module/target.js";
+import type { ModuleTarget } from "../../../generators/module/drawable.js";
 import { ReferenceGraph } from "../../../hcl/read/graph.js";
 import { repetitionOf } from "../../../hcl/read/module.js";
 import { referencesOf, sourcesOf } from "../../../hcl/read/references.js";
@@ -6,13 +6,16 @@ import { staticPath } from "../../../hcl/read/static-path.js";
 import { conditionsOf } from "../../../hcl/read/validations.js";
 import type { Piece } from "../../../hcl/tree/block.js";
 import { callsTo, labelIn, sets, stringsIn } from "../../../hcl/tree/block.js";
+import { parseExpr } from "../../../hcl/tree/json.js";
 import { ASSERTIONS_FILE, OUTPUT_LOCAL, sourcesAt } from "../../../loader/assertions.js";
 import type { Folder } from "../../../loader/prepare.js";
 import type { Expression } from "../../../model/scenario/expression.js";
+import type { Inputs } from "../../../model/scenario/scenario.js";
 import type { Message } from "../../../model/trace/message.js";
 import { says } from "../../../model/trace/message.js";
 import type { Excuse, ModuleError } from "../../../model/trace/module.js";
 import type { StepTrace } from "../../../model/trace/trace.js";
+import { someOf } from "../../../reports/text.js";
 import type { Dictionary } from "../../../support/records.js";
 import { lookup } from "../../../support/records.js";
 import { implausiblePart } from "./implausible.js";
@@ -69,6 +72,27 @@ export class ModuleErrors {
     });
   }
 
+  /** The texts that a step's messages show and that are made from a private variable, by the reference to each. */
+  derivedSecrets({ failures, warnings = [] }: StepTrace, given: Inputs): [string, string][] {
+    return [...failures, ...warnings].flatMap((message) => {
+      const location = this.locator.locate(message);
+      return (message.shown ?? []).flatMap(([reference, value]): [string, string][] => {
+        const expr = parseExpr(reference, { start: 0, end: 0 });
+        // A symbol leads nowhere, so the whole expression must stand for it.
+        const part = /^(var|local|module)\./.test(reference) ? expr : [location?.part, location?.repetition];
+        return /^".*"$/.test(value) && this.privateBehind(part, location?.prefix ?? "", given).length > 0
+          ? [[reference, value.slice(1, -1)]]
+          : [];
+      });
+    });
+  }
+
+  private privateBehind(part: Piece, prefix: string, given: Inputs): string[] {
+    return this.graph
+      .variablesBehind(sourcesAt(part, prefix))
+      .filter((name) => this.folder.preset.includes(name) && !lookup(given, name));
+  }
+
   /** Any error is the module's, unless it is a provider's, or about the input or the copy. */
   private isOwn(message: Message, location: Location | undefined): boolean {
     const hasRealProviders = this.folder.prepared.reach !== undefined;
@@ -84,10 +108,12 @@ export class ModuleErrors {
     const { file, line, source, prefix, address, argument, part } = location;
     const { summary, detail } = message;
     const said = detail.replace(/^.*\n+(?: +(?:with|on) .*\n)*/, "").replace(/^ *├─+\n|^ *│ |^\s*\n/gm, "");
+    const preset = this.privateBehind(part, prefix, given).map((name) => `var.${name}`);
     const lines = [
       `${file}:${line}: ${summary}`,
       `  ${source}`,
       said,
+      ...(preset.length > 0 ? [`It also reads what a variable file or the environment sets: ${someOf(preset)}.`] : []),
       ...(this.madeUp && !says(message, "provider-refuses", "provider-warns") ? [CAVEAT] : []),
     ];
     const asWritten = (text: string): string => text.replaceAll(`local.${OUTPUT_LOCAL}`, "output.");

@@ -1,5 +1,5 @@
+import type { ModuleTarget } from "../../../generators/module/drawable.js";
 import { formOfName, formOfText } from "../../../generators/module/forms.js";
-import type { ModuleTarget } from "../../../generators/module/target.js";
 import { quote, writeList } from "../../../hcl/syntax.js";
 import { callsTo, everyExprIn } from "../../../hcl/tree/block.js";
 import type { Expr } from "../../../hcl/tree/expr.js";

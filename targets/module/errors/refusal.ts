@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import type { ModuleTarget } from "../../../generators/module/drawable.js";
 import type { Start } from "../../../generators/module/guide.js";
 import { customaryVariables, isEmpty } from "../../../generators/module/guide.js";
-import type { ModuleTarget } from "../../../generators/module/target.js";
 import type { ReferenceGraph } from "../../../hcl/read/graph.js";
 import type { Reference } from "../../../hcl/read/references.js";
 import { referencesOf } from "../../../hcl/read/references.js";

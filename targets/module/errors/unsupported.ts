@@ -1,7 +1,7 @@
+import type { ModuleTarget } from "../../../generators/module/drawable.js";
 import { formOfText } from "../../../generators/module/forms.js";
 import { customaryVariables, isEmpty } from "../../../generators/module/guide.js";
-import { isIdOrArn } from "../../../generators/module/made-up.js";
-import type { ModuleTarget } from "../../../generators/module/target.js";
+import { isIdOrArn } from "../../../generators/module/stand-ins.js";
 import { sourcesOf } from "../../../hcl/read/references.js";
 import { everyExprIn } from "../../../hcl/tree/block.js";
 import type { Expression } from "../../../model/scenario/expression.js";

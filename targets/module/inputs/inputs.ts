@@ -1,10 +1,9 @@
 import type { WorkspacePool } from "../../../engine/batch/workspace-pool.js";
+import { type ModuleTarget, shapelessVariables } from "../../../generators/module/drawable.js";
 import type { Guide, Start } from "../../../generators/module/guide.js";
-import { sampleValues } from "../../../generators/module/inputs.js";
-import { type ModuleTarget, shapelessVariables } from "../../../generators/module/target.js";
+import { sampleValues } from "../../../generators/module/input-drawer.js";
 import { ReferenceGraph } from "../../../hcl/read/graph.js";
 import type { ModuleTree } from "../../../hcl/read/module.js";
-import { pathFields } from "../../../hcl/read/steering.js";
 import { readVariables } from "../../../hcl/read/variables.js";
 import type { Hints } from "../../../hints/hint.js";
 import { VARIABLES } from "../../../hints/hint.js";
@@ -61,7 +60,7 @@ export async function inputsOf(
     ...uniqueBy([...moreStarts, ...examples]),
     ...(Object.keys(overridden).length > 0 ? [{ values: overridden, computed: [] }] : []),
   ];
-  const heldFields = pathFields(tree);
+  const heldFields = folder.first.pathFields;
   const shapes = shapesIn(tree, type, defaults, folder.prepared.schemas);
   const guide: Guide = {
     starts,

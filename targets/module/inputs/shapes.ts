@@ -1,5 +1,5 @@
 import { isEmpty } from "../../../generators/module/guide.js";
-import { valueOfGuess } from "../../../generators/module/made-up.js";
+import { valueOfGuess } from "../../../generators/module/stand-ins.js";
 import type { ModuleTree } from "../../../hcl/read/module.js";
 import type { ExprSite, Scope } from "../../../hcl/read/sites.js";
 import { definitionOf, exprSitesIn, isCaught } from "../../../hcl/read/sites.js";

@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import type { Start } from "../../../generators/module/guide.js";
-import { madeUpReference, valueOfGuess } from "../../../generators/module/made-up.js";
+import { madeUpReference, valueOfGuess } from "../../../generators/module/stand-ins.js";
 import { Estimator } from "../../../hcl/estimate/estimator.js";
 import { type Module, readModule } from "../../../hcl/read/module.js";
 import { type Block, blocksIn, sets, settingsOf } from "../../../hcl/tree/block.js";
@@ -14,9 +14,9 @@ import { configFlaw } from "../../../model/scenario/flaws.js";
 import { childType, fieldsOf, kindOf, type ObjectType, type Type } from "../../../model/values/type.js";
 import type { Dictionary } from "../../../support/records.js";
 import { groupBy, lookup, mapValues, uniqueBy } from "../../../support/records.js";
+import { repositoryOf } from "../../../support/repository.js";
 
-/** The examples of `modules/NAME` are at the top of its repository. */
-const EXAMPLE_FOLDERS = ["examples", "example", "test", "tests", "../../examples"];
+const EXAMPLE_FOLDERS = ["examples", "example", "test", "tests"];
 
 /**
  * The inputs that a module's examples and tests give. They end up in reports, so only what is there for all to read
@@ -25,7 +25,12 @@ const EXAMPLE_FOLDERS = ["examples", "example", "test", "tests", "../../examples
 export async function startsFor(dir: string, type: ObjectType, onUnreadable: (why: string) => void): Promise<Start[]> {
   const read = async (paths: readonly string[]): Promise<Block[]> =>
     readEach(await unignored(dir, paths), onUnreadable);
-  const folders = EXAMPLE_FOLDERS.map((name) => join(dir, name)).filter(existsSync);
+  // The examples of `modules/NAME` are at the top of its repository, and never beyond that.
+  const real = realpathSync(dir);
+  const isPart = basename(dirname(real)) === "modules" && repositoryOf(real) === repositoryOf(join(real, "../.."));
+  const folders = [...EXAMPLE_FOLDERS, ...(isPart ? ["../../examples"] : [])]
+    .map((name) => join(dir, name))
+    .filter(existsSync);
   const inExamples = (name: RegExp): string[] => folders.flatMap((folder) => filesIn(folder, name, 2));
   const callers = await read(inExamples(/\.(tf|tofu)$/));
   const written = [
@@ -44,10 +49,16 @@ function isLoadedBy(dir: string, path: string): boolean {
   return resolve(dirname(path)) === resolve(dir);
 }
 
-/** Outside a repository, nothing is ignored. */
+/** Outside a repository, nothing is ignored. In one that Git can't read, any variable file may be. */
 async function unignored(dir: string, paths: readonly string[]): Promise<readonly string[]> {
   const input = paths.map((path) => `${resolve(path)}\0`).join("");
-  const { stdout = "" } = await execa("git", ["check-ignore", "--stdin", "-z"], { cwd: dir, input, reject: false });
+  const { stdout = "", exitCode } = await execa("git", ["check-ignore", "--stdin", "-z"], {
+    cwd: dir,
+    input,
+    reject: false,
+  });
+  if (exitCode !== 0 && exitCode !== 1 && repositoryOf(realpathSync(dir)))
+    return paths.filter((path) => !/\.tfvars/.test(path));
   const ignored = stdout.split("\0");
   return paths.filter((path) => !ignored.includes(resolve(path)));
 }

@@ -15,10 +15,10 @@ import { sampleOnce } from "../arbitrary.js";
 import { drawHinted } from "../hinted/value.js";
 import { Random } from "../random.js";
 import { failsValidation } from "./aim.js";
+import type { Drawable, ModuleTarget } from "./drawable.js";
+import { drawablesOf, variableSpot } from "./drawable.js";
 import type { Guide, Start } from "./guide.js";
 import { customaryVariables, NO_GUIDE } from "./guide.js";
-import type { Drawable, ModuleTarget } from "./target.js";
-import { drawablesOf, variableSpot } from "./target.js";
 import type { Spot } from "./value.js";
 import { childSpot, isRecord, put, ValueDrawer } from "./value.js";
 
