@@ -13,6 +13,8 @@ import type { CaseResult, JudgeOptions } from "../targets/run-cases.js";
 import { judgeAlone, type Target } from "../targets/target.js";
 import type { KnownDefects, Match } from "./known/known-defects.js";
 import { type CaseHit, type Verification, Verifier, type VerifierSettings } from "./known/verifier.js";
+import { withFlaggedMates } from "./shrink/mates.js";
+import type { Hit } from "./shrink/minimise.js";
 import { Minimiser } from "./shrink/minimise.js";
 import { idOf, rootViolations, viewsOf } from "./signatures/signature.js";
 
@@ -50,6 +52,7 @@ export class Triage {
   /** By symptom. The first of each is being worked on. */
   private readonly waiting: Map<string, CaseHit[]> = new Map();
   private readonly workers: Set<Promise<void>> = new Set();
+  private readonly searched: Set<string> = new Set();
   private readonly verifier: Verifier;
   private shrinking: number = 0;
   /** Whether verifications no longer wait to fill a batch. */
@@ -176,10 +179,11 @@ export class Triage {
     const { signal, shrinks } = this.settings;
     const { number, violation } = hit;
     if (isHang(violation) || isRefusal(violation)) await this.requireWorkingEngine();
-    const confirmed =
+    const confirmed: (Hit & { flaky?: true }) | "counted" | undefined =
       (shrinks(violation) || isNotice(violation) ? await unlessAborted(minimiser.sketched(hit), signal) : undefined) ??
       (await unlessAborted(minimiser.confirm(hit), signal)) ??
-      (await unlessAborted(minimiser.withMates(hit, hit.batch ?? []), signal));
+      (await this.withMates(hit, minimiser));
+    if (confirmed === "counted") return;
     if (!confirmed) {
       (signal.aborted ? this.untriaged : this.unconfirmed).set(number, violation);
       if (signal.aborted && !defects.knowsSymptom(violation) && !isNotice(violation) && !hit.isInherited)
@@ -193,6 +197,18 @@ export class Triage {
     if (minimum && shrinks(violation)) defects.enter(minimum, number, named);
     else if (!minimum && isDoubtful && defects.knowsSymptom(violation)) this.untriaged.set(number, violation);
     else defects.enterUnshrunk(confirmed, number, minimum);
+  }
+
+  /** A search through a batch costs several batches, so a symptom gets one, and a known race none. */
+  private async withMates(hit: CaseHit, minimiser: Minimiser): Promise<Hit | "counted" | undefined> {
+    const { scenario, violation, number, batch = [] } = hit;
+    const joined = withFlaggedMates(hit, batch);
+    const race = joined && this.matchOf({ ...hit, scenario: joined })?.defect;
+    if (race?.flaky && this.defects.isAccepted(race) && this.defects.count(race, number)) return "counted";
+    const symptom = idOf({ ...violation, needs: [scenario.kind] });
+    if (this.searched.has(symptom)) return undefined;
+    this.searched.add(symptom);
+    return unlessAborted(minimiser.withMates(hit, batch), this.settings.signal);
   }
 
   /** Where even the plainest configurations time out or are refused, the fault is the limit's or the machine's. */

@@ -3,9 +3,9 @@ import { isCured } from "../../model/findings/cure.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
 import { sameSymptom, type Violation } from "../../model/findings/violation.js";
 import type { Pass } from "../../model/scenario/edit.js";
-import { canJoin, joinScenarios } from "../../model/scenario/join.js";
+import { joinScenarios } from "../../model/scenario/join.js";
 import { unlessEmpty } from "../../model/scenario/removal.js";
-import type { Scenario, SyntheticScenario } from "../../model/scenario/scenario.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
 import { withSteps } from "../../model/scenario/scenario.js";
 import { isRefusal } from "../../properties/accepts-valid.js";
 import { isCrash, isHang } from "../../properties/no-crash.js";
@@ -14,6 +14,7 @@ import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import { judgeAlone, type Target } from "../../targets/target.js";
 import { bestFit, isSamePlace, rootOf, signatureOf, viewsOf } from "../signatures/signature.js";
 import { cureOfInput, failuresNearby } from "./cures.js";
+import { addsFlags, matesOf } from "./mates.js";
 import { fewestOf, shrink } from "./shrink.js";
 
 /** A violation in the scenario that showed it. */
@@ -159,11 +160,9 @@ export class Minimiser {
       const [own] = await this.target.judge([scenario, ...mates], { ...this.options(), priority: 0 });
       return hitsIn(own as CaseResult, hit.violation).length > 0;
     };
-    const all = batch.filter((one): one is SyntheticScenario => one !== hit.scenario && canJoin(scenario, one));
-    // Little but the command line is shared, so those that add to it are the likeliest. They may lose a race, too.
-    const flagged = all.filter(({ steps }) =>
-      steps.some(({ resources }) => resources.some(({ replace, chosen }) => replace || chosen)),
-    );
+    const all = matesOf(hit, batch);
+    // They may lose a race, too.
+    const flagged = all.filter(addsFlags);
     const mates =
       (await fewestOf(flagged, async (some) => (await showsWith(some)) || showsWith(some))) ??
       (await fewestOf(all, showsWith));

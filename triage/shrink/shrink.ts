@@ -84,7 +84,7 @@ function combinations(
 }
 
 /** How many times as many items as there are may be tried in all. */
-const EFFORT = 4;
+const EFFORT = 3;
 
 /** Few of the items that are still enough, if all of them are. */
 export async function fewestOf<T>(

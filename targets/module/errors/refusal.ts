@@ -63,7 +63,12 @@ export function excuseForRefusal(
 /** The arguments that a refusal points at or names. A `dynamic` block has its `for_each` as its value. */
 function argumentsNamed({ detail }: Message, { top, line }: Location): { name: string; value: Expr }[] {
   if (!top) return [];
-  const words = new Set(detail.slice(detail.indexOf("\n\n", detail.indexOf(" line "))).split(/\W+/));
+  const words = new Set(
+    detail
+      .slice(detail.indexOf("\n\n", detail.indexOf(" line ")))
+      .toLowerCase()
+      .split(/\W+/),
+  );
   return descendants(top, ({ blocks }) => blocks)
     .flatMap((block) =>
       block.attributes.map((one) => ({ ...one, name: block.type === "dynamic" ? labelIn(block) : one.name })),
