@@ -55,7 +55,9 @@ export async function locateEngines(
 async function defaultSpec(): Promise<string> {
   for (const product of PRODUCTS) {
     if (await which(product, { nothrow: true })) return product;
-  } return "tofu@default"; }
+  }
+  return "tofu@default";
+}
 
 /** A binary's path or name, or the releases that will do, the best first. */
 async function candidatesFor(spec: string, signal?: AbortSignal): Promise<string | Release[]> {
