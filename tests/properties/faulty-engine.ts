@@ -21,7 +21,7 @@ export const editingState = (edit: string, release?: string): Promise<string> =>
 /** It reads each file of the configuration through a `sed` script, where a shell condition holds. */
 export const misreading = (edit: string, when: string = "true"): Promise<string> =>
   wrappedEngine(`if [ "$1" = plan ] && ${when}; then
-    files=$(ls ./*.tf ./planfuzz_case/*.tf 2>/dev/null); sed -i.kept -E '${edit}' $files
+    files=$(ls ./*.tf ./*planfuzz_case/*/*/*.tf 2>/dev/null); sed -i.kept -E '${edit}' $files
     "$real" "$@"; code=$?; for file in $files; do mv "$file.kept" "$file"; done; exit $code
   fi`);
 

@@ -1,14 +1,14 @@
-import { writeTraversal } from "../hcl/syntax.js";
-import { writeValue } from "../hcl/write/value.js";
-import { ABSENT } from "../model/findings/violation.js";
-import type { Change, PlanningCall, StepTrace } from "../model/trace/trace.js";
-import { equivalent } from "../model/values/compare.js";
-import { valueAt } from "../model/values/value.js";
-import { lookup, uniqueBy } from "../support/records.js";
-import { breachAt, type Property } from "./property.js";
-import { ignoredDiffs, ignoringOf } from "./shared/ignored.js";
-import { CONTRACT, LIFECYCLE } from "./shared/sources.js";
-import { leading } from "./shared/words.js";
+import { writeTraversal } from "../../hcl/syntax.js";
+import { writeValue } from "../../hcl/write/value.js";
+import { ABSENT } from "../../model/findings/violation.js";
+import type { Change, PlanningCall, StepTrace } from "../../model/trace/trace.js";
+import { equivalent } from "../../model/values/compare.js";
+import { valueAt } from "../../model/values/value.js";
+import { lookup, uniqueBy } from "../../support/records.js";
+import { breachAt, type Property } from "../property.js";
+import { ignoredDiffs, ignoringOf } from "../shared/ignored.js";
+import { CONTRACT, LIFECYCLE } from "../shared/sources.js";
+import { leading } from "../shared/words.js";
 
 /** When it plans an existing object, the provider sees the prior value at each ignored path. */
 export const ignoredHiddenFromProvider: Property = {

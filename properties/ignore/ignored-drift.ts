@@ -1,12 +1,12 @@
-import type { Change, StepTrace, Trace } from "../model/trace/trace.js";
-import { mismatches } from "../model/values/compare.js";
-import { isWithin, type Path } from "../model/values/path.js";
-import { uniqueBy } from "../support/records.js";
-import { changeShowing } from "./detection/detection.js";
-import { breachAt, type Property } from "./property.js";
-import { ignoringOf } from "./shared/ignored.js";
-import { CONTRACT } from "./shared/sources.js";
-import { changing } from "./shared/words.js";
+import type { Change, StepTrace, Trace } from "../../model/trace/trace.js";
+import { mismatches } from "../../model/values/compare.js";
+import { isWithin, type Path } from "../../model/values/path.js";
+import { uniqueBy } from "../../support/records.js";
+import { changeShowing } from "../detection/detection.js";
+import { breachAt, type Property } from "../property.js";
+import { ignoringOf } from "../shared/ignored.js";
+import { CONTRACT } from "../shared/sources.js";
+import { changing } from "../shared/words.js";
 
 /** Drift at an ignored path is not shown to the user as a change. */
 export const ignoredDrift: Property = {

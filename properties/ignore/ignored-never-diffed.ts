@@ -1,15 +1,15 @@
-import { quote } from "../hcl/syntax.js";
-import type { Change, StepTrace } from "../model/trace/trace.js";
-import { equivalent } from "../model/values/compare.js";
-import { isWithin, overlap, type Path } from "../model/values/path.js";
-import { keepsSensitivity, sensitivityChanges } from "../oracle/sensitivity.js";
-import { lookup } from "../support/records.js";
-import { changeShowing, jsonSign } from "./detection/detection.js";
-import { type Breach, breachAt, type Case, type Exemption, type Property } from "./property.js";
-import { clause, comesOrGoes, hclHas, not } from "./shared/clauses.js";
-import { type Ignoring, ignoredDiffs, ignoringOf } from "./shared/ignored.js";
-import { LIFECYCLE } from "./shared/sources.js";
-import { changing } from "./shared/words.js";
+import { quote } from "../../hcl/syntax.js";
+import type { Change, StepTrace } from "../../model/trace/trace.js";
+import { equivalent } from "../../model/values/compare.js";
+import { isWithin, overlap, type Path } from "../../model/values/path.js";
+import { keepsSensitivity, sensitivityChanges } from "../../oracle/sensitivity.js";
+import { lookup } from "../../support/records.js";
+import { changeShowing, jsonSign } from "../detection/detection.js";
+import { type Breach, breachAt, type Case, type Exemption, type Property } from "../property.js";
+import { clause, comesOrGoes, hclHas, not } from "../shared/clauses.js";
+import { type Ignoring, ignoredDiffs, ignoringOf } from "../shared/ignored.js";
+import { LIFECYCLE } from "../shared/sources.js";
+import { changing } from "../shared/words.js";
 
 const markInComputedValue: Exemption<{ readonly ignoring: Ignoring; readonly path: Path }> = {
   name: "mark-in-computed-value",
