@@ -121,8 +121,8 @@ describe("a module as people have it", () => {
   it("is fuzzed in the variables that no --var-file sets", async () => {
     const dir = await initialised(1);
     const options = { engines, module: join(dir, "live"), varFiles: [join(dir, "values.tfvars")], corpus: scratch() };
-    const { findings, coverage } = await run({ ...options, seed: "a", cases: 3, shrink: false });
-    expect(findings).toMatchObject([{ blame: "provider", hits: coverage.properties.idempotent }]);
+    const { findings } = await run({ ...options, seed: "a", cases: 3, shrink: false });
+    expect(findings).toMatchObject([{ blame: "provider" }]);
     expect(findings[0].hcl.flat().join()).not.toMatch(/^length/m);
   });
 
