@@ -64,10 +64,11 @@ const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "pa
   "no-room":
     /insufficient address space|prefix (extension )?of \d+ does not accommodate|would extend prefix|not enough remaining address space/,
   conflict: /conflicts with|only one of .* can be specified|cannot be specified when|attributes specified when one/,
+  required: /is required, but no definition|must be specified|marked it as required|Null values are not allowed/,
   "missing-key":
     /^Missing map element|does not identify an element in this collection value\.|lookup failed to find|has no attribute|item not found/,
   shape:
-    /^(Unsupported attribute|Inconsistent cond|Incorrect |Iteration over non|Invalid (operand|value for input|dynamic|template))|required(, but|\.|;)|must (all )?(be|have) (a|an|the same|of|maps)\b|does not have any indices|only works with/,
+    /^(Unsupported attribute|Inconsistent cond|Incorrect |Iteration over non|Invalid (operand|value for input|dynamic|template))|required(, but|\.|;)|must (all )?(be|have) (a|an|the same|of|maps)\b|no expression succeeded: - Unsupported attribute|does not have any indices|only works with/,
   "duplicate-key": /produced the key/,
   "not-cidr": /invalid CIDR (address|expression)/,
   "not-json": /"jsondecode" failed/,
@@ -112,9 +113,11 @@ export function classify(detail: string, isType: (type: string) => boolean = () 
   const headed = matching(BY_HEADING, heading);
   const isAuthored = says({ codes: headed }, ...AUTHORED);
   // The engine names the object or the provider on whose behalf it passes on an error.
-  const isConflict = says({ codes: headed }, "provider-refuses") && BY_TEXT.conflict.test(flowing);
+  const reasons = says({ codes: headed }, "provider-refuses")
+    ? matching({ conflict: BY_TEXT.conflict, required: BY_TEXT.required }, flowing)
+    : [];
   const codes = isAuthored
-    ? [...headed, ...(isConflict ? ["conflict" as const] : [])]
+    ? [...headed, ...reasons]
     : [...headed, ...matching(BY_TEXT, flowing), ...(/^ +with \S.*,$/m.test(text) ? ["passed-on" as const] : [])];
   const addresses = [...flowing.matchAll(ADDRESS)].flatMap(([, module = "", type = "", name, attribute]) =>
     isType(type) ? [{ resource: withoutKeys(`${module}${type}.${name}`), attribute }] : [],

@@ -13,6 +13,7 @@ export type MessageCode =
   | "provider-refuses"
   | "provider-warns"
   | "conflict"
+  | "required"
   // A bug, by the engine's or the SDK's own word.
   | "cycle"
   | "cycle-with-destroy"

@@ -172,6 +172,14 @@ resource "random_string" "a" {
     );
   });
 
+  it("only mentions a required argument that the input leaves null", async () => {
+    const text = `${variable("own", "bool", "false")}${variable("length", "number", "null")}
+locals { length = var.own ? var.length : 8 }
+resource "random_string" "a" { length = local.length }`;
+    const [{ violations }] = await judged(text, [{ own: true }], real);
+    expect(violations).toMatchObject([{ property: "missing-validation", resource: "var.length" }]);
+  });
+
   it("is blamed only for an error that goes with other made-up values", async () => {
     const text = `${variable("at", "number", "0")}${variable("one", "bool", "false")}
 resource "random_shuffle" "a" { input = ["a"] }

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ModuleTarget } from "../../../generators/module/drawable.js";
-import type { Start } from "../../../generators/module/guide.js";
 import { customaryVariables, isEmpty } from "../../../generators/module/guide.js";
 import type { ReferenceGraph } from "../../../hcl/read/graph.js";
 import type { Reference } from "../../../hcl/read/references.js";
@@ -21,7 +20,7 @@ import type { Location } from "./source.js";
 
 /**
  * Why a provider's refusal is no fault of the module, if it is none. It is the module's where that makes up a part of
- * what is refused, and the input gives those arguments nothing but switches, or just what one of its examples does.
+ * what is refused, and the input gives those arguments nothing but switches, or is one of its examples.
  */
 export function excuseForRefusal(
   { message, location, given }: Circumstances,
@@ -50,10 +49,13 @@ export function excuseForRefusal(
   if (values.every(isPassedThrough) || (isOfOne && read.length > 0)) return { cause: "passed-through" };
   if (customaryVariables(guide, defaults).some((name) => reaching.includes(name) && !lookup(given, name)))
     return { cause: "passed-through" };
-  const own = knownInputs(given);
-  const isAsIn = ({ values: other }: Start): boolean =>
-    reaching.every((name) => isDeepStrictEqual(lookup(knownInputs(other), name), lookup(own, name)));
-  const [odd] = guide.starts.some(isAsIn) ? [] : read;
+  // A switch says that the caller brings an object of their own, and the input names none.
+  const lacking = reaching.find((name) => ({ ...defaults, ...given })[name]?.kind === "null");
+  if (lacking && says(message, "required"))
+    return { cause: "refused", variable: `var.${lacking}`, advice: refusalBy(variables.type, [lacking], undefined) };
+  const [odd] = guide.starts.some((start) => isDeepStrictEqual(knownInputs(start.values), knownInputs(given)))
+    ? []
+    : read;
   if (odd === undefined) return undefined;
   return says(message, "conflict")
     ? { cause: "refused", variable: `var.${odd}`, advice: refusalBy(variables.type, [odd], undefined) }
