@@ -7,6 +7,7 @@ import type { Workspace } from "../engine/process/workspace.js";
 import type { Resource } from "../hcl/read/module.js";
 import { filesOfTree } from "../hcl/read/module.js";
 import type { Block } from "../hcl/tree/block.js";
+import { SCHEMA_FILE } from "../model/scenario/example.js";
 import type { Schema } from "../model/values/schema.js";
 import { readSchemas } from "../provider/schema-json.js";
 import { InputError } from "../support/errors.js";
@@ -112,7 +113,7 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   const providers = simulated ? [] : used;
   let schemas = {
     ...simulated?.schemas,
-    ...syntheticSchemas(join(dir, "schema.json"), resources),
+    ...syntheticSchemas(join(dir, SCHEMA_FILE), resources),
     ...BUILT_IN_SCHEMAS,
   };
   for (const provider of providers)

@@ -16,9 +16,9 @@ const SHOWN = /(\b(?:is|convert|parse|key|got)\s+)"([^"\n]*)"/g;
  * or in another case, and where a message shows a part of it.
  */
 export function redact(text: string, passed: Dictionary<string> = {}): string {
-  const searched = folded(text);
   const forms = formsOf(passed);
   if (forms.length === 0) return text;
+  const searched = folded(text);
   return forms
     .filter(({ sought }) => searched.includes(sought))
     .reduce((sofar, { name, form }) => sofar.replaceAll(patternFor(form), () => `<${name}>`), text)

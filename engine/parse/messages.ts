@@ -112,10 +112,10 @@ export function classify(detail: string, isType: (type: string) => boolean = () 
     Object.keys(table).filter((code) => table[code]?.test(within)) as MessageCode[];
   const headed = matching(BY_HEADING, heading);
   const isAuthored = says({ codes: headed }, ...AUTHORED);
-  // The engine names the object or the provider on whose behalf it passes on an error.
   const reasons = says({ codes: headed }, "provider-refuses")
     ? matching({ conflict: BY_TEXT.conflict, required: BY_TEXT.required }, flowing)
     : [];
+  // The engine names the object or the provider on whose behalf it passes on an error.
   const codes = isAuthored
     ? [...headed, ...reasons]
     : [...headed, ...matching(BY_TEXT, flowing), ...(/^ +with \S.*,$/m.test(text) ? ["passed-on" as const] : [])];

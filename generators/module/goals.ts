@@ -1,4 +1,4 @@
-import { ReferenceGraph } from "../../hcl/read/graph.js";
+import { type ReferenceGraph, repetitionGraph } from "../../hcl/read/graph.js";
 import type { ModuleTree } from "../../hcl/read/module.js";
 import { addressIn, repetitionOf } from "../../hcl/read/module.js";
 import { attributesIn, referenceOf, referentOf, sourcesOf } from "../../hcl/read/references.js";
@@ -36,7 +36,7 @@ export interface Goals {
 
 /** What there is to reach in a module. `first` picks the blocks and local values whose goals come before the others. */
 export function aimsIn(root: ModuleTree, first: (address: string) => boolean = () => false): Aims {
-  const graph = new ReferenceGraph(root, ({ block }) => repetitionOf(block));
+  const graph = repetitionGraph(root);
   const namesOf = weaklyMemoized((expr: Expr) => memoized((prefix) => namesBehind(expr, prefix, graph)));
   const onRoute = (route: readonly Guard[]): Names[] =>
     route.flatMap((guard, at) =>

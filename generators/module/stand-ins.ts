@@ -82,7 +82,7 @@ function kindOfGuess(guess: Guess): Kind {
 }
 
 /** Text of the form that a name suggests. The same name and serial give the same. */
-export function madeUpText(name: string, serial: number): string {
+function madeUpText(name: string, serial: number): string {
   const form = formOfName(name);
   return form ? textOfForm(form, FIRST, serial) : word(FIRST, serial);
 }

@@ -46,6 +46,11 @@ export class ReferenceGraph {
   }
 }
 
+/** The graph in which a resource takes values only from what decides its instances. */
+export function repetitionGraph(root: ModuleTree): ReferenceGraph {
+  return new ReferenceGraph(root, ({ block }) => repetitionOf(block));
+}
+
 function namedIn({ module, prefix, children }: ModuleTree, partOf: (resource: Resource) => Piece): Named[] {
   const named = (address: string, part: Piece, more: readonly string[] = []): Named => ({
     address,

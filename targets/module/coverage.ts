@@ -1,5 +1,5 @@
-import { ReferenceGraph } from "../../hcl/read/graph.js";
-import { repetitionOf, sourceOf } from "../../hcl/read/module.js";
+import { repetitionGraph } from "../../hcl/read/graph.js";
+import { sourceOf } from "../../hcl/read/module.js";
 import { scopeInside, scopesIn } from "../../hcl/read/sites.js";
 import { labelIn } from "../../hcl/tree/block.js";
 import type { Folder } from "../../loader/prepare.js";
@@ -25,7 +25,7 @@ export function reachedIn({ steps }: Trace, scenario: ModuleScenario): string[] 
 
 /** All that there is to reach in a module, each with what would most likely keep it from being reached. */
 export function coverageOf({ first: { tree }, fixed }: Folder, { guide }: ModuleInputs): ModuleCoverage {
-  const graph = new ReferenceGraph(tree, ({ block }) => repetitionOf(block));
+  const graph = repetitionGraph(tree);
   const held = {
     ...Object.fromEntries(guide.shapeless.map((name) => [name, "has no shape that anything shows"])),
     ...fixed,

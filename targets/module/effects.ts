@@ -1,6 +1,6 @@
-import { ReferenceGraph } from "../../hcl/read/graph.js";
+import { repetitionGraph } from "../../hcl/read/graph.js";
 import type { ModuleTree } from "../../hcl/read/module.js";
-import { repetitionOf, resourcesIn, sourceOf } from "../../hcl/read/module.js";
+import { resourcesIn, sourceOf } from "../../hcl/read/module.js";
 import { sourcesOf } from "../../hcl/read/references.js";
 import type { ExprSite } from "../../hcl/read/sites.js";
 import { exprSitesIn, ownerOf } from "../../hcl/read/sites.js";
@@ -78,7 +78,7 @@ function isUnconditional({ expr, parents, blocks, attribute }: ExprSite): boolea
 /** The variable by which a caller turns the whole module off, if it has one. */
 export function offSwitchOf(root: ModuleTree): OffSwitch | undefined {
   const { type, defaults } = readVariables(root.module.variables);
-  const graph = new ReferenceGraph(root, ({ block }) => repetitionOf(block));
+  const graph = repetitionGraph(root);
   const blocks = resourcesIn(root)
     .filter(({ block }) => block.type === "resource")
     .map(({ address }) => ({ address, guards: graph.variablesBehind([address]) }));

@@ -15,7 +15,7 @@ export function oneElementBetween(type: Type, before: Inputs, after: Inputs): Re
 }
 
 /** The one element by which an input has less than the one before, if nothing else differs. */
-export function removalBetween(
+function removalBetween(
   type: Type,
   before: Dictionary<Expression>,
   after: Dictionary<Expression>,

@@ -1,6 +1,5 @@
 import type { ModuleTarget } from "../../../generators/module/drawable.js";
-import { ReferenceGraph } from "../../../hcl/read/graph.js";
-import { repetitionOf } from "../../../hcl/read/module.js";
+import { ReferenceGraph, repetitionGraph } from "../../../hcl/read/graph.js";
 import { referencesOf, sourcesOf } from "../../../hcl/read/references.js";
 import { staticPath } from "../../../hcl/read/static-path.js";
 import { conditionsOf } from "../../../hcl/read/validations.js";
@@ -41,7 +40,7 @@ export class ModuleErrors {
   ) {
     const { first, prepared } = folder;
     this.locator = new Locator(first.step);
-    this.graph = new ReferenceGraph(first.tree, ({ block }) => repetitionOf(block));
+    this.graph = repetitionGraph(first.tree);
     this.values = new ReferenceGraph(first.tree, () => []);
     this.madeUp = prepared.simulated && new MadeUpValues(first.tree, this.graph, prepared.simulated);
   }
