@@ -14,6 +14,7 @@ import type { Defect, Witness } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
 import { DEVELOPMENT } from "../model/release.js";
 import { isBuiltIn } from "../model/scenario/built-in.js";
+import { SCHEMA_FILE } from "../model/scenario/example.js";
 import type { ResourceScenario } from "../model/scenario/scenario.js";
 import { comparesWrapped } from "../model/scenario/scenario.js";
 import { wrapped } from "../model/scenario/structure.js";
@@ -21,7 +22,7 @@ import type { Trace } from "../model/trace/trace.js";
 import { judge as judgeTrace, ofStoredScenario } from "../properties/judge.js";
 import { writeSchemas } from "../provider/schema-json.js";
 import { type Dictionary, mapValues } from "../support/records.js";
-import { checkable, FINDING_FILE, SCHEMA_FILE, stepFolders } from "../targets/exported/folder.js";
+import { checkable, FINDING_FILE, stepFolders } from "../targets/exported/folder.js";
 import { prepareScenario } from "../targets/prepare-scenario.js";
 import { STATE_FILE } from "./script-parts.js";
 

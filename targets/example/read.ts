@@ -6,9 +6,9 @@ import { readStepFile, STEP_FILE } from "../../loader/step-file.js";
 import { stepDirectories } from "../../loader/step-folders.js";
 import { filesIn } from "../../loader/test-files.js";
 import type { ExampleScenario, ExampleStep } from "../../model/scenario/example.js";
+import { SCHEMA_FILE } from "../../model/scenario/example.js";
 import { InputError } from "../../support/errors.js";
 import { readText } from "../../support/text-file.js";
-import { SCHEMA_FILE } from "../exported/folder.js";
 
 const EXAMPLE_FILE = /\.(tf|tofu)(\.json)?$/;
 const MOST_DEPTH = 4;

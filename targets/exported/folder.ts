@@ -8,6 +8,7 @@ import { configNames, FOLDER_FILE } from "../../loader/copy.js";
 import { STEP_FILE, type StepFile } from "../../loader/step-file.js";
 import type { Witness } from "../../model/findings/finding.js";
 import { isBuiltIn } from "../../model/scenario/built-in.js";
+import { SCHEMA_FILE } from "../../model/scenario/example.js";
 import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { comparesWrapped } from "../../model/scenario/scenario.js";
 import { declaredIn, wrapped } from "../../model/scenario/structure.js";
@@ -23,7 +24,6 @@ import { prepareExported } from "./prepare.js";
 
 /** The corpus file that lies beside the steps of an exported folder. */
 export const FINDING_FILE = "planfuzz-finding.json";
-export const SCHEMA_FILE = "schema.json";
 
 /** A scenario's step folders, with a `step.json` in each that has something to say. */
 export function stepFolders(scenario: ResourceScenario): WrittenStep[] {
