@@ -57,9 +57,9 @@ async function checkIn(
   // Loading the HCL parser takes a while, and no other command needs it.
   const { prepareFolder } = await import("../loader/prepare.js");
   const { prepared: written, hcl } = await prepareFolder(dir, workspace, { ...options, providers });
-  const { prepared, inModule, judge } = await checkable(dir, written);
+  const { prepared, counterpart, judge } = await checkable(dir, written);
   const [trace] = (await runBatch(workspace, [prepared], { signal: options.signal })) as [Trace];
-  const [other] = inModule ? await runBatch(workspace, [inModule], { signal: options.signal }) : [];
+  const [other] = counterpart ? await runBatch(workspace, [counterpart], { signal: options.signal }) : [];
   const hasSecrets = written.reach !== undefined || options.varFiles !== undefined;
   const verdict = reportable(judge(trace, other), trace, { ...workspace.settings.env, ...written.secrets }, hasSecrets);
   const engine = releaseName(workspace.engine.release);

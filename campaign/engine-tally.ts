@@ -1,5 +1,6 @@
 import { CALLS } from "../features/expressions.js";
 import { FEATURES, type Feature, firstVersionWith } from "../features/features.js";
+import { EDIT_OF, pairsTried } from "../generators/example/traits.js";
 import type { OpenCase } from "../model/findings/result.js";
 import type { Violation } from "../model/findings/violation.js";
 import { type Release, releaseName } from "../model/release.js";
@@ -67,9 +68,12 @@ export class EngineTally {
         exempted: all(({ exempted }) => exempted),
         unclassified: all(({ unclassified = [] }) => unclassified),
       },
-      all(({ scenario }) => traitsOf(scenario)).filter((trait) => !trait.startsWith(CALLS)),
+      all(({ scenario }) => traitsOf(scenario)).filter(
+        (trait) => !trait.startsWith(CALLS) && !trait.startsWith(EDIT_OF),
+      ),
     );
     for (const part of parts) tally.expressions.count(part);
+    tally.pairs.add(all(({ scenario }) => (scenario.kind === "example" ? pairsTried(scenario) : [])));
     tally.reached.add(judged.reached ?? []);
     const rejection = describeRejection(judged);
     if (rejection) {

@@ -38,6 +38,7 @@ export class Tally {
   /** What there is to reach in the module that is fuzzed, and the cases that reached each address. */
   module: ModuleCoverage | undefined;
   readonly reached: Counter = new Counter();
+  readonly pairs: Counter = new Counter();
   private examples: Rejection[] = [];
   private readonly date: string = new Date().toISOString();
   private readonly unclassified: Counter = new Counter();
@@ -105,6 +106,7 @@ export class Tally {
         properties: this.properties.commonestFirst(),
         exemptions: this.exemptions.commonestFirst(),
         expressions: this.expressions.coverage(),
+        pairs: this.pairs.commonestFirst(),
         module: this.module && withCases(this.module, (address) => this.reached.of(address)),
         oracle: { steps: this.oracleSteps, unspecified: this.unspecifiedSteps, reasons: this.reasons.commonestFirst() },
       },

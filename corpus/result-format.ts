@@ -143,6 +143,7 @@ const shape: z.ZodType<StoredResult> = z.looseObject({
     features: counts,
     properties: counts,
     exemptions: counts.optional(),
+    pairs: counts.optional(),
     unclassified: counts.optional(),
     module: z.looseObject({ blocks: reaches, variables: reaches }).optional(),
     oracle: z.looseObject({ steps: count, unspecified: count, reasons: counts }),

@@ -81,7 +81,7 @@ export class Serving {
     const total = scenario?.steps.length ?? 1;
     const index = ++this.index;
     const step = scenario?.steps[index];
-    const received = { calls: simulator.takeCalls(), lostPrivateData: simulator.privateData.takeLosses() };
+    const received = simulator.takeReceived();
     const notes = violation ? wrongCalls(violation, received) : [];
     if (scenario) {
       const before = step?.events?.length ? this.readState() : EMPTY_STATE;

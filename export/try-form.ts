@@ -78,7 +78,10 @@ function writePin({ name, product, version }: Provider): string[] {
 
 /** Runs a folder as `check` does, and saves in it each state that events changed. */
 export async function tryFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Trial> {
-  const { prepared, inModule, judge } = await checkable(dir, (await prepareFolder(dir, workspace, options)).prepared);
+  const { prepared, counterpart, judge } = await checkable(
+    dir,
+    (await prepareFolder(dir, workspace, options)).prepared,
+  );
   const edited = new Map<number, State>();
   const steps = prepared.steps.map(
     (step, index): PreparedStep => ({
@@ -94,7 +97,7 @@ export async function tryFolder(dir: string, workspace: Workspace, options: Fold
   for (const [index, state] of edited) {
     writeTexts(join(dir, `step${index + 1}`), { [STATE_FILE]: `${writeState([state], workspace.engine.release)}\n` });
   }
-  const [other] = inModule ? await runBatch(workspace, [inModule], { signal: options.signal }) : [];
+  const [other] = counterpart ? await runBatch(workspace, [counterpart], { signal: options.signal }) : [];
   return { trace, violations: judge(trace, other).violations, editedStates: [...edited.keys()] };
 }
 

@@ -29,6 +29,8 @@ const TABLE = {
   ...REFACTORING_FEATURES,
   ...BLOCK_FEATURES,
   ...EXPRESSION_FEATURES,
+  /** The shipped examples, with edits. */
+  examples: { since: "1.5.0" },
 };
 
 /** A part of the language or of the provider protocol that scenarios can use. */
@@ -71,11 +73,12 @@ export function firstVersionWith(feature: Feature, { product }: Release): string
 }
 
 /** The kinds of scenario on the synthetic provider. */
-export type Family = "values" | "graphs" | "expressions";
+export type Family = "values" | "graphs" | "expressions" | "examples";
 
 /** The one that a feature needs. Graphs have some features of values too. */
 function familyOf(feature: Feature): Family {
   const { share, inExpressions } = FEATURES[feature];
+  if (feature === "examples") return feature;
   return inExpressions ? "expressions" : share === undefined ? "graphs" : "values";
 }
 

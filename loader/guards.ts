@@ -1,8 +1,10 @@
+import { isHarmless } from "../hcl/read/harmless.js";
 import type { Module, Resource } from "../hcl/read/module.js";
 import { staticPath } from "../hcl/read/static-path.js";
 import { type Block, blocksIn, labelIn, sets, settingOf, settingsOf } from "../hcl/tree/block.js";
 import type { Expr } from "../hcl/tree/expr.js";
 import { unquoted } from "../hcl/tree/parse.js";
+import { PING } from "../model/scenario/schemas.js";
 
 // What in hand-written HCL could act on anything but the scratch folder, though its providers are offline.
 
@@ -10,7 +12,9 @@ export const WRITES_FILES: readonly string[] = ["local_file", "local_sensitive_f
 
 /** A line for each thing that would really happen. An action is a side effect by its nature. */
 export function realEffects({ files, resources, transients }: Module): string[] {
-  const running = transients.filter((block) => block.type === "action" || labelIn(block) === "local_command");
+  const running = transients.filter(
+    (block) => (block.type === "action" && labelIn(block) !== PING) || labelIn(block) === "local_command",
+  );
   return [
     ...files.flatMap(({ blocks }) => blocks.flatMap(provisionersOf)),
     ...running.map(({ file, labels }) => `${file.path}: ${labels.join(".")} may run`),
@@ -31,14 +35,16 @@ export function imports({ files }: Module): string[] {
 }
 
 function provisionersOf(owner: Block): string[] {
-  return blocksIn(owner, "provisioner").map((block) => {
-    const { command, inline, script, scripts, destination } = settingsOf(block);
-    const address = owner.labels.join(".") || unquoted(settingOf(owner, "from"))?.text;
-    const what = [labelIn(block), (command ?? inline ?? script ?? scripts ?? destination)?.text]
-      .filter(Boolean)
-      .join(" ");
-    return `${block.file.path}: ${address}: ${what} would run`;
-  });
+  return blocksIn(owner, "provisioner")
+    .filter((block) => !isHarmless(block))
+    .map((block) => {
+      const { command, inline, script, scripts, destination } = settingsOf(block);
+      const address = owner.labels.join(".") || unquoted(settingOf(owner, "from"))?.text;
+      const what = [labelIn(block), (command ?? inline ?? script ?? scripts ?? destination)?.text]
+        .filter(Boolean)
+        .join(" ");
+      return `${block.file.path}: ${address}: ${what} would run`;
+    });
 }
 
 function effectOf({ type, address, block }: Resource): string[] {

@@ -7,17 +7,17 @@ import type { Workspace } from "../engine/process/workspace.js";
 import type { Resource } from "../hcl/read/module.js";
 import { filesOfTree } from "../hcl/read/module.js";
 import type { Block } from "../hcl/tree/block.js";
-import { SCHEMA_FILE } from "../model/scenario/example.js";
+import { SCHEMA_FILE, STANDARD_SCHEMAS } from "../model/scenario/example.js";
 import type { Schema } from "../model/values/schema.js";
 import { readSchemas } from "../provider/schema-json.js";
 import { InputError } from "../support/errors.js";
-import { type Dictionary, lookup, uniqueBy } from "../support/records.js";
+import { type Dictionary, lookup, mapValues, uniqueBy } from "../support/records.js";
 import { readText } from "../support/text-file.js";
 import { FOLDER_FILE } from "./copy.js";
 import { FolderProviders } from "./providers.js";
 import { simulate } from "./simulate.js";
 import { type FolderStep, readStep, type StepOptions } from "./step.js";
-import { refuseStrayStepFiles, withStepFile } from "./step-file.js";
+import { refuseStrayStepFiles, withStepFiles } from "./step-file.js";
 import { stepDirectories } from "./step-folders.js";
 import { ownVarFiles, readVarFiles, secretsIn } from "./var-files.js";
 
@@ -82,8 +82,10 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
 
   const declared = read.flatMap(({ variables }) => variables.map(({ labels }) => labels[0] ?? ""));
   const varFiles = readVarFiles(options.varFiles ?? [], options.role ? undefined : declared);
-  const planned = read.map(({ step }, at) =>
-    stepFolders[at] ? withStepFile(step, stepFolders[at], workspace.engine.release) : step,
+  const planned = withStepFiles(
+    read.map(({ step }) => step),
+    stepFolders,
+    workspace.engine.release,
   );
   const steps = planned.map((step) =>
     varFiles.reduce((sofar, { name, text }) => withVariables(sofar, name, text), step),
@@ -152,8 +154,11 @@ function syntheticSchemas(path: string, resources: readonly Resource[]): Diction
   const synthetic = resources.filter(({ type }) => /^(data\.)?planfuzz5?_/.test(type));
   if (synthetic.length === 0) return {};
   const schemas = existsSync(path) ? readSchemas(path, readText(path, FOLDER_FILE)) : undefined;
-  const missing = synthetic.find(({ type }) => !lookup(schemas ?? {}, type));
-  if (!missing) return schemas ?? {};
+  const standard = mapValues(STANDARD_SCHEMAS, (schema, key) =>
+    synthetic.some(({ type }) => type === key) ? schema : undefined,
+  );
+  const missing = synthetic.find(({ type }) => !lookup({ ...standard, ...schemas }, type));
+  if (!missing) return { ...standard, ...schemas };
   const problem = schemas ? "does not have it" : "does not exist";
   throw new InputError(
     `${missing.block.file.path}: ${missing.address} needs a schema for ${missing.type}, and ${path} ${problem}`,

@@ -1,13 +1,17 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { PreparedStep } from "../engine/batch/prepared-case.js";
 import { parseFile } from "../hcl/tree/parse.js";
 import type { Release } from "../model/release.js";
+import type { StepSettings } from "../model/scenario/example.js";
+import { STEP_EVENTS } from "../model/scenario/example.js";
 import { InputError } from "../support/errors.js";
 import { refuseRepeatedKeys } from "../support/repeated-keys.js";
 import { readText } from "../support/text-file.js";
 import { FOLDER_FILE } from "./copy.js";
+import { enactOnAll } from "./events.js";
 import { readPlanFlags } from "./plan-flags.js";
 
 export const STEP_FILE = "step.json";
@@ -15,12 +19,12 @@ export const STEP_FILE = "step.json";
 const stepFile = z.strictObject({
   plan: z.array(z.string()).optional(),
   expect: z.enum(["accepted", "refused"]).optional(),
+  event: z.enum(STEP_EVENTS).optional(),
+  environment: z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[^\0]*$/)).optional(),
 });
 
-export type StepFile = z.infer<typeof stepFile>;
-
 /** The `step.json` in a step's folder, if there is one. */
-export function readStepFile(folder: string): StepFile | undefined {
+export function readStepFile(folder: string): StepSettings | undefined {
   const path = join(folder, STEP_FILE);
   if (!existsSync(path)) return undefined;
   const text = readText(path, FOLDER_FILE);
@@ -36,13 +40,32 @@ export function readStepFile(folder: string): StepFile | undefined {
   return parsed.data;
 }
 
-/** The step as the `step.json` in its folder has it planned, if there is one. Only then does it have `flags`. */
-export function withStepFile(step: PreparedStep, folder: string, release: Release): PreparedStep {
-  const written = readStepFile(folder);
-  if (!written) return step;
-  const { plan = [], expect } = written;
-  const { mode, flags, targets, excludes } = readPlanFlags(plan, release, join(folder, STEP_FILE));
-  return { ...step, mode, flags: () => [...flags], declared: { ...step.declared, targets, excludes, expect } };
+/** The steps as the `step.json` in each one's folder has it planned, if there is one. Only then does a step have `flags`. */
+export function withStepFiles(
+  steps: readonly PreparedStep[],
+  folders: readonly string[],
+  release: Release,
+): PreparedStep[] {
+  const settings = folders.map(readStepFile);
+  const hasEvents = settings.some((one) => one?.event);
+  return steps.map((step, at) => {
+    const { plan = [], expect, event, environment } = settings[at] ?? {};
+    const { mode, flags, targets, excludes } = readPlanFlags(plan, release, join(folders[at] ?? "", STEP_FILE));
+    const isUnchanged =
+      (event ?? "outdate") === "outdate" &&
+      mode !== "destroy" &&
+      !flags.some((flag) => flag.startsWith("-replace=")) &&
+      isDeepStrictEqual([step.files(""), environment], [steps[at - 1]?.files(""), settings[at - 1]?.environment]);
+    return {
+      ...step,
+      mode,
+      flags: settings[at] && (() => [...flags]),
+      environment: environment && (() => environment),
+      isInterrupted: event === "interrupt",
+      prepare: hasEvents ? (world) => enactOnAll(event, world) : undefined,
+      declared: { ...step.declared, targets, excludes, expect, isUnchanged: isUnchanged || undefined },
+    };
+  });
 }
 
 const CANDIDATE = /(?<!\.(tf|tofu|tfvars))\.json\w?(\.\w+)?$|^\W*step\w*(\.(jsn|jso|josn|js|ya?ml|hcl|txt))?$/i;

@@ -141,6 +141,7 @@ class StepReader {
           structure: structureOf(tree, this.release.product),
           provisioners: simulate ? undefined : provisionersIn(tree),
         },
+        isReprinted: !isFuzzed,
         directory: root.copy,
         listsFiles: callsTo(/^fileset$/, filesOfTree(tree)).length > 0,
         unguarded: Object.fromEntries(this.unguarded),

@@ -1,5 +1,9 @@
 import type { Violation } from "../model/findings/violation.js";
 import { GENERATED_FILE } from "../model/scenario/scenario.js";
+import type { Restriction } from "../model/trace/declared.js";
+import { isPartial } from "../model/trace/declared.js";
+import type { MessageCode } from "../model/trace/message.js";
+import { says } from "../model/trace/message.js";
 import { type Failure, ownRefusal } from "../model/trace/trace.js";
 import { blamed, breachOf, implausibleInput, madeUpValue, passedThrough } from "./module/errors.js";
 import { breachBy, type Concern, type Exemption, type Property } from "./property.js";
@@ -17,6 +21,39 @@ const protectedObject: Exemption<Failure> = {
     declared?.expect === undefined &&
     (declared?.structure?.protected ?? []).includes(resource),
 };
+
+const RESTRICTED: Record<Restriction, MessageCode> = {
+  unknown: "unknown-value",
+  sensitive: "sensitive-value",
+  ephemeral: "ephemeral-value",
+};
+
+const restrictedValue: Exemption<Failure> = {
+  name: "restricted-value",
+  rule:
+    "By their pages, `count`, `for_each`, `enabled`, `import`, root outputs and most arguments each refuse some of the values that are " +
+    "unknown, sensitive or ephemeral. The error must say which, and the example must have such a value.",
+  covers: (error, { declared, mode }) =>
+    (declared?.isEdited?.restricted ?? []).some(
+      (kind) => says(error, RESTRICTED[kind]) && (kind !== "unknown" || mode !== "destroy"),
+    ),
+};
+
+const untargetedMove: Exemption<Failure> = {
+  name: "untargeted-move",
+  rule: "A targeted plan must include every object that moves.",
+  covers: (error, { declared }) =>
+    declared?.isEdited !== undefined && isPartial(declared) && says(error, "untargeted-move"),
+};
+
+const goneBeforeImport: Exemption<Failure> = {
+  name: "gone-before-import",
+  rule: "An `import` block fails once an earlier step has destroyed its object.",
+  covers: (error, { declared, index }) =>
+    declared?.isEdited !== undefined && index > 0 && says(error, "nothing-to-import"),
+};
+
+const OF_EDITS = [restrictedValue, untargetedMove, goneBeforeImport];
 
 const blamesModule: Concern = ({ blame }) => blame === "module";
 
@@ -44,6 +81,7 @@ export const acceptsValid: Property = {
   ],
   exemptions: [
     protectedObject,
+    ...OF_EDITS,
     failingExpression,
     shortCircuit,
     infiniteResult,
@@ -60,7 +98,8 @@ export const acceptsValid: Property = {
           .filter(({ kind, phase, isIncomplete }) => kind === "refusal" && phase === "plan" && !isIncomplete)
           .filter(
             (error) =>
-              !isMeantToFail(error, step) && !whole.isExempt(error, shortCircuit, infiniteResult, protectedObject),
+              !isMeantToFail(error, step) &&
+              !whole.isExempt(error, shortCircuit, infiniteResult, protectedObject, ...OF_EDITS),
           )
           .map((error) => ({
             ...breachBy(error, "the plan succeeds", "refused"),

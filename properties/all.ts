@@ -25,6 +25,7 @@ import { operationsOrdered } from "./operations-ordered.js";
 import { planEqualsApply } from "./plan-equals-apply.js";
 import { planTextTrue } from "./plan-text-true.js";
 import type { Kind, Property } from "./property.js";
+import { protocolKept } from "./protocol-kept.js";
 import { dataSourceAgrees } from "./provider/data-source-agrees.js";
 import { driftIsRepaired } from "./provider/drift-is-repaired.js";
 import { importRoundTrips, importUnchecked } from "./provider/import-round-trips.js";
@@ -62,6 +63,7 @@ export const PROPERTIES: readonly Property[] = [
   matchesOracle,
   equivalentsAgree,
   planTextTrue,
+  protocolKept,
   ignoredDrift,
   emptyForNull,
   missingValidation,

@@ -7,6 +7,7 @@ import { uniqueBy } from "../support/records.js";
 import type { Detection } from "./detection/detection.js";
 import { jsonFile, outputSign } from "./detection/detection.js";
 import type { Property } from "./property.js";
+import { differences } from "./shared/same-result.js";
 import { comparableTwins, disagreement, markAware } from "./shared/twin-expressions.js";
 import { isPlanned, leading } from "./shared/words.js";
 
@@ -16,6 +17,9 @@ const OF_MODULES =
 const OF_EXPRESSIONS =
   "By the pages on types, on variables and on sensitive values, an expression has the same value when a part of it is " +
   "unknown until apply, is marked, or comes from a variable of its type.";
+
+const OF_SPELLINGS =
+  "By the pages on JSON syntax, override files, modules, variables and local values, each is another way to write the same configuration.";
 
 /** A configuration is planned in the same way in a child module as in the root, however it is spelled. */
 export const equivalentsAgree: Property = {
@@ -30,6 +34,15 @@ export const equivalentsAgree: Property = {
       rule: OF_MODULES,
       detect: detectOtherActions,
     },
+    "respelled-actions": {
+      symptom: "a configuration that is written otherwise is planned otherwise",
+      rule: OF_SPELLINGS,
+    },
+    "respelled-values": {
+      symptom: "a configuration that is written otherwise gives other values",
+      rule: `${OF_SPELLINGS} ${OF_EXPRESSIONS}`,
+      sides: leading("it is as without the edits, ", "it is "),
+    },
     "one-fails": { symptom: "an expression fails, and an equivalent one does not", rule: OF_EXPRESSIONS },
     "values-differ": {
       symptom: "equivalent expressions have different values",
@@ -43,10 +56,19 @@ export const equivalentsAgree: Property = {
     },
   },
   exemptions: [markAware],
-  applies: (step, whole) => whole.inModule?.steps[step.index] !== undefined || comparableTwins(step, whole).length > 0,
+  applies: (step, whole) =>
+    whole.counterpart?.steps[step.index] !== undefined || comparableTwins(step, whole).length > 0,
   check(step, whole) {
-    const other = whole.inModule?.steps[step.index];
+    const other = whole.counterpart?.steps[step.index];
     if (!other) return comparableTwins(step, whole).flatMap((twin) => disagreement(twin, step));
+    const { respelled } = step.declared ?? {};
+    if (!whole.scenario) {
+      // A failure is for other properties to judge, and leaves the two with different states.
+      const sofar = [whole.trace, whole.counterpart].flatMap((trace) => trace?.steps.slice(0, step.index + 1) ?? []);
+      return respelled && sofar.every(({ failures }) => failures.length === 0)
+        ? differences(step, other, respelled)
+        : [];
+    }
     const [own, inModule] = [actionsIn(step.plan), actionsIn(other.plan)];
     const differing = uniqueBy([...own.keys(), ...inModule.keys()]).filter(
       (address) => own.get(address) !== inModule.get(address),

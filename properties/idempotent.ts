@@ -63,13 +63,15 @@ export const idempotent: Property = {
       symptom: "the second plan is not empty",
       severity: ({ facts }) => (facts?.action === "replace" ? "destroys" : "misleads"),
     },
+    "repeat-not-empty": { symptom: "a plan with other options is not empty, though the second plan was" },
     "no-value-changes": { symptom: "the second plan changes no value, yet is not empty" },
   },
   rule:
     "By the documentation of the `plan` command, a plan proposes the actions that make the remote objects match the " +
     "configuration, and none once they do. So the plan after a successful apply is empty.",
   exemptions: EXEMPTIONS,
-  applies: (step, whole) => errorsOf(step, whole).length > 0 || (step.replan !== undefined && !isWaived(step, whole)),
+  applies: (step, whole) =>
+    errorsOf(step, whole).length > 0 || isSettled(step, whole) || (step.replan !== undefined && !isWaived(step, whole)),
   check(step, whole) {
     const breaches = (step.replan ?? []).filter(isManaged).flatMap((change) => {
       const breach = breachIn(change, whole);
@@ -78,11 +80,36 @@ export const idempotent: Property = {
     const hasCause = (change: Change): boolean =>
       changesAbove(change, step).some((cause) => breaches.some((other) => other.change === cause));
     return [
+      ...(isSettled(step, whole) ? leftToDo(step, whole) : []),
       ...errorsOf(step, whole).map((error) => breachBy(error, "an empty second plan", "fails")),
       ...breaches.filter(({ change }) => !hasCause(change)).map(({ breach }) => breach),
     ];
   },
 };
+
+/** Whether a step only repeats one whose second plan was empty.  */
+function isSettled({ index, declared, plan }: StepTrace, whole: Case): boolean {
+  const earlier = whole.trace.steps[index - 1];
+  if (!plan || !earlier || !declared?.isUnchanged || declared.volatile?.length) return false;
+  return earlier.replan ? earlier.replan.length === 0 && earlier.mode === "normal" : isSettled(earlier, whole);
+}
+
+function leftToDo({ plan }: StepTrace, { trace }: Case): Breach[] {
+  const drift = (plan?.drift ?? []).filter((change) => !isReal(change, trace));
+  const outputs = Object.entries(plan?.outputChanges ?? {}).map(([name, one]) => ({
+    ...one,
+    resource: `output.${name}`,
+  }));
+  return [...[...(plan?.changes ?? []), ...drift].filter(isManaged), ...outputs]
+    .filter(({ action }) => action !== "no-op")
+    .slice(0, 1)
+    .map(({ resource, action }) => ({
+      code: "repeat-not-empty",
+      resource,
+      expected: isPlanned(),
+      observed: isPlanned(action),
+    }));
+}
 
 function errorsOf({ failures }: StepTrace, { isExempt }: Case): Failure[] {
   return failures

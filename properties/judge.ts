@@ -28,14 +28,14 @@ export interface Verdict {
 }
 
 /** Holds a trace against every property. `scenario` is absent but for the synthetic provider. */
-export function judge(trace: Trace, scenario?: ResourceScenario, inModule?: Trace, against?: Trace): Verdict {
+export function judge(trace: Trace, scenario?: ResourceScenario, counterpart?: Trace, against?: Trace): Verdict {
   const expectations = scenario ? trace.steps.map((step) => expectStep(scenario, step)) : [];
   const exempted = new Set<string>();
   const checks = trace.steps.flatMap((step) => {
     const whole: Case = {
       trace,
       scenario,
-      inModule,
+      counterpart,
       against,
       expectations,
       isExempt(subject, ...exemptions) {

@@ -77,6 +77,7 @@ export const planTextTrue: Property = {
     "wrong-move": { symptom: "the plan's text is wrong about a move" },
     "wrong-import": { symptom: "the plan's text is wrong about an import" },
     "wrong-summary": { symptom: "the plan's text sums it up wrongly", severity: "cosmetic" },
+    "reprint-differs": { symptom: "the same plan is printed in two ways", severity: "cosmetic" },
     "json-forgotten": { symptom: "the JSON plan's planned values have a forgotten object" },
     "json-planned": { symptom: "the JSON plan's planned values are not those of its changes" },
     "json-prior": { symptom: "the JSON plan's prior state is not that of its changes" },
@@ -126,10 +127,26 @@ export const planTextTrue: Property = {
             },
           ]
         : []),
+      ...inReprint(text as PlanText),
       ...disagreementsInJson(step),
     ];
   },
 };
+
+function inReprint({ resources, reprinted }: PlanText): Breach[] {
+  const first = resources.flatMap(({ lines }) => lines).filter((line) => line.trim());
+  const second = reprinted?.filter((line) => line.trim()) ?? first;
+  const at = (first.length < second.length ? second : first).findIndex((_, nth) => first[nth] !== second[nth]);
+  if (at < 0) return [];
+  const [expected, observed] = [first, second].map((lines) => lines[at]?.trim() ?? "no more lines");
+  return [
+    {
+      code: "reprint-differs",
+      expected: `\`show\` prints, as \`plan\` did: ${expected}`,
+      observed: `it prints: ${observed}`,
+    },
+  ];
+}
 
 function inWords({ totals, isEmpty }: Summary): string {
   const counts = Object.entries(totals).map(([what, count]) => `${count} to ${what}`);

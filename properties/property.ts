@@ -15,8 +15,8 @@ export interface Case {
   readonly trace: Trace;
   /** Absent for hand-written HCL. */
   readonly scenario?: ResourceScenario;
-  /** What was observed of the same configuration inside one more module, where the two are compared. */
-  readonly inModule?: Trace;
+  /** What was observed of an equivalent configuration: the same inside one more module, or an example before it was respelled. */
+  readonly counterpart?: Trace;
   /** What was observed of it on the engine that `--against` names. */
   readonly against?: Trace;
   /** The oracle's, by step. None for hand-written HCL. */
@@ -62,7 +62,7 @@ export interface Kind {
   /** How an exported script tells that it happens. Default: it asks `planfuzz check`. An engine's error needs none. */
   detect?(violation: Violation, step: StepTrace): Detection | undefined;
   /** For what only the provider can see: each of a step's calls that has it, in words that follow "received". */
-  wrongCalls?(violation: Violation, step: Pick<StepTrace, "calls" | "lostPrivateData">): string[];
+  wrongCalls?(violation: Violation, step: Pick<StepTrace, "calls" | "lostPrivateData" | "wrongRequests">): string[];
 }
 
 /** A rule that every step keeps. To add one, add its file and list it in `all.ts`. */

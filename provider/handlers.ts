@@ -4,6 +4,7 @@ import { identityOf, identityWith, idIn } from "./identity.js";
 import { decodeValue, encodeValue } from "./msgpack.js";
 import type { MethodName, Request, Wrapped } from "./protocol.js";
 import { SEVERITY } from "./protocol.js";
+import { BROKEN_PROMISES } from "./request-rules.js";
 import { pathMessage } from "./schema-message.js";
 import { SIMULATED_FAILURE, type Simulator } from "./simulator.js";
 import { exactJson, objectFromStored } from "./stored.js";
@@ -14,6 +15,8 @@ export interface Served {
   readonly simulator: Simulator;
   readonly type: string;
   readonly schema: Schema;
+  /** Both providers offer it. */
+  readonly isInBoth?: boolean;
 }
 
 const unwrap = (schema: Schema, { msgpack }: Wrapped): Value => decodeValue(wireType(schema), msgpack);
@@ -30,27 +33,30 @@ function answerWith(schema: Schema, object: Value): object {
 export const RESOURCE_HANDLERS: Partial<Record<MethodName, (request: Request, served: Served) => object>> = {
   ValidateResourceConfig: () => ({}),
 
-  UpgradeResourceState: (request, { schema }) => ({ value: wrap(schema, storedIn(request, schema)) }),
-
+  UpgradeResourceState: (request, { simulator, type, schema }) => {
+    simulator.noteFaults(type, BROKEN_PROMISES.upgrade(schema, request.version));
+    return { value: wrap(schema, storedIn(request, schema)) };
+  },
   UpgradeResourceIdentity: ({ raw }) => ({ identity: identityWith(JSON.parse(raw.json.toString()).id) }),
 
   // A scenario moves objects only between types with the same schema.
-  MoveResourceState: (request, { schema }) => ({
-    ...answerWith(schema, storedIn(request, schema)),
-    privateData: request.privateData,
-  }),
-
+  MoveResourceState: (request, { simulator, type, schema }) => {
+    simulator.noteFaults(type, BROKEN_PROMISES.move(schema, request));
+    return { ...answerWith(schema, storedIn(request, schema)), privateData: request.privateData };
+  },
   ReadResource: ({ value, privateData, identity }, { simulator, type, schema }) => {
     const current = unwrap(schema, value);
+    simulator.noteFaults(type, BROKEN_PROMISES.read(schema, current));
     simulator.privateData.expect(type, "read", current, privateData);
     if (schema.identified) simulator.privateData.expectIdentity(type, "read", current, idIn(identity));
     return { ...answerWith(schema, simulator.read(type, current)), privateData };
   },
 
-  ReadDataSource: ({ value }, { simulator, type, schema }) => ({
-    value: wrap(schema, simulator.readData(type, unwrap(schema, value))),
-  }),
-
+  ReadDataSource: ({ value }, { simulator, type, schema }) => {
+    const config = unwrap(schema, value);
+    simulator.noteFaults(type, BROKEN_PROMISES.readData(config));
+    return { value: wrap(schema, simulator.readData(type, config)) };
+  },
   ImportResourceState: ({ typeName, id, identity }, { simulator, schema }) => ({
     imported: [{ typeName, ...answerWith(schema, simulator.get(idIn(identity) ?? id) ?? nullOf(schema.type)) }],
   }),
@@ -58,6 +64,7 @@ export const RESOURCE_HANDLERS: Partial<Record<MethodName, (request: Request, se
   PlanResourceChange: (request, { simulator, type, schema }) => {
     const config = unwrap(schema, request.config);
     const [prior, proposed] = [unwrap(schema, request.prior), unwrap(schema, request.proposed)];
+    simulator.noteFaults(type, BROKEN_PROMISES.plan(schema, prior, proposed, config));
     simulator.privateData.expect(type, "plan", prior, request.privateData);
     if (schema.identified) simulator.privateData.expectIdentity(type, "plan", prior, idIn(request.identity));
     const { value, replacePaths } = simulator.plan(type, { prior, proposed, config });
@@ -71,10 +78,11 @@ export const RESOURCE_HANDLERS: Partial<Record<MethodName, (request: Request, se
   },
 
   ApplyResourceChange: (request, { simulator, type, schema }) => {
-    const { typeName, planned } = request;
-    const prior = unwrap(schema, request.prior);
+    const { typeName } = request;
+    const [prior, planned] = [unwrap(schema, request.prior), unwrap(schema, request.planned)];
+    simulator.noteFaults(type, BROKEN_PROMISES.apply(schema, prior, planned, unwrap(schema, request.config)));
     simulator.privateData.expect(type, "apply", prior, request.privateData);
-    const { value, failed } = simulator.apply(type, prior, unwrap(schema, planned));
+    const { value, failed } = simulator.apply(type, prior, planned);
     return {
       privateData: simulator.privateData.leave(value, value === prior),
       ...answerWith(schema, value),

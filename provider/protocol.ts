@@ -18,10 +18,13 @@ message Attribute {
   string name = 1; bytes type = 2; bool required = 4; bool optional = 5; bool computed = 6; bool sensitive = 7;
   ${version === 6 ? "NestedType nested = 10; bool writeOnly = 11;" : "bool writeOnly = 10;"}
 }
-message Capabilities { bool planDestroy = 1; bool schemaCallOptional = 2; bool movesState = 3; }
+message ActionSchema { Schema schema = 1; }
+  message ActionEvent { Empty completed = 2; }
+  message Capabilities { bool planDestroy = 1; bool schemaCallOptional = 2; bool movesState = 3; }
 message SchemaResponse {
   Schema provider = 1; map<string, Schema> resources = 2; map<string, Schema> dataSources = 3;
   Capabilities capabilities = 6; map<string, Function> functions = 7; map<string, Schema> ephemeralResources = 8;
+    map<string, ActionSchema> actions = 11;
 }
 message Parameter { string name = 1; bytes type = 2; bool allowsNull = 3; }
 message Result { bytes type = 1; }
@@ -48,7 +51,7 @@ message PlanResponse {
   Wrapped value = 1; repeated AttributePath replacePaths = 2; bytes privateData = 3; repeated Diagnostic diagnostics = 4;
   bool legacy = 5; Identity identity = 7;
 }
-message ApplyRequest { string typeName = 1; Wrapped prior = 2; Wrapped planned = 3; bytes privateData = 5; }
+message ApplyRequest { string typeName = 1; Wrapped prior = 2; Wrapped planned = 3; Wrapped config = 4; bytes privateData = 5; }
 message ApplyResponse {
   Wrapped value = 1; bytes privateData = 2; repeated Diagnostic diagnostics = 3; bool legacy = 4; Identity identity = 5;
 }
@@ -58,7 +61,10 @@ message ClientCapabilities { bool writeOnly = 1; }
 message ImportRequest { string typeName = 1; string id = 2; Identity identity = 4; }
 message Imported { string typeName = 1; Wrapped value = 2; Identity identity = 4; }
 message ImportResponse { repeated Imported imported = 1; }
-message MoveRequest { int32 version = 3; RawState raw = 4; string typeName = 5; bytes privateData = 6; }
+message MoveRequest {
+    string sourceProvider = 1; string sourceType = 2; int32 version = 3; RawState raw = 4; string typeName = 5;
+    bytes privateData = 6;
+  }
 message MoveResponse { Wrapped value = 1; bytes privateData = 3; Identity identity = 4; }
 message OpenResponse { Wrapped value = 3; }
 `;
@@ -98,6 +104,10 @@ export const METHODS = {
   ValidateEphemeralResourceConfig: { request: "Empty", response: "Empty" },
   OpenEphemeralResource: { request: "ReadRequest", response: "OpenResponse" },
   CloseEphemeralResource: { request: "Empty", response: "Empty" },
+  ValidateActionConfig: { request: "Empty", response: "Empty" },
+  PlanAction: { request: "Empty", response: "Empty" },
+  // It answers with a stream, and a stream of one message is the same on the wire as a single answer.
+  InvokeAction: { request: "Empty", response: "ActionEvent" },
   GetFunctions: { request: "Empty", response: "FunctionsResponse" },
   CallFunction: { request: "CallRequest", response: "ValueResponse" },
   StopProvider: { request: "Empty", response: "Empty", formerly: "Stop" },
@@ -126,6 +136,8 @@ export interface Identity {
 export interface Request {
   readonly privateData: Uint8Array;
   readonly typeName: string;
+  readonly sourceProvider: string;
+  readonly sourceType: string;
   readonly id: string;
   readonly version: number;
   readonly raw: { readonly json: Buffer };

@@ -2,7 +2,7 @@ import { promisify } from "node:util";
 import { crc32 } from "node:zlib";
 import { type handleUnaryCall, Server, ServerCredentials, status } from "@grpc/grpc-js";
 import { SHARED, UPSTREAM_SCHEMA, UPSTREAM_TYPE } from "../model/scenario/schemas.js";
-import { type Schema, schemaKey } from "../model/values/schema.js";
+import { schemaKey } from "../model/values/schema.js";
 import { fieldsIn, objectOf } from "../model/values/type.js";
 import { messageOf } from "../support/errors.js";
 import { RESOURCE_HANDLERS, type Served } from "./handlers.js";
@@ -20,6 +20,8 @@ export interface ServedCase {
   readonly sharesUpstream?: boolean;
   /** Whether its changes are to take a while, so that one which should wait for another can be seen not to. */
   readonly isPaced?: boolean;
+  /** Whether both providers offer its types, so that a resource can change its provider. */
+  readonly isHandWritten?: boolean;
   /** The stand-ins for real providers, which are the same for all the cases of a batch. */
   readonly simulated?: SimulatedProviders;
 }
@@ -77,10 +79,13 @@ export class ProviderServer {
     const simulator = new Simulator({ [UPSTREAM_TYPE]: UPSTREAM_SCHEMA });
     const shared: ServedCase[] = cases.some((one) => one.sharesUpstream) ? [{ simulator, prefix: SHARED }] : [];
     this.served = new Map(
-      [...cases, ...shared].flatMap(({ simulator, prefix, sharesUpstream }) =>
+      [...cases, ...shared].flatMap(({ simulator, prefix, sharesUpstream, isHandWritten }) =>
         Object.entries(simulator.schemas)
           .filter(([type, { real }]) => !real && !(sharesUpstream && type === UPSTREAM_TYPE))
-          .map(([type, schema]) => [type.replace("_", `_${prefix}`), { simulator, type, schema }]),
+          .map(([type, schema]) => [
+            type.replace("_", `_${prefix}`),
+            { simulator, type, schema, isInBoth: isHandWritten },
+          ]),
       ),
     );
   }
@@ -148,8 +153,10 @@ export class ProviderServer {
   }
 
   private schemas(version: Protocol): object {
-    const simulated = Object.entries(this.simulated?.schemas ?? {}).map(([key, schema]) => [key, { schema }] as const);
-    const offered = [...this.served, ...simulated].filter(([, { schema }]) => canServe(schema, version, this.newest));
+    const simulated = Object.entries(this.simulated?.schemas ?? {}).map(
+      ([key, schema]) => [key, { schema, isInBoth: false }] as const,
+    );
+    const offered = [...this.served, ...simulated].filter(([, served]) => canServe(served, version, this.newest));
     const messages = (dataSources: boolean): object =>
       Object.fromEntries(
         offered
@@ -157,7 +164,7 @@ export class ProviderServer {
           .map(([key, { schema }]) => [key.replace(/^data\./, ""), schemaMessage(schema)]),
       );
     return {
-      provider: this.simulated ? schemaMessage({ type: objectOf({ simulated: "bool" }) }) : { block: {} },
+      provider: schemaMessage({ type: objectOf(this.simulated ? { simulated: "bool" } : { region: "string" }) }),
       resources: messages(false),
       dataSources: messages(true),
       ...STATELESS_SCHEMAS,
@@ -167,7 +174,11 @@ export class ProviderServer {
 }
 
 /** Protocol 5 has no nested attributes. */
-function canServe(schema: Schema, version: Protocol, newest: Protocol): boolean {
-  if (version !== (schema.protocol5 ? 5 : newest)) return false;
+function canServe(
+  { schema, isInBoth }: Pick<Served, "schema" | "isInBoth">,
+  version: Protocol,
+  newest: Protocol,
+): boolean {
+  if (!isInBoth && version !== (schema.protocol5 ? 5 : newest)) return false;
   return version === 6 || !fieldsIn(schema.type).some((field) => field.syntax === "nested");
 }

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { evaluate } from "../model/scenario/evaluate.js";
 import { UPSTREAM_TYPE } from "../model/scenario/schemas.js";
-import type { PlanningCall } from "../model/trace/trace.js";
+import type { PlanningCall, StepTrace, WrongRequest } from "../model/trace/trace.js";
 import { madeUp } from "../model/values/made-up.js";
 import type { Schema } from "../model/values/schema.js";
 import { bodyOf, type Field, fieldsOf, isCollection, isComputed, type Type } from "../model/values/type.js";
@@ -39,6 +39,7 @@ export class Simulator {
   private remote: Map<string, RemoteObject> = new Map();
   private applied: Map<string, number> = new Map();
   private calls: PlanningCall[] = [];
+  private wrongRequests: WrongRequest[] = [];
 
   constructor(readonly schemas: Dictionary<Schema>) {}
 
@@ -100,17 +101,24 @@ export class Simulator {
     return new Map([...this.remote].map(([id, { value }]) => [id, value]));
   }
 
-  /** The planning calls since the last time this was asked. */
-  takeCalls(): PlanningCall[] {
-    return this.calls.splice(0);
+  noteFaults(type: string, faults: readonly (string | false)[]): void {
+    for (const fault of faults) if (fault) this.wrongRequests.push({ type, fault });
+  }
+
+  /** What is on record of the calls since the last time this was asked. */
+  takeReceived(): Required<Pick<StepTrace, "calls" | "lostPrivateData" | "wrongRequests">> {
+    const [calls, wrongRequests] = [this.calls.splice(0), this.wrongRequests.splice(0)];
+    return { calls, wrongRequests, lostPrivateData: this.privateData.takeLosses() };
   }
 
   /** Returns a function that undoes whatever happens after now. */
   checkpoint(): () => void {
     const [remote, applied, calls] = [new Map(this.remote), new Map(this.applied), [...this.calls]];
+    const wrongRequests = [...this.wrongRequests];
     const restorePrivateData = this.privateData.checkpoint();
     return () => {
       restorePrivateData();
+      this.wrongRequests = [...wrongRequests];
       [this.remote, this.applied, this.calls] = [new Map(remote), new Map(applied), [...calls]];
     };
   }

@@ -1,5 +1,6 @@
-import { LEASE, PROBE_SCHEMA } from "../model/scenario/schemas.js";
+import { LEASE, PING, PROBE_SCHEMA } from "../model/scenario/schemas.js";
 import type { Type } from "../model/values/type.js";
+import { objectOf } from "../model/values/type.js";
 import { nullOf, replaceAt, sequenceOf, stringOf, type Value } from "../model/values/value.js";
 import { type Dictionary, lookup, mapValues } from "../support/records.js";
 import { decodeValue, encodeValue } from "./msgpack.js";
@@ -7,7 +8,7 @@ import type { MethodName, Request } from "./protocol.js";
 import { schemaMessage } from "./schema-message.js";
 import { typeToJson } from "./type-json.js";
 
-// What the synthetic provider offers to every case alike: a type of ephemeral resource, and functions.
+// What the synthetic provider offers to every case alike: a type of ephemeral resource, an action, and functions.
 
 const LEASE_TYPE = PROBE_SCHEMA.type;
 
@@ -27,11 +28,13 @@ const functions = mapValues(SIGNATURES, ({ parameter, result, isVariadic }) => {
 /** Its part of the answer to `GetProviderSchema`. */
 export const STATELESS_SCHEMAS: object = {
   functions,
+  actions: { [PING]: { schema: schemaMessage({ type: objectOf({ about: "string" }) }) } },
   ephemeralResources: { [LEASE]: schemaMessage({ type: LEASE_TYPE }) },
 };
 
 export const STATELESS_HANDLERS: Partial<Record<MethodName, (request: Request) => object>> = {
   GetFunctions: () => ({ functions }),
+  InvokeAction: () => ({ completed: {} }),
 
   CallFunction: ({ name, args }) => {
     const { parameter = "dynamic", result = "dynamic", isVariadic } = lookup(SIGNATURES, name) ?? {};

@@ -63,7 +63,8 @@ function flagsOf({ campaign, fresh }: Result): string {
   return [...flags, ...(fresh ? ["--fresh"] : [])].join(" ");
 }
 
-function coverageRows({ features, properties, exemptions = {}, oracle, expressions }: Coverage): Row[] {
+function coverageRows({ features, properties, exemptions = {}, oracle, expressions, pairs = {} }: Coverage): Row[] {
+  const tried = Object.keys(pairs).length;
   const share = `${percent(oracle.unspecified, oracle.steps)} of ${counted(oracle.steps, "step")} unspecified`;
   const judging = Object.fromEntries(Object.entries(properties).filter(([, count]) => count > 0));
   return [
@@ -71,6 +72,10 @@ function coverageRows({ features, properties, exemptions = {}, oracle, expressio
     ["properties", fill(tally(judging))],
     ["exemptions", fill(tally(exemptions))],
     ["oracle", oracle.steps > 0 ? [share, ...commonest(tally(oracle.reasons))].join("\n") : undefined],
+    [
+      "examples",
+      tried > 0 ? `${counted(tried, "pair")} of a rewrite and a place, or of a construct and a mode` : undefined,
+    ],
     ["expressions", expressions && describeExpressions(expressions).join("\n")],
   ];
 }

@@ -73,3 +73,11 @@ export function firstOf<T>(items: readonly T[], find: (item: T) => string | fals
   }
   return undefined;
 }
+
+/** Splits items into the fewest parts of at most `most`, all of about one size. */
+export function inParts<T>(items: readonly T[], most: number): T[][] {
+  const size = Math.ceil(items.length / Math.ceil(items.length / most));
+  return Array.from({ length: Math.ceil(items.length / size) || 0 }, (_, at) =>
+    items.slice(at * size, (at + 1) * size),
+  );
+}

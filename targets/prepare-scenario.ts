@@ -42,7 +42,8 @@ export function prepareScenario(scenario: ResourceScenario, suffix: string = "")
       }),
       flags: (prefix) => formula(prefix)?.flags ?? addressFlags(scenario, index, prefix),
       skipsReplan: twins && (!twins.some(hasResource) || twins.some(({ route }) => route === "flag")),
-      waitsForAll: step.resources.some(({ checked }) => checked === "scoped"),
+      // The data source of a `check` block waits for all else, so a batch mate that fails would hold it up.
+      company: step.resources.some(({ checked }) => checked === "scoped") ? "waiting" : undefined,
       prepare: (world) => enactEvents(scenario, index, world),
     };
   });

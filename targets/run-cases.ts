@@ -26,7 +26,7 @@ export interface CaseResult extends Reportable {
 /** How a target gets from a scenario to a verdict. */
 export interface Procedure {
   prepare(scenario: ResourceScenario): PreparedCase;
-  judge(trace: Trace, scenario: ResourceScenario, inModule?: Trace, against?: Trace): Verdict;
+  judge(trace: Trace, scenario: ResourceScenario, counterpart?: Trace, against?: Trace): Verdict;
   /** Runs the same cases on the engine that this one is compared with. */
   runAgainst?(cases: readonly PreparedCase[], options?: BatchOptions): Promise<Trace[]>;
   /** Whether a sensitive value may be a real secret. */
@@ -44,13 +44,13 @@ export async function runCases(
   const compared = scenarios.filter(comparesWrapped);
   const traces = await runBatch(workspace, [...cases, ...compared.map((one) => prepare(wrapped(one)))], options);
   const others = await runAgainst?.(cases, options);
-  const inModule = new Map(compared.map((scenario, at) => [scenario, traces[cases.length + at]]));
+  const counterpart = new Map(compared.map((scenario, at) => [scenario, traces[cases.length + at]]));
   return scenarios.map((scenario, index) => {
     const trace = traces[index] as Trace;
     const secrets = { ...workspace.settings.env, ...cases[index]?.secrets };
     return {
       scenario,
-      ...reportable(judge(trace, scenario, inModule.get(scenario), others?.[index]), trace, secrets, hasSecrets),
+      ...reportable(judge(trace, scenario, counterpart.get(scenario), others?.[index]), trace, secrets, hasSecrets),
     };
   });
 }

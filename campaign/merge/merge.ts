@@ -80,6 +80,7 @@ export function merge(parts: readonly Part[]): Merged {
       features: counts(({ coverage }) => coverage.features),
       properties: counts(({ coverage }) => coverage.properties),
       exemptions: counts(({ coverage }) => coverage.exemptions ?? {}),
+      pairs: counts(({ coverage }) => coverage.pairs ?? {}),
       expressions: results.some(({ coverage }) => coverage.expressions)
         ? {
             judged: sum(({ coverage }) => coverage.expressions?.judged ?? 0),

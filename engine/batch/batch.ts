@@ -165,7 +165,9 @@ class Batch {
     if (others.length < group.length) return this.settle(others, stage, pace);
 
     const culprit =
-      this.options.panicsLikely || isShared ? undefined : await findFailingCase(bySuspicion(group, suspects), ran);
+      this.options.panicsLikely || isShared || suspects.length === 0
+        ? undefined
+        : await findFailingCase(bySuspicion(group, suspects), ran);
     const parts = culprit ? [group.filter((running) => running !== culprit)] : split(group, this.options);
     for (const part of parts) await this.settle(part, stage);
   }
@@ -173,7 +175,7 @@ class Batch {
 
 /** An error costs all the other cases of a plan another, so those that are to be refused keep to themselves. */
 function sharingKey({ step }: RunningCase): string {
-  return step.declared?.expect === "refused" ? "refused" : step.waitsForAll ? "waiting" : "usual";
+  return step.declared?.expect === "refused" ? "refused" : (step.company ?? "usual");
 }
 
 /**
@@ -191,7 +193,9 @@ async function findFailingCase(
   const report = await attempt(tried, stage, "serial");
   const fails = !report.served;
   if (fails && tried.length === 1) return tried[0];
-  const next = fails ? bySuspicion(tried, report.suspects) : suspects.slice(tried.length);
+  // An ordinary error has come before the panic, and so tells nothing of it.
+  const isMasked = fails && tried.some((running) => running.hasFailed());
+  const next = isMasked ? [] : fails ? bySuspicion(tried, report.suspects) : suspects.slice(tried.length);
   for (const restore of undo) restore();
   if (next.length === 0) return undefined;
   if (fails && isPointing) return findFailingCase(next, stage, 1, false);

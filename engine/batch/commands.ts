@@ -6,6 +6,7 @@ import { type Failure, ownRefusal, type Phase } from "../../model/trace/trace.js
 import { isKnownFormat, unknownFormat } from "../../provider/format-version.js";
 import { exactJson } from "../../provider/stored.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
+import type { Dictionary } from "../../support/records.js";
 import { redact } from "../../support/redact.js";
 import { crashIn } from "../parse/messages.js";
 import { passagesOf, progressIn, saysNoChanges } from "../parse/output.js";
@@ -27,6 +28,9 @@ const READABLE_SINCE = "1.1.0";
 
 /** More is no faster, and leaves more suspects after a panic. */
 const PARALLELISM = 12;
+
+const FIRST_OPERATION = /: (Creating|Modifying|Destroying)\.\.\./;
+const INTERRUPTION: Failure = { ...ownRefusal("the apply is interrupted"), phase: "apply", kind: "simulated" };
 
 /** `serial` has the engine work on one resource at a time. */
 export type Pace = "parallel" | "serial";
@@ -114,8 +118,21 @@ export class Commands {
     const summary = hasText ? { printed: summaryIn(this.planText), counted: countedIn(json) } : undefined;
     if (summary && group.length > 1 && isMiscounted(summary)) return { ...SERVED, served: false, isShared: true };
     const textOf = summary && textsIn(this.planText);
+    const isReprinted = textOf && this.hasChanges && group.some(({ step }) => step.isReprinted);
+    const reprint = isReprinted
+      ? await this.run(group, phase, ["show", "-no-color", this.workspace.folder.planFile])
+      : undefined;
+    if (reprint && !reprint.served) return reprint;
+    const reprintOf = reprint && textsIn(reprint.stdout);
     for (const running of group) {
-      const text = textOf && { ...textOf(running.naming), summary: group.length === 1 ? summary : undefined };
+      const reprinted = running.step.isReprinted
+        ? reprintOf?.(running.naming).resources.flatMap(({ lines }) => lines)
+        : undefined;
+      const text = textOf && {
+        ...textOf(running.naming),
+        reprinted,
+        summary: group.length === 1 ? summary : undefined,
+      };
       const plan = { ...this.reading("plan", () => planOf(running.planNaming)), text };
       running.record(phase === "plan" ? { plan } : { replan: plan.changes.filter(({ action }) => action !== "no-op") });
     }
@@ -172,7 +189,12 @@ export class Commands {
     const isReal = phase === "apply" && group.some(({ prepared }) => prepared.reach === "world");
     const options = isReal ? { gently: true } : { signal: this.signal, hasty: this.hasty };
     this.signal?.throwIfAborted();
-    const { exitCode, stdout, stderr } = await this.workspace.run(args, options);
+    const isInterrupted = phase === "apply" && group.some(({ step }) => step.isInterrupted);
+    const { exitCode, stdout, stderr } = await this.workspace.run(args, {
+      ...options,
+      interruptAt: isInterrupted ? FIRST_OPERATION : undefined,
+      variables: variablesOf(group, ({ step }) => step),
+    });
     this.hasHung ||= exitCode === undefined;
     const hang: Failure = {
       ...ownRefusal("ended at the timeout"),
@@ -188,7 +210,14 @@ export class Commands {
       return { served: false, accounted: false, hasErrors: true, stdout, printed: new Map(), cutShort: [], suspects };
     }
 
-    const passages = [...(args.includes("-json") ? [] : passagesOf(stdout, "stdout")), ...passagesOf(stderr)];
+    if (isInterrupted && FIRST_OPERATION.test(stdout)) {
+      // Its errors only say what was cut short.
+      const attributed = attributeOutput(group, passagesOf(stdout, "stdout"), phase, "");
+      for (const running of group) running.recordCommand("", [INTERRUPTION]);
+      return { ...attributed, ...SERVED, hasErrors: true, exitCode, stdout };
+    }
+
+    const passages = [...(args[0] === "show" ? [] : passagesOf(stdout, "stdout")), ...passagesOf(stderr)];
     const hasErrors = passages.some(({ isError }) => isError);
     if (!hasErrors && exitCode !== 0 && !(exitCode === 2 && args[0] === "plan")) {
       throw this.malfunction(`${args[0]} exited with ${exitCode} and no error message`, stderr || stdout);
@@ -242,4 +271,14 @@ export function contentsOf(group: readonly RunningCase[], pick: (running: Runnin
     modules: group.flatMap((running) => pick(running).modules?.(running.prefix) ?? []),
     providers: group[0] && (pick(group[0]).providers ?? group[0].prepared.providers),
   };
+}
+
+/** The variables that a group takes from the environment, with one configuration of each case. */
+export function variablesOf(
+  group: readonly RunningCase[],
+  pick: (running: RunningCase) => Configuration,
+): Dictionary<string> {
+  return Object.fromEntries(
+    group.flatMap((running) => Object.entries(pick(running).environment?.(running.prefix) ?? {})),
+  );
 }

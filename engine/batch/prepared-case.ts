@@ -75,6 +75,8 @@ export interface Configuration {
   readonly unguarded?: Dictionary<string>;
   /** In place of the case's own. The same for all the cases that share a command. */
   readonly providers?: readonly Provider[];
+  /** The variables that it takes from the environment, by name. */
+  environment?(prefix: string): Dictionary<string>;
   /** Its child modules, at any depth. */
   modules?(prefix: string): ModuleRecord[];
 }
@@ -86,8 +88,14 @@ export interface PreparedStep extends Configuration {
   readonly declared?: Declared;
   /** A second plan could tell nothing, or would lack the flags that it needs. */
   readonly skipsReplan?: boolean;
-  /** It has a `check` block with a data source, which waits for all else. A batch mate that fails would hold it up. */
-  readonly waitsForAll?: boolean;
+  /** It shares a plan and an apply only with the steps that have the same, as where a batch mate's options or errors would disturb it. */
+  readonly company?: string;
+  /** Below 0. A batch takes the lowest first, so that cases with unequal numbers of steps still share commands. Default: -1. */
+  readonly turn?: number;
+  /** Its apply gets Ctrl-C once it has begun. */
+  readonly isInterrupted?: boolean;
+  /** Its saved plan is printed again. */
+  readonly isReprinted?: boolean;
   /** Its plan is all that is wanted of it. */
   readonly isOnlyPlanned?: boolean;
   /** For a step that is only planned: it is likely to meet an error that names no case, and so shares no command. */

@@ -12,6 +12,7 @@ export class RunningCase {
   readonly simulator: Simulator;
   readonly naming: Naming;
   readonly sharesUpstream: boolean;
+  readonly isHandWritten: boolean | undefined;
   readonly simulated: PreparedCase["simulated"];
   state: State = EMPTY_STATE;
   /** The last step that the engine began to apply. */
@@ -36,6 +37,7 @@ export class RunningCase {
   ) {
     this.simulator = new Simulator(prepared.schemas);
     this.simulated = prepared.simulated;
+    this.isHandWritten = prepared.isHandWritten;
     this.sharesUpstream = prefix !== "" && prepared.sharesUpstream === true;
     this.naming = new Naming(prepared.schemas, prefix);
   }
@@ -68,7 +70,9 @@ export class RunningCase {
 
   /** A batch takes the lowest first, so that cases which skip a stage of their sequels still share commands. */
   get turn(): number {
-    return this.current && "purpose" in this.current ? STAGES.indexOf(this.current.purpose.stage) : -1;
+    return this.current && "purpose" in this.current
+      ? STAGES.indexOf(this.current.purpose.stage)
+      : (this.current?.turn ?? -1);
   }
 
   get onlyWaits(): boolean {
@@ -99,12 +103,14 @@ export class RunningCase {
   /** Records what one command printed and asked of the provider. */
   recordCommand(printed: string, failures: readonly Failure[], warnings: readonly Message[] = []): void {
     const { observed } = this;
+    const { calls, lostPrivateData, wrongRequests } = this.simulator.takeReceived();
     this.record({
       printed: observed.printed + printed,
       failures: [...observed.failures, ...failures],
       warnings: [...(observed.warnings ?? []), ...warnings],
-      calls: [...observed.calls, ...this.simulator.takeCalls()],
-      lostPrivateData: [...(observed.lostPrivateData ?? []), ...this.simulator.privateData.takeLosses()],
+      calls: [...observed.calls, ...calls],
+      lostPrivateData: [...(observed.lostPrivateData ?? []), ...lostPrivateData],
+      wrongRequests: [...(observed.wrongRequests ?? []), ...wrongRequests],
     });
   }
 

@@ -12,7 +12,7 @@ import { type State, storedObjects, writeState } from "../parse/state.js";
 import { writeFiles } from "../process/scratch.js";
 import { type Contents, STATE_FILE } from "../process/working-folder.js";
 import type { Workspace } from "../process/workspace.js";
-import { commonFlags, contentsOf } from "./commands.js";
+import { commonFlags, contentsOf, variablesOf } from "./commands.js";
 import { importedIn } from "./imported.js";
 import type { Configuration } from "./prepared-case.js";
 import { adoptState, type RunningCase } from "./running-case.js";
@@ -109,7 +109,10 @@ async function destroy(
   workspace.folder.load(remains(owners));
   for (const running of owners) running.isApplying = true;
   const args = ["apply", "-destroy", "-auto-approve", `-refresh=${refreshes}`, ...commonFlags(workspace, "parallel")];
-  const { exitCode, stderr } = await workspace.run(args, { gently: true });
+  const { exitCode, stderr } = await workspace.run(args, {
+    gently: true,
+    variables: variablesOf(owners, ({ applied }) => applied),
+  });
   adoptState(owners, workspace.readState());
   return exitCode === undefined ? "It timed out" : passagesOf(stderr).find(({ isError }) => isError)?.text;
 }

@@ -29,6 +29,7 @@ const BY_HEADING = {
   "about-saved-plan": /^Reference to undeclared|saved plan|plan variable/i,
   setup: /^(?!The provider ).*\b(providers?|plugins?|lock file|not installed)\b/i,
   "nothing-to-import": /^Cannot import non-existent/,
+  "untargeted-move": /^Moved resource instances excluded by targeting/,
   "bad-index": /^Invalid index/,
   evaluation:
     /^(Invalid|Unsupported|Missing|Duplicate|Incorrect|Inconsistent|Iteration|Attempt|Reference|Call to|Error in|Null|Output refers|Moved|Operation failed|Not enough|Too many|Insufficient|Self-|Unsuitable|Splat|Configuration for|Cyclic|No value)/,
@@ -46,6 +47,8 @@ const FUNCTION_PANIC = /Call to function "(?:core::)?([\w:]+)" failed: panic in 
 
 /** These go by the whole text on one line, which starts with the heading. */
 const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "passed-on" | "crash-banner">, RegExp> = {
+  // The command `false` is there to fail.
+  "command-fails": /^local-exec provisioner error .* running command 'false'/,
   "cycle-with-destroy": /^Cycle\b.*\(destroy/,
   contradiction: /^Invalid provider response|bug in (Terraform|OpenTofu)|\bpanic( in function|: )/,
   "function-panic": FUNCTION_PANIC,
@@ -57,6 +60,9 @@ const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "pa
   "missing-file": /no file exists at/,
   "no-importer": /(doesn't|does not) support import|Import Not Implemented/i,
   "unknown-value": /determined until apply|known only after apply/,
+  "sensitive-value": /\bsensitive\b/i,
+  "ephemeral-value":
+    /\bephemeral (value|context|output|variable)|\bephemeral\b[^.]* (not allowed|cannot)|as ephemeral/i,
   "no-common-type":
     /of any single type|must (all )?have the same type|must have consistent types|must be of the same type|cannot find a common base type|same type or convertible|types must all match/,
   infinity: /cannot serialize infinity/,
@@ -162,7 +168,7 @@ export function failureOf(message: Message, phase: Phase, isHandWritten?: boolea
     };
   }
   const kind = (): Failure["kind"] => {
-    if (says(message, "simulated", "kept-by-destroy")) return "simulated";
+    if (says(message, "simulated", "kept-by-destroy", "command-fails")) return "simulated";
     if (says(message, isHandWritten ? "cycle-with-destroy" : "cycle", "provider-breach", "contradiction"))
       return "contradiction";
     return says(message, "provider-bug") ? "crash" : "refusal";

@@ -22,6 +22,8 @@ export interface Launch {
   readonly gently?: boolean;
   /** Told of the program's process group, and of its end. */
   readonly watch?: (group: number | undefined) => void;
+  /** It gets Ctrl-C once it prints this. */
+  readonly interruptAt?: RegExp;
   /** Told of what it prints, as it does. */
   readonly onOutput?: (text: string) => void;
 }
@@ -61,7 +63,7 @@ export async function runProcess(path: string, args: readonly string[], launch: 
 async function supervise(
   child: ChildProcessByStdio<null, Readable, Readable>,
   pid: number,
-  { timeoutMs, signal, gently, watch, onOutput }: Launch,
+  { timeoutMs, signal, gently, watch, onOutput, interruptAt }: Launch,
 ): Promise<Ended> {
   const kill = (): void => send(-pid, "SIGKILL");
   const timers: NodeJS.Timeout[] = [];
@@ -92,11 +94,20 @@ async function supervise(
   const [stdout, stderr] = [collect(child.stdout, overflow), collect(child.stderr, overflow)];
 
   if (onOutput) child.stdout.on("data", (chunk: Buffer) => onOutput(chunk.toString()));
+  let isInterrupted = false;
+  child.stdout.on("data", (chunk: Buffer) => {
+    if (isInterrupted || !interruptAt?.test(chunk.toString())) return;
+    isInterrupted = true;
+    send(-pid, "SIGINT");
+  });
   await once(child, "close");
   for (const timer of timers) clearTimeout(timer);
   signal?.removeEventListener("abort", stop);
   GROUPS.delete(pid);
   watch?.(undefined);
+  // An engine that is about to exit no longer handles the signal.
+  if (isInterrupted && child.signalCode === "SIGINT")
+    return { how: "exited", exitCode: 0, stdout: stdout(), stderr: stderr() };
   const killer = child.signalCode ?? (child.exitCode === KILLED_IN_SHELL ? "SIGKILL" : undefined);
   const byItself = killer ? "killed" : "exited";
   const how = hasOverflowed ? "overflowed" : isStopped ? "stopped" : byItself;

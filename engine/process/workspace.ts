@@ -28,6 +28,9 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
   /** As in `Launch`. */
   readonly gently?: boolean;
+  readonly interruptAt?: RegExp;
+  /** The values of input variables, to pass in the environment. */
+  readonly variables?: Dictionary<string>;
   /** Gives the command only a small share of the timeout. */
   readonly hasty?: boolean;
 }
@@ -121,15 +124,20 @@ export class Workspace {
     }
   }
 
-  async run(args: readonly string[], { signal, gently, hasty }: RunOptions = {}): Promise<CommandResult> {
+  async run(
+    args: readonly string[],
+    { signal, gently, hasty, interruptAt, variables = {} }: RunOptions = {},
+  ): Promise<CommandResult> {
     signal?.throwIfAborted();
     const limit = this.settings.timeoutMs;
+    const passed = Object.entries(variables).map(([name, text]) => [`TF_VAR_${name}`, text]);
     const ended = await runProcess(this.engine.path, args, {
       cwd: this.folder.rootModule,
-      env: { TF_REATTACH_PROVIDERS: this.reattach, ...this.environment },
+      env: { TF_REATTACH_PROVIDERS: this.reattach, ...this.environment, ...Object.fromEntries(passed) },
       timeoutMs: hasty ? Math.min(limit, Math.max(limit * HASTE.share, HASTE.leastMs)) : limit,
       signal,
       gently,
+      interruptAt,
       watch: (group) => this.scratch.watch(group),
     });
     // The calls of an engine that was killed or panicked may still be on their way, and must not reach the next batch.

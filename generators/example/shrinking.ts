@@ -1,14 +1,17 @@
-import { exampleTraits } from "../../features/example-traits.js";
+import { blocksOfStep } from "../../hcl/edit/sites.js";
+import { editedSteps } from "../../hcl/edit/steps.js";
+import { isHarmless } from "../../hcl/read/harmless.js";
 import type { Block } from "../../hcl/tree/block.js";
 import { itemsIn } from "../../hcl/tree/block.js";
 import { edited } from "../../hcl/tree/edit.js";
 import type { Range } from "../../hcl/tree/expr.js";
-import { blocksOfStep, editedSteps } from "../../hcl/write/example.js";
 import type { Edit, Pass } from "../../model/scenario/edit.js";
-import type { ExampleEdit, ExampleScenario, ExampleStep } from "../../model/scenario/example.js";
+import type { ExampleEdit, ExampleScenario, ExampleStep, Rewrite } from "../../model/scenario/example.js";
+import { SCHEMA_FILE } from "../../model/scenario/example.js";
 import { descendants } from "../../support/graph.js";
 import { mapValues, uniqueBy } from "../../support/records.js";
 import type { Shrinking } from "../shrink/shrinking.js";
+import { exampleTraits } from "./traits.js";
 
 type ExamplePass = Pass<ExampleScenario>;
 
@@ -31,10 +34,63 @@ const dropFlags: ExamplePass = ({ edits }) =>
 
 /** Takes a step out, so that the edits after it come one earlier. */
 const dropStep: ExamplePass = (scenario) =>
-  editedSteps(scenario).map((_, index) => (whole) => ({
-    ...withEdits((edit) => ("step" in edit && edit.step > index ? { ...edit, step: edit.step - 1 } : edit))(whole),
-    steps: whole.steps.length > 1 ? whole.steps.toSpliced(index, 1) : whole.steps,
-  }));
+  editedSteps(scenario).map((_, index) => (whole) => {
+    const { edits } = withEdits((edit) => {
+      if (!("step" in edit) || edit.step < index) return edit;
+      if (edit.step > index) return { ...edit, step: edit.step - 1 };
+      return edit.kind === "plan" || edit.kind === "event" ? undefined : edit;
+    })(whole);
+    const isWritten = index < whole.steps.length && whole.steps.length > 1;
+    return { ...(isWritten ? withSteps(whole, whole.steps.toSpliced(index, 1)) : whole), edits };
+  });
+
+function withSteps({ isWhole: _, ...scenario }: ExampleScenario, steps: readonly ExampleStep[]): ExampleScenario {
+  return { ...scenario, steps };
+}
+
+/** Takes out a child module's folder, or the schemas. */
+const dropFiles: ExamplePass = ({ steps }) =>
+  uniqueBy(steps.flatMap(({ files }) => Object.keys(files).map((path) => path.replace(/(?<=\/).*/, ""))))
+    .filter((start) => start.endsWith("/") || start === SCHEMA_FILE)
+    .map(
+      (start) => (whole) =>
+        withSteps(
+          whole,
+          whole.steps.map((step) => ({
+            ...step,
+            files: mapValues(step.files, (text, path) => (path.startsWith(start) ? undefined : text)),
+          })),
+        ),
+    );
+
+/** For each rewrite, those that do a part of what it does. */
+const PLAINER: Partial<Record<Rewrite, readonly Rewrite[]>> = {
+  "typed-null": ["null"],
+  "unknown-null": ["null", "unknown"],
+  "sensitive-null": ["null", "typed-null", "sensitive"],
+  "typed-unknown": ["unknown"],
+  "sensitive-unknown": ["sensitive", "unknown"],
+  "ephemeral-unknown": ["ephemeral", "unknown"],
+  deprecated: ["local"],
+  "module-output": ["local"],
+  environment: ["local", "variable"],
+  variable: ["local"],
+  function: ["local"],
+};
+
+const plainerEdits: ExamplePass = ({ edits }) =>
+  edits.flatMap((one) => {
+    const others: ExampleEdit[] =
+      one.kind === "rewrite"
+        ? (PLAINER[one.as] ?? []).map((as) => ({ ...one, as }))
+        : one.kind === "wrap"
+          ? [
+              { ...one, by: "call", instances: 1 },
+              { ...one, by: "count" },
+            ]
+          : [];
+    return others.map((other) => withEdits((edit) => (edit === one ? other : edit)));
+  });
 
 /** Takes out, in every step, each piece of a top-level block that `piecesOf` gives. Pieces are known by their text. */
 function dropping(piecesOf: (block: Block) => readonly Range[]): ExamplePass {
@@ -59,29 +115,39 @@ function dropping(piecesOf: (block: Block) => readonly Range[]): ExamplePass {
     return gone.length > 0 ? { ...step, files: mapValues(step.files, cut) } : step;
   };
   return ({ steps }) =>
-    uniqueBy(steps.flatMap(piecesIn), ({ key }) => key).map(({ key }) => (whole) => ({
-      ...whole,
-      steps: whole.steps.map((step) => without(step, key)),
-    }));
+    uniqueBy(steps.flatMap(piecesIn), ({ key }) => key).map(
+      ({ key }) =>
+        (whole) =>
+          withSteps(
+            whole,
+            whole.steps.map((step) => without(step, key)),
+          ),
+    );
 }
 
-const REDUCTIONS: readonly ExamplePass[] = [
-  dropEdits,
-  dropFlags,
-  dropStep,
-  dropping((block) => [block]),
-  // A command must not run with less than it was written with.
-  dropping((top) =>
-    descendants(top, ({ blocks }) =>
-      blocks.filter(({ type }) => !["provisioner", "connection"].includes(type)),
-    ).flatMap((block) => itemsIn(block).map(({ range }) => range)),
-  ),
-];
+const dropBlocks: ExamplePass = dropping((block) => [block]);
+
+// A command must not run with less than it was written with.
+const dropItems: ExamplePass = dropping((top) =>
+  descendants(top, ({ blocks }) =>
+    blocks.filter((one) => one.type !== "connection" && (one.type !== "provisioner" || isHarmless(one))),
+  ).flatMap((block) => itemsIn(block).map(({ range }) => range)),
+);
+
+/** Takes out a block with all that refers to it. */
+const dropWithDependents: ExamplePass = ({ steps }) =>
+  uniqueBy(steps.flatMap((step) => blocksOfStep(step).map(({ at }) => at))).map((at) => (whole) => {
+    const alone = editedSteps({ ...whole, edits: [{ kind: "remove", step: 0, at }] });
+    return withSteps(
+      whole,
+      whole.steps.map((step, index) => ({ ...step, files: alone[index]?.files ?? step.files })),
+    );
+  });
 
 export const EXAMPLE_SHRINKING: Shrinking<ExampleScenario> = {
-  reductions: REDUCTIONS,
-  variants: [],
-  removals: [dropEdits, dropFlags],
+  reductions: [dropEdits, dropFlags, dropStep, dropWithDependents, dropBlocks, dropFiles, dropItems],
+  variants: [plainerEdits],
+  removals: [dropEdits, dropFlags, dropItems, dropWithDependents],
   traits: exampleTraits,
   flaw: () => undefined,
 };

@@ -6,6 +6,7 @@ import { unlessEmpty, withoutResource } from "../../model/scenario/removal.js";
 import type { Mode, Output, Resource, ResourceScenario, Step } from "../../model/scenario/scenario.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { Field } from "../../model/values/type.js";
+import { uniqueBy } from "../../support/records.js";
 import { caseOf, ScenarioArbitrary, sampleOnce, sharesOf } from "../arbitrary.js";
 import { formulaScenarios } from "../expressions/formula.js";
 import { Random } from "../random.js";
@@ -22,28 +23,38 @@ const RUN_OF_MODES = 100;
 /** An expression costs far less than a resource does, so a case has this many. */
 const PACK = 12;
 /** The runs take these in turn. */
-const FAMILIES: readonly Family[] = ["values", "graphs", "expressions", "values"];
+const FAMILIES: readonly Family[] = ["values", "graphs", "expressions", "examples", "values", "examples"];
 
-/** Values are left out where all the features that were asked for are those of other families. */
-export function familyOfCase(number: number, features: readonly Feature[]): Family {
-  const others = FAMILIES.filter((family) => features.some((feature) => feature === family));
+/**
+ * A case's family, and its number among the cases of that. Values are left out where all the features that were asked for are
+ * those of other families.
+ */
+export function familyOfCase(
+  number: number,
+  features: readonly Feature[],
+): { readonly family: Family; readonly nth: number } {
+  const others = uniqueBy(FAMILIES.filter((family) => features.some((feature) => feature === family)));
   const isOfOthers = (feature: Feature): boolean => {
     const { core, graphShare, inExpressions } = FEATURES[feature];
-    return Boolean(core || inExpressions || (graphShare && others.includes("graphs")));
+    return Boolean(core || inExpressions || feature === "examples" || (graphShare && others.includes("graphs")));
   };
-  const turns = others.length > 0 && features.every(isOfOthers) ? others : FAMILIES;
-  const family = turns[Math.floor(number / RUN_OF_MODES) % turns.length] as Family;
-  return others.includes(family) ? family : "values";
+  const all = others.length > 0 && features.every(isOfOthers) ? others : FAMILIES;
+  const turns = all.map((family) => (others.includes(family) ? family : "values"));
+  const run = Math.floor(number / RUN_OF_MODES);
+  const family = turns[run % turns.length] as Family;
+  const countIn = (some: readonly Family[]): number => some.filter((one) => one === family).length;
+  const earlier = Math.floor(run / turns.length) * countIn(turns) + countIn(turns.slice(0, run % turns.length));
+  return { family, nth: earlier * RUN_OF_MODES + (number % RUN_OF_MODES) };
 }
 
-/** The scenarios of case `number` of a seed. They depend on nothing but the arguments. Only a case of expressions needs `functions`. */
+/** The scenarios of case `number` of a seed. They depend on nothing but the arguments. Only a case of expressions needs `functions`. One of examples is drawn elsewhere. */
 export function generateCase(
   seed: string,
   number: number,
   features: readonly Feature[],
   functions: Functions = {},
 ): ResourceScenario[] {
-  const family = familyOfCase(number, features);
+  const { family } = familyOfCase(number, features);
   if (family === "graphs") return [caseOf(graphScenarios(features), seed, number)];
   if (family === "expressions") {
     const formulas = formulaScenarios(functions, features);

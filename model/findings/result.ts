@@ -71,6 +71,8 @@ export interface Coverage {
   readonly exemptions?: Dictionary<number>;
   readonly oracle: { readonly steps: number; readonly unspecified: number; readonly reasons: Dictionary<number> };
   readonly expressions?: ExpressionCoverage;
+  /** The cases of examples that had each rewrite in each place, and each construct under each plan option or event. */
+  readonly pairs?: Dictionary<number>;
   readonly module?: ModuleCoverage;
   /** The cases with an error that planfuzz has no code for, by its heading. */
   readonly unclassified?: Dictionary<number>;

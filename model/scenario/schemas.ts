@@ -33,6 +33,9 @@ const BUILT_IN_UPSTREAM: Schema = { ...UPSTREAM_SCHEMA, real: "terraform_data" }
 /** The synthetic provider's one type of ephemeral resource. All cases share it. */
 export const LEASE = "planfuzz_lease";
 
+/** Its one type of action, which does nothing. */
+export const PING = "planfuzz_ping";
+
 /** The type of the data source in a `check` block. */
 export const PROBE = "probe";
 export const PROBE_SCHEMA: Schema = {

@@ -41,8 +41,26 @@ export interface Declared {
   readonly mustFail?: true;
   /** That expression has `&&` or `||`, and a twin in which an operand is unknown. */
   readonly mayShortCircuit?: true;
+  /** It is valid, but for values that some places refuse, and the limits of its plan options. */
+  readonly isEdited?: { readonly restricted: readonly Restriction[] };
+  readonly respelled?: Respelled;
+  /** It has the files of the step before, and nothing has happened since. */
+  readonly isUnchanged?: true;
   /** Root outputs that have the same expression as the output `plain`, written in other ways. */
   readonly twins?: readonly DeclaredTwin[];
+}
+
+export type Restriction = "unknown" | "sensitive" | "ephemeral";
+
+/** How an example that is written otherwise is to be compared with the original. */
+export interface Respelled {
+  /** What its addresses start with. */
+  readonly prefix: string;
+  /** A pattern for the addresses of what the edits have added. */
+  readonly added: string;
+  /** Whether its actions must be the same, and its root outputs. Its objects always must. */
+  readonly actions: boolean;
+  readonly outputs: boolean;
 }
 
 export interface DeclaredTwin {
@@ -100,4 +118,6 @@ export function isAmong(places: readonly string[] | undefined, resource: string,
 export interface Provisioners {
   readonly atCreate: number;
   readonly atDestroy: number;
+  /** Each has `on_failure = continue`. */
+  readonly goOn: boolean;
 }

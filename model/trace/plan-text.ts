@@ -8,6 +8,8 @@ export interface PlanText {
   readonly resources: readonly ShownResource[];
   /** By name. One has no entries if it is in a form that planfuzz can't read. */
   readonly outputs: Dictionary<readonly Shown[] | undefined>;
+  /** The lines of its resources when the saved plan is printed again, where that was done. */
+  readonly reprinted?: readonly string[];
   /** For a case that was planned alone: a batch has these in common. */
   readonly summary?: { readonly printed: Summary; readonly counted: Summary };
 }

@@ -33,6 +33,7 @@ export interface StepTrace {
   readonly replan?: readonly Change[];
   readonly calls: readonly PlanningCall[];
   readonly lostPrivateData?: readonly LostPrivateData[];
+  readonly wrongRequests?: readonly WrongRequest[];
   readonly failures: readonly Failure[];
   readonly warnings?: readonly Message[];
   /** What the engine printed for people, without the source lines that diagnostics quote. */
@@ -139,6 +140,12 @@ export interface LostPrivateData {
   readonly call: "read" | "plan" | "apply";
   /** What it lacks is the object's identity. */
   readonly isIdentity?: true;
+}
+
+/** A call to the synthetic provider that breaks the protocol. */
+export interface WrongRequest {
+  readonly type: string;
+  readonly fault: string;
 }
 
 /** A call to the synthetic provider to plan an existing object. */

@@ -1,20 +1,25 @@
-import { exampleTraits } from "../../features/example-traits.js";
-import { oneView } from "../../features/traits.js";
 import { dropEdits, EXAMPLE_SHRINKING } from "../../generators/example/shrinking.js";
-import { describeExample } from "../../hcl/write/example.js";
+import { causesIn, exampleTraits } from "../../generators/example/traits.js";
+import { describeExample } from "../../hcl/edit/steps.js";
 import type { ExampleScenario } from "../../model/scenario/example.js";
 import { isCrash, isHang } from "../../properties/no-crash.js";
 import type { TargetKind } from "../target.js";
+import { beyondItself } from "./read.js";
 
 export const editedExample: TargetKind<ExampleScenario> = {
   describe: describeExample,
-  // A panic is known by the function that panics, whichever edit leads there.
-  viewsFrom: (scenario, violation) => oneView(isCrash(violation) && !isHang(violation) ? [] : exampleTraits(scenario)),
+  viewsFrom: (scenario, violation) => {
+    const all = exampleTraits(scenario);
+    // The function that panics says where, so a panic needs only what was done to the example.
+    return { each: [all], pooled: isCrash(violation) && !isHang(violation) ? causesIn(scenario) : all };
+  },
   placeOf: () => [],
   shrinking: EXAMPLE_SHRINKING,
   focus: () => dropEdits,
   mayBeSlow: false,
   blame: () => ({}),
-  exportObstacle: (_, id) =>
-    `${id} is hand-written HCL, for which no script is written. \`corpus show\` prints its steps, and \`replay --from\` runs it`,
+  exportObstacle: (scenario, id) => {
+    const why = beyondItself(scenario);
+    return why && `${id} ${why}, so no script is written for it`;
+  },
 };

@@ -1,17 +1,29 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { editedSteps } from "../../hcl/write/example.js";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
+import type { Example, Since } from "../../generators/example/pairs.js";
+import { isSince } from "../../generators/example/pairs.js";
+import { editedSteps } from "../../hcl/edit/steps.js";
+import { FILE_FUNCTIONS } from "../../hcl/read/steering.js";
+import type { Block } from "../../hcl/tree/block.js";
+import { blocksIn, callsTo, settingOf } from "../../hcl/tree/block.js";
+import { stringIn } from "../../hcl/tree/expr.js";
+import { parseFile } from "../../hcl/tree/parse.js";
 import { configNames, FOLDER_FILE } from "../../loader/copy.js";
 import { readStepFile, STEP_FILE } from "../../loader/step-file.js";
 import { stepDirectories } from "../../loader/step-folders.js";
 import { filesIn } from "../../loader/test-files.js";
+import type { Release } from "../../model/release.js";
 import type { ExampleScenario, ExampleStep } from "../../model/scenario/example.js";
 import { SCHEMA_FILE } from "../../model/scenario/example.js";
+import { unlessEmpty } from "../../model/scenario/removal.js";
 import { InputError } from "../../support/errors.js";
+import { PACKAGE_ROOT } from "../../support/package.js";
+import type { Dictionary } from "../../support/records.js";
 import { readText } from "../../support/text-file.js";
 
 const EXAMPLE_FILE = /\.(tf|tofu)(\.json)?$/;
 const MOST_DEPTH = 4;
+const SHIPPED = join(PACKAGE_ROOT, "examples", "language");
 
 /** The folders of the examples in `dir`: itself, if it is a module or has steps, and else those in it. */
 export function exampleFolders(dir: string): string[] {
@@ -30,23 +42,41 @@ export function exampleFolders(dir: string): string[] {
 }
 
 /** Only the configuration: a variable file may be private, and a scenario is stored. */
-export function readExample(dir: string): ExampleScenario {
+export function readExample(dir: string): Example {
   const read = (path: string): string => readText(path, FOLDER_FILE);
   const schema = existsSync(join(dir, SCHEMA_FILE)) ? { [SCHEMA_FILE]: read(join(dir, SCHEMA_FILE)) } : {};
   const steps = stepDirectories(dir).map((folder): ExampleStep => {
     const files = filesIn(folder, EXAMPLE_FILE, MOST_DEPTH).map((path) => [relative(folder, path), read(path)]);
     return { ...readStepFile(folder), files: { ...Object.fromEntries(files), ...schema } };
   });
-  return { kind: "example", name: basename(resolve(dir)), steps, edits: [] };
+  return { name: basename(resolve(dir)), steps };
 }
 
-/** Writes the edited steps as a folder that `check` would read. */
-export function writeExample(scenario: ExampleScenario, dir: string): void {
-  for (const [index, { files, plan, expect }] of editedSteps(scenario).entries()) {
-    for (const [name, text] of Object.entries({ ...files, [STEP_FILE]: JSON.stringify({ plan, expect }) })) {
-      const path = name === SCHEMA_FILE ? join(dir, name) : join(dir, `step${index + 1}`, name);
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text);
-    }
-  }
+/** The examples that planfuzz ships, of those constructs that a release has. */
+export function shippedExamples(release: Release): Example[] {
+  const since: Dictionary<Since> = JSON.parse(readFileSync(join(SHIPPED, "since.json"), "utf8"));
+  return exampleFolders(SHIPPED)
+    .map(readExample)
+    .filter(({ name }) => !since[name] || isSince(release, since[name]));
+}
+
+/** The edited steps as the files of a folder that `check` would read. */
+export function exampleFiles(scenario: ExampleScenario): Dictionary<string> {
+  const entries = editedSteps(scenario).flatMap(({ files, plan, event, environment }, index) => {
+    const settings = JSON.stringify({ plan: unlessEmpty(plan ?? []), event, environment }, null, 2);
+    return Object.entries({ ...files, ...(settings !== "{}" && { [STEP_FILE]: `${settings}\n` }) }).map(
+      ([name, text]) => [name === SCHEMA_FILE ? name : join(`step${index + 1}`, name), text],
+    );
+  });
+  return Object.fromEntries(entries);
+}
+
+/** How an example may read what lies outside it. A stored one may be a stranger's, and its report public. */
+export function beyondItself({ steps }: ExampleScenario): string | undefined {
+  const files = steps.flatMap((step) =>
+    Object.entries(step.files).flatMap(([path, text]) => (EXAMPLE_FILE.test(path) ? parseFile({ path, text }) : [])),
+  );
+  const isInside = (call: Block): boolean => /^\.\/(?!.*\.\.)/s.test(stringIn(settingOf(call, "source")) ?? "");
+  if (callsTo(FILE_FUNCTIONS, files).length > 0) return "reads files";
+  return blocksIn(files, "module").every(isInside) ? undefined : "calls a module outside its folder";
 }

@@ -1,41 +1,31 @@
-import { runBatch } from "../../engine/batch/batch.js";
-import type { PreparedCase } from "../../engine/batch/prepared-case.js";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Provider } from "../../engine/install/providers.js";
 import { isOffline } from "../../engine/install/providers.js";
-import { Scratch } from "../../engine/process/scratch.js";
 import type { Workspace } from "../../engine/process/workspace.js";
-import { caseOf } from "../../generators/arbitrary.js";
-import type { Example } from "../../generators/example/scenario.js";
-import { exampleScenarios } from "../../generators/example/scenario.js";
+import type { Example } from "../../generators/example/pairs.js";
+import { ExampleCases } from "../../generators/example/scenario.js";
 import type { Folder, FolderOptions } from "../../loader/prepare.js";
 import { prepareFolder } from "../../loader/prepare.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
-import type { ExampleScenario } from "../../model/scenario/example.js";
-import { keepsValues } from "../../model/scenario/example.js";
-import type { Failure, Trace } from "../../model/trace/trace.js";
-import { ownRefusal } from "../../model/trace/trace.js";
-import { judge } from "../../properties/judge.js";
+import { BUILT_IN_SINCE } from "../../model/scenario/built-in.js";
 import { InputError } from "../../support/errors.js";
 import { uniqueBy } from "../../support/records.js";
-import { withBaseline } from "../baseline.js";
 import { targetFlags } from "../flags.js";
 import type { OpenOptions } from "../options.js";
-import { reportable } from "../reportable.js";
-import type { CaseResult, JudgeOptions } from "../run-cases.js";
 import { syntheticTarget } from "../synthetic/target.js";
 import type { Target } from "../target.js";
-import { exampleFolders, readExample, writeExample } from "./read.js";
+import { ExampleRunner } from "./cases.js";
+import { exampleFolders, readExample } from "./read.js";
 
-/** Hand-written examples, with edits. Each case runs alone, and is held against the properties that need no oracle. */
+/** The engine, fuzzed around somebody's own examples. */
 export async function exampleTarget(
   pool: WorkspacePool,
   providers: readonly Provider[],
   options: OpenOptions,
 ): Promise<Target> {
   const { release } = pool.engine;
-  if (!isAtLeast(release, "1.4.0"))
-    throw new InputError(`${releaseName(release)} is too old for --from, which needs 1.4 or later`);
+  if (!isAtLeast(release, BUILT_IN_SINCE))
+    throw new InputError(`${releaseName(release)} is too old for --from, which needs ${BUILT_IN_SINCE} or later`);
   const folders = (options.from ?? []).flatMap(exampleFolders);
   const loaded = await Promise.all(
     folders.map((dir) => pool.use((workspace) => load(dir, workspace, { ...options, providers }))),
@@ -50,37 +40,22 @@ export async function exampleTarget(
       ({ product }) => product,
     ),
   };
-  const canExclude = release.product === "tofu" && isAtLeast(release, "1.9.0");
-  const engine = syntheticTarget(pool);
-  const judgeOn =
-    (own: WorkspacePool): Target["judge"] =>
-    (scenarios, judging) =>
-      scenarios.every((one) => one.kind === "example")
-        ? Promise.all(
-            scenarios.map((scenario) =>
-              own.use((workspace) => runExample(scenario, workspace, settings, judging), judging),
-            ),
-          )
-        : syntheticTarget(own).judge(scenarios, judging);
-  const target: Target = {
+  const cases = new ExampleCases(examples, release);
+  const engine = syntheticTarget(pool, settings);
+  return {
+    ...engine,
     flags: targetFlags(options, providers),
     features: [],
+    functions: undefined,
     remarks: refusals.map((why) => `Left out: ${why}.`),
-    batchSize: () => 1,
-    generate(seed, number) {
-      const example = examples[number % examples.length] as Example;
-      const { name, steps } = example;
-      return [
-        number < examples.length
-          ? { kind: "example", name, steps, edits: [] }
-          : caseOf(exampleScenarios(example, canExclude), seed, number),
-      ];
-    },
+    batchSize: () => (examples.some((one) => one.providers.length > 0 || one.actsOnWorld) ? 1 : BATCH_SIZE),
+    generate: (seed, number) => cases.generate(seed, number),
     objection: (scenario) => (scenario.kind === "example" ? undefined : engine.objection(scenario)),
-    judge: judgeOn(pool),
   };
-  return withBaseline(target, pool.baseline && judgeOn(pool.baseline));
 }
+
+/** A case has several scenarios. */
+const BATCH_SIZE = 20;
 
 /** An example, or why the engine refuses it as it is written. It may be for another release. */
 async function load(
@@ -94,60 +69,9 @@ async function load(
     throw new InputError(
       `${dir} needs ${remote.product}, which an edit could point at any account. --from takes only offline providers`,
     );
-  const scenario = readExample(dir);
-  const { rejection, violations } = await runExample(scenario, workspace, { ...options, providers }, options);
-  if (rejection && violations.length === 0)
-    return `${releaseName(workspace.engine.release)} refuses ${dir} (${rejection.summary})`;
-  return { ...scenario, providers, actsOnWorld: prepared.reach === "world" };
-}
-
-async function runExample(
-  scenario: ExampleScenario,
-  workspace: Workspace,
-  options: FolderOptions,
-  judging?: JudgeOptions,
-): Promise<CaseResult> {
-  const prepared = await prepare(scenario, workspace, options);
-  if ("summary" in prepared)
-    return {
-      scenario,
-      violations: [],
-      rejection: prepared,
-      ranToEnd: false,
-      applied: [],
-      exempted: [],
-      unspecified: [],
-      outputs: [],
-    };
-  const [trace] = (await runBatch(workspace, [prepared], judging)) as [Trace];
-  const verdict = judge(trace);
-  // An edit may well make it invalid. That the engine then says so in an ordinary way is what is checked.
-  const rejection = scenario.edits.length === 0 ? verdict.rejection : undefined;
-  return {
-    scenario,
-    ...reportable({ ...verdict, rejection }, trace, workspace.settings.env ?? {}, prepared.reach === "world"),
-  };
-}
-
-/** An edited example passes the guards of `check` anew. No consent covers a value that an edit has made up. */
-async function prepare(
-  scenario: ExampleScenario,
-  workspace: Workspace,
-  options: FolderOptions,
-): Promise<PreparedCase | Failure> {
-  const scratch = new Scratch();
-  try {
-    writeExample(scenario, scratch.path);
-    return (
-      await prepareFolder(scratch.path, workspace, {
-        ...options,
-        allowReal: options.allowReal && keepsValues(scenario),
-      })
-    ).prepared;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return ownRefusal("planfuzz can't load it", error.message.replaceAll(`${scratch.path}/`, ""));
-  } finally {
-    scratch.remove();
-  }
+  const example = readExample(dir);
+  const runner = new ExampleRunner({ ...options, providers });
+  const [result] = await runner.judge(workspace, [{ kind: "example", ...example, edits: [] }], options);
+  if (result?.rejection) return `${releaseName(workspace.engine.release)} refuses ${dir} (${result.rejection.summary})`;
+  return { ...example, providers, actsOnWorld: prepared.reach === "world" };
 }

@@ -5,9 +5,10 @@ import { readDefects } from "../../corpus/store.js";
 import type { PreparedCase } from "../../engine/batch/prepared-case.js";
 import { type WrittenStep, writeFolder } from "../../hcl/write/folder.js";
 import { configNames, FOLDER_FILE } from "../../loader/copy.js";
-import { STEP_FILE, type StepFile } from "../../loader/step-file.js";
+import { STEP_FILE } from "../../loader/step-file.js";
 import type { Witness } from "../../model/findings/finding.js";
 import { isBuiltIn } from "../../model/scenario/built-in.js";
+import type { StepSettings } from "../../model/scenario/example.js";
 import { SCHEMA_FILE } from "../../model/scenario/example.js";
 import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { comparesWrapped } from "../../model/scenario/scenario.js";
@@ -29,7 +30,7 @@ export const FINDING_FILE = "planfuzz-finding.json";
 export function stepFolders(scenario: ResourceScenario): WrittenStep[] {
   return writeFolder(scenario).map((written, index) => {
     const plan = written.flags.length > 0 ? [...written.flags] : undefined;
-    const settings: StepFile = { plan, expect: declaredIn(scenario, index).expect };
+    const settings: StepSettings = { plan, expect: declaredIn(scenario, index).expect };
     if (!plan && !settings.expect) return written;
     return { ...written, files: { ...written.files, [STEP_FILE]: `${JSON.stringify(settings, null, 2)}\n` } };
   });
@@ -39,8 +40,8 @@ export function stepFolders(scenario: ResourceScenario): WrittenStep[] {
 export interface Checkable {
   readonly prepared: PreparedCase;
   /** The same configuration in another form, where the folder has one to compare it with. */
-  readonly inModule?: PreparedCase;
-  judge(trace: Trace, inModule?: Trace): Verdict;
+  readonly counterpart?: PreparedCase;
+  judge(trace: Trace, counterpart?: Trace): Verdict;
 }
 
 /** What a folder was exported from, if it was. */
@@ -66,8 +67,8 @@ export async function checkable(dir: string, folder: PreparedCase): Promise<Chec
     const judgeExported: typeof judge = isBuiltIn(scenario) ? (trace) => judgeBuiltIn(trace, scenario) : judge;
     return {
       prepared,
-      inModule: comparesWrapped(scenario) ? prepareScenario(wrapped(scenario)) : undefined,
-      judge: (trace, inModule) => ofStoredScenario(judgeExported(trace, scenario, inModule), [violation]),
+      counterpart: comparesWrapped(scenario) ? prepareScenario(wrapped(scenario)) : undefined,
+      judge: (trace, counterpart) => ofStoredScenario(judgeExported(trace, scenario, counterpart), [violation]),
     };
   }
   const judgeEdited = (trace: Trace): Verdict => {

@@ -6,7 +6,7 @@ import { call } from "../../model/language/term.js";
 import type { ResourceScenario, Scenario } from "../../model/scenario/scenario.js";
 import { expressionScenario, formulaIn } from "../../model/scenario/scenario.js";
 import { childOf, type Value } from "../../model/values/value.js";
-import { groupBy } from "../../support/records.js";
+import { groupBy, inParts } from "../../support/records.js";
 import { type CaseResult, type Procedure, runCases } from "../run-cases.js";
 
 /** The engines' work grows faster than a configuration does, so expressions are run in batches of this many. */
@@ -25,10 +25,8 @@ export async function runSorted(
   const failing = parts.length > MOST_PARTS ? await likelyToFail(workspace, parts, procedure, options) : new Set();
   const results = new Map<Scenario, CaseResult>();
   for (const alike of groupBy(parts, (part) => (failing.has(part) ? "failing" : kindOf(part))).values()) {
-    const size = Math.ceil(alike.length / Math.ceil(alike.length / MOST_PARTS));
-    while (alike.length > 0)
-      for (const result of await runCases(workspace, alike.splice(0, size), procedure, options))
-        results.set(result.scenario, result);
+    for (const batch of inParts(alike, MOST_PARTS))
+      for (const result of await runCases(workspace, batch, procedure, options)) results.set(result.scenario, result);
   }
   return parts.map((scenario) => results.get(scenario) as CaseResult);
 }

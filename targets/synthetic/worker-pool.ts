@@ -4,7 +4,7 @@ import type { Tinypool } from "tinypool";
 import type { BatchOptions } from "../../engine/batch/batch.js";
 import { JOBS_PER_THREAD, type WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import type { Engine } from "../../engine/install/locate.js";
-import type { ResourceScenario } from "../../model/scenario/scenario.js";
+import type { Scenario } from "../../model/scenario/scenario.js";
 import { EnvironmentError } from "../../support/errors.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
 import type { CaseResult } from "../run-cases.js";
@@ -16,7 +16,7 @@ export interface Task extends Omit<BatchOptions, "signal"> {
   readonly engine: Engine;
   readonly timeoutMs: number;
   readonly passEnv: readonly string[];
-  readonly scenarios: readonly ResourceScenario[];
+  readonly scenarios: readonly Scenario[];
   /** Closing its other end aborts the batch. */
   readonly port: MessagePort;
 }
@@ -30,10 +30,7 @@ export class WorkerPool {
 
   constructor(private readonly pool: WorkspacePool) {}
 
-  async judge(
-    scenarios: readonly ResourceScenario[],
-    { signal, ...options }: BatchOptions = {},
-  ): Promise<CaseResult[]> {
+  async judge(scenarios: readonly Scenario[], { signal, ...options }: BatchOptions = {}): Promise<CaseResult[]> {
     this.threads ??= this.start();
     const threads = await this.threads;
     signal?.throwIfAborted();

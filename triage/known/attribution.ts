@@ -46,13 +46,6 @@ export function needsAll(hit: Signature, { needs }: Signature): boolean {
 export function sameCause(minimum: Minimum, defects: readonly Defect[], all: readonly Defect[]): Defect | undefined {
   const { scenario, violation, signature, cure, others = [], nearby = [] } = minimum;
   if (isPrivate(signature)) return defects.find((defect) => isWithheldForm(defect, signature));
-  if (scenario.kind === "example") {
-    // Hand-written HCL has none of the traits that generated defects need, so only a symptom that no other has can name one.
-    const isGenerated = ({ witness }: Defect): boolean => witness?.scenario.kind !== "example";
-    const alike = all.filter((one) => isGenerated(one) && one.signatures.some((own) => sameSymptom(own, signature)));
-    const [only, second] = violation.code === "panics" ? alike.slice(0, 1) : alike;
-    return second ? undefined : defects.find(({ id }) => id === only?.id);
-  }
   if (cure) {
     const alike = defects.filter((defect) => haveSameCure(cureOf(defect), cure));
     return bestFit(alike, ...others.map((other) => signatureOf(scenario, other)))?.defect;

@@ -19,7 +19,7 @@ resource "terraform_data" "a" {
     }
 
     postcondition {
-      condition     = self.output == var.size
+      condition     = self.input >= var.size
       error_message = "The size is lost."
     }
   }
@@ -27,13 +27,13 @@ resource "terraform_data" "a" {
 
 check "size" {
   assert {
-    condition     = terraform_data.a.output == 3
+    condition     = terraform_data.a.input == 3
     error_message = "This only warns."
   }
 }
 
 output "size" {
-  value       = terraform_data.a.output
+  value       = terraform_data.a.input
   description = "The size."
   sensitive   = false
 

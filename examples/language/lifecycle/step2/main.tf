@@ -11,6 +11,6 @@ resource "terraform_data" "a" {
     create_before_destroy = true
     prevent_destroy       = false
     ignore_changes        = [input["size"]]
-    replace_triggered_by  = [terraform_data.version[0].output]
+    replace_triggered_by  = [terraform_data.version[0].input]
   }
 }

@@ -1,0 +1,7 @@
+resource "planfuzz_data" "a" {
+  input = "a"
+}
+
+output "id" {
+  value = planfuzz_data.a.id
+}

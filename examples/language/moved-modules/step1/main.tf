@@ -1,0 +1,10 @@
+resource "terraform_data" "inward" {}
+
+module "old" {
+  source = "./child"
+}
+
+module "kept" {
+  source = "./child"
+  count  = 1
+}

@@ -1,0 +1,3 @@
+resource "planfuzz_data" "a" {
+  input = "a"
+}

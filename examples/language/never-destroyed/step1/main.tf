@@ -1,0 +1,11 @@
+resource "terraform_data" "a" {
+  triggers_replace = 1
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+resource "terraform_data" "b" {
+  input = terraform_data.a.id
+}

@@ -1,0 +1,7 @@
+variable "region" {}
+
+provider "planfuzz" {
+  region = var.region
+}
+
+resource "planfuzz_data" "a" {}

@@ -1,0 +1,7 @@
+terraform {
+  required_providers {
+    planfuzz = { source = "hashicorp/planfuzz" }
+  }
+}
+
+resource "planfuzz_data" "a" {}

@@ -1,0 +1,156 @@
+import { CALLS } from "../../features/expressions.js";
+import { sorted } from "../../features/traits.js";
+import { type BlockSite, blocksOfStep } from "../../hcl/edit/sites.js";
+import { type EditedStep, editedSteps, type Made } from "../../hcl/edit/steps.js";
+import { type Block, everyExprIn } from "../../hcl/tree/block.js";
+import type { EditOf, ExampleScenario, Rewrite } from "../../model/scenario/example.js";
+import { descendants } from "../../support/graph.js";
+import { type Dictionary, lookup, uniqueBy } from "../../support/records.js";
+import { pairName } from "./pairs.js";
+
+// Where a generated scenario has a trait for the same thing, an example's has that name, so that each knows the other's defects.
+
+/** Begins the trait of a rewritten place. */
+export const EDIT_OF = "edit of ";
+
+const OF_NAMES: Dictionary<string> = {
+  data: "data-source",
+  ephemeral: "ephemeral-resource",
+  module: "child-module",
+  import: "imported-object",
+  removed: "removed-block",
+  provider: "provider-alias",
+  dynamic: "dynamic-block",
+  ignore_changes: "ignore",
+  destroy: "never-destroyed",
+  "module.depends_on": "module-depends-on",
+  "module.count": "module-count",
+  "module.for_each": "module-for-each",
+  "module.providers": "module-providers",
+  "variable.ephemeral": "ephemeral-value",
+  "output.ephemeral": "ephemeral-value",
+  "variable.sensitive": "sensitive-call",
+  "output.sensitive": "sensitive-call",
+  "variable.deprecated": "deprecated-value",
+  "output.deprecated": "deprecated-value",
+};
+
+/** The nested blocks and arguments that are the language's own. */
+const META =
+  /^(count|for_each|depends_on|dynamic|provisioner|validation|\w+condition|action_trigger|identity|on_failure|when|create_before_destroy|prevent_destroy|destroy|ignore_changes|replace_triggered_by|enabled)$/;
+
+const [UNKNOWN, SENSITIVE, EPHEMERAL, NULL] = ["unknown", "sensitive-call", "ephemeral-value", "null"];
+
+const OF_REWRITES: Partial<Record<Rewrite, readonly string[]>> = {
+  local: ["through-local"],
+  variable: ["through-variable"],
+  environment: ["through-variable", "variable-from-environment"],
+  "module-output": ["through-module"],
+  function: [`${CALLS}provider::planfuzz::echo`],
+  deprecated: ["deprecated-value"],
+  "typed-unknown": [UNKNOWN],
+  sensitive: [SENSITIVE],
+  "sensitive-unknown": [SENSITIVE, UNKNOWN],
+  ephemeral: [EPHEMERAL],
+  "ephemeral-unknown": [EPHEMERAL, UNKNOWN],
+  "typed-null": [NULL],
+  "unknown-null": [NULL, UNKNOWN],
+  "sensitive-null": [NULL, SENSITIVE],
+  another: ["another-value"],
+  ...Object.fromEntries(
+    ["text", "number", "bool", "empty-list", "empty-map", "in-list", "in-map"].map((as) => [as, ["another-type"]]),
+  ),
+  ...Object.fromEntries(["no-variable", "no-resource", "no-attribute"].map((as) => [as, ["missing-name"]])),
+};
+
+const OF_FLAGS: Dictionary<string> = {
+  "-destroy": "destroy",
+  "-refresh-only": "refresh-only",
+  "-refresh": "no-refresh",
+  "-target": "targeted",
+  "-exclude": "excluding",
+  "-replace": "replace-option",
+};
+
+export function traitsOfRewrite(as: Rewrite): readonly string[] {
+  return OF_REWRITES[as] ?? [as];
+}
+
+/** What an example has, where it is edited, and how. */
+export function exampleTraits(scenario: ExampleScenario): string[] {
+  const blocks = scenario.steps.flatMap(blocksOfStep);
+  const resources = uniqueBy(blocks.filter(isResource), ({ at }) => at.file + at.block);
+  const places = editedSteps(scenario).flatMap(({ made }) =>
+    made.flatMap(({ site }) => ("place" in site ? EDIT_OF + site.place : [])),
+  );
+  return sorted([
+    ...blocks.flatMap(constructsIn),
+    resources.length > 1 && "several-resources",
+    ...places,
+    ...causesIn(scenario),
+  ]);
+}
+
+/** The traits that say what is done to an example, wherever that is. */
+export function causesIn(scenario: ExampleScenario): string[] {
+  const steps = editedSteps(scenario);
+  return sorted([
+    ...steps.flatMap(({ made }) => made.flatMap(traitsOfMade)),
+    ...steps.flatMap(modesOf),
+    ...scenario.edits.flatMap((edit) =>
+      edit.kind === "wrap" ? traitsOfWrap(edit) : edit.kind === "json" && "json-syntax",
+    ),
+  ]);
+}
+
+/** Each rewrite with its place, and each construct with each plan option or event that it meets. */
+export function pairsTried(scenario: ExampleScenario): string[] {
+  const constructs = sorted(scenario.steps.flatMap(blocksOfStep).flatMap(constructsIn));
+  return editedSteps(scenario).flatMap((step) => [
+    ...step.made.flatMap(({ edit, site }) =>
+      edit.kind === "rewrite" && "place" in site ? pairName(edit.as, site.place) : [],
+    ),
+    ...modesOf(step).flatMap((mode) => constructs.map((construct) => `${construct} under ${mode}`)),
+  ]);
+}
+
+function isResource({ block }: BlockSite): boolean {
+  return block.type === "resource" || block.type === "data";
+}
+
+function constructsIn({ block: top }: BlockSite): string[] {
+  const named = (name: string): string => lookup(OF_NAMES, name) ?? name.replaceAll("_", "-");
+  const inner = descendants<Block>(top, ({ blocks }) => blocks).flatMap((block) => [
+    ...(block === top ? [] : [block.type]),
+    ...block.attributes.map(({ name }) => name),
+  ]);
+  const isReference = everyExprIn(top).some((expr) => expr.kind === "reference" && expr.root.includes("_"));
+  return [
+    ...(["resource", "terraform", "locals", "variable"].includes(top.type) ? [] : [named(top.type)]),
+    ...inner.flatMap((name) => lookup(OF_NAMES, `${top.type}.${name}`) ?? (META.test(name) ? named(name) : [])),
+    ...(top.type === "check" && inner.includes("data") ? ["scoped-check"] : []),
+    ...(top.type === "resource" && isReference ? ["reference"] : []),
+  ];
+}
+
+function traitsOfMade({ edit }: Made): readonly string[] {
+  if (edit.kind === "rewrite") return traitsOfRewrite(edit.as);
+  if (edit.kind !== "set") return [edit.kind === "remove" ? "removed-resource" : "added-block"];
+  return edit.setting === "destroy-provisioner" ? ["provisioner", "when"] : [edit.setting];
+}
+
+function modesOf({ plan = [], event }: EditedStep): string[] {
+  return [
+    ...plan.flatMap((flag) => lookup(OF_FLAGS, flag.replace(/=.*/s, "")) ?? []),
+    ...(event && event !== "exist" ? [event] : []),
+  ];
+}
+
+function traitsOfWrap({ by, instances }: EditOf<"wrap">): (string | false)[] {
+  return [
+    "child-module",
+    by !== "call" && `module-${by.replace("_", "-")}`,
+    instances === 0 && "empty-module",
+    instances > 1 && "several-module-instances",
+  ];
+}
