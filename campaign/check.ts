@@ -57,7 +57,9 @@ async function checkIn(
   // Loading the HCL parser takes a while, and no other command needs it.
   const { prepareFolder } = await import("../loader/prepare.js");
   const { prepared: written, hcl } = await prepareFolder(dir, workspace, { ...options, providers });
-  const { prepared, counterpart, judge } = await checkable(dir, written);
+  const { prepared, counterpart, judge } = await checkable(dir, async (folder) =>
+    folder === dir ? written : (await prepareFolder(folder, workspace, { ...options, providers })).prepared,
+  );
   const [trace] = (await runBatch(workspace, [prepared], { signal: options.signal })) as [Trace];
   const [other] = counterpart ? await runBatch(workspace, [counterpart], { signal: options.signal }) : [];
   const hasSecrets = written.reach !== undefined || options.varFiles !== undefined;

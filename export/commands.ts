@@ -1,15 +1,14 @@
 import { paragraphs, quote } from "../hcl/syntax.js";
-import type { WrittenStep } from "../hcl/write/folder.js";
 import type { Violation } from "../model/findings/violation.js";
-import type { ResourceScenario, Step } from "../model/scenario/scenario.js";
-import { wrapped } from "../model/scenario/structure.js";
 import type { Phase } from "../model/trace/trace.js";
 import { isCrash } from "../properties/no-crash.js";
 import { objectsTracked } from "../properties/objects-tracked.js";
+import type { Exportable } from "../targets/exported/folder.js";
 import type { Reproduction } from "./reproduction.js";
 import { STATE_FILE } from "./script-parts.js";
 import { shellWords } from "./shell.js";
-import { exportedSteps } from "./try-form.js";
+import type { ExportedStep } from "./steps.js";
+import { exportedSteps, twinOf } from "./steps.js";
 
 const PLAN = "saved.tfplan";
 
@@ -21,7 +20,7 @@ const OR_END = " || return";
 
 /** What the script did, as someone would type it. `lastOutput` is what it printed for its last step. */
 export function plainCommands(reproduction: Reproduction, lastOutput: string): string[] {
-  const { release, form } = reproduction;
+  const { release, form, scenario } = reproduction;
   const opening = [
     "mkdir work && cd work",
     ...(form === "served"
@@ -32,7 +31,12 @@ export function plainCommands(reproduction: Reproduction, lastOutput: string): s
       : []),
   ];
   const copying = (step: string): string[] => [
-    ...(step === "1" ? [] : [...(form === "served" ? ["# Press Enter in the second terminal."] : []), "rm -f *.tf"]),
+    ...(step === "1"
+      ? []
+      : [
+          ...(form === "served" ? ["# Press Enter in the second terminal."] : []),
+          scenario.kind === "example" ? "rm -f *.tf *.tf.json" : "rm -f *.tf",
+        ]),
     `cp -R ../step${step}/. .`,
     ...(form === "provider" ? [`${release.product} init  # the script uses dev_overrides instead`] : []),
   ];
@@ -45,6 +49,7 @@ export function plainCommands(reproduction: Reproduction, lastOutput: string): s
     const plain = command
       .replace(/^save (\S+) (.*?)( \|\| \w+)?$/, "run $2 > $1")
       .replace(/^run (.*?)( \|\| .+)?$/, `${release.product} $1`)
+      .replace(/^interrupt (.*?)( \|\| .+)?$/, `${release.product} $1  # and Ctrl-C, once it has begun`)
       .replace('"$engine"', release.product);
     return [plain.replace(" -no-color", "")];
   };
@@ -59,11 +64,12 @@ export function plainCommands(reproduction: Reproduction, lastOutput: string): s
 /** For each step, its lines of the script. */
 export function stepCommands(reproduction: Reproduction): string[][] {
   const { scenario, violation, detection } = reproduction;
-  const through = (one: ResourceScenario): string[][] =>
+  const through = (one: Exportable): string[][] =>
     exportedSteps(one)
       .slice(0, violation.step + 1)
       .map((written, index) => commandsOf(reproduction, written, index));
-  if (detection.sequel === "wrapped") return [...through(scenario), ["wrapped"], ...through(wrapped(scenario))];
+  if (detection.sequel === "wrapped")
+    return [...through(scenario), ["wrapped"], ...through(twinOf(scenario) ?? scenario)];
   if (detection.sequel === "import") return [...through(scenario), importCommands(violation)];
   return [...through(scenario), ...(detection.kind === "received" ? [[ASK]] : [])];
 }
@@ -82,24 +88,20 @@ function importCommands({ resource = "", facts }: Violation): string[] {
 }
 
 /** The command that shows the defect may fail. So may an apply that the provider is told to fail, and the plan of a step with a mistake. */
-function commandsOf(
-  reproduction: Reproduction,
-  { flags, variables, callsModules }: WrittenStep,
-  index: number,
-): string[] {
+function commandsOf(reproduction: Reproduction, step: ExportedStep, index: number): string[] {
   const { scenario, violation, detection, form, editedStates, patienceSeconds } = reproduction;
-  const { mode, mistake, events = [] } = scenario.steps[index] as Step;
+  const { flags, variables, callsModules, mayBeRefused, environment = {} } = step;
   const isLast = index === violation.step;
-  const mayFail = events.some(({ kind }) => kind === "fail") || (isLast && violation.property === objectsTracked.name);
+  const mayFail = step.mayFail || (isLast && violation.property === objectsTracked.name);
   const rightRefusal = isLast ? detection.rightRefusal : undefined;
   const orElse = rightRefusal ? `refused ${shellWords([rightRefusal])}` : "stop";
-  const isRefused = mistake !== undefined && !isLast;
+  const isRefused = mayBeRefused && !isLast;
   const plan = (own: readonly string[]): string => `run ${shellWords(["plan", "-no-color", `-out=${PLAN}`, ...own])}`;
   const showPlan = `save plan.json show -no-color -json ${PLAN}`;
   const phases: [Phase, string[]][] = [
     ["plan", [plan([...flags, ...variables])]],
-    ["apply", [`run apply -no-color ${PLAN}`]],
-    ["replan", [plan(mode === "no-refresh" ? ["-refresh=false"] : [])]],
+    ["apply", [`${step.isInterrupted ? "interrupt" : "run"} apply -no-color ${PLAN}`]],
+    ["replan", [plan(step.skipsRefresh ? ["-refresh=false"] : [])]],
   ];
   const last = isLast ? detection.phase : isRefused ? "plan" : "apply";
   const reached = phases.slice(0, phases.findIndex(([phase]) => phase === last) + 1);
@@ -122,7 +124,9 @@ function commandsOf(
   return [
     `step ${index + 1}`,
     ...(form === "built-in" && editedStates.includes(index) ? [`cp ${STATE_FILE} terraform.tfstate`] : []),
-    ...(callsModules ? [`run get -no-color || ${mistake ? "true" : "stop"}`] : []),
+    ...Object.entries(environment).map(([name, text]) => `export ${shellWords([`TF_VAR_${name}=${text}`])}`),
+    // An example's edit may be what `get` fails on.
+    ...(callsModules ? [`run get -no-color || ${mayBeRefused || scenario.kind === "example" ? "true" : "stop"}`] : []),
     ...commands,
   ];
 }

@@ -4,16 +4,15 @@ import { STEP_FILE } from "../loader/step-file.js";
 import type { Defect } from "../model/findings/finding.js";
 import type { Finding } from "../model/findings/result.js";
 import { releaseName } from "../model/release.js";
-import { comparesWrapped } from "../model/scenario/scenario.js";
-import { wrapped } from "../model/scenario/structure.js";
 import { renderIssueDraft } from "../reports/issue-draft.js";
 import { VERSION } from "../support/package.js";
+import { TWIN_FOLDER } from "../targets/exported/folder.js";
 import { blameOf } from "../targets/pick.js";
 import { plainCommands } from "./commands.js";
 import { INSTALL, PACKAGE_FILE } from "./package.js";
 import { type Reproduction, triesOf, usesPlanfuzz } from "./reproduction.js";
 import { LOG_FILE, SCRIPT_FILE } from "./run-script.js";
-import { exportedSteps, WRAPPED_FOLDER } from "./try-form.js";
+import { exportedSteps, twinOf } from "./steps.js";
 
 /** The issue draft of an exported folder. `transcript` is what its script printed. */
 export function draftOf(defect: Defect, reproduction: Reproduction, transcript: string): string {
@@ -41,13 +40,14 @@ export function draftOf(defect: Defect, reproduction: Reproduction, transcript: 
     hcl: stepsOf(scenario).map((step) => linesOf(step, "")),
     output: shown.map(commandsIn).join(""),
   };
-  const inModule = comparesWrapped(scenario) ? stepsOf(wrapped(scenario)).at(-1) : undefined;
+  const twin = scenario.kind === "example" ? undefined : twinOf(scenario);
+  const inModule = twin && stepsOf(twin).at(-1);
   const exported = {
     ...{ script: SCRIPT_FILE, log: LOG_FILE, versionOutput, statuses },
     needs: needsOf(reproduction),
     tries: triesOf(reproduction),
     commands: plainCommands(reproduction, sections.at(-2) ?? ""),
-    inModule: inModule && linesOf(inModule, `${WRAPPED_FOLDER}/${inModule.directory}/`),
+    inModule: inModule && linesOf(inModule, `${TWIN_FOLDER}/${inModule.directory}/`),
   };
   return renderIssueDraft(finding, { version: VERSION, exported });
 }
@@ -56,7 +56,7 @@ export function draftOf(defect: Defect, reproduction: Reproduction, transcript: 
 function linesOf({ files }: WrittenStep, folder: string): string[] {
   const { "main.tf": main = "", [STEP_FILE]: _, ...others } = files;
   const named = Object.entries(others).map(([name, text]) => `# in ${folder}${name}\n${text}`);
-  return paragraphs([main, ...named].map((text) => text.trimEnd().split("\n")));
+  return paragraphs([main, ...named].filter(Boolean).map((text) => text.trimEnd().split("\n")));
 }
 
 function needsOf(reproduction: Reproduction): string {

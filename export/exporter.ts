@@ -8,7 +8,7 @@ import type { Witness } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
 import { sameSymptom } from "../model/findings/violation.js";
 import { isAtLeast, releaseName } from "../model/release.js";
-import { BUILT_IN_SINCE, isBuiltIn } from "../model/scenario/built-in.js";
+import { BUILT_IN_SINCE } from "../model/scenario/built-in.js";
 import type { ResourceScenario } from "../model/scenario/scenario.js";
 import { sequelsOf } from "../model/scenario/scenario.js";
 import { says } from "../model/trace/message.js";
@@ -16,6 +16,7 @@ import type { StepTrace } from "../model/trace/trace.js";
 import { matchesOracle } from "../properties/matches-oracle.js";
 import { importRoundTrips } from "../properties/provider/import-round-trips.js";
 import { EnvironmentError, InputError } from "../support/errors.js";
+import type { Exportable } from "../targets/exported/folder.js";
 import { violationOf } from "../triage/signatures/signature.js";
 import { builtInForms } from "./built-in-forms.js";
 import { detectionOf, importDetection } from "./detection.js";
@@ -24,6 +25,7 @@ import { writePackage } from "./package.js";
 import { MOST_TRIES, type Reproduction, triesOf, usesPlanfuzz } from "./reproduction.js";
 import { LOG_FILE, runScript, SCRIPT_FILE, type ScriptRun } from "./run-script.js";
 import { writeScript } from "./script.js";
+import { exportedSteps, servedSchemas } from "./steps.js";
 import { tryFolder, tryScenario, type Witnessed, writeSteps, writeTexts } from "./try-form.js";
 
 export const DRAFT_FILE = "issue.md";
@@ -39,7 +41,9 @@ export function isAboutImport({ scenario, violation }: Witness): boolean {
 }
 
 /** `check` gives no schemas to steps that declare no resource, and takes a cycle without a destroy for a mistake. */
-export function isBeyondCheck({ scenario, violation }: Witnessed["witness"]): boolean {
+export function isBeyondCheck(witness: Witnessed["witness"]): witness is Witness<ResourceScenario> {
+  const { scenario, violation } = witness;
+  if (scenario.kind === "example") return false;
   const message = classify(String(violation.observed));
   const isPlainCycle = says(message, "cycle") && !says(message, "cycle-with-destroy");
   return isPlainCycle || scenario.steps.some(({ mode }) => mode === "generating");
@@ -81,7 +85,9 @@ export class Exporter {
     const pick = (violations: readonly Violation[]): Violation | undefined =>
       violations.find((one) => isSame(one) && one.path?.[0] !== "output") ?? violations.find(isSame);
     // A form is taken only if it shows the defect in far fewer tries than its script has.
-    for (const form of isAtLeast(release, BUILT_IN_SINCE) ? builtInForms(scenario) : []) {
+    for (const form of isAtLeast(release, BUILT_IN_SINCE) && scenario.kind !== "example"
+      ? builtInForms(scenario)
+      : []) {
       const candidate = await this.check(form, pick, defect.flaky ? TRIES.flaky : 1);
       if (
         candidate &&
@@ -105,7 +111,7 @@ export class Exporter {
   }
 
   private async check(
-    scenario: ResourceScenario,
+    scenario: Exportable,
     pick: (violations: readonly Violation[]) => Violation | undefined,
     mostTries: number,
   ): Promise<Candidate | undefined> {
@@ -115,7 +121,7 @@ export class Exporter {
     this.write(dir, scenario, witness.violation);
     for (let tries = 0; tries < mostTries; tries++) {
       const { trace, violations, editedStates } =
-        isBeyondCheck(witness) && !provider && !isBuiltIn(scenario)
+        isBeyondCheck(witness) && !provider && servedSchemas(scenario)
           ? await tryScenario(witness, workspace, limits.signal)
           : await tryFolder(dir, workspace, { providers: provider && [provider], signal: limits.signal });
       const violation = pick(violations);
@@ -144,14 +150,14 @@ export class Exporter {
       summary: defect.summary,
       flaky: defect.flaky,
       release: workspace.engine.release,
-      form: provider ? "provider" : isBuiltIn(seen.scenario) ? "built-in" : "served",
+      form: provider ? "provider" : servedSchemas(seen.scenario) ? "served" : "built-in",
       provider,
       patienceSeconds: Math.ceil(limits.timeoutMs / 1000),
     };
     return { dir, reproduction };
   }
 
-  private write(dir: string, scenario: ResourceScenario, violation: Violation): void {
+  private write(dir: string, scenario: Exportable, violation: Violation): void {
     writeSteps(dir, { ...this.defect, witness: { scenario, violation, hcl: [] } }, this.provider);
   }
 
@@ -159,7 +165,10 @@ export class Exporter {
   private async finish({ dir, reproduction }: Candidate, mostTries = Infinity): Promise<ScriptRun> {
     const { timeoutMs, signal } = this.limits;
     const tries = Math.min(triesOf(reproduction) ?? 1, mostTries);
-    const whole = Math.min(timeoutMs * COMMANDS_A_STEP * reproduction.scenario.steps.length * tries, 2 ** 31 - 1);
+    const whole = Math.min(
+      timeoutMs * COMMANDS_A_STEP * exportedSteps(reproduction.scenario).length * tries,
+      2 ** 31 - 1,
+    );
     writeTexts(dir, { [SCRIPT_FILE]: writeScript(reproduction) });
     chmodSync(join(dir, SCRIPT_FILE), 0o755);
     const binaries = { engine: this.workspace.engine, provider: this.provider };

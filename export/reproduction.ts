@@ -1,15 +1,15 @@
 import type { Provider } from "../engine/install/providers.js";
 import type { Violation } from "../model/findings/violation.js";
 import type { Release } from "../model/release.js";
-import type { ResourceScenario } from "../model/scenario/scenario.js";
 import type { Detection } from "../properties/detection/detection.js";
+import type { Exportable } from "../targets/exported/folder.js";
 import type { Form } from "./script-parts.js";
 
 /** A violation that was seen in an exported folder. */
 export interface Reproduction {
   readonly summary: string;
   readonly flaky?: true;
-  readonly scenario: ResourceScenario;
+  readonly scenario: Exportable;
   readonly violation: Violation;
   readonly detection: Detection;
   readonly release: Release;

@@ -37,10 +37,10 @@ status=0 patience=''`;
 export const HELPERS = `# Puts a step's files in place of the last one's. The state stays.
 step() {
   printf '\\n=== Step %s ===\\n\\n' "$1"
-  rm -f ./*.tf
+  rm -f ./*.tf ./*.tf.json
   cp -R "$here/step$1/." . || stop
-  cat ./*.tf
-  (cd "$here/step$1" && find . -path './*/*.tf') | sort | while IFS= read -r file; do
+  cat ./*.tf ./*.tf.json 2>/dev/null
+  (cd "$here/step$1" && find . -path './*/*.tf' -o -path './*/*.tf.json') | sort | while IFS= read -r file; do
     printf '\\n# in %s\\n' "\${file#./}" && cat "$file"
   done
   : >"$tmp/step"
@@ -106,6 +106,19 @@ holds() {
     printf '  %-8s  %s\\n' "$name" "$value"
   done
   [ "$value" = true ]
+}`;
+
+export const INTERRUPTING = `# Like run, with Ctrl-C once the engine has begun to change an object.
+interrupt() {
+  printf '\\n$ %s %s  # and Ctrl-C\\n' "$(basename "$engine")" "$*"
+  : >"$tmp/last"
+  "$engine" "$@" </dev/null >"$tmp/last" 2>&1 &
+  while kill -0 $! 2>/dev/null && ! grep -q 'ing\\.\\.\\.' "$tmp/last"; do :; done
+  kill -INT $! 2>/dev/null
+  wait $!
+  status=$?
+  tee -a "$tmp/step" <"$tmp/last"
+  return "$status"
 }`;
 
 export const PLANFUZZ = `# PLANFUZZ may name planfuzz's executable, or its main.js.

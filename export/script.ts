@@ -14,6 +14,7 @@ import { type Reproduction, triesOf, usesPlanfuzz } from "./reproduction.js";
 import {
   CHECKING,
   HELPERS,
+  INTERRUPTING,
   OVERRIDING,
   PLANFUZZ,
   REPEATING,
@@ -23,8 +24,9 @@ import {
   WRAPPING,
 } from "./script-parts.js";
 import { shellWords } from "./shell.js";
+import { exportedSteps } from "./steps.js";
 
-/** An expression that panics may well be a wrong one, which an engine without the defect refuses. */
+/** An expression or an edit that panics may well be a wrong one, which an engine without the defect refuses. */
 const ORDINARY_ERROR =
   "if printed 'Error: ' && ! printed 'goroutine ' && ! printed 'unknown function'; then status=0; fi";
 
@@ -68,6 +70,7 @@ export function writeScript(reproduction: Reproduction): string {
     ].flat(),
     provider ? [OVERRIDING] : [],
     [HELPERS],
+    exportedSteps(reproduction.scenario).some(({ isInterrupted }) => isInterrupted) ? [INTERRUPTING] : [],
     usesPlanfuzz(reproduction) ? [PLANFUZZ] : [],
     detection.kind === "none" ? [CHECKING] : [],
     detection.sequel === "wrapped" ? [WRAPPING] : [],
@@ -83,7 +86,7 @@ function shows({ detection, violation, scenario }: Reproduction): string[] {
       const hasAll = detection.texts.map((text) => `printed ${shellWords([text])}`).join(" && ");
       return shellFunction(
         "shows",
-        scenario.kind === "expression" && isCrash(violation) ? [ORDINARY_ERROR, hasAll] : [hasAll],
+        ["expression", "example"].includes(scenario.kind) && isCrash(violation) ? [ORDINARY_ERROR, hasAll] : [hasAll],
       );
     }
     case "leaked":

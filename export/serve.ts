@@ -1,14 +1,16 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { World } from "../engine/batch/prepared-case.js";
 import { EMPTY_STATE, parseState, type State, writeState } from "../engine/parse/state.js";
 import { Workspace } from "../engine/process/workspace.js";
+import { editedSteps } from "../hcl/edit/steps.js";
 import { describeEvent } from "../hcl/write/scenario.js";
 import { FOLDER_FILE } from "../loader/copy.js";
+import { enactOnAll } from "../loader/events.js";
 import type { Violation } from "../model/findings/violation.js";
 import type { Release } from "../model/release.js";
 import { BUILT_IN_TYPE } from "../model/scenario/built-in.js";
-import { SCHEMA_FILE } from "../model/scenario/example.js";
-import type { ResourceScenario } from "../model/scenario/scenario.js";
+import { EVENTS_IN_WORDS, SCHEMA_FILE } from "../model/scenario/example.js";
 import type { Schema } from "../model/values/schema.js";
 import { readSchemas } from "../provider/schema-json.js";
 import { Simulator } from "../provider/simulator.js";
@@ -17,22 +19,25 @@ import type { Dictionary } from "../support/records.js";
 import { writeWhole } from "../support/shared-folder.js";
 import { readText } from "../support/text-file.js";
 import { enactEvents } from "../targets/events.js";
+import type { Exportable } from "../targets/exported/folder.js";
 import { readWitness } from "../targets/exported/folder.js";
 import { refuseUnfitEvents } from "../targets/exported/prepare.js";
 import { isServed, prepareScenario } from "../targets/prepare-scenario.js";
 import { wrongCalls } from "./received.js";
 import { READY } from "./script-parts.js";
 import { shellWords } from "./shell.js";
+import { servedSchemas } from "./steps.js";
 
 /** What the synthetic provider is to serve. Hand-written steps have no scenario. */
 export interface Offer {
   readonly schemas: Dictionary<Schema>;
-  readonly scenario?: ResourceScenario;
+  readonly scenario?: Exportable;
   /** An exported folder's. Where it is in what the provider is sent, such calls are told of. */
   readonly violation?: Violation;
 }
 
-export function offerOf(scenario: ResourceScenario): Offer {
+export function offerOf(scenario: Exportable): Offer {
+  if (scenario.kind === "example") return { schemas: servedSchemas(scenario) ?? {}, scenario };
   if (!isServed(scenario))
     throw new InputError("this finding is about a real provider or a module, so there is nothing to serve");
   return { schemas: prepareScenario(scenario).schemas, scenario };
@@ -45,8 +50,21 @@ export async function offerIn(dir: string): Promise<Offer> {
   }
   const schemas = readSchemas(path, readText(path, FOLDER_FILE));
   const { scenario, violation } = (await readWitness(dir)) ?? {};
-  if (scenario) refuseUnfitEvents(schemas, scenario);
+  if (scenario && scenario.kind !== "example") refuseUnfitEvents(schemas, scenario);
   return { schemas, scenario, violation };
+}
+
+/** What happens before each step. */
+function eventsOf(scenario: Exportable): { readonly described: readonly string[]; enact(world: World): State }[] {
+  if (scenario.kind === "example")
+    return editedSteps(scenario).map(({ event }) => ({
+      described: event ? [EVENTS_IN_WORDS[event]] : [],
+      enact: (world) => enactOnAll(event, world),
+    }));
+  return scenario.steps.map((step, index) => ({
+    described: (step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)),
+    enact: (world) => enactEvents(scenario, index, world),
+  }));
 }
 
 /** The synthetic provider, for an engine that someone else runs. */
@@ -65,7 +83,9 @@ export class Serving {
     // The workspace is wanted for its provider and its decoy. It runs no command.
     const workspace = await Workspace.open({ path: release.product, spec: release.product, release }, { timeoutMs: 0 });
     const simulator = new Simulator(offer.schemas);
-    workspace.provider.serve([{ simulator, prefix: "", isPaced: true }]);
+    workspace.provider.serve([
+      { simulator, prefix: "", isPaced: true, isHandWritten: (offer.scenario?.kind ?? "example") === "example" },
+    ]);
     return new Serving(workspace, simulator, offer, stateFile);
   }
 
@@ -78,17 +98,17 @@ export class Serving {
   advance(): string[] {
     const { simulator } = this;
     const { scenario, violation } = this.offer;
-    const total = scenario?.steps.length ?? 1;
+    const all = scenario ? eventsOf(scenario) : [];
+    const total = Math.max(all.length, 1);
     const index = ++this.index;
-    const step = scenario?.steps[index];
-    const received = simulator.takeReceived();
-    const notes = violation ? wrongCalls(violation, received) : [];
-    if (scenario) {
-      const before = step?.events?.length ? this.readState() : EMPTY_STATE;
-      const state = enactEvents(scenario, index, { state: before, simulator, prefix: "" });
+    const notes = violation ? wrongCalls(violation, simulator.takeReceived()) : [];
+    const { described = [], enact } = all[index] ?? {};
+    simulator.failing = new Map();
+    if (enact && described.length > 0) {
+      const before = this.readState();
+      const state = enact({ state: before, simulator, prefix: "" });
       if (state !== before) writeWhole(this.stateFile, writeState([state], this.workspace.engine.release));
-      if (step) notes.push(...(step.events ?? []).flatMap((event) => describeEvent(scenario, step, event)));
-      if (state !== before) notes.push(`${this.stateFile} has been changed for that`);
+      notes.push(...described, ...(state !== before ? [`${this.stateFile} has been changed for that`] : []));
     }
     const next = index + 1 < total ? `Press Enter before you plan step ${index + 2}. ` : "";
     return [...notes.map((note) => `# ${note}`), `${READY} ${index + 1}. ${next}Ctrl-C or "quit" ends it.`];

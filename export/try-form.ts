@@ -6,32 +6,23 @@ import type { Provider } from "../engine/install/providers.js";
 import { type State, writeState } from "../engine/parse/state.js";
 import { writeFiles } from "../engine/process/scratch.js";
 import type { Workspace } from "../engine/process/workspace.js";
-import { quote, writeArguments, writeBlock } from "../hcl/syntax.js";
-import type { WrittenStep } from "../hcl/write/folder.js";
 import { type FolderOptions, prepareFolder } from "../loader/prepare.js";
-import { STEP_FILE } from "../loader/step-file.js";
 import type { Defect, Witness } from "../model/findings/finding.js";
 import type { Violation } from "../model/findings/violation.js";
-import { DEVELOPMENT } from "../model/release.js";
-import { isBuiltIn } from "../model/scenario/built-in.js";
 import { SCHEMA_FILE } from "../model/scenario/example.js";
 import type { ResourceScenario } from "../model/scenario/scenario.js";
-import { comparesWrapped } from "../model/scenario/scenario.js";
-import { wrapped } from "../model/scenario/structure.js";
 import type { Trace } from "../model/trace/trace.js";
+import { equivalentsAgree } from "../properties/equivalents-agree.js";
 import { judge as judgeTrace, ofStoredScenario } from "../properties/judge.js";
 import { writeSchemas } from "../provider/schema-json.js";
-import { type Dictionary, mapValues } from "../support/records.js";
-import { checkable, FINDING_FILE, stepFolders } from "../targets/exported/folder.js";
+import type { Dictionary } from "../support/records.js";
+import type { Exportable } from "../targets/exported/folder.js";
+import { checkable, FINDING_FILE, TWIN_FOLDER } from "../targets/exported/folder.js";
 import { prepareScenario } from "../targets/prepare-scenario.js";
 import { STATE_FILE } from "./script-parts.js";
+import { exportedSteps, servedSchemas, twinOf } from "./steps.js";
 
-export const WRAPPED_FOLDER = "twin";
-
-/** An expression that calls a provider's function requires the synthetic provider too, even if it has no use for it. */
-const SYNTHETIC_REQUIREMENT = /^ *planfuzz += \{ source = "hashicorp\/planfuzz" \}\n/m;
-
-export type Witnessed = Omit<Defect, "witness"> & { readonly witness: Witness<ResourceScenario> };
+export type Witnessed = Omit<Defect, "witness"> & { readonly witness: Witness<Exportable> };
 
 export interface Trial {
   readonly trace: Trace;
@@ -40,47 +31,34 @@ export interface Trial {
   readonly editedStates: readonly number[];
 }
 
-/** Writes all that `check` and `serve` read of an exported folder. The wrapped steps are such a folder too. */
-export function writeSteps(dir: string, defect: Witnessed, provider: Provider | undefined): void {
+/** Writes all that `check` and `serve` read of an exported folder. The steps that it is compared with are such a folder too. */
+export function writeSteps(
+  dir: string,
+  defect: Witnessed,
+  provider: Provider | undefined,
+  isTwin: boolean = false,
+): void {
   const { scenario, violation } = defect.witness;
   const steps = exportedSteps(scenario, provider);
   for (const { directory, files } of steps) writeTexts(join(dir, directory), files);
   const witness = { scenario, violation, hcl: steps.map(({ hcl }) => hcl) };
+  const schemas = provider ? undefined : servedSchemas(scenario);
   writeTexts(dir, {
     [FINDING_FILE]: formatDefect({ ...defect, witness }),
-    ...(!isBuiltIn(scenario) && !provider && { [SCHEMA_FILE]: writeSchemas(prepareScenario(scenario).schemas) }),
+    ...(schemas && { [SCHEMA_FILE]: writeSchemas(schemas) }),
   });
-  if (comparesWrapped(scenario))
-    writeSteps(
-      join(dir, WRAPPED_FOLDER),
-      { ...defect, witness: { ...witness, scenario: wrapped(scenario) } },
-      provider,
-    );
-}
-
-/** A scenario's step folders, as an engine can run them with no `init`. */
-export function exportedSteps(scenario: ResourceScenario, provider?: Provider): WrittenStep[] {
-  return stepFolders(scenario).map((written, index) => {
-    const files = mapValues(written.files, (text, name) => {
-      // `step.json` has no way to say this mode. Without that file, `check` plans as the scenario says.
-      if (name === STEP_FILE) return scenario.steps[index]?.mode === "generating" ? undefined : text;
-      return isBuiltIn(scenario) ? text.replace(SYNTHETIC_REQUIREMENT, "") : text;
-    });
-    return { ...written, files: provider ? { "versions.tf": `${writePin(provider).join("\n")}\n`, ...files } : files };
-  });
-}
-
-function writePin({ name, product, version }: Provider): string[] {
-  const settings: [string, string][] = [["source", quote(product)]];
-  if (version !== DEVELOPMENT) settings.push(["version", quote(version)]);
-  return writeBlock("terraform", writeBlock("required_providers", writeBlock(`${name} =`, writeArguments(settings))));
+  const twin =
+    isTwin || (scenario.kind === "example" && violation.property !== equivalentsAgree.name)
+      ? undefined
+      : twinOf(scenario);
+  if (twin) writeSteps(join(dir, TWIN_FOLDER), { ...defect, witness: { ...witness, scenario: twin } }, provider, true);
 }
 
 /** Runs a folder as `check` does, and saves in it each state that events changed. */
 export async function tryFolder(dir: string, workspace: Workspace, options: FolderOptions): Promise<Trial> {
   const { prepared, counterpart, judge } = await checkable(
     dir,
-    (await prepareFolder(dir, workspace, options)).prepared,
+    async (folder) => (await prepareFolder(folder, workspace, options)).prepared,
   );
   const edited = new Map<number, State>();
   const steps = prepared.steps.map(

@@ -19,6 +19,7 @@ import { unlessEmpty } from "../../model/scenario/removal.js";
 import { InputError } from "../../support/errors.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
 import type { Dictionary } from "../../support/records.js";
+import { without } from "../../support/records.js";
 import { readText } from "../../support/text-file.js";
 
 const EXAMPLE_FILE = /\.(tf|tofu)(\.json)?$/;
@@ -60,15 +61,20 @@ export function shippedExamples(release: Release): Example[] {
     .filter(({ name }) => !since[name] || isSince(release, since[name]));
 }
 
+/** The files of a step's folder. */
+export function stepFiles({ files, plan = [], event, environment }: ExampleStep): Dictionary<string> {
+  const settings = JSON.stringify({ plan: unlessEmpty(plan), event, environment }, null, 2);
+  return { ...without(files, SCHEMA_FILE), ...(settings !== "{}" && { [STEP_FILE]: `${settings}\n` }) };
+}
+
 /** The edited steps as the files of a folder that `check` would read. */
 export function exampleFiles(scenario: ExampleScenario): Dictionary<string> {
-  const entries = editedSteps(scenario).flatMap(({ files, plan, event, environment }, index) => {
-    const settings = JSON.stringify({ plan: unlessEmpty(plan ?? []), event, environment }, null, 2);
-    return Object.entries({ ...files, ...(settings !== "{}" && { [STEP_FILE]: `${settings}\n` }) }).map(
-      ([name, text]) => [name === SCHEMA_FILE ? name : join(`step${index + 1}`, name), text],
-    );
-  });
-  return Object.fromEntries(entries);
+  const steps = editedSteps(scenario);
+  const entries = steps.flatMap((step, index) =>
+    Object.entries(stepFiles(step)).map(([name, text]) => [join(`step${index + 1}`, name), text]),
+  );
+  const schema = steps[0]?.files[SCHEMA_FILE];
+  return { ...Object.fromEntries(entries), ...(schema && { [SCHEMA_FILE]: schema }) };
 }
 
 /** How an example may read what lies outside it. A stored one may be a stranger's, and its report public. */

@@ -8,7 +8,7 @@ import { configNames, FOLDER_FILE } from "../../loader/copy.js";
 import { STEP_FILE } from "../../loader/step-file.js";
 import type { Witness } from "../../model/findings/finding.js";
 import { isBuiltIn } from "../../model/scenario/built-in.js";
-import type { StepSettings } from "../../model/scenario/example.js";
+import type { ExampleScenario, StepSettings } from "../../model/scenario/example.js";
 import { SCHEMA_FILE } from "../../model/scenario/example.js";
 import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { comparesWrapped } from "../../model/scenario/scenario.js";
@@ -19,12 +19,20 @@ import { judge, ofStoredScenario, type Verdict } from "../../properties/judge.js
 import { readSchemas, writeSchemas } from "../../provider/schema-json.js";
 import { InputError } from "../../support/errors.js";
 import { readText } from "../../support/text-file.js";
+import { withExpectations } from "../example/expectations.js";
+import { exampleFiles } from "../example/read.js";
 import { isServed, prepareScenario } from "../prepare-scenario.js";
 import { judgeBuiltIn } from "./judge-built-in.js";
 import { prepareExported } from "./prepare.js";
 
 /** The corpus file that lies beside the steps of an exported folder. */
 export const FINDING_FILE = "planfuzz-finding.json";
+
+/** The folder beside them with the steps that they are compared with. */
+export const TWIN_FOLDER = "twin";
+
+/** A scenario that can be written as a folder. */
+export type Exportable = ResourceScenario | ExampleScenario;
 
 /** A scenario's step folders, with a `step.json` in each that has something to say. */
 export function stepFolders(scenario: ResourceScenario): WrittenStep[] {
@@ -45,21 +53,30 @@ export interface Checkable {
 }
 
 /** What a folder was exported from, if it was. */
-export async function readWitness(dir: string): Promise<Witness<ResourceScenario> | undefined> {
+export async function readWitness(dir: string): Promise<Witness<Exportable> | undefined> {
   const path = join(dir, FINDING_FILE);
   if (!existsSync(path)) return undefined;
   const witness = (await readDefects(path))[0]?.defect.witness;
-  if (!witness || witness.scenario.kind === "module" || witness.scenario.kind === "example")
-    throw new InputError(`${path} holds no scenario`);
+  if (!witness || witness.scenario.kind === "module") throw new InputError(`${path} holds no scenario`);
   return { ...witness, scenario: witness.scenario };
 }
 
-/** `folder` is what the step folders say. The oracle speaks only while they are still what the scenario writes. */
-export async function checkable(dir: string, folder: PreparedCase): Promise<Checkable> {
+/** `load` reads step folders. The oracle speaks only while they are still what the scenario writes. */
+export async function checkable(dir: string, load: (dir: string) => Promise<PreparedCase>): Promise<Checkable> {
+  const folder = await load(dir);
   const witness = await readWitness(dir);
   if (!witness) return { prepared: folder, judge: judgeAlone };
   const { scenario, violation } = witness;
-
+  if (scenario.kind === "example") {
+    const files = Object.entries(exampleFiles(scenario)).filter(([name]) => name !== SCHEMA_FILE);
+    if (!files.every(([name, text]) => holds(join(dir, name), text))) return { prepared: folder, judge: judgeAlone };
+    const twin = join(dir, TWIN_FOLDER);
+    return {
+      prepared: withExpectations(folder, scenario),
+      counterpart: existsSync(twin) ? await load(twin) : undefined,
+      judge: (trace, original) => judge(trace, undefined, original),
+    };
+  }
   const isEdited = !isServed(scenario) || !isAsExported(dir, folder, scenario);
   const prepared = prepareExported(folder, scenario, isEdited);
   if (!isServed(scenario)) return { prepared, judge: judgeAlone };
@@ -88,11 +105,13 @@ function judgeAlone(trace: Trace): Verdict {
 }
 
 /** Comments, indentation and line ends make no difference. */
+function holds(path: string, text: string): boolean {
+  const meaning = (whole: string): string[] =>
+    whole.split("\n").flatMap((line) => (/^\s*(#|$)/.test(line) ? [] : line.trim()));
+  return existsSync(path) && isDeepStrictEqual(meaning(readText(path, FOLDER_FILE)), meaning(text));
+}
+
 function isAsExported(dir: string, folder: PreparedCase, scenario: ResourceScenario): boolean {
-  const meaning = (text: string): string[] =>
-    text.split("\n").flatMap((line) => (/^\s*(#|$)/.test(line) ? [] : line.trim()));
-  const has = (path: string, text: string): boolean =>
-    existsSync(path) && isDeepStrictEqual(meaning(readText(path, FOLDER_FILE)), meaning(text));
   // Without a `step.json`, a step is planned as the scenario says.
   const steps = writeFolder(scenario).map((written, index) =>
     folder.steps[index]?.flags ? (stepFolders(scenario)[index] as WrittenStep) : written,
@@ -100,7 +119,7 @@ function isAsExported(dir: string, folder: PreparedCase, scenario: ResourceScena
   const hasSteps = steps.every(
     ({ directory, files }, index) =>
       STEP_FILE in files === (folder.steps[index]?.flags !== undefined) &&
-      Object.entries(files).every(([name, text]) => has(join(dir, directory, name), text)) &&
+      Object.entries(files).every(([name, text]) => holds(join(dir, directory, name), text)) &&
       configNames(join(dir, directory)).length === Object.keys(files).filter((name) => /^[^/]+\.tf$/.test(name)).length,
   );
   if (!hasSteps || steps.length !== folder.steps.length) return false;
