@@ -36,6 +36,7 @@ const OPTIONS = {
   passEnv: texts,
   resources: texts,
   module: text,
+  source: z.string().optional(),
   hints: text,
   against: text,
   baseline: text,

@@ -57,9 +57,14 @@ export async function fuzzEach(
 ): Promise<void> {
   const providers = await providersFor(options.providers, options, tally);
   for (const engine of engines) {
-    await withPool(engine, { ...options, jobs: assignment.jobs }, tally, async (pool) =>
-      fuzz(pool, await openTarget(pool, providers, options), assignment, options, tally),
-    );
+    await withPool(engine, { ...options, jobs: assignment.jobs }, tally, async (pool) => {
+      const started = performance.now();
+      const target = await openTarget(pool, providers, { ...options, generates: true });
+      // Reading and learning count, unless they would leave no time to fuzz.
+      const { timeMs } = assignment;
+      const left = timeMs && Math.max(timeMs / 2, timeMs - (performance.now() - started));
+      return fuzz(pool, target, { ...assignment, timeMs: left }, options, tally);
+    });
     const unreached = options.signal?.aborted ? engines.slice(engines.indexOf(engine) + 1) : [];
     tally.shortfalls.push(
       ...unreached.map(

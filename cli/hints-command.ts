@@ -2,9 +2,11 @@ import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { InputError, messageOf } from "../support/errors.js";
 import { writeWhole } from "../support/shared-folder.js";
+import type { TargetOptions } from "../targets/options.js";
 import { nonEmpty, shared } from "./flags.js";
+import { repeatable } from "./target-flags.js";
 
-interface InitFlags {
+interface InitFlags extends Pick<TargetOptions, "source" | "hints" | "allowReal" | "passEnv"> {
   readonly provider?: string;
   readonly module?: string;
   readonly resource?: readonly string[];
@@ -19,24 +21,24 @@ export function addHintsCommand(program: Command): void {
     .command("init")
     .description("print a starter hints file from a provider's schema or a module's variables")
     .option("--provider <provider>", "a path, NAMESPACE/NAME=PATH or a release such as random@3.9.0", nonEmpty)
-    .addOption(
-      new Option("--resource <type>", "list only this resource type (repeatable)").argParser(
-        (text: string, earlier: readonly string[] = []) => [...earlier, text],
-      ),
-    )
+    .addOption(repeatable("--resource <type>", "list only this resource type"))
     .addOption(
       new Option("--module <dir>", "a module, in place of a provider")
         .argParser(nonEmpty)
-        .conflicts(["provider", "resource"]),
+        .conflicts(["provider", "resource", "source", "allowReal", "hints"]),
     )
+    .option("--source <dir>", "the provider's repository: learn from its docs, examples and acceptance tests", nonEmpty)
+    .option("--allow-real", "also learn by creating and destroying real objects")
+    .option("--hints <file>", "with --allow-real: a file with the provider's settings", nonEmpty)
+    .addOption(repeatable("--pass-env <name>", "with --allow-real: hand an environment variable to the provider"))
     .addOption(shared.engine())
     .option("--out <file>", "write to this file, which must not exist yet", nonEmpty)
     .action(init);
 }
 
-async function init({ module, provider, resource: resources, engine, out }: InitFlags): Promise<void> {
+async function init({ resource: resources, engine, out, ...options }: InitFlags): Promise<void> {
   const { starterHintsFor } = await import("../targets/pick.js");
-  const text = await starterHintsFor({ module, provider, resources }, engine);
+  const text = await starterHintsFor({ ...options, resources }, engine);
   if (out === undefined) return void process.stdout.write(text);
   if (existsSync(out)) throw new InputError(`${out} exists already`);
   try {

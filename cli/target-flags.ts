@@ -5,14 +5,23 @@ import type { TargetOptions } from "../targets/options.js";
 export interface TargetFlags
   extends Pick<
     TargetOptions,
-    "module" | "from" | "against" | "baseline" | "hints" | "allowReal" | "passEnv" | "simulate" | "upgradeFrom"
+    | "module"
+    | "from"
+    | "source"
+    | "against"
+    | "baseline"
+    | "hints"
+    | "allowReal"
+    | "passEnv"
+    | "simulate"
+    | "upgradeFrom"
   > {
   readonly provider?: readonly string[];
   readonly resource?: readonly string[];
   readonly varFile?: readonly string[];
 }
 
-const repeatable = (flags: string, description: string): Option =>
+export const repeatable = (flags: string, description: string): Option =>
   new Option(flags, `${description} (repeatable)`).argParser((text: string, earlier: readonly string[] = []) => [
     ...earlier,
     text,
@@ -51,6 +60,10 @@ export function targetFlags(): Option[] {
       "--baseline <version>",
       "an engine, a provider's build, or a module's folder or Git ref: fail only on what it doesn't have",
     ),
+    new Option(
+      "--source <dir>",
+      "the provider's repository: learn values from its docs, examples and acceptance tests",
+    ),
     new Option("--hints <file>", "valid values for the provider's attributes or the module's variables"),
     new Option("--against <engine>", "compare each case's actions and values with this engine's"),
   ];
@@ -66,6 +79,7 @@ export function targetOptions(flags: TargetFlags): TargetOptions {
     against,
     baseline,
     hints,
+    source,
     allowReal,
     passEnv,
     simulate,
@@ -80,6 +94,7 @@ export function targetOptions(flags: TargetFlags): TargetOptions {
     against,
     baseline,
     hints,
+    source,
     allowReal,
     passEnv,
     simulate,

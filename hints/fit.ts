@@ -1,4 +1,6 @@
-import { sitesOf } from "../model/scenario/expression.js";
+import { versionsOf } from "../model/scenario/edit.js";
+import type { Expression } from "../model/scenario/expression.js";
+import { rewrite, sitesOf } from "../model/scenario/expression.js";
 import { configFlaw } from "../model/scenario/flaws.js";
 import type { Inputs, ModuleScenario } from "../model/scenario/scenario.js";
 import { instanceKeys, type Resource, type ResourceScenario, type Step } from "../model/scenario/scenario.js";
@@ -13,6 +15,7 @@ import { fingerprint, misfit } from "./misfit.js";
 
 const MAX_STEPS = 8;
 const MAX_INSTANCES = 3;
+const UNNAMED: Expression = { kind: "string", value: "", unique: true };
 /** All that hinted scenarios use. Whatever else the model has or gains is refused. */
 const RESOURCE_SETTINGS = ["name", "type", "config", "ignore", "repeat", "createBeforeDestroy", "replace"];
 
@@ -97,14 +100,16 @@ function declarationProblem(scenario: ResourceScenario, resource: Resource, hint
 }
 
 function isPrerequisite(scenario: ResourceScenario, resource: Resource, hints: Hints): boolean {
-  const { name, type: _, config, ...lifecycle } = resource;
-  const fixed = hints.prerequisites.find((prerequisite) => prerequisite.name === name);
+  const { name: _, type, config, ...lifecycle } = resource;
+  const fixed = hints.prerequisites.find(({ name }) => name === type);
+  // It may be renamed, or be one of several copies.
+  const nameless = (one: Expression): string => fingerprint(rewrite(one, (part) => (part.unique ? UNNAMED : part)));
   const isPlain = sitesOf("dynamic", config).every(
     ({ expression }) => !expression.unknown && (expression.kind !== "reference" || expression.via === "first"),
   );
   return (
     fixed?.type === realType(scenario, resource) &&
-    fingerprint(config) === fingerprint(fixed.config) &&
+    nameless(config) === nameless(fixed.config) &&
     isPlain &&
     Object.values(lifecycle).every((setting) => setting === undefined)
   );
@@ -113,7 +118,13 @@ function isPrerequisite(scenario: ResourceScenario, resource: Resource, hints: H
 function valueProblem(scenario: ResourceScenario, resource: Resource, hints: Hints): string | undefined {
   const name = realType(scenario, resource);
   const type = lookup(hints.schemas, name)?.type ?? "dynamic";
-  const found = misfit({ type, hint: hints.of(name), isBlock: true }, resource.config);
+  // A copy of a prerequisite stands for it.
+  const config = rewrite(resource.config, (part) =>
+    part.kind === "reference"
+      ? { ...part, resource: versionsOf(scenario, part.resource)[0]?.type ?? part.resource }
+      : part,
+  );
+  const found = misfit({ type, hint: hints.of(name), isBlock: true }, config);
   return found && `${name}.${resource.name}${spell(found.path)} ${found.problem}`;
 }
 

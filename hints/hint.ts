@@ -34,6 +34,10 @@ export interface Life {
   readonly unreadable: readonly string[];
   /** The object is only in the state, or stays when it is destroyed. */
   readonly lives?: "in-state" | "forever";
+  /** What it changes in the objects that it refers to, as `TYPE` or `TYPE.ATTRIBUTE`. */
+  readonly contests?: readonly string[];
+  /** Every error on values within the hints is a finding. */
+  readonly alwaysValid?: boolean;
 }
 
 /** A fixed resource that generated ones refer to. */

@@ -46,12 +46,21 @@ export const KEYWORDS = {
   maxProperties: ["map"],
   unsettled: ["object"],
   unreadable: ["object"],
+  contests: ["object"],
+  alwaysValid: ["object"],
   importId: ["object"],
   lives: ["object"],
 } as const satisfies Record<string, readonly Kind[] | undefined>;
 
 /** Those that are about a resource type as a whole. */
-export const TOP_KEYWORDS: readonly string[] = ["unsettled", "unreadable", "importId", "lives"];
+export const TOP_KEYWORDS: readonly string[] = [
+  "unsettled",
+  "unreadable",
+  "importId",
+  "lives",
+  "contests",
+  "alwaysValid",
+];
 
 export type Keyword = keyof typeof KEYWORDS;
 

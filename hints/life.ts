@@ -9,13 +9,17 @@ export const PLACEHOLDER: RegExp = /\{(\w+)\}/g;
 
 /** Reads the keywords about a resource type's objects. A module's variables have no `type`, and none of these. */
 export function readLife(layers: Layers, type: Type | undefined): Life {
-  const [form, unreadable, lives] = (["importId", "unreadable", "lives"] as const).map((name) => layers.top(name));
+  const [form, unreadable, lives, contests, alwaysValid] = (
+    ["importId", "unreadable", "lives", "contests", "alwaysValid"] as const
+  ).map((name) => layers.top(name));
   if (!type) {
-    (form ?? unreadable ?? lives)?.fail("this keyword is for a provider's resource types");
+    (form ?? unreadable ?? lives ?? contests ?? alwaysValid)?.fail("this keyword is for a provider's resource types");
     return { unreadable: [] };
   }
   return {
     importId: form && readForm(form, type),
+    contests: contests?.items().map((json) => json.string()),
+    alwaysValid: alwaysValid?.boolean(),
     unreadable: (unreadable?.items() ?? [])
       .filter((json) => isAttribute(type, json.string(), json))
       .map((json) => json.string()),

@@ -1,9 +1,10 @@
 import type { Expression, Reference } from "../model/scenario/expression.js";
+import { referencesIn } from "../model/scenario/expression.js";
 import { canReferTo, configFlaw } from "../model/scenario/flaws.js";
 import { UPSTREAM } from "../model/scenario/schemas.js";
 import type { Schema } from "../model/values/schema.js";
 import type { ObjectType } from "../model/values/type.js";
-import { type Dictionary, lookup } from "../support/records.js";
+import { type Dictionary, lookup, uniqueBy } from "../support/records.js";
 import { suggestion } from "../support/suggestion.js";
 import { FUZZED, type Prerequisite, requiredNames, VARIABLES } from "./hint.js";
 import type { Json } from "./json.js";
@@ -83,4 +84,19 @@ export function resourceType(schemas: Dictionary<Schema>, name: string, at: Json
   return (
     found ?? at.fail(`there is no resource type ${JSON.stringify(name)}.${suggestion(name, Object.keys(schemas))}`)
   );
+}
+
+/** Those of the prerequisites that some configurations refer to, directly or not. */
+export function neededBy(
+  holders: readonly { readonly config: Expression }[],
+  prerequisites: readonly Prerequisite[],
+): Prerequisite[] {
+  const needed: Prerequisite[] = [];
+  const references = holders.flatMap(({ config }) => referencesIn(config));
+  for (const prerequisite of uniqueBy(prerequisites, ({ name }) => name).toReversed()) {
+    if (!references.some(({ resource }) => resource === prerequisite.name)) continue;
+    needed.unshift(prerequisite);
+    references.push(...referencesIn(prerequisite.config));
+  }
+  return needed;
 }

@@ -1,13 +1,10 @@
 import type { Violation } from "../model/findings/violation.js";
 import { GENERATED_FILE } from "../model/scenario/scenario.js";
-import type { Restriction } from "../model/trace/declared.js";
-import { isPartial } from "../model/trace/declared.js";
-import type { MessageCode } from "../model/trace/message.js";
-import { says } from "../model/trace/message.js";
 import { type Failure, ownRefusal } from "../model/trace/trace.js";
 import { blamed, breachOf, implausibleInput, madeUpValue, passedThrough } from "./module/errors.js";
 import { breachBy, type Concern, type Exemption, type Property } from "./property.js";
 import { clause, hclHas, not } from "./shared/clauses.js";
+import { OF_EDITS } from "./shared/edited.js";
 import { failingExpression, infiniteResult, isMeantToFail, shortCircuit } from "./shared/expressions.js";
 import { circumstancesOfRefusal } from "./shared/unification.js";
 
@@ -22,39 +19,6 @@ const protectedObject: Exemption<Failure> = {
     (declared?.structure?.protected ?? []).includes(resource),
 };
 
-const RESTRICTED: Record<Restriction, MessageCode> = {
-  unknown: "unknown-value",
-  sensitive: "sensitive-value",
-  ephemeral: "ephemeral-value",
-};
-
-const restrictedValue: Exemption<Failure> = {
-  name: "restricted-value",
-  rule:
-    "By their pages, `count`, `for_each`, `enabled`, `import`, root outputs and most arguments each refuse some of the values that are " +
-    "unknown, sensitive or ephemeral. The error must say which, and the example must have such a value.",
-  covers: (error, { declared, mode }) =>
-    (declared?.isEdited?.restricted ?? []).some(
-      (kind) => says(error, RESTRICTED[kind]) && (kind !== "unknown" || mode !== "destroy"),
-    ),
-};
-
-const untargetedMove: Exemption<Failure> = {
-  name: "untargeted-move",
-  rule: "A targeted plan must include every object that moves.",
-  covers: (error, { declared }) =>
-    declared?.isEdited !== undefined && isPartial(declared) && says(error, "untargeted-move"),
-};
-
-const goneBeforeImport: Exemption<Failure> = {
-  name: "gone-before-import",
-  rule: "An `import` block fails once an earlier step has destroyed its object.",
-  covers: (error, { declared, index }) =>
-    declared?.isEdited !== undefined && index > 0 && says(error, "nothing-to-import"),
-};
-
-const OF_EDITS = [restrictedValue, untargetedMove, goneBeforeImport];
-
 const blamesModule: Concern = ({ blame }) => blame === "module";
 
 /** A generated configuration is valid, as is one whose `step.json` says so, so the engine plans it. */
@@ -65,6 +29,15 @@ export const acceptsValid: Property = {
   kinds: {
     "generated-invalid": { symptom: "a valid configuration is refused: what the engine generated is invalid" },
     refused: { symptom: "a valid configuration is refused: {}" },
+    "odd-value": {
+      symptom: "a value gives a syntax error, where a plainer one works",
+      rule: "A provider either sends a value as it is meant, or refuses it. It does not let the value change its request.",
+    },
+    siblings: {
+      symptom: "objects on one parent fail when they are applied together",
+      rule: "The engine applies resources that don't depend on each other at the same time, and a provider must allow for that.",
+    },
+    "provider-fails": { symptom: "the provider fails on values that the hints call valid: {}" },
   },
   rule: [
     clause(
@@ -109,8 +82,9 @@ export const acceptsValid: Property = {
           })),
 };
 
-export function isRefusal({ property }: Violation): boolean {
-  return property === acceptsValid.name;
+/** Whether the engine refuses a plan, as opposed to a real provider that fails its apply. */
+export function isRefusal({ property, code }: Violation): boolean {
+  return property === acceptsValid.name && ["refused", "generated-invalid"].includes(code);
 }
 
 /** The engine's error behind a violation of this property. */

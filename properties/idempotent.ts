@@ -1,3 +1,4 @@
+import type { Evidence } from "../model/findings/violation.js";
 import { isAmong } from "../model/trace/declared.js";
 import { type Change, type Failure, type Instance, isManaged, type StepTrace } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
@@ -9,6 +10,7 @@ import { lookup } from "../support/records.js";
 import { changeShowing, jsonSign } from "./detection/detection.js";
 import { isEmptyForNull, isReal } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
+import { lateMark } from "./shared/edited.js";
 import { changing, isPlanned } from "./shared/words.js";
 
 /** A resource or one of its top-level attributes, and what the second plan does to it. */
@@ -61,7 +63,8 @@ export const idempotent: Property = {
     fails: { symptom: "the second plan fails: {}", severity: "blocks" },
     "not-empty": {
       symptom: "the second plan is not empty",
-      severity: ({ facts }) => (facts?.action === "replace" ? "destroys" : "misleads"),
+      severity: ({ facts, observed }) =>
+        isBlankString(observed) ? "cosmetic" : facts?.action === "replace" ? "destroys" : "misleads",
     },
     "repeat-not-empty": { symptom: "a plan with other options is not empty, though the second plan was" },
     "no-value-changes": { symptom: "the second plan changes no value, yet is not empty" },
@@ -69,7 +72,7 @@ export const idempotent: Property = {
   rule:
     "By the documentation of the `plan` command, a plan proposes the actions that make the remote objects match the " +
     "configuration, and none once they do. So the plan after a successful apply is empty.",
-  exemptions: EXEMPTIONS,
+  exemptions: [...EXEMPTIONS, lateMark],
   applies: (step, whole) =>
     errorsOf(step, whole).length > 0 || isSettled(step, whole) || (step.replan !== undefined && !isWaived(step, whole)),
   check(step, whole) {
@@ -114,6 +117,7 @@ function leftToDo({ plan }: StepTrace, { trace }: Case): Breach[] {
 function errorsOf({ failures }: StepTrace, { isExempt }: Case): Failure[] {
   return failures
     .filter(({ phase, kind }) => phase === "replan" && (kind === "refusal" || kind === "contradiction"))
+    .filter((error) => !isExempt(error, lateMark))
     .filter(({ resource, attribute }) => !resource || !isExempt({ resource, attribute }, ...EXEMPTIONS));
 }
 
@@ -179,4 +183,9 @@ function changesKnownValue({ before, after }: Change): boolean {
 function isUnknownAt(object: Value, attribute: string): boolean {
   const value = valueAt(object, [attribute]);
   return value !== undefined && !isWhollyKnown(value);
+}
+
+/** Nobody means to configure one. */
+function isBlankString(evidence: Evidence): boolean {
+  return typeof evidence !== "string" && evidence.kind === "string" && evidence.value.trim() === "";
 }

@@ -96,6 +96,6 @@ export function ofStoredScenario<T extends Verdict>(verdict: T, sought: readonly
   };
 }
 
-function violationBy(property: PropertyName, step: number, breach: Breach): Violation {
+export function violationBy(property: PropertyName, step: number, breach: Breach): Violation {
   return { property, symptom: symptomInWords({ property, ...breach }), step, ...breach };
 }

@@ -24,6 +24,7 @@ import { type Breach, breachAt, breachBy, type Case, type Exemption, type Proper
 import { normalised } from "./provider/normalised.js";
 import { ignoredComputedOnly } from "./provider/redundant-ignore.js";
 import { clause, engineSays, hasCode } from "./shared/clauses.js";
+import { lateMark } from "./shared/edited.js";
 import { isMeantToFail } from "./shared/expressions.js";
 import { graphChanges } from "./shared/graph-changes.js";
 import { CONTRACT } from "./shared/sources.js";
@@ -75,7 +76,7 @@ export const planEqualsApply: Property = {
       engineSays("plan-breach"),
     ),
   ],
-  exemptions: [legacyEmptyForNull, forgottenObject, sharedAddress, ignoredComputedOnly, normalised],
+  exemptions: [legacyEmptyForNull, forgottenObject, sharedAddress, ignoredComputedOnly, normalised, lateMark],
   applies: ({ plan, failures }) => plan !== undefined || failures.some(({ kind }) => kind === "contradiction"),
   check: (step, whole) => {
     const { scenario } = whole;
@@ -89,7 +90,12 @@ export const planEqualsApply: Property = {
             error.phase === "apply" &&
             (step.declared?.neverFails || isEngineError(error, step)),
       )
-      .filter((error) => !isMeantToFail(error, step) && !whole.isExempt(error, ignoredComputedOnly));
+      .filter(
+        (error) =>
+          !isMeantToFail(error, step) &&
+          !whole.isExempt(error, ignoredComputedOnly) &&
+          !whole.isExempt(error, lateMark),
+      );
     if (errors.length > 0)
       return (scenario ? errors : onePerResource(errors)).map((error) => ({
         ...breachBy(error, `the ${error.phase} succeeds`),

@@ -115,6 +115,12 @@ const types = z.record(z.string(), schema).default({});
 /** A provider that takes no settings may have no block, as OpenTofu's built-in one has none. */
 const settings = z.object({ block: block.optional() });
 const provider = z.object({ provider: settings.optional(), resource_schemas: types, data_source_schemas: types });
+const descriptions = z
+  .record(z.string(), z.object({ description: z.string().optional().catch(undefined) }))
+  .default({});
+const described = z.object({
+  resource_schemas: z.record(z.string(), z.object({ block: z.object({ attributes: descriptions }) })).default({}),
+});
 const wholeOutput = z.object({
   format_version: z.unknown().optional(),
   provider_schemas: z.record(z.string(), z.unknown()).optional(),
@@ -125,6 +131,8 @@ export interface ProviderSchema {
   readonly schemas: Dictionary<Schema>;
   /** The body of its `provider` block. */
   readonly settings: ObjectType;
+  /** Of the top-level attributes that have one, by `TYPE.ATTRIBUTE`. */
+  readonly descriptions: Dictionary<string>;
 }
 
 /** Reads one provider's entry of `providers schema -json`, or the whole output. `path` names the file in messages. */
@@ -151,7 +159,13 @@ export function readProviderSchema(path: string, text: string): ProviderSchema {
     { ...resource_schemas, ...Object.fromEntries(dataSources) },
     (schema, key): Schema => (/^(data\.)?planfuzz5_/.test(key) ? { ...schema, protocol5: true } : schema),
   );
-  return { schemas, settings: own?.block ?? objectOf({}) };
+  const descriptions = Object.entries(described.parse(Object.values(providers)[0]).resource_schemas).flatMap(
+    ([type, { block }]) =>
+      Object.entries(block.attributes).flatMap(([name, { description }]) =>
+        description ? [[`${type}.${name}`, description]] : [],
+      ),
+  );
+  return { schemas, settings: own?.block ?? objectOf({}), descriptions: Object.fromEntries(descriptions) };
 }
 
 export function readSchemas(path: string, text: string): Dictionary<Schema> {

@@ -124,9 +124,9 @@ export class Simulator {
   }
 
   private decide(type: string, planned: Value): Value {
-    const serial = (this.applied.get(type) ?? 0) + 1;
-    this.applied.set(type, serial);
     const name = type.replace(/^[^_]*_/, "");
+    const serial = (this.applied.get(name) ?? 0) + 1;
+    this.applied.set(name, serial);
     return mapFields(this.schema(type).type, planned, (field, value, path) =>
       value.kind === "unknown" && isComputed(field) ? madeUp(field, [name, serial, ...path].join("-")) : value,
     );

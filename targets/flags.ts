@@ -13,12 +13,16 @@ export function checkTarget({
   simulate,
   upgradeFrom,
   from,
+  source,
 }: TargetOptions): void {
   const problem = [
     from &&
       [module, resources, hints, against, upgradeFrom].some((one) => one !== undefined) &&
       "--from does not go with --module, --resource, --hints, --against or --upgrade-from",
     module && resources && "--resource chooses among a provider's types, and does not go with --module",
+    source !== undefined &&
+      (module || from || providers.length === 0) &&
+      "--source is the repository of the one provider that --provider fuzzes",
     !module && simulate && "--simulate needs --module",
     !module && providers.length === 0 && upgradeFrom !== undefined && "--upgrade-from needs --module or --provider",
     against &&
@@ -44,6 +48,7 @@ export function targetFlags(options: TargetOptions, providers: readonly Provider
     ),
     ...each("--resource", options.resources),
     ...each("--var-file", options.varFiles),
+    ...each("--source", [options.source]),
     ...each("--hints", [options.hints]),
     ...each("--upgrade-from", [options.upgradeFrom]),
     ...(options.simulate ? ["--simulate"] : []),

@@ -26,9 +26,16 @@ export interface TargetOptions extends RealOptions {
   readonly baseline?: string;
   /** Another engine, given as for `engines`, whose actions and values each case is compared with. */
   readonly against?: string;
+  /** The provider's repository, whose pages, examples and acceptance tests are read for hints. */
+  readonly source?: string;
   /** A hints file. It lies over the hints that planfuzz ships for the provider. */
   readonly hints?: string;
 }
 
 /** The options, as a command that opens a target passes them on. */
-export type OpenOptions = TargetOptions & { readonly signal?: AbortSignal; readonly batchSize?: number };
+export type OpenOptions = TargetOptions & {
+  readonly signal?: AbortSignal;
+  readonly batchSize?: number;
+  /** It will be asked for new cases, and not only for stored ones. */
+  readonly generates?: boolean;
+};

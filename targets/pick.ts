@@ -49,11 +49,11 @@ export async function openTarget(
 
 /** The text of a starter hints file. */
 export async function starterHintsFor(
-  { module, provider, resources }: { readonly provider?: string } & Pick<TargetOptions, "module" | "resources">,
+  { module, provider, ...options }: { readonly provider?: string } & TargetOptions,
   engines?: readonly string[],
 ): Promise<string> {
   if (!module && !provider) throw new InputError("hints init needs --provider or --module");
   const [engine] = (await locateEngines(engines)) as [Engine];
   if (module) return (await import("./module/variables.js")).hintsForModule(module, engine);
-  return (await import("./provider/starter-hints.js")).hintsForProvider(provider ?? "", resources, engine);
+  return (await import("./provider/starter-hints.js")).hintsForProvider(provider ?? "", options, engine);
 }

@@ -1,8 +1,8 @@
 /**
  * Where the first batches of a timed run end. They are small, so that even a short run on a slow machine has results,
- * and small again from 100 on, where the slower graphs begin.
+ * and small again from 100 and 300 on, where the slower graphs and examples begin.
  */
-const OPENING = [10, 25, 50, 100, 120, 150, 200];
+const OPENING = [10, 25, 50, 100, 120, 150, 200, 300, 325, 350, 400];
 
 /** Hands out case numbers, and passes the results on in order, whichever batch ends first. */
 export class CaseQueue<T> {

@@ -169,6 +169,13 @@ class Batch {
         ? undefined
         : await findFailingCase(bySuspicion(group, suspects), ran);
     const parts = culprit ? [group.filter((running) => running !== culprit)] : split(group, this.options);
+    // To look for the culprits needs only the commands that got so far, after which the others can go on together.
+    if (!culprit && ran.length < stage.length && !this.options.panicsLikely) {
+      for (const part of parts) await this.settle(part, ran);
+      const sound = group.filter((running) => !running.hasFailed());
+      for (const running of sound) undo.get(running)?.();
+      if (sound.length < group.length) return this.settle(sound, stage, pace);
+    }
     for (const part of parts) await this.settle(part, stage);
   }
 }

@@ -192,6 +192,7 @@ export class Commands {
     const isInterrupted = phase === "apply" && group.some(({ step }) => step.isInterrupted);
     const { exitCode, stdout, stderr } = await this.workspace.run(args, {
       ...options,
+      logsProviders: group.length === 1 && Boolean(group[0]?.prepared.providers?.length),
       interruptAt: isInterrupted ? FIRST_OPERATION : undefined,
       variables: variablesOf(group, ({ step }) => step),
     });

@@ -94,6 +94,16 @@ async function destroyAll(workspace: Workspace, runningCases: readonly RunningCa
   for (const running of problem && runningCases.length > 1 ? runningCases : []) {
     problem = (await destroyAll(workspace, [running])) ?? problem;
   }
+  const [only] = problem && runningCases.length === 1 ? runningCases : [];
+  if (only?.state.resources.some(({ instances }) => instances.some(({ dependencies }) => dependencies?.length))) {
+    // What can't be destroyed may go with the object that holds it, which must then not wait for it.
+    const resources = only.state.resources.map((one) => ({
+      ...one,
+      instances: one.instances.map((each) => ({ ...each, dependencies: [] })),
+    }));
+    only.state = { ...only.state, resources };
+    return (await destroyAll(workspace, [only])) && problem;
+  }
   return problem;
 }
 

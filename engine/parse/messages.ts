@@ -57,12 +57,15 @@ const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "pa
   machine: /instantiate provider|load plugin schemas|Failed to (save|persist) state/,
   "other-version":
     /^(Unsupported (argument|block type)|Missing required argument|Invalid (resource type|data source)|Call to unknown function|(Insufficient|Too many) \S+ blocks|Experiment)|has no argument, nested block, or exported attribute/,
+  // A server can't read what the provider has sent, or two requests have got in each other's way.
+  "malformed-request":
+    /syntax error|error in your SQL syntax|unterminated (quoted|dollar)|malformed (array|range|record) literal|invalid URL escape|invalid control character in URL|unexpected token/i,
+  race: /concurrently updated|deadlock|could not serialize access|concurrent (map|modification)/i,
   "missing-file": /no file exists at/,
   "no-importer": /(doesn't|does not) support import|Import Not Implemented/i,
   "unknown-value": /determined until apply|known only after apply/,
   "sensitive-value": /\bsensitive\b/i,
-  "ephemeral-value":
-    /\bephemeral (value|context|output|variable)|\bephemeral\b[^.]* (not allowed|cannot)|as ephemeral/i,
+  "ephemeral-value": /\bephemeral\b(?!\.\w| ")/i,
   "no-common-type":
     /of any single type|must (all )?have the same type|must have consistent types|must be of the same type|cannot find a common base type|same type or convertible|types must all match/,
   infinity: /cannot serialize infinity/,
@@ -204,9 +207,25 @@ export function refusedWriteIn(stderr: string): string | undefined {
   )?.[1];
 }
 
+/** Adds the stack of a provider's panic, where only the engine's log has it. */
+export function withLoggedPanic(stderr: string, log: string): string {
+  const printed = [...log.matchAll(/^\S+ \[DEBUG\] provider\.[\w.-]+:(?: (.*))?$/gm)]
+    .map(([, line = ""]) => line)
+    .join("\n");
+  const start = printed.search(/^(panic|fatal error): /m);
+  return start < 0 || PROVIDER_STACK.test(stderr)
+    ? stderr
+    : `${stderr}\nStack trace from the provider's plugin:\n\n${printed.slice(start)}`;
+}
+
+/** Captures the file and line of a frame that is not Go's own, nor a library's. */
+const OWN_FRAME = /^(?!runtime|panic|reflect)\S+\(.*\)\n\s+(?!.*@v\d)\S*?([\w.-]+\/[\w.-]+\.go:\d+)/m;
+
 export function providerCrashIn(stderr: string, phase: Phase): Failure | undefined {
   if (!isProviderGone(stderr)) return undefined;
-  const detail = /^(?:panic|fatal error): .+/m.exec(stderr)?.[0] ?? "the provider did not respond";
+  const panic = /^(?:panic|fatal error): .+/m.exec(stderr)?.[0] ?? "the provider did not respond";
+  const [, line] = OWN_FRAME.exec(stderr) ?? [];
+  const detail = line ? `${panic}\nat ${line}` : panic;
   const stack = stderr.slice(Math.max(0, stderr.search(PROVIDER_STACK)));
   return {
     phase,

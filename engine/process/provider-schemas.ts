@@ -64,8 +64,8 @@ export async function builtInSchemaOf(workspace: Workspace, signal?: AbortSignal
 
 async function askProvider(provider: Provider, workspace: Workspace, signal?: AbortSignal): Promise<ProviderSchema> {
   const config = { terraform: { required_providers: { [provider.name]: { source: provider.product } } } };
-  const { schemas, settings } = await ask(provider.spec, config, [provider], workspace, signal);
-  return { settings, schemas: mapValues(schemas, (schema, key) => ({ ...schema, real: key.replace(/^data\./, "") })) };
+  const { schemas, ...rest } = await ask(provider.spec, config, [provider], workspace, signal);
+  return { ...rest, schemas: mapValues(schemas, (schema, key) => ({ ...schema, real: key.replace(/^data\./, "") })) };
 }
 
 /** The schemas of the one provider that `config` needs. `title` is for messages. */

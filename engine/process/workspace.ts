@@ -1,4 +1,5 @@
 import type { ChildProcess } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Leftover } from "../../model/findings/result.js";
@@ -7,7 +8,7 @@ import { ProviderServer } from "../../provider/server.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
 import type { Engine } from "../install/locate.js";
-import { refusedWriteIn } from "../parse/messages.js";
+import { isProviderGone, refusedWriteIn, withLoggedPanic } from "../parse/messages.js";
 import type { State } from "../parse/state.js";
 import { LEAN_PROVIDERS, newestProtocol, QUIET, reattachSetting } from "./environment.js";
 import { type Ended, MAX_OUTPUT_MIB, runProcess } from "./process.js";
@@ -31,6 +32,8 @@ export interface RunOptions {
   readonly interruptAt?: RegExp;
   /** The values of input variables, to pass in the environment. */
   readonly variables?: Dictionary<string>;
+  /** Has the engine log what its providers print, so that a panic of theirs is among what the command gives. */
+  readonly logsProviders?: boolean;
   /** Gives the command only a small share of the timeout. */
   readonly hasty?: boolean;
 }
@@ -126,14 +129,21 @@ export class Workspace {
 
   async run(
     args: readonly string[],
-    { signal, gently, hasty, interruptAt, variables = {} }: RunOptions = {},
+    { signal, gently, hasty, interruptAt, logsProviders, variables = {} }: RunOptions = {},
   ): Promise<CommandResult> {
     signal?.throwIfAborted();
     const limit = this.settings.timeoutMs;
     const passed = Object.entries(variables).map(([name, text]) => [`TF_VAR_${name}`, text]);
+    const log = join(this.scratch.path, "providers.log");
+    if (logsProviders) this.scratch.writing(() => writeFileSync(log, ""));
     const ended = await runProcess(this.engine.path, args, {
       cwd: this.folder.rootModule,
-      env: { TF_REATTACH_PROVIDERS: this.reattach, ...this.environment, ...Object.fromEntries(passed) },
+      env: {
+        TF_REATTACH_PROVIDERS: this.reattach,
+        ...this.environment,
+        ...Object.fromEntries(passed),
+        ...(logsProviders && { TF_LOG_PROVIDER: "debug", TF_LOG_PATH: log }),
+      },
       timeoutMs: hasty ? Math.min(limit, Math.max(limit * HASTE.share, HASTE.leastMs)) : limit,
       signal,
       gently,
@@ -156,7 +166,9 @@ export class Workspace {
     if (ended.how === "overflowed") throw this.malfunction(`printed over ${MAX_OUTPUT_MIB} MiB in \`${args[0]}\``);
     const refusal = refusedWriteIn(ended.stderr);
     if (refusal) throw this.scratch.unwritable(refusal);
-    return ended;
+    return logsProviders && isProviderGone(ended.stderr)
+      ? { ...ended, stderr: withLoggedPanic(ended.stderr, readFileSync(log, "utf8")) }
+      : ended;
   }
 
   /** An error for what the engine did outside the contract that is under test. */

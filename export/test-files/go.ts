@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { paragraphs } from "../../hcl/syntax.js";
+import { FUZZED } from "../../hints/hint.js";
 import type { Violation } from "../../model/findings/violation.js";
 import type { ResourceScenario } from "../../model/scenario/scenario.js";
+import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { Dictionary } from "../../support/records.js";
 import { type GoStep, GoSteps } from "./go-steps.js";
@@ -20,7 +22,12 @@ export function writeGoTest(
   schemas: Dictionary<Schema>,
   folder: string,
 ): string {
-  const { name, settings, usesSdk } = conventionsIn(folder);
+  const type = schemaOf(scenario, FUZZED).real ?? "";
+  const words = [type.replace(/^[^_]*_/, ""), ...(violation.path ?? []).slice(0, 1), violation.code];
+  const title = words
+    .map((word) => String(word).replace(/(?:^|[\W_]+)(\w?)/g, (_, first) => first.toUpperCase()))
+    .join("_");
+  const { name, settings, usesSdk } = conventionsIn(folder, type);
   const steps = new GoSteps(id, scenario, violation, schemas).all().map((step) => (usesSdk ? forSdk(step) : step));
   const body = steps.flatMap((step) => ["\t\t\t{", ...goFields(step, 4), "\t\t\t},"]);
   const uses = (text: string): boolean => steps.flat().some(([, code]) => code.replace(/`[^`]*`/g, "").includes(text));
@@ -39,7 +46,7 @@ export function writeGoTest(
     ],
     [
       `// Written by planfuzz for ${id}: ${violation.symptom.replace(/\s+/g, " ")}.`,
-      `func TestAccPlanfuzz_${id.replaceAll("-", "_")}(t *testing.T) {`,
+      `func TestAcc${title}_${id.slice(-8)}(t *testing.T) {`,
       ...(uses("suffix") ? ['\tsuffix := "pf" + acctest.RandString(8)'] : []),
       "\tresource.Test(t, resource.TestCase{",
       ...goFields(settings, 2),
@@ -60,7 +67,10 @@ function goFields(fields: GoStep, depth: number): string[] {
 }
 
 /** How the folder's own tests start the provider. Without any, the names are those of HashiCorp's scaffolding. */
-function conventionsIn(folder: string): {
+function conventionsIn(
+  folder: string,
+  type: string,
+): {
   readonly name: string;
   readonly settings: GoStep;
   readonly usesSdk: boolean;
@@ -68,14 +78,21 @@ function conventionsIn(folder: string): {
   const files = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith("_test.go")) : [];
   const texts = files.sort().map((name) => readFileSync(join(folder, name), "utf8"));
   const factories = /^\s*((?:ProtoV[56])?ProviderFactories|Providers):\s*(\S.*),\s*$/m;
-  const model = texts.find((text) => factories.test(text));
+  // The file that declares the type most often is the one with its own tests.
+  const uses = (text: string): number => text.split(`resource "${type}"`).length - 1;
+  const [model] = texts.filter((text) => factories.test(text)).sort((a, b) => uses(b) - uses(a));
+  const destroyed = model && uses(model) > 0 ? /^\s*CheckDestroy:\s*(\w+(?:\(t\))?),\s*$/m.exec(model)?.[1] : undefined;
   const [, field = "ProtoV6ProviderFactories", code = "testAccProtoV6ProviderFactories"] =
     factories.exec(model ?? "") ?? [];
   const preCheck = /^\s*PreCheck:\s*(func\(\) \{ \w+\(t\) \}),\s*$/m.exec(model ?? "")?.[1];
   return {
     usesSdk: texts.some((text) => text.includes(`"${SDK}/helper/resource"`)),
     name: /^\uFEFF?package (\w+)/m.exec(model ?? texts[0] ?? "")?.[1] ?? "provider",
-    settings: [...(preCheck ? [["PreCheck", preCheck] as const] : []), [field, code]],
+    settings: [
+      ...(preCheck ? [["PreCheck", preCheck] as const] : []),
+      [field, code],
+      ...(destroyed && destroyed !== "nil" ? [["CheckDestroy", destroyed] as const] : []),
+    ],
   };
 }
 

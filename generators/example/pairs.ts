@@ -1,7 +1,8 @@
 import { FEATURES, type Feature } from "../../features/features.js";
 import { isAllowedAt, rewritten } from "../../hcl/edit/rewrites.js";
-import { type ExprSite, exprsOfStep } from "../../hcl/edit/sites.js";
+import { blocksOfStep, type ExprSite, exprsOfStep } from "../../hcl/edit/sites.js";
 import { isHarmlessSetting } from "../../hcl/read/harmless.js";
+import { sets } from "../../hcl/tree/block.js";
 import { parseExpr } from "../../hcl/tree/json.js";
 import { isAtLeast, type Product, type Release } from "../../model/release.js";
 import {
@@ -61,7 +62,14 @@ export function pairName(as: Rewrite, place: string): string {
 
 export function pairsIn(example: Example, release: Release): Pair[] {
   const sites = example.steps.flatMap((written, step) => exprsOfStep(written).map((site) => ({ site, step })));
-  const rewrites = REWRITES.filter((as) => canUse(release, as) && !(example.actsOnWorld && isOneOf(SPOILINGS, as)));
+  // A provider can't be configured with its own function's result.
+  const configures = example.steps
+    .flatMap(blocksOfStep)
+    .some(({ block }) => block.type === "provider" && !sets(block, "alias"));
+  const rewrites = REWRITES.filter(
+    (as) =>
+      canUse(release, as) && !(configures && as === "function") && !(example.actsOnWorld && isOneOf(SPOILINGS, as)),
+  );
   return uniqueBy(sites, ({ site }) => JSON.stringify(site.at)).flatMap(({ site, step }) =>
     rewrites
       .filter((as) => fits(site, as, example))

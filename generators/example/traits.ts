@@ -41,21 +41,23 @@ const META =
 
 const [UNKNOWN, SENSITIVE, EPHEMERAL, NULL] = ["unknown", "sensitive-call", "ephemeral-value", "null"];
 
+const [DEPRECATED, MARKED] = ["deprecated-value", "marked-value"];
+
 const OF_REWRITES: Partial<Record<Rewrite, readonly string[]>> = {
   local: ["through-local"],
   variable: ["through-variable"],
   environment: ["through-variable", "variable-from-environment"],
   "module-output": ["through-module"],
   function: [`${CALLS}provider::planfuzz::echo`],
-  deprecated: ["deprecated-value"],
+  deprecated: [DEPRECATED, MARKED],
   "typed-unknown": [UNKNOWN],
-  sensitive: [SENSITIVE],
-  "sensitive-unknown": [SENSITIVE, UNKNOWN],
-  ephemeral: [EPHEMERAL],
-  "ephemeral-unknown": [EPHEMERAL, UNKNOWN],
+  sensitive: [SENSITIVE, MARKED],
+  "sensitive-unknown": [SENSITIVE, MARKED, UNKNOWN],
+  ephemeral: [EPHEMERAL, MARKED],
+  "ephemeral-unknown": [EPHEMERAL, MARKED, UNKNOWN],
   "typed-null": [NULL],
   "unknown-null": [NULL, UNKNOWN],
-  "sensitive-null": [NULL, SENSITIVE],
+  "sensitive-null": [NULL, SENSITIVE, MARKED],
   another: ["another-value"],
   ...Object.fromEntries(
     ["text", "number", "bool", "empty-list", "empty-map", "in-list", "in-map"].map((as) => [as, ["another-type"]]),
@@ -89,6 +91,17 @@ export function exampleTraits(scenario: ExampleScenario): string[] {
     ...places,
     ...causesIn(scenario),
   ]);
+}
+
+/**
+ * Those that a finding is known by. A rewritten place stands for the constructs around it. The function that panics says
+ * where, and is the same for any mark.
+ */
+export function tellingTraits(scenario: ExampleScenario, isPanic: boolean): string[] {
+  const all = exampleTraits(scenario);
+  const places = all.filter((trait) => trait.startsWith(EDIT_OF));
+  if (isPanic) return causesIn(scenario).filter((trait) => ![SENSITIVE, EPHEMERAL, DEPRECATED].includes(trait));
+  return places.length > 0 ? sorted([...causesIn(scenario), ...places]) : all;
 }
 
 /** The traits that say what is done to an example, wherever that is. */

@@ -3,17 +3,17 @@ import type { Feature } from "../../features/features.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { FUZZED, type Hints, type Prerequisite, type Slot } from "../../hints/hint.js";
 import { misfit } from "../../hints/misfit.js";
+import { neededBy } from "../../hints/prerequisites.js";
 import {
   childExpressions,
   type Expression,
   mapChildExpressions,
-  type Reference,
   referencesIn,
   settled,
   sitesOf,
 } from "../../model/scenario/expression.js";
 import { unlessEmpty } from "../../model/scenario/removal.js";
-import type { Resource, ResourceScenario, Sequel } from "../../model/scenario/scenario.js";
+import type { ProviderScenario, Resource, ResourceScenario, Sequel } from "../../model/scenario/scenario.js";
 import { type Ignore, keyOf, type Path, type Traversal } from "../../model/values/path.js";
 import type { Schema } from "../../model/values/schema.js";
 import { type Field, fieldsAlong, isBlock, type ObjectType } from "../../model/values/type.js";
@@ -24,6 +24,7 @@ import { drawIgnore } from "../ignore.js";
 import { Draft } from "../mutation.js";
 import type { Random } from "../random.js";
 import { PROVIDER_SHRINKING } from "../shrink/shrinking.js";
+import { withRenamedParent, withSiblings } from "./relatives.js";
 import { differences, drawUpdate, drawWideUpdate, oneOfNames } from "./update.js";
 import { drawHinted } from "./value.js";
 
@@ -45,16 +46,11 @@ export function providerScenarios(
   features: readonly Feature[],
   { provider, schemas, types, hints, sequels, isBare }: RealTarget,
 ): fc.Arbitrary<ResourceScenario> {
-  const typeOf = (name: string): ObjectType => {
-    const schema = lookup(schemas, name);
-    if (!schema) throw new InputError(`${provider} has no resource type "${name}"`);
-    return schema.type;
-  };
   const make = (random: Random): ResourceScenario => {
     const real = random.pick(types);
     const hint = hints.of(real);
     if (hint.length === 0) throw new InputError(`the hints allow no ${real} in this version of ${provider}`);
-    const slot = { type: typeOf(real), hint, isBlock: true };
+    const slot = { type: typeIn(provider, schemas, real), hint, isBlock: true };
     // A failing update hides what would follow it, so some objects are only created.
     const isOnlyCreated = isBare || (sequels && (sequels.includes("upgrade") || random.chance(0.1)));
     const versions: Resource[] = isOnlyCreated
@@ -65,30 +61,56 @@ export function providerScenarios(
             config: isBare ? drawBare(random, slot) : drawFirst(random, slot, random.chance(0.5)),
           },
         ]
-      : drawVersions(random, typeOf(real), slot);
-    const needed = neededBy(versions, hints.prerequisites);
-    const fixed = needed.map(({ name, config }): Resource => ({ name, type: name, config }));
-    const held = neededByHints(slot, versions);
-    const declared = [...needed, { name: FUZZED, type: real }].map(({ name, type }): [string, Schema] => [
-      name,
-      {
-        type: cutDown(typeOf(type), usedFields(name, [...fixed, ...versions]), name === FUZZED ? held : []),
-        real: type,
-      },
-    ]);
-    const steps = versions.map((version) => ({ mode: "normal" as const, resources: [...fixed, version] }));
+      : drawVersions(random, typeIn(provider, schemas, real), slot);
     const later = versions.at(-1)?.ignore ? undefined : sequels;
-    return {
-      kind: "provider",
+    const alone = providerScenario(
       provider,
-      schemas: Object.fromEntries(declared),
-      steps,
-      ...(later && { sequels: later }),
-    };
+      schemas,
+      real,
+      versions,
+      hints.prerequisites,
+      neededByHints(slot, versions),
+    );
+    const scenario = { ...alone, ...(later && { sequels: later }) };
+    if (isOnlyCreated || Object.keys(scenario.schemas).length === 1) return scenario;
+    const around = random.weighted([7, undefined], [2, withSiblings], [1, withRenamedParent])?.(random, scenario);
+    return around && !strayFromHints(around, hints) ? around : scenario;
   };
   return new ScenarioArbitrary(sharesOf(features), make, PROVIDER_SHRINKING, (scenario) =>
     strayFromHints(scenario, hints),
   );
+}
+
+/** A step for each version of the fuzzed resource, with the prerequisites that any of them needs. */
+export function providerScenario(
+  provider: string,
+  schemas: Dictionary<Schema>,
+  real: string,
+  versions: readonly Resource[],
+  prerequisites: readonly Prerequisite[],
+  held: readonly string[] = [],
+): ProviderScenario {
+  const needed = neededBy(versions, prerequisites);
+  const fixed = needed.map(({ name, config }): Resource => ({ name, type: name, config }));
+  const declared = [...needed, { name: FUZZED, type: real }].map(({ name, type }): [string, Schema] => [
+    name,
+    {
+      type: cutDown(
+        typeIn(provider, schemas, type),
+        usedFields(name, [...fixed, ...versions]),
+        name === FUZZED ? held : [],
+      ),
+      real: type,
+    },
+  ]);
+  const steps = versions.map((version) => ({ mode: "normal" as const, resources: [...fixed, version] }));
+  return { kind: "provider", provider, schemas: Object.fromEntries(declared), steps };
+}
+
+function typeIn(provider: string, schemas: Dictionary<Schema>, name: string): ObjectType {
+  const schema = lookup(schemas, name);
+  if (!schema) throw new InputError(`${provider} has no resource type "${name}"`);
+  return schema.type;
 }
 
 function drawFirst(random: Random, slot: Slot, isWide: boolean): Expression {
@@ -163,21 +185,6 @@ function drawVersions(random: Random, type: ObjectType, slot: Slot): Resource[] 
   }));
 }
 
-function referencesOf(holders: readonly { readonly config: Expression }[]): Reference[] {
-  return holders.flatMap(({ config }) => referencesIn(config));
-}
-
-function neededBy(versions: readonly Resource[], prerequisites: readonly Prerequisite[]): Prerequisite[] {
-  const needed: Prerequisite[] = [];
-  const references = referencesOf(versions);
-  for (const prerequisite of prerequisites.toReversed()) {
-    if (!references.some(({ resource }) => resource === prerequisite.name)) continue;
-    needed.unshift(prerequisite);
-    references.push(...referencesOf([prerequisite]));
-  }
-  return needed;
-}
-
 /** The top-level fields of a resource that are configured, ignored or referred to. */
 function usedFields(name: string, resources: readonly Resource[]): Set<unknown> {
   const own = resources.filter((resource) => resource.name === name);
@@ -186,7 +193,9 @@ function usedFields(name: string, resources: readonly Resource[]): Set<unknown> 
     ...own.flatMap(({ ignore = [] }) =>
       ignore === "all" ? [] : ignore.flatMap((path) => path.slice(0, 1).map(keyOf)),
     ),
-    ...referencesOf(resources).flatMap(({ resource, attribute }) => (resource === name ? [attribute] : [])),
+    ...resources
+      .flatMap(({ config }) => referencesIn(config))
+      .flatMap(({ resource, attribute }) => (resource === name ? [attribute] : [])),
   ]);
 }
 

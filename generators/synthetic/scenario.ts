@@ -23,7 +23,7 @@ const RUN_OF_MODES = 100;
 /** An expression costs far less than a resource does, so a case has this many. */
 const PACK = 12;
 /** The runs take these in turn. */
-const FAMILIES: readonly Family[] = ["values", "graphs", "expressions", "examples", "values", "examples"];
+const FAMILIES: readonly Family[] = ["values", "graphs", "expressions", "examples", "values"];
 
 /**
  * A case's family, and its number among the cases of that. Values are left out where all the features that were asked for are

@@ -2,7 +2,7 @@ import type { Rewrite } from "../../model/scenario/example.js";
 import type { Dictionary } from "../../support/records.js";
 import { quote, writeBlock } from "../syntax.js";
 import type { Replacement } from "../tree/edit.js";
-import { dataOf, enclosed } from "../tree/expr.js";
+import { dataOf, enclosed, exprsIn } from "../tree/expr.js";
 import { type ExprSite, takesAnyExpression } from "./sites.js";
 
 /** What an edit does to one folder. */
@@ -88,7 +88,12 @@ const REWRITERS: Record<Exclude<Rewrite, "override">, Rewriter> = {
       environment: { [name]: text },
     },
   "module-output": throughModule(),
-  function: (text) => ({ as: `provider::planfuzz::echo(${text})`, declared: [REQUIRES_PROVIDER] }),
+  // A function's result is unknown if any part of its argument is.
+  function: (text, _, { expr }) =>
+    exprsIn(expr).every((part) => part.kind !== "reference" || /^(count\.index|each\.key)$/.test(part.text)) && {
+      as: `provider::planfuzz::echo(${text})`,
+      declared: [REQUIRES_PROVIDER],
+    },
   deprecated: throughModule("", 'deprecated = "Old."'),
   unknown,
   "typed-unknown": late((text, isNever) => `(${isNever} ? null : ${text})`),

@@ -1,245 +1,104 @@
-import fc from "fast-check";
-import type { Provider } from "../../engine/install/providers.js";
-import type { Workspace } from "../../engine/process/workspace.js";
-import type { Feature } from "../../features/features.js";
-import { sampleOnce } from "../../generators/arbitrary.js";
-import { drawWideUpdate } from "../../generators/hinted/update.js";
-import { drawHinted } from "../../generators/hinted/value.js";
-import { Random } from "../../generators/random.js";
-import { type Expression, partsOfExpression, rewriteAt, type Site, sitesOf } from "../../model/scenario/expression.js";
+import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
+import { unlessEmpty } from "../../model/scenario/removal.js";
 import { jsonOf } from "../../model/scenario/variables.js";
-import { kindOf } from "../../model/values/type.js";
 import type { ProviderSchema } from "../../provider/schema-json.js";
-import { someOf } from "../../reports/text.js";
-import { InputError } from "../../support/errors.js";
-import { lookup } from "../../support/records.js";
-import type { Json } from "../json.js";
-import { FORMAT, type Hints, loadHints } from "../load.js";
-import type { Learnt } from "../starter.js";
-import { candidatesFor } from "./candidates.js";
-import { innermost, LearntType, type Route } from "./learnt-type.js";
-import { lessonIn } from "./messages.js";
-import { guessReferences } from "./references.js";
-import { type Refusal, refusalsOf, type Sample } from "./validate.js";
+import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
+import type { Hints } from "../hint.js";
+import { FORMAT, loadHints } from "../load.js";
+import type { Learnt, LearntHint } from "../starter.js";
+import { Choices } from "./choices.js";
+import { isOnlyForProvider } from "./guesses.js";
+import { hintFrom, prerequisitesOf } from "./shown-hint.js";
+import { readSource, type Source } from "./source/source.js";
+import type { Shown } from "./trials.js";
+import { type Create, runTrials } from "./trials.js";
+import { askValidators, type Learning, type Outcome } from "./validators.js";
 
-const ROUNDS = 8;
-/** For one round: of each type, and of all together unless that leaves a type fewer than the least. */
-const SAMPLES = { most: 60, least: 4, inAll: 1500 };
-/** The most attributes for which one round searches values that pass. */
-const MOST_SEARCHES = 30;
-const SPARSE_EVERY = 4;
-/** The samples take turns with these. */
-const FEATURES: readonly (readonly Feature[])[] = [[], ["null-elements", "write-only"], ["odd-strings"]];
-
-export interface Learning {
-  readonly provider: Provider;
-  readonly offered: ProviderSchema;
-  /** The user's hints, which lie over what is learnt. */
-  readonly file?: Json;
-  readonly types: readonly string[];
-  readonly workspace: Workspace;
-  readonly signal?: AbortSignal;
+export interface Lessons extends Outcome {
+  /** The types of which no object could be created. */
+  readonly hopeless: readonly string[];
 }
 
-export interface Outcome {
-  readonly hints: Hints;
-  readonly learnt: Learnt;
-  readonly remarks: readonly string[];
+export interface Teachers extends Omit<Learning, "workspace"> {
+  /** The provider's repository. */
+  readonly source?: string;
+  readonly pool: WorkspacePool;
+  /** Where real objects may be made, given the hints so far. */
+  creating?(hints: Hints): Create;
 }
 
-/** A refusal from which no rule could be read. */
-interface Puzzle {
-  readonly sample: Sample;
-  readonly route: Route;
-  readonly message: string;
+/** Learns the hints of the types that have no shipped ones: from their validators, the provider's repository, and real objects. */
+export async function learnHints(teachers: Teachers): Promise<Lessons> {
+  const { provider, offered, file, pool, creating } = teachers;
+  const target = { provider: provider.product, ...offered };
+  const [shipped, given] = [await loadHints(undefined, target), await loadHints(file, target)];
+  const types = teachers.types.filter((name) => !shipped.types.includes(name));
+  const source = teachers.source === undefined ? undefined : readSource(teachers.source, given.schemas, teachers.types);
+  const validated = await pool.use((workspace) => askValidators({ ...teachers, types, workspace }));
+  const choices = new Choices(offered, validated.hints, types, source);
+  const unhinted = types.filter((name) => !given.types.includes(name));
+  const trials = creating
+    ? await runTrials(unhinted, choices, creating(validated.hints))
+    : new Map<string, Shown | string>();
+  const shown = [...trials.values()].filter((one) => typeof one !== "string");
+  const learnt: Learnt = {
+    prerequisites: Object.assign({}, ...shown.map(prerequisitesOf)),
+    resources: mapValues(validated.learnt.resources, (hint, type) => {
+      const own = trials.get(type);
+      const { fields = {} } = lookup(offered.schemas, type)?.type ?? {};
+      const settable = Object.keys(fields).filter((name) => fields[name]?.presence !== "computed");
+      const values =
+        typeof own === "object" ? hintFrom(own, hint, choices, settable) : withExamples(type, hint, choices);
+      return { ...values, ...lifeOf(type, choices, offered, source) };
+    }),
+  };
+  const errors = [...trials].flatMap(([type, one]) => (typeof one === "string" ? [{ type, error: one }] : []));
+  return {
+    learnt,
+    hints: await loadHints(file, { ...target, learnt: JSON.stringify({ format: FORMAT, ...learnt }) }),
+    hopeless: errors.map(({ type }) => type),
+    remarks: [
+      ...validated.remarks,
+      ...errors.map(
+        ({ type, error }) =>
+          `No ${type} could be created, so it is left out. Give it hints. The last try met: ${inOneLine(error)}`,
+      ),
+    ],
+  };
 }
 
-/** Asks the provider's validators about drawn values until they have nothing new to say. The same build gives the same hints. */
-export async function learnHints(learning: Learning): Promise<Outcome> {
-  const { provider, offered, types } = learning;
-  const shipped = await loadHints(undefined, { provider: provider.product, ...offered });
-  const unhinted = types.filter((name) => !shipped.types.includes(name));
-  return new Learner(learning, unhinted).learn();
+function inOneLine(error: string): string {
+  return error
+    .replace(/^ +(with|on) .*$/gm, "")
+    .replace(/\s+/g, " ")
+    .slice(0, 240);
 }
 
-class Learner {
-  private readonly learnt: Map<string, LearntType>;
-  private readonly prerequisites: Map<string, unknown> = new Map();
-  private readonly searched: Set<string> = new Set();
-  private readonly unsolved: string[] = [];
-  private readonly remarks: string[] = [];
-
-  constructor(
-    private readonly learning: Learning,
-    names: readonly string[],
-  ) {
-    const { schemas } = learning.offered;
-    this.learnt = new Map(names.map((name) => [name, new LearntType(lookup(schemas, name)?.type ?? "dynamic")]));
-  }
-
-  async learn(): Promise<Outcome> {
-    let open = [...this.learnt.keys()];
-    for (let round = 0; round < ROUNDS && open.length > 0; round++) open = await this.ask(open, round);
-    await this.addReferences();
-    if (this.unsolved.length > 0) {
-      this.remarks.push(
-        `No value that the provider accepts was found for ${someOf(this.unsolved)}. Where it is optional it is never set: give it a hint.`,
-      );
-    }
-    return { hints: await this.load(), learnt: this.contents(), remarks: this.remarks };
-  }
-
-  /** Gives the types about which something was learnt. */
-  private async ask(names: readonly string[], round: number): Promise<string[]> {
-    const count = Math.max(SAMPLES.least, Math.min(SAMPLES.most, Math.floor(SAMPLES.inAll / names.length)));
-    const hints = await this.load();
-    const samples = names.flatMap((name) => this.draw(hints, name, count, round));
-    const refusals = await this.validate(samples);
-    const undo = new Map(names.map((name) => [name, this.of(name).checkpoint()]));
-    const taught = new Set<string>();
-    const puzzles = new Map<string, Puzzle>();
-    for (const [at, sample] of samples.entries()) {
-      const learnt = this.of(sample.name);
-      for (const refusal of refusals?.[at] ?? []) {
-        const [named, lesson] = [learnt.routeOf(refusal), lessonIn(refusal.message)];
-        const route = lesson?.about === "element" && named.length === 0 ? listWithNull(sample) : named;
-        const place = [sample.name, ...route].join(".");
-        if (lesson && learnt.learn(lesson, route)) taught.add(place).add(sample.name);
-        else if (!lesson || lesson.about === "value") puzzles.set(place, { sample, route, message: refusal.message });
-      }
-    }
-    const fresh = [...puzzles]
-      .filter(([place]) => !taught.has(place) && !this.searched.has(place))
-      .slice(0, MOST_SEARCHES);
-    for (const [place, { sample }] of fresh) [this.searched.add(place), taught.add(sample.name)];
-    await this.search(fresh.map(([, puzzle]) => puzzle));
-    const after = await this.load();
-    const impossible = names.filter((name) => taught.has(name) && !this.canDraw(after, name));
-    for (const name of impossible) {
-      undo.get(name)?.();
-      this.remarks.push(
-        `What the validators of ${name} say fits no configuration, so not all of it is used: give it hints.`,
-      );
-    }
-    return names.filter((name) => taught.has(name) && !impossible.includes(name));
-  }
-
-  /** Validators of which any one may pass all speak up at once, and then seem to contradict each other. */
-  private canDraw(hints: Hints, name: string): boolean {
-    try {
-      return this.draw(hints, name, SAMPLES.least, 0).length > 0;
-    } catch (error) {
-      if (error instanceof InputError) return false;
-      throw error;
-    }
-  }
-
-  /** Tries values of the usual forms in the place of each that was refused. */
-  private async search(puzzles: readonly Puzzle[]): Promise<void> {
-    const tries = puzzles.flatMap((puzzle) => {
-      const { sample, route, message } = puzzle;
-      const learnt = this.of(sample.name);
-      const kind = innermost(learnt.fieldAt(route)?.type ?? "dynamic");
-      if (kind !== "string" && kind !== "number") return [];
-      const places = sitesOf(sample.type, sample.config).filter(
-        (site) => site.type === kind && String(routeTo(site)) === String(route),
-      );
-      const plain = places.length > 0 ? candidatesFor(kind, message) : [];
-      const suffixed = learnt.isNaming(route) ? plain.map((one): Expression => ({ ...one, unique: true })) : [];
-      return [...plain, ...suffixed].map((value) => ({
-        ...sample,
-        config: places.reduce((config, { path }) => rewriteAt(config, path, () => value), sample.config),
-        puzzle,
-        value,
-      }));
-    });
-    const refusals = tries.length > 0 ? await this.validate(tries) : undefined;
-    for (const puzzle of refusals ? new Set(tries.map((one) => one.puzzle)) : []) {
-      const { sample, route } = puzzle;
-      const learnt = this.of(sample.name);
-      const isAbout = (refusal: Refusal): boolean => String(learnt.routeOf(refusal)) === String(route);
-      const passed = tries.filter((one, at) => one.puzzle === puzzle && !refusals?.[at]?.some(isAbout));
-      const isUnique = passed.some(({ value }) => value.unique);
-      const values = passed.filter(({ value }) => Boolean(value.unique) === isUnique);
-      const plain = values.map(({ value }) => jsonOf({ ...value, unique: undefined }));
-      if (values.length > 0) learnt.allowOnly(route, plain, isUnique);
-      else this.unsolved.push([sample.name, ...route].join("."));
-      if (values.length === 0 && learnt.fieldAt(route)?.presence !== "required") learnt.ban(route);
-    }
-  }
-
-  /** A type becomes a prerequisite once its own references are settled, with the smallest of some drawn configurations. */
-  private async addReferences(): Promise<void> {
-    let left = guessReferences([...this.learnt.keys()], this.learning.offered.schemas);
-    for (let round = 0; round < ROUNDS && left.length > 0; round++) {
-      const hints = await this.load();
-      const ready = left.filter(({ to }) => !left.some(({ from }) => from === to));
-      for (const { from, attribute, to } of ready) {
-        const [smallest] = this.draw(hints, to, SAMPLES.most, round, [[]])
-          .map(({ config }) => partsOfExpression(config))
-          .filter((parts) => parts.every((part) => !("value" in part) || !["", "0", "-1"].includes(String(part.value))))
-          .sort((a, b) => a.length - b.length);
-        if (!smallest?.[0]) continue;
-        this.prerequisites.set(to, { type: to, config: jsonOf(smallest[0]) });
-        this.of(from).refer(attribute, `${to}.id`);
-      }
-      left = left.filter((guess) => !ready.includes(guess));
-    }
-  }
-
-  private draw(
-    hints: Hints,
-    name: string,
-    count: number,
-    round: number,
-    features: typeof FEATURES = FEATURES,
-  ): Sample[] {
-    const { type } = this.of(name);
-    const slot = { type, hint: hints.of(name), isBlock: true };
-    const configs = fc.gen().map((draw) =>
-      Array.from({ length: slot.hint.length > 0 ? count : 0 }, (_, at) => {
-        const random = new Random(draw, features[at % features.length]);
-        const config = drawHinted(random, slot);
-        // Each attribute that is set asks one more validator, but only a sparse sample shows what must be set.
-        return at % SPARSE_EVERY === 0 ? config : drawWideUpdate(random, slot, config, 0.9);
-      }),
-    );
-    return sampleOnce(configs, `${name}/${round}`).map((config) => ({ name, type, config }));
-  }
-
-  private async validate(samples: readonly Sample[]): Promise<Refusal[][] | undefined> {
-    const { provider, workspace, signal } = this.learning;
-    const refusals = await refusalsOf(samples, provider, workspace, signal);
-    const remark = "The provider did not answer `validate` to the end, so not all of its validators were learnt.";
-    if (!refusals && !this.remarks.includes(remark)) this.remarks.push(remark);
-    return refusals;
-  }
-
-  private of(name: string): LearntType {
-    return this.learnt.get(name) as LearntType;
-  }
-
-  private contents(): Learnt {
-    const resources = [...this.learnt].map(([name, learnt]) => [name, learnt.hint()] as const);
-    return { prerequisites: Object.fromEntries(this.prerequisites), resources: Object.fromEntries(resources) };
-  }
-
-  private load(): Promise<Hints> {
-    const { provider, offered, file } = this.learning;
-    const learnt = JSON.stringify({ format: FORMAT, ...this.contents() });
-    return loadHints(file, { provider: provider.product, ...offered, learnt });
-  }
+function withExamples(type: string, hint: LearntHint, choices: Choices): LearntHint {
+  const said = (hint.properties ?? {}) as Dictionary<LearntHint | false>;
+  const more = mapValues(choices.fields(type), (_, name) => {
+    const examples = choices.written(type, name).map(jsonOf);
+    return examples.length > 0 ? { ...lookup(said, name), examples } : undefined;
+  });
+  return Object.keys(more).length > 0 ? { ...hint, properties: { ...said, ...more } } : hint;
 }
 
-function routeTo(site: Site): Route {
-  return [...site.above, site].flatMap(({ field, path }) => (field ? String(path.at(-1)) : []));
-}
-
-/** SDKv2 refuses a null in any list, and does not say in which. */
-function listWithNull({ type, config }: Sample): Route {
-  const site = sitesOf(type, config).find(
-    ({ expression, above }) =>
-      expression.kind === "null" && ["list", "set"].includes(kindOf(above.at(-1)?.type ?? type)),
+/** An attribute that the provider's own block has too only says where to work. */
+function lifeOf(type: string, choices: Choices, { schemas, settings }: ProviderSchema, source?: Source): LearntHint {
+  const { unreadable = [], isImportedById, contests = [] } = source?.evidence(type) ?? {};
+  const { fields = {} } = lookup(schemas, type)?.type ?? {};
+  const described = Object.entries(fields).flatMap(([name, field]) =>
+    isOnlyForProvider(name, field, choices.description(type, name)) ||
+    (field.presence === undefined && lookup(settings.fields, name))
+      ? name
+      : [],
   );
-  return site ? routeTo(site) : [];
+  return mapValues(
+    {
+      unreadable: unlessEmpty(uniqueBy([...unreadable, ...described])),
+      importId: isImportedById && lookup(fields, "id") ? "{id}" : undefined,
+      contests: unlessEmpty(contests),
+    },
+    (said) => said,
+  );
 }

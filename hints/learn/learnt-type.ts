@@ -4,16 +4,15 @@ import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/reco
 import { JSON_TYPE_OF } from "../read-value.js";
 import type { LearntHint } from "../starter.js";
 import { fakeString, SUFFIXES, Text, type TextSchema } from "../text.js";
+import { NAMING } from "./guesses.js";
 import { type Lesson, pathIn } from "./messages.js";
 import type { Refusal } from "./validate.js";
 
 /** The names of the fields that lead to an attribute or a block, with no index or key. */
 export type Route = readonly string[];
 
-type Level = "value" | "collection" | "element" | "body";
+type Level = "value" | "collection" | "element" | "key" | "body";
 
-/** A required attribute with such a name is likely to be its object's key, which no two cases may share. */
-const NAMING = /^(.+_)?(name|slug|key|identifier)$|^(username|filename|path)$/;
 const TRIES = 50;
 
 /** What has been learnt about one resource type. */
@@ -39,6 +38,8 @@ export class LearntType {
   learn(lesson: Lesson, route: Route): boolean {
     if (lesson.about === "group" || lesson.about === "needs") return this.learnPresence(lesson, route);
     const type = route.length > 0 && this.fieldAt(route)?.type;
+    if (lesson.about === "key")
+      return Boolean(type) && this.set("key", route, { ...lesson.keywords, ...this.get("key", route) });
     if (!type || (lesson.about !== "value" && !isCollection(type))) return false;
     const leaf = innermost(type);
     if (lesson.about === "value" && leaf !== "string" && leaf !== "number") return false;
@@ -55,10 +56,6 @@ export class LearntType {
   /** These values are known to pass, whatever else has been said. */
   allowOnly(route: Route, values: readonly unknown[], isUnique: boolean): void {
     this.set("value", route, { enum: values, unique: isUnique });
-  }
-
-  refer(name: string, reference: string): void {
-    this.set("value", [name], { reference });
   }
 
   ban(route: Route): void {
@@ -121,14 +118,19 @@ export class LearntType {
     const { minItems, maxItems, uniqueItems } = (isField && this.get("collection", route)) || {};
     return unlessBlank(
       type.kind === "map"
-        ? { minProperties: minItems, maxProperties: maxItems, additionalProperties: inner }
+        ? {
+            minProperties: minItems,
+            maxProperties: maxItems,
+            propertyNames: this.get("key", route),
+            additionalProperties: inner,
+          }
         : { minItems, maxItems, uniqueItems, items: inner },
     );
   }
 
   private valueHint(route: Route): LearntHint | undefined {
     const known = this.get("value", route) ?? {};
-    if (known.reference) return known;
+
     if (known.enum) return { enum: known.enum, unique: known.unique || undefined };
     if (this.isNaming(route) && canDraw(known, true)) return { ...known, unique: true };
     // A pattern that can't be drawn from is left out, so that its refusals lead to a search for values that pass.

@@ -1,11 +1,12 @@
 import type { Dictionary } from "../../support/records.js";
+import { uniqueBy } from "../../support/records.js";
 import { escaped, fromRe2 } from "../re2.js";
 
 // The words are those of the stock validators of the Plugin Framework and of SDKv2.
 
 /** What a validator's message says, in the keywords of a hint. */
 export type Lesson =
-  | { readonly about: "value" | "collection" | "element"; readonly keywords: Dictionary<unknown> }
+  | { readonly about: "value" | "collection" | "element" | "key"; readonly keywords: Dictionary<unknown> }
   | { readonly about: "group"; readonly keyword: "atMostOne" | "atLeastOne" | "exactlyOne"; readonly paths: string[] }
   | { readonly about: "needs"; readonly paths: string[]; readonly needed: string[] };
 
@@ -52,6 +53,12 @@ function size(least: string | undefined, most: string | undefined): Lesson {
 
 const length = (least: string | undefined, most: string | undefined): Lesson =>
   value({ minLength: least && Number(least), maxLength: most && Math.min(Number(most), 1_000_000) });
+
+const urls = (scheme: string): string[] => [`${scheme}://127.0.0.1:9`, `${scheme}://127.0.0.1:9/a/`];
+
+function networks(least: number, most: number): string[] {
+  return uniqueBy([least, most].filter((bits) => bits <= 32).map((bits) => `${bits < 7 ? "0" : "10"}.0.0.0/${bits}`));
+}
 
 const READINGS: readonly Reading[] = [
   [/"(\S+)" cannot be specified when "(\S+)" is specified/, group("atMostOne")],
@@ -101,7 +108,27 @@ const READINGS: readonly Reading[] = [
   [/valid UUID/, () => value({ format: "uuid" })],
   [/valid RFC3339/, () => value({ format: "date-time" })],
   [/to be a base64 string/, () => value({ format: "base64" })],
-  [/valid CIDR/, () => value({ format: "cidr" })],
+  [
+    /network Value with between (\d+) and (\d+) significant bits/,
+    (least, most) => value({ enum: networks(Number(least), Number(most)) }),
+  ],
+  [/valid (CIDR|network Value)/, () => value({ format: "cidr" })],
+  [/valid IP range/, () => value({ enum: ["10.0.0.1-10.0.0.9", "10.1.0.0-10.1.0.0"] })],
+  [/valid MAC address/, () => value({ pattern: "^02(:[0-9a-f]{2}){5}$" })],
+  [/invalid JSON|not valid JSON|Invalid JSON String/, () => value({ contentSchema: { type: "object" } })],
+  // Nothing may send the server to another host.
+  [/to have a url with schema of: "(\w+)/, (scheme) => value({ enum: urls(scheme) })],
+  [/url to not be empty|to be a valid url|to have a host/, () => value({ enum: urls("https") })],
+  [
+    pattern("Map key lengths should be in the range # - #"),
+    (least, most) => ({ ...length(least, most), about: "key" }) as Lesson,
+  ],
+  [pattern("Map value lengths should be in the range # - #"), length],
+  [
+    /Map key expected to match regular expression (".*"):/s,
+    (text) => ({ about: "key", keywords: { pattern: fromRe2(unquoted(text)) } }),
+  ],
+  [/Map value expected to match regular expression (".*"):/s, (text) => value({ pattern: fromRe2(unquoted(text)) })],
   [/valid IPv6 address/, () => value({ format: "ipv6" })],
   [/valid IP(?:v4 address|,)/, () => value({ format: "ipv4" })],
 ];

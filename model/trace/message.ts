@@ -35,6 +35,8 @@ export type MessageCode =
   | "nothing-to-import"
   | "untargeted-move"
   | "passed-on"
+  | "malformed-request"
+  | "race"
   // Why an expression can't be evaluated.
   | "evaluation"
   | "unknown-value"

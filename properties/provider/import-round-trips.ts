@@ -41,7 +41,11 @@ export const importRoundTrips: Property = {
   sides: leading("the import gives the value that was applied, ", "the import gives "),
   kinds: {
     fails: { symptom: "the import fails", severity: "blocks" },
-    "value-lost": { symptom: "an import does not give a value back" },
+    "value-lost": {
+      symptom: "an import does not give a value back",
+      // From outside, a switch that lives only in the configuration looks the same.
+      severity: ({ expected }) => (typeof expected !== "string" && expected.kind === "bool" ? "cosmetic" : "misleads"),
+    },
   },
   rule:
     "By the documentation on import, an imported object is managed from then on like any other. So its state is the " +

@@ -69,7 +69,7 @@ export function withExpectations(prepared: PreparedCase, scenario: ExampleScenar
     const expected: Declared = mistake
       ? { expect: "refused", mistake }
       : sofar.flatMap(rewritesIn).some(isSpoiling) || prepared.reach
-        ? {}
+        ? { isEdited: valid.isEdited }
         : { ...valid, neverFails: true };
     return { ...step, declared: { ...step.declared, ...expected } };
   });
@@ -89,7 +89,7 @@ function mistakeIn(steps: readonly EditedStep[], scenario: ExampleScenario): str
   const isRefused = as.startsWith("no-")
     ? !MAY_DANGLE.test(site.place) && (as !== "no-attribute" || namesAttribute(site))
     : site.at.part === 0 && REFUSED.some(([place, rewrites]) => place.test(site.place) && rewrites.includes(as));
-  return isRefused ? `${traitsOfRewrite(as).join(", ")} in ${site.place}` : undefined;
+  return isRefused ? `${traitsOfRewrite(as)[0]} in ${site.place}` : undefined;
 }
 
 /** A resource's attributes are checked against its schema wherever they are named. A module's outputs need an instance. */
@@ -101,7 +101,8 @@ function namesAttribute({ expr }: ExprSite): boolean {
 function restrictionsIn(steps: readonly EditedStep[], { steps: written }: ExampleScenario): Restriction[] {
   const rewrites = steps.flatMap(rewritesIn).map(({ as }) => as);
   const has = (word: string): boolean => rewrites.some((as) => as.includes(word));
-  const isStaged = written.some(({ plan = [] }) => plan.length > 0);
+  // What had to be applied in stages must still be destroyed in one.
+  const isStaged = written.some(({ plan = [] }) => plan.length > 0) && !steps.at(-1)?.plan?.includes("-destroy");
   // A data source that waits for a change is unknown.
   const waits = steps.some(({ made }) => made.some(({ edit }) => edit.kind === "set"));
   const passesEphemeral =

@@ -61,6 +61,7 @@ export function prepareForProvider(scenario: ResourceScenario, configured: Confi
         schemas: usedSchemas(scenario, configured),
         provider,
         isUpgrade: build !== configured,
+        bare: () => settings,
         prepareLast: (longer) => stepsOf(longer).at(-1) as PreparedStep,
       }),
     renamed: () => prepareForProvider(scenario, configured),

@@ -11,6 +11,7 @@ import { strayFromHints } from "../../hints/fit.js";
 import { FUZZED } from "../../hints/hint.js";
 import { Json } from "../../hints/json.js";
 import { learnHints } from "../../hints/learn/learn.js";
+import type { Create } from "../../hints/learn/trials.js";
 import { type Hints, loadHints } from "../../hints/load.js";
 import { isAtLeast, releaseName } from "../../model/release.js";
 import { unlessEmpty } from "../../model/scenario/removal.js";
@@ -36,6 +37,8 @@ import type { Build } from "./prepare.js";
 import { buildFor, type Configured, prepareForProvider } from "./prepare.js";
 import { sharingBatches } from "./shared-batches.js";
 import { isNamedByUs, Singletons } from "./singletons.js";
+import { creatingOn } from "./trials.js";
+import { withErrorsOnValidInput } from "./valid-input.js";
 import { leftByDelete, verdictOn } from "./verdict.js";
 
 /** A real provider's batches are slow, and its findings are told by their place, so they need not be the very smallest. */
@@ -75,16 +78,37 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
   const file = options.hints === undefined ? undefined : Json.read(options.hints, false);
   const given = await loadHints(file, { provider: provider.product, ...offered });
   const wanted = typesToFuzz(provider, given.schemas, given, options.resources);
-  const { hints, remarks } = await pool.use((workspace) =>
-    learnHints({ provider, offered, file, types: wanted, workspace, signal: options.signal }),
-  );
+  const batchSize = batchSizeFor(provider.product, [given.providerConfig, passedEnvironment(options.passEnv)]);
+  const importerOf = memoized(() => new Importer());
+  const { source, signal } = options;
+  const creating = (sofar: Hints): Create =>
+    creatingOn(
+      pool,
+      { provider, schemas: offered.schemas, hints: sofar, importerOf },
+      options.batchSize ?? batchSize,
+      signal,
+    );
+  // A stored scenario has all that it needs, so only new cases are worth making objects for.
+  const teachers = {
+    provider,
+    offered,
+    file,
+    source,
+    pool,
+    signal,
+    creating: options.generates ? creating : undefined,
+  };
+  const { hints, remarks, hopeless } = await learnHints({ ...teachers, types: wanted });
+  if (hopeless.length === wanted.length)
+    throw new InputError(`no object could be created. Check the provider's settings.\n${remarks.join("\n")}`);
   const own = { provider: provider.product, schemas: hints.schemas, hints };
   const isShared = !isOffline(provider.product);
-  const unnamed = wanted.filter(
+  const possible = wanted.filter((type) => !hopeless.includes(type));
+  const unnamed = possible.filter(
     (type) => isShared && !isNamedByUs(caseOf(providerScenarios([], { ...own, types: [type], isBare: true }), type, 0)),
   );
   const leftOut = options.resources?.length || given.types.length > 0 ? [] : unnamed;
-  const types = wanted.filter((type) => !leftOut.includes(type));
+  const types = possible.filter((type) => !leftOut.includes(type));
   const aboutUnnamed = `No name of planfuzz's tells the objects of ${someOf(unnamed)} from the server's own, which they may overwrite and remove.`;
   if (types.length === 0) throw new InputError(`${aboutUnnamed} To fuzz such a type, name it with --resource`);
   const outcome =
@@ -101,17 +125,19 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
     schemas: offered.schemas,
     hints,
     earlier,
-    importerOf: memoized(() => new Importer()),
+    importerOf,
   };
-  const batchSize = batchSizeFor(provider.product, [hints.providerConfig, passedEnvironment(options.passEnv)]);
   const judgeOn = (
     setUp: Configured,
   ): ((scenarios: readonly ResourceScenario[], judging?: JudgeOptions) => Promise<CaseResult[]>) => {
     const judge = sharingBatches(pool, options.batchSize ?? batchSize, (workspace, scenarios, judging) =>
       runOnBuilds(workspace, scenarios, setUp, singletons, judging),
     );
-    return (scenarios, judging) =>
-      isShared ? singletons.judge(scenarios, (some) => judge(some, judging)) : judge(scenarios, judging);
+    return async (scenarios, judging) => {
+      const run = (all: readonly ResourceScenario[]): Promise<CaseResult[]> =>
+        isShared ? singletons.judge(all, (some) => judge(some, judging)) : judge(all, judging);
+      return withErrorsOnValidInput(await run(scenarios), hints, run);
+    };
   };
   const [judgeReal, judgeBaseline] = [judgeOn(configured), judgeOn({ ...configured, ...baseline })];
   const target: Target = {
@@ -138,11 +164,14 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
       const sequels = unlessEmpty(sequelsOf(scenario).filter((one) => isWhole || one !== "destroy"));
       return [{ ...(scenario as ProviderScenario), sequels }];
     },
-    objection: (scenario) =>
-      scenario.kind === "provider" && scenario.provider === provider.product
-        ? strayFromHints(scenario, hints) && strayFromHints(scenario, given)
-        : engine.objection(scenario),
-    doubt: (scenario) => (scenario.kind === "provider" ? strayFromHints(scenario, hints) : undefined),
+    objection(scenario) {
+      if (scenario.kind !== "provider" || scenario.provider !== provider.product) return engine.objection(scenario);
+      // What was learnt is no bound, and a stored scenario may rest on what another run learnt.
+      const isUnbounded = options.allowReal && !given.types.includes(schemaOf(scenario, FUZZED).real ?? "");
+      return isUnbounded ? undefined : strayFromHints(scenario, hints) && strayFromHints(scenario, given);
+    },
+    doubt: (scenario) =>
+      scenario.kind === "provider" && options.generates ? strayFromHints(scenario, hints) : undefined,
     disowns: ({ property }) => (property === upgradeIsQuiet.name && !earlier ? NEEDS_UPGRADE : undefined),
     judge: (scenarios, judging) =>
       scenarios.every((one) => one.kind === "provider")

@@ -4,7 +4,6 @@ import { expect, it } from "vitest";
 import { locateProviders } from "../../engine/install/providers.js";
 import { LearntType } from "../../hints/learn/learnt-type.js";
 import { lessonIn } from "../../hints/learn/messages.js";
-import { guessReferences } from "../../hints/learn/references.js";
 import { run } from "../../index.js";
 import { planfuzz } from "../cli/planfuzz.js";
 import { TOFU } from "../engines.js";
@@ -56,17 +55,6 @@ it("learns about an attribute in a set of blocks, though the error is placed at 
   const message = 'expected "header.0.name" to not be an empty string, got ';
   learnt.learn(lessonIn(message), learnt.routeOf({ message, route: [] }));
   expect(learnt.hint()).toEqual({ properties: { header: { items: { properties: { name: { minLength: 1 } } } } } });
-});
-
-it("guesses a reference only to a type that is fuzzed too", () => {
-  const schemas = {
-    cloud_network: { type: object({ id: { type: "string", presence: "computed" } }) },
-    cloud_server: { type: object({ network_id: { type: "string", presence: "required" } }) },
-  };
-  expect(guessReferences(Object.keys(schemas), schemas)).toEqual([
-    { from: "cloud_server", attribute: "network_id", to: "cloud_network" },
-  ]);
-  expect(guessReferences(["cloud_server"], schemas)).toEqual([]);
 });
 
 it("hints init writes what the validators say, in their own words too, and a run takes the file", async () => {

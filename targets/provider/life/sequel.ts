@@ -39,6 +39,8 @@ export interface SequelSettings {
   readonly provider: Provider;
   /** Whether the scenario's own steps run on an earlier build. */
   readonly isUpgrade: boolean;
+  /** The files of a configuration with no resource. */
+  bare(): Dictionary<string>;
   /** The last step of a scenario. */
   prepareLast(scenario: ResourceScenario): PreparedStep;
 }
@@ -171,8 +173,11 @@ class Sequel {
 
   private *destroy(version: Resource, importId: Purpose["importId"]): Steps {
     const { state } = this.progress;
-    if ((yield* this.run(this.removal())).failures.length > 0) return;
-    const gone = yield* this.run(this.planned("gone", version, this.stateWith(state)));
+    // An object that was only created goes with its parents, so that its Read must do without them.
+    const isWhole = this.scenario.steps.length === 1;
+    const removal = isWhole ? { ...this.removal(), files: this.settings.bare } : this.removal();
+    if ((yield* this.run(removal)).failures.length > 0) return;
+    const gone = yield* this.run(this.planned("gone", version, isWhole ? state : this.stateWith(state)));
     if (importId && gone.plan && this.actionIn(gone) !== "create")
       yield this.importing("import-gone", version, importId);
   }

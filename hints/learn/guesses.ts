@@ -1,0 +1,81 @@
+import type { Expression } from "../../model/scenario/expression.js";
+import { type Field, isCollection, type Type } from "../../model/values/type.js";
+import { uniqueBy } from "../../support/records.js";
+
+// What an attribute's name and description suggest. Only the provider's answer counts.
+
+const string = (value: string): Expression => ({ kind: "string", value });
+
+/** What any string that is free to choose may be. */
+export const PLAIN: Expression = string("abc");
+
+/** An attribute with such a name is likely to be its object's key, which no two cases may share. */
+export const NAMING: RegExp = /^(.+_)?(name|slug|key|identifier)$|^(username|filename|path|path_prefix)$/;
+
+/** The server may connect to what these hold. */
+const REACHES_OUT = /(^|_)(urls?|uris?|hosts?|hostnames?|endpoints?|address(es)?|addr|conninfo|issuer)$/;
+
+const FORMS: readonly (readonly [name: RegExp, values: readonly string[]])[] = [
+  [/cidr|network|subnet/, ["10.0.0.0/16", "10.1.0.0/24"]],
+  [/ttl|timeout|duration|interval|period|age$|after$|leeway/, ["1h", "90m", "3600"]],
+  [/json|config|data|policy|document|rules/, ['{"k":"v"}', "{}"]],
+  [/until|expir|date|time|_at$/, ["2130-01-02T03:04:05Z", "2130-01-02"]],
+  [/email/, ["a@example.com"]],
+];
+
+export function reachesOut(name: string): boolean {
+  return REACHES_OUT.test(name);
+}
+
+/** The strings to try for an attribute that does not take just any. */
+export function stringsFor(name: string, description: string): Expression[] {
+  if (reachesOut(name)) return ["127.0.0.1", "https://127.0.0.1:9", "127.0.0.1:9"].map(string);
+  const listed = /(?:one of|values(?: are| include)?|kinds of \w+|either)[: ]+([^.)]*)/i.exec(description)?.[1] ?? "";
+  const words = [
+    ...[...description.matchAll(/[`"']([\w./:-]{1,40})[`"']/g)].map(([, word = ""]) => word),
+    ...(listed.match(/\b(?!and\b|or\b)[\w-]+/g) ?? []),
+    ...FORMS.flatMap(([pattern, values]) => (pattern.test(name) ? values : [])),
+  ];
+  return uniqueBy(words.filter((word) => !word.includes("://"))).map(string);
+}
+
+/** A value of a type that is made of one scalar, if the type is a scalar or a collection of those. */
+export function around(type: Type, scalar: Expression): Expression | undefined {
+  if (!isCollection(type)) return typeof type === "string" ? scalar : undefined;
+  const inner = around(type.element, scalar);
+  return (
+    inner && (type.kind === "map" ? { kind: "mapping", entries: { k: inner } } : { kind: "sequence", items: [inner] })
+  );
+}
+
+/** The type whose object an attribute seems to name: `role`, `grant_role` and `role_ids` name a `cloud_role`. */
+export function parentFor(
+  type: string,
+  name: string,
+  description: string,
+  types: readonly string[],
+): string | undefined {
+  const noun = name
+    .replace(/_(id|name|accessor|path)s?$/, "")
+    .replace(/ies$/, "y")
+    .replace(/(?<!s)s$/, "");
+  const shared = (other: string): number => other.split("_").filter((word) => type.split("_").includes(word)).length;
+  const named = (word: string): string[] =>
+    types.filter((other) => other.endsWith(`_${word}`)).sort((a, b) => shared(b) - shared(a) || a.length - b.length);
+  const described = /\b(\w+)(?: name)? (?:who|which|that) (?:will )?owns?\b/i.exec(description)?.[1]?.toLowerCase();
+  const words = [noun, noun.replace(/^.*_/, ""), ...(noun === "owner" ? [described ?? "", "role", "user"] : [])];
+  return name === "name" ? undefined : words.flatMap(named).find((other) => other !== type);
+}
+
+/** By their descriptions or by convention, these only tell the provider how to work. */
+export function isOnlyForProvider(name: string, { type }: Field, description: string): boolean {
+  const isAboutOperation =
+    /\b(when|on|before|after|during|upon) (\w+ ){0,3}(destroy|delet|remov|drop)|\b(also|automatically) (\w+ )?(drop|delet|remov|destroy|creat|install)|\bskip\b|\bopts? out\b|\bexisting \w+ if it exists/i;
+  const saysSo = /\b(not|never|n't) (be )?(returned|read back|imported|retrieved)|cannot be (read|imported)/i;
+  return saysSo.test(description) || (type === "bool" && (isAboutOperation.test(description) || /^skip_/.test(name)));
+}
+
+/** A switch that would leave the object behind. */
+export function keepsObject(name: string): boolean {
+  return /^(skip|disable|prevent)_(drop|destroy|delet)|^(keep|retain)_on_|^deletion_protection/.test(name);
+}

@@ -1,0 +1,187 @@
+import { type Expression, referencesIn } from "../../model/scenario/expression.js";
+import type { Field } from "../../model/values/type.js";
+import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
+import { fingerprint } from "../misfit.js";
+import type { Choices } from "./choices.js";
+import { type Choice, isOurs, type Recipe, referenceCount, withChoice } from "./recipes.js";
+
+/** Creates each object and destroys it again. Gives the error of each that was refused. */
+export type Create = (recipes: readonly Recipe[]) => Promise<(string | undefined)[]>;
+
+const ROUNDS = 4;
+/** In one round: whole objects for a type, and values for an attribute. */
+const TRIES = { recipes: 8, values: 5 };
+/** The most objects for each kind of question, so that a provider with hundreds of types still starts soon. */
+const MOST_OBJECTS = 500;
+const MOST_FORMS = 4;
+
+/** What creating objects has shown of one type. */
+export interface Shown {
+  /** Each works. The first is the smallest, and is the one to which each attribute was added. */
+  readonly forms: readonly [Recipe, ...Recipe[]];
+  /** The attributes without which that is refused, or would not be ours. */
+  readonly needed: readonly string[];
+  /** Those that take a plain value, and so are taken to take any. */
+  readonly free: readonly string[];
+  /** By attribute, the values that were accepted, and those that were not. */
+  readonly accepted: Dictionary<readonly Choice[]>;
+  readonly refused: Dictionary<readonly Choice[]>;
+}
+
+/** One attribute of a working object, set otherwise or left out. */
+interface Question {
+  readonly base: Recipe;
+  readonly name: string;
+  readonly choice?: Choice;
+}
+
+/** Finds the smallest create that works for each type, and then adds to it. Gives the last error of a type that has none. */
+export async function runTrials(
+  types: readonly string[],
+  choices: Choices,
+  create: Create,
+): Promise<Map<string, Shown | string>> {
+  const { forms, errors } = await findForms(types, choices, create);
+  const bases = [...forms.values()].flatMap(([first]) => first ?? []);
+  const answers = new Map<Question, boolean>();
+  const ask = async (byType: readonly (readonly Question[])[]): Promise<void> => {
+    const questions = fairly(byType).filter(({ base, name, choice }) => isOurs(withChoice(base, name, choice)));
+    const refusals = await create(questions.map(({ base, name, choice }) => withChoice(base, name, choice)));
+    for (const [at, question] of questions.entries()) answers.set(question, refusals[at] === undefined);
+  };
+  const answered = (base: Recipe, name: string, isAccepted: boolean): Question[] =>
+    [...answers].flatMap(([question, answer]) =>
+      question.base === base && question.name === name && answer === isAccepted ? question : [],
+    );
+  const isFree = (base: Recipe, name: string): boolean => {
+    const plain = choices.plain(base.type, name);
+    const known = [...answered(base, name, true).map(({ choice }) => choice?.value), lookup(base.values, name)];
+    return plain !== undefined && known.some((value) => value && fingerprint(value) === fingerprint(plain));
+  };
+  const isSettled = (base: Recipe, name: string): boolean => {
+    const own = lookup(base.values, name);
+    return own !== undefined && (own.unique === true || referencesIn(own).length > 0);
+  };
+  const about = (base: Recipe, options: (name: string, field: Field) => readonly (Choice | undefined)[]): Question[] =>
+    Object.entries(choices.fields(base.type)).flatMap(([name, field]) =>
+      options(name, field).map((choice) => ({ base, name, choice })),
+    );
+
+  await ask(
+    bases.map((base) =>
+      about(base, (name, { presence }) => {
+        const plain = choices.plain(base.type, name);
+        const others = [choices.reference(base.type, name), plain && { value: plain }].filter(
+          (one) => one !== undefined,
+        );
+        return [
+          ...(lookup(base.values, name) && presence !== "required" ? [undefined] : []),
+          ...(isSettled(base, name) ? [] : others),
+        ];
+      }),
+    ),
+  );
+  await ask(
+    bases.map((base) =>
+      about(base, (name, { type }) => {
+        if (isSettled(base, name) || answered(base, name, true).some(({ choice }) => choice?.parents)) return [];
+        if (type === "bool") return isFree(base, name) ? [] : [{ value: { kind: "bool", value: false } }];
+        if (!isFree(base, name)) return choices.others(base.type, name).slice(0, TRIES.values);
+        return type === "number" ? [{ value: { kind: "number", value: "-1" } }] : [];
+      }),
+    ),
+  );
+
+  const shown = (all: readonly [Recipe, ...Recipe[]]): Shown => {
+    const [base] = all;
+    const fields = choices.fields(base.type);
+    const those = (isAccepted: boolean): Dictionary<Choice[]> =>
+      mapValues(fields, (_, name) => answered(base, name, isAccepted).flatMap(({ choice }) => choice ?? []));
+    return {
+      forms: all,
+      needed: Object.keys(base.values).filter((name) => answered(base, name, true).every(({ choice }) => choice)),
+      free: Object.keys(fields).filter((name) => isFree(base, name)),
+      accepted: those(true),
+      refused: those(false),
+    };
+  };
+  return new Map(
+    types.flatMap((type): [string, Shown | string][] => {
+      const [first, ...rest] = forms.get(type) ?? [];
+      const error = errors.get(type);
+      return first ? [[type, shown([first, ...rest])]] : error ? [[type, error]] : [];
+    }),
+  );
+}
+
+async function findForms(
+  types: readonly string[],
+  choices: Choices,
+  create: Create,
+): Promise<{ forms: Map<string, Recipe[]>; errors: Map<string, string> }> {
+  const [forms, errors] = [new Map<string, Recipe[]>(), new Map<string, string>()];
+  const tried = new Set<string>();
+  const wanted = new Map<string, string[]>();
+  for (let round = 0; round < ROUNDS; round++) {
+    // Once its parents work, a type has other recipes, which are ours in more of their values.
+    const recipes = fairly(
+      types.map((type) => {
+        const untried = choices.recipes(type, wanted.get(type) ?? []).filter((one) => !tried.has(JSON.stringify(one)));
+        const best = Math.max(-1, ...(forms.get(type) ?? []).map(referenceCount));
+        return untried.filter((one) => referenceCount(one) > best).slice(0, TRIES.recipes);
+      }),
+    );
+    const refusals = await create(recipes);
+    for (const [at, recipe] of recipes.entries()) {
+      const { type } = recipe;
+      const refusal = refusals[at];
+      tried.add(JSON.stringify(recipe));
+      if (refusal === undefined) forms.set(type, [...(forms.get(type) ?? []), recipe]);
+      else errors.set(type, refusal);
+      const named = Object.keys(choices.fields(type)).filter(
+        (name) => !lookup(recipe.values, name) && isAskedFor(name, refusal),
+      );
+      wanted.set(type, uniqueBy([...(wanted.get(type) ?? []), ...named]));
+    }
+    for (const [type, working] of forms) {
+      forms.set(type, distinct(working, choices));
+      choices.working.set(type, forms.get(type)?.[0] as Recipe);
+    }
+  }
+  return { forms, errors };
+}
+
+function isAskedFor(name: string, refusal: string = ""): boolean {
+  return refusal
+    .split("\n")
+    .some((line) => /requir|missing|must|need|empty/i.test(line) && new RegExp(`\\b${name}\\b`).test(line));
+}
+
+/** The best few: those that are most inside objects of ours, and the smallest. No two agree in what is required. */
+function distinct(working: readonly Recipe[], choices: Choices): Recipe[] {
+  const owners = ({ type, values }: Recipe): number =>
+    Object.keys(values).filter(
+      (name) =>
+        choices.parentOf(type, name)?.endsWith(`_${name}`) && referencesIn(values[name] as Expression).length > 0,
+    ).length;
+  const isNamed = ({ values }: Recipe): number => Number(Object.values(values).some(({ unique }) => unique));
+  const size = ({ values }: Recipe): number => Object.keys(values).length;
+  const required = ({ type, values }: Recipe): string =>
+    JSON.stringify(
+      mapValues(choices.fields(type), ({ presence }, name) =>
+        presence === "required" && "value" in (lookup(values, name) ?? {}) ? values[name] : undefined,
+      ),
+    );
+  const sorted = working.toSorted((a, b) => isNamed(b) - isNamed(a) || owners(b) - owners(a) || size(a) - size(b));
+  return uniqueBy(sorted, required)
+    .filter((one) => isNamed(one) === isNamed(sorted[0] as Recipe))
+    .slice(0, MOST_FORMS);
+}
+
+/** The first of each list, then the second of each, and so on, up to the limit. */
+function fairly<T>(lists: readonly (readonly T[])[]): T[] {
+  const longest = Math.max(0, ...lists.map(({ length }) => length));
+  return Array.from({ length: longest }, (_, at) => lists.flatMap((list) => list.slice(at, at + 1)))
+    .flat()
+    .slice(0, MOST_OBJECTS);
+}
