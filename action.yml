@@ -8,6 +8,8 @@ inputs:
   module:
     description: "For `module`: the module's folder, in which `init` has run"
     default: "."
+  modules:
+    description: "For `module`, in place of that: a folder of modules. On a pull request, only those that it touches are checked"
   upgrade-from:
     description: "For `module`: a Git ref or a folder, from which an upgrade must destroy nothing"
   baseline:
@@ -47,15 +49,23 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-node@v6
-      with:
-        node-version: 22
-        # Otherwise it may look for a lock file in the caller's repository, and fail without one.
-        package-manager-cache: false
-
-    - name: Build planfuzz
+    - id: source
+      name: Find Node
       shell: bash
-      run: cd "$GITHUB_ACTION_PATH" && npm ci --include=dev
+      run: '"$GITHUB_ACTION_PATH/.ci/night" source'
+
+    - id: built
+      uses: actions/cache@v5
+      with:
+        path: |
+          ${{ steps.source.outputs.home }}/dist
+          ${{ steps.source.outputs.home }}/node_modules
+        key: planfuzz-build-${{ runner.os }}-${{ steps.source.outputs.digest }}
+
+    - if: steps.built.outputs.cache-hit != 'true'
+      name: Build planfuzz
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/.ci/night" build'
 
     - if: inputs.phase == 'merge'
       uses: actions/download-artifact@v8
@@ -78,6 +88,7 @@ runs:
       env:
         PHASE: ${{ inputs.phase }}
         MODULE: ${{ inputs.module }}
+        MODULES: ${{ inputs.modules }}
         UPGRADE_FROM: ${{ inputs.upgrade-from }}
         BASELINE: ${{ inputs.baseline }}
         BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
@@ -111,6 +122,7 @@ runs:
     - if: always() && inputs.phase != 'fuzz'
       uses: actions/upload-artifact@v7
       with:
-        name: ${{ inputs.name }}-report
+        # Each job of a matrix has a report of its own.
+        name: ${{ inputs.name }}-report${{ strategy.job-total > 1 && format('-{0}', strategy.job-index) || '' }}
         path: ${{ inputs.name }}-report
         overwrite: true

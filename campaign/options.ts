@@ -39,6 +39,8 @@ export interface RunOptions extends GeneratingOptions {
   readonly seed?: string;
   /** How many cases to run on each engine. */
   readonly cases?: number;
+  /** With `modules`: a Git ref. Only the modules that differ from it are fuzzed, and those that call them. */
+  readonly changed?: string;
   /** Runs one share of the cases, for `merge` to unite with the others. It needs `seed`. */
   readonly shard?: Shard;
   /** The time for the whole run, which the engines share equally. Default: 10 minutes, unless `cases` is given. */

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { Corpus, isMissingCorpus, requireWritableCorpus, startCorpus } from "../corpus/store.js";
 import type { Result } from "../model/findings/result.js";
+import { InputError } from "../support/errors.js";
 import { checkTarget } from "../targets/flags.js";
 import { tallyFor } from "./check-options.js";
 import { enginesFor } from "./engines.js";
@@ -16,8 +17,13 @@ export async function run(options: RunOptions = {}): Promise<Result> {
   const tally = tallyFor(options);
   const { seed = freshSeed(), cases, jobs = availableParallelism() } = options;
   const timeMs = options.timeMs ?? (cases === undefined ? DEFAULT_TIME_MS : undefined);
+  if (options.modules !== undefined && options.module === undefined) {
+    checkRepository(options);
+    return (await import("./every-module.js")).runEveryModule(options.modules, { ...options, seed, timeMs }, run);
+  }
   const range = rangeOf(options);
   const result = (): Result => ({ ...tally.result(seed), shard: options.shard, campaign: campaignOf(options) });
+  if (options.changed !== undefined) throw new InputError("--changed chooses among the modules of --modules");
   checkTarget(options);
   const corpus = await Corpus.open(options.corpus);
   const engines = await enginesFor(options, tally);
@@ -41,4 +47,10 @@ export async function run(options: RunOptions = {}): Promise<Result> {
     await fuzzEach(engines, assignment, options, tally);
     if (newFolder) startCorpus(newFolder);
   });
+}
+
+function checkRepository({ shard, hints, varFiles, ...options }: RunOptions): void {
+  if (shard || hints !== undefined || varFiles)
+    throw new InputError("--shard, --hints and --var-file are for one module, and don't go with --modules");
+  checkTarget({ ...options, module: options.modules });
 }

@@ -56,7 +56,7 @@ export class OutFolder {
       if (draft) files.set(draft, renderIssueDraft(finding, result));
     }
     files.set(JUNIT, renderJUnit(result)).set(SUMMARY, renderMarkdown(result)).set(PAGE, renderPage(result));
-    if (result.campaign?.module) files.set(SARIF, renderSarif(result));
+    if (result.campaign?.module ?? result.campaign?.modules) files.set(SARIF, renderSarif(result));
     try {
       // The result goes first: it lists the others, so that none is left behind that a later run would not know.
       for (const [name, text] of [[RESULT, formatResult({ ...result, files: [...files.keys()] })] as const, ...files]) {

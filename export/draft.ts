@@ -64,5 +64,5 @@ function needsOf(reproduction: Reproduction): string {
   const provider = form === "provider" ? "Add the path of the provider's binary as a second argument." : "";
   if (!usesPlanfuzz(reproduction)) return provider || "It needs nothing but the engine.";
   const purpose = form === "served" ? "to serve the test provider" : "to judge the result";
-  return `${provider} It needs planfuzz ${purpose}. That is in the folder as \`${PACKAGE_FILE}\`: with Node.js 20.15 or later, first run \`${INSTALL}\` there.`.trim();
+  return `${provider} It needs planfuzz ${purpose}. That is in the folder as \`${PACKAGE_FILE}\`: with Node.js 20.19 or later, first run \`${INSTALL}\` there.`.trim();
 }

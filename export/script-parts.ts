@@ -166,7 +166,7 @@ serve() {
       "# ${RECEIVED}"*) printf '%s\\n' "$line" | tee -a "$tmp/last" ;;
     esac
   done
-  stop "the provider is not running. Install planfuzz, which needs Node.js 20.15 or later: in this script's folder, run ${INSTALL}"
+  stop "the provider is not running. Install planfuzz, which needs Node.js 20.19 or later: in this script's folder, run ${INSTALL}"
 }`;
 
 export const WRAPPING = `# Keeps the last plan, and starts again with an empty state on the steps in twin/.

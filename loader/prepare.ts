@@ -41,6 +41,8 @@ export interface Folder {
 
 export interface FolderOptions extends StepOptions {
   readonly providers?: readonly Provider[];
+  /** One more folder in which `init` may have run. */
+  readonly modules?: string;
   readonly varFiles?: readonly string[];
   readonly allowReal?: boolean;
   readonly signal?: AbortSignal;
@@ -65,7 +67,10 @@ async function readFolder(dir: string, workspace: Workspace, options: FolderOpti
   if (options.simulate && options.allowReal)
     throw new InputError("--simulate touches nothing real, and does not go with --allow-real");
   const directories = stepDirectories(dir);
-  const finder = new FolderProviders(options.providers ?? [], directories);
+  const finder = new FolderProviders(options.providers ?? [], [
+    ...directories,
+    ...(options.modules ? [options.modules] : []),
+  ]);
 
   // Providers keep files in the working directory, so all the steps take turns in one, beside their own folders.
   const shared = directories.length > 1 ? join(realpathSync(dir), "planfuzz-step") : undefined;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { WorkspacePool } from "../engine/batch/workspace-pool.js";
 import { cacheFolder } from "../engine/install/cache.js";
@@ -23,6 +23,7 @@ import { valueFromStored } from "../provider/stored.js";
 import { InputError } from "../support/errors.js";
 import { VERSION } from "../support/package.js";
 import { type Dictionary, lookup, mapValues } from "../support/records.js";
+import { writeWhole } from "../support/shared-folder.js";
 import { readEach, testFilesOf } from "./test-files.js";
 
 /** Stand-ins for the providers, with only the types that are used: an engine takes seconds to load all of a cloud's. */
@@ -134,8 +135,7 @@ async function cachedSchemas(
   const { schemas } = await schemasOf(provider, workspace, signal);
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(`${file}.${process.pid}`, JSON.stringify(schemas));
-    renameSync(`${file}.${process.pid}`, file);
+    writeWhole(file, JSON.stringify(schemas));
   } catch {
     // A cache that is read-only costs only time.
   }

@@ -16,6 +16,7 @@ import { assertionsHold } from "./module/assertions-hold.js";
 import { changesEveryApply } from "./module/changes-every-apply.js";
 import { deprecatedArgument } from "./module/deprecated-argument.js";
 import { editsStayLocal } from "./module/edits-stay-local.js";
+import { fixedEnvironment } from "./module/fixed-environment.js";
 import { inputsTakeEffect } from "./module/inputs-take-effect.js";
 import { missingValidation } from "./module/missing-validation.js";
 import { simulatedValue } from "./module/simulated-value.js";
@@ -69,6 +70,7 @@ export const PROPERTIES: readonly Property[] = [
   missingValidation,
   simulatedValue,
   deprecatedArgument,
+  fixedEnvironment,
   changesEveryApply,
   upgradeUpdates,
   importUnchecked,

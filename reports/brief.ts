@@ -79,7 +79,8 @@ export function pointerToDetail(out: string | undefined): string {
 
 /** For someone who has just fuzzed an engine for a short while. */
 export function renderNext({ campaign, shard, merged, corpus }: Result): string[] {
-  if (!campaign || shard || merged || campaign.module !== null || campaign.providers.length > 0) return [];
+  if (!campaign || shard || merged || campaign.module !== null || campaign.modules || campaign.providers.length > 0)
+    return [];
   const command = (...args: string[]): string => commandLine(["run", ...args, ...(corpus ? ["--corpus", corpus] : [])]);
   const rows: Row[] = [
     ["an engine", command("--engine", "tofu@latest", "--time", "10m", "--out", OUT)],

@@ -44,8 +44,8 @@ export function factsOf(finding: Finding): string[] {
 }
 
 /** The engine, with the real provider and what the finding points at, if it has those. */
-export function targetOf({ engine, provider, blame }: Finding): string {
-  return `${engine}${provider ? ` with ${provider}` : ""}${blame ? ` (points at the ${blame})` : ""}`;
+export function targetOf({ engine, provider, blame, module }: Finding): string {
+  return `${module ? `${module} on ` : ""}${engine}${provider ? ` with ${provider}` : ""}${blame ? ` (points at the ${blame})` : ""}`;
 }
 
 export function commandToReproduce({ reproduce }: Finding, version: string): string | undefined {

@@ -2,6 +2,7 @@ import { paragraphs } from "../hcl/syntax.js";
 import { decide } from "../model/findings/decision.js";
 import { type Finding, isFailing, type Result } from "../model/findings/result.js";
 import { uniqueBy } from "../support/records.js";
+import { describeChange } from "./change.js";
 import { commandToReproduce, describePlaces, factsOf, targetOf, violationRows } from "./finding.js";
 import { draftOf, PAGE } from "./layout.js";
 import { code, fenced, plain } from "./markdown-text.js";
@@ -35,6 +36,7 @@ export function renderMarkdown(result: Result): string {
   const fixes = uniqueBy(replayed.filter(isFixed).map((each) => commandToRecordFix(each, corpus)));
   const sections = [
     [`## planfuzz: ${verdict(result)}`],
+    describeChange(result).map((sentence) => `- ${plain(sentence)}`),
     [...errors, ...warnings].map((sentence) => `> - ${plain(sentence)}`),
     result.leftovers ? paragraphs([[`### ${LEFTOVERS}`], asText(renderLeftovers(result))]) : [],
     tableOf(failing),

@@ -37,6 +37,7 @@ export function runRows(result: Result): Row[] {
 /** What was fuzzed. */
 export function targetName({ campaign }: Result): string | undefined {
   if (!campaign) return undefined;
+  if (campaign.checkedModules) return `${counted(campaign.checkedModules.length, "module")} in ${campaign.modules}`;
   return campaign.module === null ? campaign.providers.join(", ") || "the engine" : `the module ${campaign.module}`;
 }
 
@@ -44,8 +45,13 @@ export function targetName({ campaign }: Result): string | undefined {
 function flagsOf({ campaign, fresh }: Result): string {
   const { cases, features, providers, resources, module, hints, varFiles, failOn, from, against, baseline } =
     campaign ?? {};
+  const { modules, changed, source, upgradeFrom, simulate } = campaign ?? {};
   const given = {
     module,
+    modules,
+    changed,
+    source,
+    "upgrade-from": upgradeFrom,
     provider: providers,
     resource: resources,
     hints,
@@ -60,7 +66,7 @@ function flagsOf({ campaign, fresh }: Result): string {
   const flags = Object.entries(given).flatMap(([name, values]) =>
     [values ?? []].flat().map((value) => `--${name} ${value}`),
   );
-  return [...flags, ...(fresh ? ["--fresh"] : [])].join(" ");
+  return [...flags, ...(simulate ? ["--simulate"] : []), ...(fresh ? ["--fresh"] : [])].join(" ");
 }
 
 function coverageRows({ features, properties, exemptions = {}, oracle, expressions, pairs = {} }: Coverage): Row[] {

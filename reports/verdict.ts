@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { decide, NOTHING_CHECKED } from "../model/findings/decision.js";
+import { decide, isUntouched, NOTHING_CHECKED } from "../model/findings/decision.js";
 import { type Finding, isFailing, type Result } from "../model/findings/result.js";
 import { uniqueBy } from "../support/records.js";
 import { isLimit } from "./severity.js";
@@ -40,6 +40,7 @@ export function verdict(result: Result): string {
     [warnings.length, "warning"],
   ];
   const found = counts.filter(([count]) => count > 0).map(([count, noun]) => counted(count, noun));
+  if (isUntouched(result)) return `No module with an input differs from ${result.campaign?.changed}.`;
   if (errors.includes(NOTHING_CHECKED)) return NOTHING_CHECKED;
   if (outcome === "incomplete") return `Incomplete: ${found.join(", ") || "no findings"}.`;
   if (found.length === 0) return "No findings.";

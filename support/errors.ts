@@ -12,3 +12,6 @@ export function messageOf(error: unknown): string {
   // Some libraries throw plain objects.
   return typeof error === "object" && error && "message" in error ? String(error.message) : String(error);
 }
+
+/** A module with no input is sound, and no concern of a fuzzer's. */
+export class NothingToFuzz extends InputError {}

@@ -18,6 +18,8 @@ export interface TargetOptions extends RealOptions {
   readonly resources?: readonly string[];
   /** The folder of a module whose variables are fuzzed. */
   readonly module?: string;
+  /** For `run`: a folder in which every module is fuzzed, or in which `module` is one of them. What `init` fetched there serves them all. */
+  readonly modules?: string;
   /** Folders of hand-written examples, around which the engine is fuzzed. */
   readonly from?: readonly string[];
   /** The version to upgrade from: for a module, a folder or a Git ref, and for a provider, another build or release. */

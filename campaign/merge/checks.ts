@@ -30,6 +30,8 @@ export function requireOneRun(parts: readonly Part[]): void {
     ...conflictIn(runs, "--provider", ({ campaign }) => campaign?.providers),
     ...conflictIn(runs, "--resource", ({ campaign }) => campaign?.resources),
     ...conflictIn(runs, "--module", ({ campaign }) => campaign?.module),
+    ...conflictIn(runs, "--from", ({ campaign }) => campaign?.from ?? null),
+    ...conflictIn(runs, "--source", ({ campaign }) => campaign?.source ?? null),
     ...conflictIn(runs, "--against", ({ campaign }) => campaign?.against ?? null),
     ...conflictIn(runs, "--baseline", ({ campaign }) => campaign?.baseline ?? null),
     ...conflictIn(runs, "--hints", ({ campaign }) => campaign?.hints),
@@ -70,7 +72,7 @@ export function shortfallsIn(parts: readonly Part[]): Shortfall[] {
   return [...missing.map((sentence): Shortfall => ({ level: "error", sentence })), ...own];
 }
 
-function shortfallsOf(stored: Result): Shortfall[] {
+export function shortfallsOf(stored: Result): Shortfall[] {
   const result = stored.outcome ? stored : concluded(stored, unstated(stored));
   const { errors, warnings } = decide(result);
   // Whoever stops a run knows that it is short. Whoever reads a night's report does not.

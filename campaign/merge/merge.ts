@@ -1,16 +1,14 @@
 import { mergeRanges } from "../../corpus/status.js";
 import { concluded } from "../../model/findings/decision.js";
 import type { Defect, Signature } from "../../model/findings/finding.js";
-import { uniteCoverage } from "../../model/findings/module-coverage.js";
 import type { Finding, Result } from "../../model/findings/result.js";
 import { isFailing } from "../../model/findings/result.js";
 import { unlessEmpty } from "../../model/scenario/removal.js";
-import { Counter } from "../../support/counter.js";
 import { VERSION } from "../../support/package.js";
-import { type Dictionary, uniqueBy } from "../../support/records.js";
+import { uniqueBy } from "../../support/records.js";
 import { explains, idOf } from "../../triage/signatures/signature.js";
-import { uniteRejections } from "../tally.js";
 import { type Part, requireOneRun, runsAmong, shortfallsIn } from "./checks.js";
+import { summed } from "./sums.js";
 
 export interface Merged {
   readonly result: Result;
@@ -29,11 +27,6 @@ export function merge(parts: readonly Part[]): Merged {
   requireOneRun(parts);
   const results = parts.map(({ result }) => result);
   const { version = VERSION, seed = null, campaign, corpus, fresh } = (runsAmong(parts)[0] ?? parts[0])?.result ?? {};
-  const sum = (pick: (result: Result) => number): number => results.reduce((total, each) => total + pick(each), 0);
-  const counts = (pick: (result: Result) => Dictionary<number>): Dictionary<number> => addUp(results.map(pick));
-  const numbers = (pick: (result: Result) => readonly number[] | undefined): number[] =>
-    uniqueBy(results.flatMap((each) => pick(each) ?? [])).sort((a, b) => a - b);
-
   const found = parts.flatMap(({ result, defects }) =>
     result.findings.map((finding) => ({
       finding,
@@ -42,30 +35,14 @@ export function merge(parts: readonly Part[]): Merged {
   );
   const entries = absorbVariants(unite(found), seed);
   const replayed = results.flatMap((each) => each.replayed ?? []);
-  const openCases = results.flatMap((each) => each.openCases ?? []);
-  const leftovers = results.flatMap((each) => each.leftovers ?? []);
-  const rejections = uniteRejections(results.flatMap((each) => each.rejections ?? []));
   const result: Result = {
+    ...summed(results),
     version,
-    date: results.flatMap(({ date }) => date ?? []).sort()[0],
     seed,
     campaign,
     merged: parts.length,
     corpus,
     fresh,
-    engines: uniqueBy(results.flatMap(({ engines }) => engines)),
-    // Shards run side by side.
-    seconds: Math.max(...results.map(({ seconds }) => seconds)),
-    cases: {
-      checked: sum(({ cases }) => cases.checked),
-      rejected: sum(({ cases }) => cases.rejected),
-      reasons: counts(({ cases }) => cases.reasons),
-    },
-    unconfirmed: numbers(({ unconfirmed }) => unconfirmed),
-    untriaged: numbers(({ untriaged }) => untriaged),
-    openCases: openCases.length > 0 ? openCases : undefined,
-    rejections: rejections.length > 0 ? rejections : undefined,
-    leftovers: leftovers.length > 0 ? leftovers : undefined,
     findings: inOrder(entries),
     notices: inOrder(unite(results.flatMap(({ notices }) => notices.map((finding) => ({ finding }))))),
     gone: unlessEmpty(
@@ -74,28 +51,6 @@ export function merge(parts: readonly Part[]): Merged {
         ({ id, engine }) => `${id} ${engine}`,
       ).filter((one) => !entries.some(({ finding }) => finding.id === one.id && finding.engine === one.engine)),
     ),
-    coverage: {
-      unclassified: counts(({ coverage }) => coverage.unclassified ?? {}),
-      module: uniteCoverage(results.flatMap(({ coverage }) => coverage.module ?? [])),
-      features: counts(({ coverage }) => coverage.features),
-      properties: counts(({ coverage }) => coverage.properties),
-      exemptions: counts(({ coverage }) => coverage.exemptions ?? {}),
-      pairs: counts(({ coverage }) => coverage.pairs ?? {}),
-      expressions: results.some(({ coverage }) => coverage.expressions)
-        ? {
-            judged: sum(({ coverage }) => coverage.expressions?.judged ?? 0),
-            failed: sum(({ coverage }) => coverage.expressions?.failed ?? 0),
-            known: counts(({ coverage }) => coverage.expressions?.known ?? {}),
-            unknown: counts(({ coverage }) => coverage.expressions?.unknown ?? {}),
-            sensitive: counts(({ coverage }) => coverage.expressions?.sensitive ?? {}),
-          }
-        : undefined,
-      oracle: {
-        steps: sum(({ coverage }) => coverage.oracle.steps),
-        unspecified: sum(({ coverage }) => coverage.oracle.unspecified),
-        reasons: counts(({ coverage }) => coverage.oracle.reasons),
-      },
-    },
     replayed: replayed.length > 0 ? replayed : undefined,
   };
   return { result: concluded(result, shortfallsIn(parts)), defects: defectsOf(entries) };
@@ -182,10 +137,4 @@ function defectsOf(entries: readonly Entry[]): Map<string, Defect> {
     });
   }
   return defects;
-}
-
-function addUp(tables: readonly Dictionary<number>[]): Dictionary<number> {
-  const counter = new Counter();
-  for (const [name, count] of tables.flatMap(Object.entries<number>)) counter.add([name], count);
-  return counter.commonestFirst();
 }

@@ -3,6 +3,7 @@ import { textOfLines } from "../../hcl/write/step.js";
 import type { Leftover } from "../../model/findings/result.js";
 import { BUILT_IN_TYPE } from "../../model/scenario/built-in.js";
 import { MODE_FLAGS } from "../../model/scenario/scenario.js";
+import type { Message } from "../../model/trace/message.js";
 import { says } from "../../model/trace/message.js";
 import type { Milestone } from "../../model/trace/trace.js";
 import { currentAt, isManaged } from "../../model/trace/trace.js";
@@ -86,10 +87,10 @@ export async function recoverStranded(workspace: Workspace, runningCases: readon
       stranded.importIds.map((id, nth) => ({ running, stranded, id, label: `${running.prefix}stranded_${at}_${nth}` })),
     ),
   );
-  const absent = await absentAmong(workspace, searches);
+  const { absent, failing } = await triedTogether(workspace, searches);
   const found = new Set<Stranded>();
   const unimportable = new Set<string>();
-  for (const search of searches.filter((one) => !absent.has(one))) {
+  for (const search of searches.filter((one) => !absent.has(one) && !failing.has(one))) {
     const { type } = search.stranded;
     const errors = unimportable.has(type) ? undefined : await importInto(workspace, search);
     if (errors === "") found.add(search.stranded);
@@ -116,10 +117,13 @@ function showsIds(running: RunningCase, type: string): boolean {
   );
 }
 
-/** One plan tells of most that they are not there, which spares each a command of its own. */
-async function absentAmong(workspace: Workspace, searches: readonly Search[]): Promise<Set<Search>> {
+/** One plan tells of most that they are not there, or that their ids are refused, which spares each a command of its own. */
+async function triedTogether(
+  workspace: Workspace,
+  searches: readonly Search[],
+): Promise<Record<"absent" | "failing", Set<Search>>> {
   const [first] = searches;
-  if (!first) return new Set();
+  if (!first) return { absent: new Set(), failing: new Set() };
   const addressOf = ({ stranded, label }: Search): string => `${stranded.type}.${label}`;
   load(
     workspace,
@@ -127,8 +131,19 @@ async function absentAmong(workspace: Workspace, searches: readonly Search[]): P
     searches.flatMap((one) => writeBlock("import", [`to = ${addressOf(one)}`, `id = ${quote(one.id)}`])),
   );
   const { stderr } = await workspace.run(["plan", "-no-color", ...MODE_FLAGS.generating]);
-  const errors = passagesOf(stderr).filter(({ text }) => says(classify(text), "nothing-to-import"));
-  return new Set(searches.filter((one) => errors.some(({ text }) => text.includes(`"${addressOf(one)}"`))));
+  const errors = passagesOf(stderr).map(({ text }) => classify(text));
+  const those = (isAbout: (error: Message, search: Search) => boolean): Set<Search> =>
+    new Set(searches.filter((search) => errors.some((error) => isAbout(error, search))));
+  return {
+    absent: those(
+      (error, search) => says(error, "nothing-to-import") && error.detail.includes(`"${addressOf(search)}"`),
+    ),
+    // An error about the configuration that was written for it has a place, and shows that it is there.
+    failing: those(
+      ({ range, codes, detail }, { id }) =>
+        !range && !codes.includes("passed-on") && detail.split("\n")[0]?.includes(id) === true,
+    ),
+  };
 }
 
 /** Gives the engine's errors, if it had any. */

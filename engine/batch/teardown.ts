@@ -8,6 +8,7 @@ import { EnvironmentError, messageOf } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
 import { redact } from "../../support/redact.js";
 import { passagesOf } from "../parse/output.js";
+import type { StateResource } from "../parse/state.js";
 import { type State, storedObjects, writeState } from "../parse/state.js";
 import { writeFiles } from "../process/scratch.js";
 import { type Contents, STATE_FILE } from "../process/working-folder.js";
@@ -86,25 +87,28 @@ async function destroyOrKeep(workspace: Workspace, runningCases: readonly Runnin
 }
 
 /**
- * A refresh could meet the very error or panic that ended a case, so the first try has none. The later ones do, for an
- * object that is gone already, and then take each case alone, for one that spoils the others' destroy.
+ * A refresh could meet the very error or panic that ended a case, so each first try has none. The second does, for an object
+ * that is gone already. What is left may go with the object that holds it, which must then not wait for it. Last, each case
+ * is taken alone, for one that spoils the others' destroy.
  */
 async function destroyAll(workspace: Workspace, runningCases: readonly RunningCase[]): Promise<string | undefined> {
-  let problem = (await destroy(workspace, runningCases)) && (await destroy(workspace, runningCases, true));
-  for (const running of problem && runningCases.length > 1 ? runningCases : []) {
-    problem = (await destroyAll(workspace, [running])) ?? problem;
-  }
-  const [only] = problem && runningCases.length === 1 ? runningCases : [];
-  if (only?.state.resources.some(({ instances }) => instances.some(({ dependencies }) => dependencies?.length))) {
-    // What can't be destroyed may go with the object that holds it, which must then not wait for it.
-    const resources = only.state.resources.map((one) => ({
-      ...one,
-      instances: one.instances.map((each) => ({ ...each, dependencies: [] })),
-    }));
-    only.state = { ...only.state, resources };
-    return (await destroyAll(workspace, [only])) && problem;
-  }
+  const twice = async (some: readonly RunningCase[]): Promise<string | undefined> =>
+    (await destroy(workspace, some)) && destroy(workspace, some, true);
+  const problem = await twice(runningCases);
+  if (!problem) return undefined;
+  for (const running of runningCases) running.state = withoutDependencies(running.state);
+  if (!(await twice(runningCases))) return undefined;
+  const left = runningCases.filter(owns);
+  for (const running of left.length > 1 ? left : []) await twice([running]);
   return problem;
+}
+
+function withoutDependencies({ resources, ...state }: State): State {
+  const free = (one: StateResource): StateResource => ({
+    ...one,
+    instances: one.instances.map((each) => ({ ...each, dependencies: [] })),
+  });
+  return { ...state, resources: resources.map(free) };
 }
 
 /** Gives the engine's first error, if it had any. */

@@ -1,14 +1,20 @@
+import type { Response } from "undici";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 
 const TIMEOUT_MINUTES = 15;
 const MAX_MEBIBYTES = 512;
 
-/** What a URL serves, or nothing if the server has no such file. */
+/** What a URL serves, through the proxy of `HTTPS_PROXY` or `HTTP_PROXY` unless `NO_PROXY` has its host, or nothing if the server has no such file. */
 export async function download(url: string, signal?: AbortSignal): Promise<Buffer | undefined> {
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), TIMEOUT_MINUTES * 60_000);
   try {
-    const response = await fetch(url, { signal: AbortSignal.any([timeout.signal, ...(signal ? [signal] : [])]) });
+    // This takes a while to load, and most runs download nothing.
+    const { EnvHttpProxyAgent, fetch } = await import("undici");
+    const response = await fetch(url, {
+      dispatcher: new EnvHttpProxyAgent(),
+      signal: AbortSignal.any([timeout.signal, ...(signal ? [signal] : [])]),
+    });
     if (response.ok) return await bodyOf(response);
     await response.body?.cancel();
     if (response.status === 404) return undefined;
@@ -23,7 +29,7 @@ export async function download(url: string, signal?: AbortSignal): Promise<Buffe
   }
 }
 
-async function bodyOf({ body }: Response): Promise<Buffer> {
+async function bodyOf({ body }: Pick<Response, "body">): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {

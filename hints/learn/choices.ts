@@ -7,10 +7,10 @@ import { referencesIn, rewrite } from "../../model/scenario/expression.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { Field } from "../../model/values/type.js";
 import type { ProviderSchema } from "../../provider/schema-json.js";
-import { type Dictionary, groupBy, lookup, mapValues, uniqueBy } from "../../support/records.js";
+import { type Dictionary, groupBy, lookup, mapValues, memoized, uniqueBy } from "../../support/records.js";
 import { childSlot, type Hints, isPlumbing, requiredNames, type Slot } from "../hint.js";
 import { fingerprint, misfit } from "../misfit.js";
-import { around, keepsObject, NAMING, PLAIN, parentFor, reachesOut, stringsFor } from "./guesses.js";
+import { allowsDestroy, around, isKeyName, keepsObject, PLAIN, parentFor, reachesOut, stringsFor } from "./guesses.js";
 import { innermost } from "./learnt-type.js";
 import { type Choice, isOurs, keyFor, type Recipe, referTo, UNIQUE, withChoice } from "./recipes.js";
 import type { Written } from "./source/samples.js";
@@ -24,24 +24,48 @@ export class Choices {
   /** For each type, the recipe that others refer to. */
   readonly working: Map<string, Recipe> = new Map();
 
+  /** No parent that does not work by now will, so an attribute that seems to name one may be something else. */
+  isLastRound: boolean = false;
+  /** The types whose objects have names, by which others may refer to them. */
+  private readonly parents: readonly string[];
+
   /** `hints` have what the validators say. Only `types` are made on a guess. */
   constructor(
     private readonly offered: ProviderSchema,
     private readonly hints: Hints,
-    private readonly types: readonly string[],
+    types: readonly string[],
     private readonly source?: Source,
-  ) {}
+  ) {
+    this.parents = types.filter((type) =>
+      Object.entries(this.fields(type)).some(([name, field]) => this.isKey(type, name, field)),
+    );
+  }
 
   /** The attributes that a case may set. */
   fields(type: string): Dictionary<Field> {
+    return this.fieldsOf(type);
+  }
+
+  private readonly fieldsOf: (type: string) => Dictionary<Field> = memoized((type) => {
     const { fields = {} } = lookup(this.offered.schemas, type)?.type ?? {};
     return mapValues(fields, (field, name) =>
       field.presence === "computed" ||
       isPlumbing(name, field) ||
       keepsObject(name) ||
+      allowsDestroy(name, field) ||
+      this.overridesSetting(name, field) ||
       this.slot(type, name).hint.length === 0
         ? undefined
         : field,
+    );
+  });
+
+  /** An optional attribute that the provider's own block has too only says where to work. */
+  overridesSetting(name: string, field: Field): boolean {
+    return (
+      field.presence === undefined &&
+      lookup(this.offered.settings.fields, name) !== undefined &&
+      !isKeyName(name, field)
     );
   }
 
@@ -52,9 +76,19 @@ export class Choices {
 
   parentOf(type: string, name: string): string | undefined {
     const field = lookup(this.fields(type), name);
-    return field && innermost(field.type) === "string"
-      ? parentFor(type, name, this.description(type, name), this.types)
-      : undefined;
+    if (!field || innermost(field.type) !== "string" || this.isKey(type, name, field)) return undefined;
+    // The first object of a type can't need another.
+    return parentFor(
+      type,
+      name,
+      this.parents.filter((other) => other !== type || field.presence !== "required"),
+    );
+  }
+
+  /** Whether an attribute seems to name the object that this one is in, as `database` does. */
+  isOwner(type: string, name: string): boolean {
+    const parent = this.parentOf(type, name);
+    return parent !== type && parent?.endsWith(`_${name}`) === true;
   }
 
   /** A reference to a working object of the type that the attribute seems to name. */
@@ -63,7 +97,7 @@ export class Choices {
     const key = parent && keyFor(name, parent, lookup(this.offered.schemas, parent.type) as Schema);
     if (!parent || !key) return undefined;
     // `role` and `grant_role` are two objects, and `database` is the same one for all.
-    const { value, parents } = referTo(parent, key, parent.type.endsWith(`_${name}`) ? "" : name);
+    const { value, parents } = referTo(parent, key, this.isOwner(type, name) ? "" : name);
     const whole = around(lookup(this.fields(type), name)?.type ?? "string", value);
     return whole && { value: whole, parents };
   }
@@ -84,7 +118,8 @@ export class Choices {
   /** The values that the source has for an attribute, the commonest first. */
   written(type: string, name: string): Expression[] {
     const all = (this.source?.written(type) ?? []).flatMap(({ values }) => lookup(values, name) ?? []);
-    const literal = all.filter((value) => referencesIn(value).length === 0 && !reachesOut(name));
+    const isForeign = reachesOut(name) || this.working.has(this.parentOf(type, name) ?? "");
+    const literal = all.filter((value) => referencesIn(value).length === 0 && !isForeign);
     return [...groupBy(literal, fingerprint).values()]
       .sort((a, b) => b.length - a.length)
       .flatMap(([first]) => first ?? []);
@@ -109,7 +144,7 @@ export class Choices {
       ...scalars.flatMap((scalar) => around(slot.type, scalar) ?? []),
       ...drawn,
     ];
-    return uniqueBy(values, fingerprint).flatMap((value) => (misfit(slot, value) ? [] : { value }));
+    return uniqueBy(values, fingerprint).flatMap((value) => (misfit(slot, value) || value.unique ? [] : { value }));
   }
 
   /** The objects to try first: those of the source, the smallest first, and then guesses. `wanted` is what a refusal has named. */
@@ -118,10 +153,9 @@ export class Choices {
       (a, b) => Object.keys(a.values).length - Object.keys(b.values).length,
     );
     const fromSource = written.flatMap((one) => [this.adapted(one, 0, true), this.adapted(one, 0, false)]);
-    const guessed = [0, 1, 2, 3].flatMap((nth) => [
-      this.guessed(type, wanted, nth, true),
-      this.guessed(type, wanted, nth, false),
-    ]);
+    const guessed = [0, 1, 2, 3].flatMap((nth) =>
+      [true, false].map((isRenamed) => this.completed({ type, values: {}, parents: [] }, wanted, nth, isRenamed)),
+    );
     const mixed = [...fromSource.slice(0, 10), ...guessed, ...fromSource.slice(10)];
     return uniqueBy(mixed.filter((recipe) => recipe !== undefined).filter(isOurs), ({ values }) =>
       JSON.stringify(values),
@@ -131,14 +165,15 @@ export class Choices {
   /** A recipe with objects of our own in place of those that the source takes for granted. */
   private adapted({ type, values, blanks, beside }: Written, depth: number, isRenamed: boolean): Recipe | undefined {
     const fields = this.fields(type);
-    let recipe: Recipe | undefined = { type, values: {}, parents: [] };
+    let recipe: Recipe = { type, values: {}, parents: [] };
     for (const name of Object.keys(fields).filter((key) => lookup(values, key) ?? blanks.includes(key))) {
       const value = lookup(values, name);
       const [reference, second] = value ? referencesIn(value) : [];
       const written = reference && !second && depth < DEEPEST ? beside.get(reference.resource) : undefined;
       const parent = written && this.adapted(written, depth + 1, true);
       const followed = parent && reference && referTo(parent, reference.attribute, written.label);
-      const literal = value && !reference && !reachesOut(name) ? { value } : undefined;
+      // A name that the source takes for granted may be that of one of the server's own objects.
+      const literal = value && !reference && !reachesOut(name) && !this.parentOf(type, name) ? { value } : undefined;
       const choice: Choice | undefined = followed
         ? {
             ...followed,
@@ -147,12 +182,7 @@ export class Choices {
         : (this.reference(type, name) ?? (isRenamed && this.isKey(type, name) ? { value: UNIQUE } : literal));
       if (choice) recipe = withChoice(recipe, name, choice);
     }
-    recipe = this.completed(recipe, [], 0, isRenamed);
-    return recipe;
-  }
-
-  private guessed(type: string, wanted: readonly string[], nth: number, isRenamed: boolean): Recipe | undefined {
-    return this.completed({ type, values: {}, parents: [] }, wanted, nth, isRenamed);
+    return this.completed(recipe, [], 0, isRenamed);
   }
 
   /** With the `nth` choice for all that it lacks, and in or under an object of ours. */
@@ -169,13 +199,15 @@ export class Choices {
       ...wanted,
     ];
     const key = Object.keys(fields).find((name) => this.isKey(type, name));
-    const owners =
-      nth % 2 === 0 ? Object.keys(fields).filter((name) => this.parentOf(type, name)?.endsWith(`_${name}`)) : [];
+    // Without its key, an object would take a default name that is not ours.
+    if (!isRenamed && (!key || lookup(fields, key)?.presence !== "required")) return undefined;
+    const owners = nth % 2 === 0 ? Object.keys(fields).filter((name) => this.isOwner(type, name)) : [];
     const names = uniqueBy([...needed, ...owners, ...(isRenamed && key ? [key] : [])]);
     return names.reduce<Recipe | undefined>((recipe, name) => {
       if (!recipe || lookup(recipe.values, name)) return recipe;
       const plain = this.plain(type, name);
-      const others = [...this.others(type, name), ...(plain ? [{ value: plain }] : [])];
+      const isAwaited = this.parentOf(type, name) !== undefined && !this.isLastRound;
+      const others = isAwaited ? [] : [...this.others(type, name), ...(plain ? [{ value: plain }] : [])];
       const choice =
         this.reference(type, name) ??
         (isRenamed && this.isKey(type, name)
@@ -184,19 +216,19 @@ export class Choices {
             ? others[nth % others.length]
             : undefined);
       return choice ? withChoice(recipe, name, choice) : needed.includes(name) ? undefined : recipe;
-    }, start);
+    }, this.destroyable(start));
   }
 
-  /** Of the optional attributes, only the plainest names count. */
-  isKey(type: string, name: string): boolean {
-    const field = lookup(this.fields(type), name);
-    const isNaming = field?.presence === "required" ? NAMING.test(name) : name === "name" || name === "path";
-    const slot = this.slot(type, name);
-    return (
-      field?.type === "string" &&
-      isNaming &&
-      (slot.hint.some(({ unique }) => unique) || !misfit(slot, { kind: "string", value: "pfpf0a1b2c3d" }))
+  private destroyable(recipe: Recipe): Recipe {
+    const { fields = {} } = lookup(this.offered.schemas, recipe.type)?.type ?? {};
+    const switches = mapValues(fields, (field, name) =>
+      allowsDestroy(name, field) ? ({ kind: "bool", value: true } as const) : undefined,
     );
+    return { ...recipe, values: { ...recipe.values, ...switches } };
+  }
+
+  private isKey(type: string, name: string, field: Field | undefined = lookup(this.fields(type), name)): boolean {
+    return isKeyName(name, field) && this.slot(type, name).hint.some(({ unique }) => unique);
   }
 
   private slot(type: string, name: string): Slot {

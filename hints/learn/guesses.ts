@@ -9,8 +9,14 @@ const string = (value: string): Expression => ({ kind: "string", value });
 /** What any string that is free to choose may be. */
 export const PLAIN: Expression = string("abc");
 
-/** An attribute with such a name is likely to be its object's key, which no two cases may share. */
-export const NAMING: RegExp = /^(.+_)?(name|slug|key|identifier)$|^(username|filename|path|path_prefix)$/;
+/** Whether an attribute is likely to be its object's key, which no two cases may share. Of optional ones, only the plainest are. */
+export function isKeyName(name: string, field: Field | undefined): boolean {
+  const names =
+    field?.presence === "required"
+      ? /^(.+_)?(name|slug|key|identifier)$|^(username|filename|path|path_prefix)$/
+      : /^(name|path)$/;
+  return field?.type === "string" && field.presence !== "computed" && names.test(name);
+}
 
 /** The server may connect to what these hold. */
 const REACHES_OUT = /(^|_)(urls?|uris?|hosts?|hostnames?|endpoints?|address(es)?|addr|conninfo|issuer)$/;
@@ -49,22 +55,20 @@ export function around(type: Type, scalar: Expression): Expression | undefined {
 }
 
 /** The type whose object an attribute seems to name: `role`, `grant_role` and `role_ids` name a `cloud_role`. */
-export function parentFor(
-  type: string,
-  name: string,
-  description: string,
-  types: readonly string[],
-): string | undefined {
+export function parentFor(type: string, name: string, types: readonly string[]): string | undefined {
   const noun = name
     .replace(/_(id|name|accessor|path)s?$/, "")
     .replace(/ies$/, "y")
     .replace(/(?<!s)s$/, "");
-  const shared = (other: string): number => other.split("_").filter((word) => type.split("_").includes(word)).length;
-  const named = (word: string): string[] =>
-    types.filter((other) => other.endsWith(`_${word}`)).sort((a, b) => shared(b) - shared(a) || a.length - b.length);
-  const described = /\b(\w+)(?: name)? (?:who|which|that) (?:will )?owns?\b/i.exec(description)?.[1]?.toLowerCase();
-  const words = [noun, noun.replace(/^.*_/, ""), ...(noun === "owner" ? [described ?? "", "role", "user"] : [])];
-  return name === "name" ? undefined : words.flatMap(named).find((other) => other !== type);
+  // The nearer its name is to this type's, the likelier.
+  const nearness = (other: string): number =>
+    other.split("_").reduce((sum, word) => sum + (type.split("_").includes(word) ? 1 : -2), 0);
+  const named = types
+    .filter((other) => other.endsWith(`_${noun}`))
+    .sort((a, b) => nearness(b) - nearness(a) || a.length - b.length);
+  const words = noun === "owner" ? ["role", "user"] : [noun.replace(/^.*_/, "")];
+  const plainly = types.filter((other) => words.includes(other.replace(/^[^_]*_/, "")));
+  return name === "name" ? undefined : [...named, ...plainly][0];
 }
 
 /** By their descriptions or by convention, these only tell the provider how to work. */
@@ -78,4 +82,9 @@ export function isOnlyForProvider(name: string, { type }: Field, description: st
 /** A switch that would leave the object behind. */
 export function keepsObject(name: string): boolean {
   return /^(skip|disable|prevent)_(drop|destroy|delet)|^(keep|retain)_on_|^deletion_protection/.test(name);
+}
+
+/** A switch without which the object can't be destroyed. */
+export function allowsDestroy(name: string, { type }: Field): boolean {
+  return type === "bool" && /^(delet(e|ion)_allowed|allow_(delet(e|ion)|destroy))$/.test(name);
 }

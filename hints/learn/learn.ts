@@ -83,13 +83,11 @@ function withExamples(type: string, hint: LearntHint, choices: Choices): LearntH
   return Object.keys(more).length > 0 ? { ...hint, properties: { ...said, ...more } } : hint;
 }
 
-/** An attribute that the provider's own block has too only says where to work. */
-function lifeOf(type: string, choices: Choices, { schemas, settings }: ProviderSchema, source?: Source): LearntHint {
+function lifeOf(type: string, choices: Choices, { schemas }: ProviderSchema, source?: Source): LearntHint {
   const { unreadable = [], isImportedById, contests = [] } = source?.evidence(type) ?? {};
   const { fields = {} } = lookup(schemas, type)?.type ?? {};
   const described = Object.entries(fields).flatMap(([name, field]) =>
-    isOnlyForProvider(name, field, choices.description(type, name)) ||
-    (field.presence === undefined && lookup(settings.fields, name))
+    isOnlyForProvider(name, field, choices.description(type, name)) || choices.overridesSetting(name, field)
       ? name
       : [],
   );

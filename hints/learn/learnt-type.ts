@@ -4,7 +4,7 @@ import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/reco
 import { JSON_TYPE_OF } from "../read-value.js";
 import type { LearntHint } from "../starter.js";
 import { fakeString, SUFFIXES, Text, type TextSchema } from "../text.js";
-import { NAMING } from "./guesses.js";
+import { isKeyName } from "./guesses.js";
 import { type Lesson, pathIn } from "./messages.js";
 import type { Refusal } from "./validate.js";
 
@@ -63,10 +63,7 @@ export class LearntType {
   }
 
   isNaming(route: Route): boolean {
-    const field = this.fieldAt(route);
-    return (
-      route.length === 1 && field?.type === "string" && field.presence === "required" && NAMING.test(String(route))
-    );
+    return route.length === 1 && isKeyName(String(route), this.fieldAt(route));
   }
 
   /** Returns a function that forgets whatever is learnt after now. */

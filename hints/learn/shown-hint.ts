@@ -39,7 +39,12 @@ export function hintFrom(shown: Shown, validated: LearntHint, choices: Choices, 
     if (values.length === 0) return lookup(refused, name)?.length || reachesOut(name) ? false : said(name);
     return among(type, values);
   });
-  const properties = Object.fromEntries(all.map((name) => [name, lookup(inBase, name) ?? false]));
+  const properties = Object.fromEntries(
+    all.map((name) => [
+      name,
+      lookup(inBase, name) ?? (lookup(base.values, name) ? { const: jsonOf(base.values[name] as Expression) } : false),
+    ]),
+  );
 
   const branch = ({ values }: Recipe): LearntHint => ({
     properties: mapValues(fields, ({ type }, name) => {

@@ -10,7 +10,7 @@ export type Create = (recipes: readonly Recipe[]) => Promise<(string | undefined
 
 const ROUNDS = 4;
 /** In one round: whole objects for a type, and values for an attribute. */
-const TRIES = { recipes: 8, values: 5 };
+const TRIES = { recipes: 6, values: 5 };
 /** The most objects for each kind of question, so that a provider with hundreds of types still starts soon. */
 const MOST_OBJECTS = 500;
 const MOST_FORMS = 4;
@@ -75,7 +75,7 @@ export async function runTrials(
           (one) => one !== undefined,
         );
         return [
-          ...(lookup(base.values, name) && presence !== "required" ? [undefined] : []),
+          ...(lookup(base.values, name) && !isSettled(base, name) && presence !== "required" ? [undefined] : []),
           ...(isSettled(base, name) ? [] : others),
         ];
       }),
@@ -123,6 +123,7 @@ async function findForms(
   const tried = new Set<string>();
   const wanted = new Map<string, string[]>();
   for (let round = 0; round < ROUNDS; round++) {
+    choices.isLastRound = round === ROUNDS - 1;
     // Once its parents work, a type has other recipes, which are ours in more of their values.
     const recipes = fairly(
       types.map((type) => {
@@ -161,8 +162,7 @@ function isAskedFor(name: string, refusal: string = ""): boolean {
 function distinct(working: readonly Recipe[], choices: Choices): Recipe[] {
   const owners = ({ type, values }: Recipe): number =>
     Object.keys(values).filter(
-      (name) =>
-        choices.parentOf(type, name)?.endsWith(`_${name}`) && referencesIn(values[name] as Expression).length > 0,
+      (name) => choices.isOwner(type, name) && referencesIn(values[name] as Expression).length > 0,
     ).length;
   const isNamed = ({ values }: Recipe): number => Number(Object.values(values).some(({ unique }) => unique));
   const size = ({ values }: Recipe): number => Object.keys(values).length;

@@ -14,14 +14,19 @@ export interface Decision {
   readonly warnings: readonly string[];
 }
 
-export function decide({ findings, notices, failsOn, cases, gaps = [], warnings = [] }: Result): Decision {
+/** Whether a change leaves every module as it was, so that there is nothing to check. */
+export function isUntouched({ campaign, gaps = [] }: Pick<Result, "campaign" | "gaps">): boolean {
+  return campaign?.changed !== undefined && campaign.checkedModules?.length === 0 && gaps.length === 0;
+}
+
+export function decide({ findings, notices, failsOn, cases, campaign, gaps = [], warnings = [] }: Result): Decision {
   // A file that is replayed by itself reports only its own violation, which may be a notice.
   const failing = {
     new: findings.filter(isFailing),
     any: findings.filter(({ status }) => status !== "inherited"),
     violated: [...findings, ...notices],
   }[failsOn ?? "new"];
-  const isIdle = cases.checked === 0 && findings.length === 0;
+  const isIdle = cases.checked === 0 && findings.length === 0 && !isUntouched({ campaign, gaps });
   const errors = [...gaps.filter((gap) => !warnings.includes(gap)), ...(isIdle ? [NOTHING_CHECKED] : [])];
   const outcome = failing.length > 0 ? "failed" : errors.length > 0 ? "incomplete" : "passed";
   return { outcome, failing, errors, warnings };

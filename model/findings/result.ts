@@ -16,6 +16,8 @@ export interface Finding {
   readonly engine: string;
   /** The real provider that was fuzzed, as `random@3.9.0`. */
   readonly provider?: string;
+  /** With `--modules`: the folder of its module. */
+  readonly module?: string;
   /** What the finding points at, where a real provider or a module was in play. */
   readonly blame?: "engine" | "provider" | "module";
   readonly summary: string;
@@ -111,6 +113,13 @@ export interface Campaign {
   readonly from?: readonly string[];
   readonly against?: string;
   readonly baseline?: string;
+  readonly upgradeFrom?: string;
+  readonly source?: string;
+  readonly simulate?: boolean;
+  readonly modules?: string;
+  readonly changed?: string;
+  /** With `modules`: those that were fuzzed. */
+  readonly checkedModules?: readonly string[];
 }
 
 /** `failed`: a finding fails the command. `incomplete`: none does, but too little was checked for it to pass. */

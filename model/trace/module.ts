@@ -7,6 +7,7 @@ export interface ModuleStep {
   readonly errors: readonly ModuleError[];
   /** Of each resource. */
   readonly sources?: Dictionary<SourceLine>;
+  readonly fixedTexts?: readonly FixedText[];
   /** Set where the input differs from that of the step before by one element. */
   readonly removal?: Removal;
   /** Set where the input has the module's off switch off. */
@@ -19,6 +20,15 @@ export interface ModuleStep {
 export interface SourceLine {
   readonly file: string;
   readonly line: number;
+}
+
+/** A part of a string in the module's source that holds in only one partition, region or account. */
+export interface FixedText {
+  readonly kind: "partition" | "region" | "account";
+  readonly text: string;
+  /** The block or local value that has it. */
+  readonly owner: string;
+  readonly source: SourceLine;
 }
 
 export interface OffSwitch {

@@ -30,7 +30,7 @@ export function locatedIn({ findings, notices, campaign }: Result): Located[] {
       level,
       line,
       message,
-      path: relative(".", join(campaign?.module ?? ".", file)),
+      path: relative(".", join(finding.module ?? campaign?.module ?? ".", file)),
     }));
   });
 }

@@ -14,7 +14,7 @@ import type { ModuleScenario } from "../../model/scenario/scenario.js";
 import { knownInputs } from "../../model/scenario/variables.js";
 import type { Declared } from "../../model/trace/declared.js";
 import { subjectOf } from "../../model/trace/message.js";
-import type { ModuleError, OffSwitch, Sink, SourceLine } from "../../model/trace/module.js";
+import type { FixedText, ModuleError, OffSwitch, Sink, SourceLine } from "../../model/trace/module.js";
 import type { Failure, StepTrace, Trace } from "../../model/trace/trace.js";
 import { judge, type Verdict } from "../../properties/judge.js";
 import { upgradeIsQuiet, upgradeUpdates } from "../../properties/upgrade/upgrade-is-quiet.js";
@@ -26,6 +26,7 @@ import type { CaseResult, JudgeOptions } from "../run-cases.js";
 import { reachedIn } from "./coverage.js";
 import { offSwitchOf, sinksIn } from "./effects.js";
 import { ModuleErrors } from "./errors/errors.js";
+import { fixedTextsIn } from "./fixed-texts.js";
 import type { ModuleInputs } from "./inputs/inputs.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { oneElementBetween } from "./removal.js";
@@ -46,6 +47,7 @@ export class ModuleCases {
   private readonly declared: Declared;
   private readonly sources: Dictionary<SourceLine>;
   private readonly offSwitch: OffSwitch | undefined;
+  private readonly fixedTexts: readonly FixedText[];
 
   constructor(
     private readonly folder: Folder,
@@ -59,6 +61,7 @@ export class ModuleCases {
     this.common = earlier ? forBoth(folder.prepared, earlier.prepared) : folder.prepared;
     const { tree, step } = folder.first;
     this.offSwitch = offSwitchOf(tree);
+    this.fixedTexts = fixedTextsIn(tree);
     this.sources = Object.fromEntries(
       resourcesIn(tree).map(({ address, block }) => [address, sourceOf(tree, block, repetitionOf(block))]),
     );
@@ -218,6 +221,7 @@ export class ModuleCases {
         module: {
           errors: this.errors.of(step, values),
           sources: this.sources,
+          fixedTexts: this.fixedTexts,
           removal,
           offSwitch: isOff ? this.offSwitch : undefined,
           unknowns,

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { execa } from "execa";
 import { Scratch } from "../../engine/process/scratch.js";
 import { dataFolderOf } from "../../loader/fetched.js";
-import { InputError } from "../../support/errors.js";
+import { commitOf, git } from "./git.js";
 
 /**
  * Calls `read` with the folder of a module's earlier version. `from` is such a folder, or a ref of the module's
@@ -15,15 +15,7 @@ export async function withEarlierVersion<T>(
   read: (dir: string) => Promise<T>,
 ): Promise<T | undefined> {
   if (statSync(from, { throwIfNoEntry: false })?.isDirectory()) return read(from);
-  const git = async (cwd: string, ...args: string[]): Promise<string> => {
-    const { failed, stdout, stderr, shortMessage } = await execa("git", args, { cwd, reject: false });
-    if (!failed) return stdout;
-    throw new InputError(
-      `${from} is no folder, and no commit of the repository that ${dir} is in ` +
-        `(${stderr || shortMessage}). A shallow clone may lack it`,
-    );
-  };
-  const commit = await git(dir, "rev-parse", "--verify", "--end-of-options", `${from}^{commit}`);
+  const commit = await commitOf(dir, from);
   const [top, prefix] = [await git(dir, "rev-parse", "--show-toplevel"), await git(dir, "rev-parse", "--show-prefix")];
   const scratch = new Scratch();
   try {

@@ -17,7 +17,7 @@ import { unmetConstraints } from "../../loader/versions.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import type { ModuleScenario } from "../../model/scenario/scenario.js";
 import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
-import { InputError } from "../../support/errors.js";
+import { InputError, NothingToFuzz } from "../../support/errors.js";
 import { firstOf, lookup } from "../../support/records.js";
 import { withBaseline } from "../baseline.js";
 import { targetFlags } from "../flags.js";
@@ -48,7 +48,7 @@ export async function moduleTarget(
   const read = await readModuleFolder(dir, pool, providers, options);
   if (read.variables.length === 0) {
     const reasons = Object.entries(read.fixed).map(([name, reason]) => ` var.${name} ${reason}.`);
-    throw new InputError(
+    throw new NothingToFuzz(
       `${dir} has no variable to fuzz.${reasons.join("")} \`planfuzz check ${dir}\` checks it as it is`,
     );
   }

@@ -167,7 +167,8 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
     objection(scenario) {
       if (scenario.kind !== "provider" || scenario.provider !== provider.product) return engine.objection(scenario);
       // What was learnt is no bound, and a stored scenario may rest on what another run learnt.
-      const isUnbounded = options.allowReal && !given.types.includes(schemaOf(scenario, FUZZED).real ?? "");
+      const real = lookup(scenario.schemas, FUZZED)?.real;
+      const isUnbounded = options.allowReal && real !== undefined && !given.types.includes(real);
       return isUnbounded ? undefined : strayFromHints(scenario, hints) && strayFromHints(scenario, given);
     },
     doubt: (scenario) =>

@@ -1,4 +1,5 @@
 import { runBatch } from "../../engine/batch/batch.js";
+import type { PreparedCase } from "../../engine/batch/prepared-case.js";
 import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import { providerScenario } from "../../generators/hinted/provider.js";
 import { FUZZED } from "../../hints/hint.js";
@@ -17,13 +18,7 @@ export function creatingOn(
     const cases = recipes.map(({ type, values, parents }) => {
       const version = { name: FUZZED, type: FUZZED, config: { kind: "mapping", entries: values } } as const;
       const scenario = providerScenario(configured.provider.product, configured.schemas, type, [version], parents);
-      const { steps, ...prepared } = prepareForProvider(scenario, configured);
-      return {
-        ...prepared,
-        steps: steps.map((step) => ({ ...step, skipsReplan: true })),
-        sequel: undefined,
-        renamed: undefined,
-      };
+      return onlyCreated(prepareForProvider(scenario, configured));
     });
     const most = Math.min(batchSize, Math.ceil(cases.length / pool.jobs));
     const traces = await Promise.all(
@@ -31,5 +26,14 @@ export function creatingOn(
     );
     // A crash is for the run to find, and must not be learnt away.
     return traces.flat().map(({ steps }) => steps[0]?.failures.find(({ kind }) => kind === "refusal")?.detail);
+  };
+}
+
+function onlyCreated({ steps, renamed, ...prepared }: PreparedCase): PreparedCase {
+  return {
+    ...prepared,
+    steps: steps.map((step) => ({ ...step, skipsReplan: true })),
+    sequel: undefined,
+    renamed: renamed && (() => onlyCreated(renamed())),
   };
 }

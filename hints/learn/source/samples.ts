@@ -27,11 +27,13 @@ const ELSEWHERE =
 /** Reads only `resource` blocks, and in them only what the schema has: no provisioner, and no provider's settings. */
 export function writtenIn(snippet: readonly Block[], schemas: Dictionary<Schema>): Written[] {
   const beside = new Map<string, Written>();
-  const declared = new Set(snippet.map(({ labels }) => labels.join(".")));
+  const declared = snippet.map(({ labels }) => labels.join("."));
   const reference = (expr: Expr): Expression | undefined => {
     const [, type = "", label, attribute = ""] = /^(\w+)\.([\w-]+)\.(\w+)$/.exec(expr.text) ?? [];
-    const resource = `${type}.${label}`;
-    const canRefer = declared.has(resource) && canReferTo(lookup(lookup(schemas, type)?.type.fields ?? {}, attribute));
+    // A test may fill in the label.
+    const resource =
+      declared.find((one) => one === `${type}.${label}`) ?? declared.find((one) => one.startsWith(`${type}.`));
+    const canRefer = resource && canReferTo(lookup(lookup(schemas, type)?.type.fields ?? {}, attribute));
     return canRefer ? { kind: "reference", resource, attribute, via: "first" } : undefined;
   };
   for (const block of snippet) {
