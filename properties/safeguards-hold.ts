@@ -15,6 +15,19 @@ const destroyMode: Exemption<Change> = {
   covers: (_, { mode }) => mode === "destroy",
 };
 
+const destroyedWithTarget: Exemption<Change> = {
+  name: "destroyed-with-target",
+  rule: "An object is destroyed before what it depends on, so to destroy a target takes those of its dependents that are to go too.",
+  covers: ({ action, address }, { before, plan, declared }) =>
+    action === "delete" &&
+    (plan?.changes ?? []).some(
+      (other) =>
+        other.action === "delete" &&
+        declared?.targets?.some((target) => names(target, other.address)) &&
+        currentAt(before.objects, address)?.dependencies.includes(other.resource),
+    ),
+};
+
 const TARGETS = "By the page on the `plan` command, `-target` plans only what it names and what that depends on.";
 
 /** `prevent_destroy`, `removed`, `-target` and `-exclude` stop what their pages say that they stop. */
@@ -57,7 +70,7 @@ export const safeguardsHold: Property = {
       severity: "misleads",
     },
   },
-  exemptions: [destroyMode],
+  exemptions: [destroyMode, destroyedWithTarget],
   applies: ({ before, plan, apply, declared, failures }) =>
     declared?.mustFail
       ? apply !== undefined
@@ -98,7 +111,9 @@ export const safeguardsHold: Property = {
         "kept-destroyed",
       ),
       ...breaches(
-        isLimited ? changes.filter(surelyLeftOut(declared)) : [],
+        isLimited
+          ? changes.filter(surelyLeftOut(declared)).filter((change) => !isExempt(change, destroyedWithTarget))
+          : [],
         declared.targets?.length ? "untargeted-changes" : "excluded-changes",
       ),
       ...breaches(isLimited ? destroyed.filter((change) => isTakenFromOthers(change, step)) : [], "used-destroyed"),

@@ -50,7 +50,8 @@ const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "pa
   // The command `false` is there to fail.
   "command-fails": /^local-exec provisioner error .* running command 'false'/,
   "cycle-with-destroy": /^Cycle\b.*\(destroy/,
-  contradiction: /^Invalid provider response|bug in (Terraform|OpenTofu)|\bpanic( in function|: )/,
+  contradiction:
+    /^Invalid provider response|^Failed to marshal plan|bug in (Terraform|OpenTofu)|\bpanic( in function|: )/,
   "function-panic": FUNCTION_PANIC,
   "provider-bug":
     /is always an? (error|bug|issue|problem) (in|with) the (Terraform )?provider|is (always )?an? (error|bug|issue|problem) (in|with) (the provider and should be reported|(Terraform or )?terraform-plugin-framework)/i,

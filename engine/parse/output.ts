@@ -26,7 +26,9 @@ const DIAGNOSTIC = { stdout: /^(?=Warning: )/m, stderr: /^(?=Error: |Warning: )/
 export function passagesOf(stream: string, from: keyof typeof DIAGNOSTIC = "stderr"): Passage[] {
   // Releases before 0.15 answer an option that they lack with nothing but their help.
   if (stream.startsWith("Usage: ")) return [{ prefix: undefined, text: "Error: Unsupported option", isError: true }];
-  return diagnosticsIn(stream, DIAGNOSTIC[from]).flatMap((part): Passage[] => {
+  // `show -json` has no heading for this one.
+  const headed = from === "stderr" ? stream.replace(/^(?=Failed to marshal )/m, "Error: ") : stream;
+  return diagnosticsIn(headed, DIAGNOSTIC[from]).flatMap((part): Passage[] => {
     const isError = from === "stderr" && part.startsWith("Error: ");
     if (!isError && !part.startsWith("Warning: ")) return linesByOwner(part);
     // A warning has no end mark. What follows the last one is the list of outputs.

@@ -2,17 +2,18 @@ import fc from "fast-check";
 import { withDependents } from "../../hcl/edit/dependents.js";
 import { withSetting } from "../../hcl/edit/settings.js";
 import type { BlockSite } from "../../hcl/edit/sites.js";
-import { blocksOfStep } from "../../hcl/edit/sites.js";
+import { blocksOfStep, NATIVE_FILE } from "../../hcl/edit/sites.js";
 import { sets } from "../../hcl/tree/block.js";
 import type { Release } from "../../model/release.js";
+import type { EditOf, Wrapping } from "../../model/scenario/example.js";
 import {
   type ExampleEdit,
   type ExampleScenario,
   type ExampleStep,
   isOneOf,
+  SCHEMA_FILE,
   SETTINGS,
   SPOILINGS,
-  WRAPPINGS,
 } from "../../model/scenario/example.js";
 import { Chance } from "../../support/chance.js";
 import { memoized } from "../../support/records.js";
@@ -26,18 +27,41 @@ const RUN_OF_COURSE = 25;
 /** One rewrite in one step costs far less than a course does, so a case has this many. */
 const PAIRS_A_CASE = 3;
 
+const JSON_EDIT: ExampleEdit = { kind: "json" };
+const WRAPS: readonly (readonly [by: Wrapping, instances: number])[] = [
+  ["call", 1],
+  ["count", 0],
+  ["count", 1],
+  ["for_each", 2],
+  ["enabled", 0],
+  ["depends_on", 1],
+];
+
 /** The cases that some examples give on one release. */
 export class ExampleCases {
   private readonly pairs: ReadonlyMap<Example, readonly Pair[]>;
-  /** Every rewrite in every kind of place, in the order of a seed. None comes twice before all have come once. */
-  private readonly orderOf: (seed: string) => readonly (readonly Pair[])[];
+  /**
+   * Every rewrite in every kind of place, and every edit to a whole example, in the order of a seed. None comes twice before
+   * all have come once.
+   */
+  private readonly orderOf: (seed: string) => readonly ((chance: Chance) => ExampleScenario)[];
 
   constructor(
     private readonly examples: readonly Example[],
     private readonly release: Release,
   ) {
     this.pairs = new Map(examples.map((example) => [example, pairsIn(example, release)]));
-    const all = alike([...this.pairs.values()].flat());
+    const rewrites = alike([...this.pairs.values()].flat()).map((same) => (chance: Chance) => {
+      const { example, edit } = chance.pick(same);
+      // Some meet what has been applied without them.
+      return scenarioOf(example, [{ ...edit, step: edit.step + Number(chance.chance(0.15)) }]);
+    });
+    const wholes = examples.flatMap((example) =>
+      [[], [JSON_EDIT], ...this.wrappings(example).map((edit) => [edit])].map(
+        (edits) => () => scenarioOf(example, edits),
+      ),
+    );
+    const all = [...rewrites, ...wholes];
     this.orderOf = memoized((seed) => sampleOnce(fc.shuffledSubarray(all, { minLength: all.length }), `${seed}/pairs`));
   }
 
@@ -52,10 +76,7 @@ export class ExampleCases {
       caseOf(new ScenarioArbitrary(new Map(), make, EXAMPLE_SHRINKING), `${seed}/${part}`, nth);
     const order = this.orderOf(seed);
     const singles = Array.from({ length: Math.min(PAIRS_A_CASE, order.length) }, (_, at) =>
-      drawn(`pair/${at}`, (chance) => {
-        const pair = chance.pick(order[(nth * PAIRS_A_CASE + at) % order.length] ?? []);
-        return scenarioOf(pair.example, [pair.edit]);
-      }),
+      drawn(`pair/${at}`, order[(nth * PAIRS_A_CASE + at) % order.length] as (typeof order)[number]),
     );
     return [drawn("example", (chance) => scenarioOf(example, this.edits(chance, example, course))), ...singles];
   }
@@ -66,7 +87,7 @@ export class ExampleCases {
     const written = (step: number): ExampleStep => steps[Math.min(step, last)] as ExampleStep;
     const anyStep = (): number => chance.between(0, last + course.length - 1);
     const laterStep = (): number => chance.between(1, last + course.length - 1);
-    const pairs = this.pairs.get(example) ?? [];
+    const [pairs, wrappings] = [this.pairs.get(example) ?? [], this.wrappings(example)];
     const rewriting = (step: () => number, isWanted: (pair: Pair) => boolean) => (): ExampleEdit[] => {
       const kinds = alike(pairs.filter(isWanted));
       return kinds.length > 0 ? [{ ...chance.pick(chance.pick(kinds)).edit, step: step() }] : [];
@@ -84,8 +105,8 @@ export class ExampleCases {
         [1, rewriting(laterStep, ({ edit }) => isOneOf(SPOILINGS, edit.as))],
         [3, () => this.setting(chance, written, chance.chance(0.6) ? 0 : anyStep())],
         [3, () => removing(chance, written, laterStep())],
-        [2, () => this.wrapping(chance, example, chance.chance(0.4) ? 0 : laterStep())],
-        [1, () => [{ kind: "json" }]],
+        [wrappings.length > 0 && 2, () => [{ ...chance.pick(wrappings), step: chance.chance(0.4) ? 0 : laterStep() }]],
+        [1, () => [JSON_EDIT]],
       )(),
     );
     const isServed = course.some(({ event }) => event && event !== "interrupt") || chance.chance(0.15);
@@ -109,16 +130,15 @@ export class ExampleCases {
   }
 
   /** Only the root module may import, and a module that configures a provider is called once. */
-  private wrapping(chance: Chance, { steps }: Example, step: number): ExampleEdit[] {
+  private wrappings({ steps }: Example): EditOf<"wrap">[] {
     const types = steps.flatMap((one) => blocksOfStep(one).map(({ block }) => block.type));
-    if (
-      types.includes("import") ||
-      steps.some(({ files }) => Object.keys(files).some((path) => /\.(tf|tofu)\.json$/.test(path)))
-    )
-      return [];
-    const by = types.includes("provider") ? "call" : chance.pick(WRAPPINGS.filter((one) => canUse(this.release, one)));
-    const instances = by === "call" || by === "depends_on" ? 1 : chance.between(0, by === "enabled" ? 1 : 2);
-    return [{ kind: "wrap", step, by, instances }];
+    const isRead = steps.every(({ files }) =>
+      Object.keys(files).every((path) => path === SCHEMA_FILE || NATIVE_FILE.test(path)),
+    );
+    if (types.includes("import") || !isRead) return [];
+    return WRAPS.filter(([by]) => canUse(this.release, by) && (by === "call" || !types.includes("provider"))).map(
+      ([by, instances]) => ({ kind: "wrap", step: 0, by, instances }),
+    );
   }
 }
 

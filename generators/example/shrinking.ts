@@ -34,11 +34,12 @@ const dropFlags: ExamplePass = ({ edits }) =>
 
 /** Takes a step out, so that the edits after it come one earlier. */
 const dropStep: ExamplePass = (scenario) =>
-  editedSteps(scenario).map((_, index) => (whole) => {
+  editedSteps(scenario).map((_, index, { length }) => (whole) => {
     const { edits } = withEdits((edit) => {
       if (!("step" in edit) || edit.step < index) return edit;
       if (edit.step > index) return { ...edit, step: edit.step - 1 };
-      return edit.kind === "plan" || edit.kind === "event" ? undefined : edit;
+      if (edit.kind === "plan" || edit.kind === "event") return undefined;
+      return { ...edit, step: Math.max(0, Math.min(index, length - 2)) };
     })(whole);
     const isWritten = index < whole.steps.length && whole.steps.length > 1;
     return { ...(isWritten ? withSteps(whole, whole.steps.toSpliced(index, 1)) : whole), edits };
@@ -127,11 +128,13 @@ function dropping(piecesOf: (block: Block) => readonly Range[]): ExamplePass {
 
 const dropBlocks: ExamplePass = dropping((block) => [block]);
 
-// A command must not run with less than it was written with.
+// A command must not run with less than it was written with, and a provisioner that never runs must stay valid.
 const dropItems: ExamplePass = dropping((top) =>
   descendants(top, ({ blocks }) =>
     blocks.filter((one) => one.type !== "connection" && (one.type !== "provisioner" || isHarmless(one))),
-  ).flatMap((block) => itemsIn(block).map(({ range }) => range)),
+  )
+    .flatMap(itemsIn)
+    .flatMap(({ name, range }) => (name === "command" ? [] : range)),
 );
 
 /** Takes out a block with all that refers to it. */

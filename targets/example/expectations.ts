@@ -85,7 +85,7 @@ function mistakeIn(steps: readonly EditedStep[], scenario: ExampleScenario): str
   if (!only || other || !rewrite || !isUsual || editsOf(scenario, "wrap").length > 0) return undefined;
   const { as, site } = rewrite;
   // An `import` block is not evaluated once its object is in the state.
-  if (site.block.type === "import" && steps.length > 1) return undefined;
+  if (site.block.type === "import" && steps.length > 1 && !as.startsWith("no-")) return undefined;
   const isRefused = as.startsWith("no-")
     ? !MAY_DANGLE.test(site.place) && (as !== "no-attribute" || namesAttribute(site))
     : site.at.part === 0 && REFUSED.some(([place, rewrites]) => place.test(site.place) && rewrites.includes(as));
