@@ -21,6 +21,7 @@ const BENCHMARKS = new Map([
   ["acceptance", { bench: acceptance, engines: [TERRAFORM] }],
   // The wrapper edits the state file, and Terraform's batches keep theirs behind a server.
   ["faults", { bench: faults, engines: [TOFU] }],
+  ["faults-beside-known", { bench: (engine: string) => faults(engine, "beside a known defect"), engines: [TOFU] }],
   ["endurance", { bench: endurance, engines: [TOFU] }],
 ]);
 

@@ -10,7 +10,7 @@ import { lookup } from "../support/records.js";
 import { changeShowing, jsonSign } from "./detection/detection.js";
 import { isEmptyForNull, isReal } from "./empty-for-null.js";
 import { type Breach, breachAt, breachBy, type Case, type Exemption, type Property } from "./property.js";
-import { lateMark } from "./shared/edited.js";
+import { lateMark, spoiledExample } from "./shared/edited.js";
 import { changing, isPlanned } from "./shared/words.js";
 
 /** A resource or one of its top-level attributes, and what the second plan does to it. */
@@ -72,7 +72,7 @@ export const idempotent: Property = {
   rule:
     "By the documentation of the `plan` command, a plan proposes the actions that make the remote objects match the " +
     "configuration, and none once they do. So the plan after a successful apply is empty.",
-  exemptions: [...EXEMPTIONS, lateMark],
+  exemptions: [...EXEMPTIONS, lateMark, spoiledExample],
   applies: (step, whole) =>
     errorsOf(step, whole).length > 0 || isSettled(step, whole) || (step.replan !== undefined && !isWaived(step, whole)),
   check(step, whole) {
@@ -117,7 +117,7 @@ function leftToDo({ plan }: StepTrace, { trace }: Case): Breach[] {
 function errorsOf({ failures }: StepTrace, { isExempt }: Case): Failure[] {
   return failures
     .filter(({ phase, kind }) => phase === "replan" && (kind === "refusal" || kind === "contradiction"))
-    .filter((error) => !isExempt(error, lateMark))
+    .filter((error) => !isExempt(error, lateMark, spoiledExample))
     .filter(({ resource, attribute }) => !resource || !isExempt({ resource, attribute }, ...EXEMPTIONS));
 }
 

@@ -14,8 +14,8 @@ const SHARD = 100;
 const MOST_CASES = 3000;
 const JOBS = 2;
 
-/** For each planted fault, how many cases `run` needs to report something that it does not on the real engine. */
-export async function faults(spec: string): Promise<void> {
+/** For each planted fault whose name has `named` in it, how many cases `run` needs to report something that it does not on the real engine. */
+export async function faults(spec: string, named: string = ""): Promise<void> {
   const [engine] = (await locateEngines([spec])) as [Engine];
   const healthy = memoized((index) => findingsOn(spec, Number(index)));
   const rowFor = async (fault: string, wrapper: string): Promise<object> => {
@@ -34,11 +34,13 @@ export async function faults(spec: string): Promise<void> {
   };
   const rows = await withFolder((folder) =>
     new PQueue({ concurrency: JOBS }).addAll(
-      Object.keys(FAULTS).map((fault, at) => async () => {
-        const row = await rowFor(fault, join(folder, `engine${at}`));
-        console.error(JSON.stringify(row));
-        return row;
-      }),
+      Object.keys(FAULTS)
+        .filter((fault) => fault.includes(named))
+        .map((fault, at) => async () => {
+          const row = await rowFor(fault, join(folder, `engine${at}`));
+          console.error(JSON.stringify(row));
+          return row;
+        }),
     ),
   );
   console.log(`\n${spec}`);

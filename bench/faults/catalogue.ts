@@ -9,6 +9,8 @@ export interface PlantedFault {
   /** What becomes of the plan as it is printed, and as JSON. */
   text?(text: string): string;
   json?(text: string): string;
+  /** What becomes of what an apply prints. */
+  progress?(text: string): string;
 }
 
 export type StoredInstance = Readonly<Record<string, unknown>>;
@@ -90,4 +92,19 @@ export const FAULTS: Readonly<Record<string, PlantedFault>> = {
   "ignores nullable": { config: without("nullable") },
   "ignores validations": { config: (text) => text.replace(/^( *)validation \{\n.*?^\1\}\n/gms, "") },
   "ignores -var": { heeds: (argument) => !argument.startsWith("-var=") },
+
+  // Each of these has the symptom of a known defect, and a part of what that needs.
+  "beside a known defect: does not say that a number forces a replacement": {
+    text: (text) => text.replace(/(\d) # forces replacement/g, "$1"),
+  },
+  "beside a known defect: does not print a string that leaves a list": {
+    text: (text) => text.replace(/^ +- "\w+",\n/gm, ""),
+  },
+  "beside a known defect: does not say that it has updated an object in a module": {
+    progress: (text) => text.replace(/^module\..*: Modifications complete.*\n/gm, ""),
+  },
+  "beside a known defect: loses the private data of what is created first": {
+    object: (object) => (object.create_before_destroy ? lacking("private")(object) : object),
+  },
+  "beside a known defect: forgets what is sensitive": { object: lacking("sensitive_attributes") },
 };

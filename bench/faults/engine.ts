@@ -9,7 +9,7 @@ const JSONbig = bigJson({ protoAction: "preserve", constructorAction: "preserve"
 const STATE = "terraform.tfstate";
 
 const [name = "", real = "", ...args] = process.argv.slice(2);
-const { config, heeds = () => true, object, text: inText, json: inJson } = FAULTS[name] ?? {};
+const { config, heeds = () => true, object, text: inText, json: inJson, progress } = FAULTS[name] ?? {};
 
 const files = config ? readdirSync(".", { recursive: true, encoding: "utf8" }) : [];
 const originals = files
@@ -21,7 +21,7 @@ const { status, stdout } = spawnSync(real, args.filter(heeds), {
   encoding: "utf8",
   maxBuffer: Number.POSITIVE_INFINITY,
 });
-const edit = args[0] === "plan" ? inText : args[0] === "show" ? inJson : undefined;
+const edit = { plan: inText, show: args.includes("-json") ? inJson : inText, apply: progress }[args[0] ?? ""];
 process.stdout.write(edit?.(stdout) ?? stdout);
 for (const { file, text } of originals) writeFileSync(file, text);
 

@@ -138,6 +138,7 @@ export function classify(detail: string, isType: (type: string) => boolean = () 
   return {
     summary: heading
       .replace(/:( .*|$)/, "")
+      .replace(/(?<=^no schema available for )\S+/, "an address")
       .replace(ADDRESS, "a resource")
       .replace(/"[^"]*"/g, "…"),
     detail,

@@ -41,7 +41,7 @@ export interface Declared {
   readonly mustFail?: true;
   /** That expression has `&&` or `||`, and a twin in which an operand is unknown. */
   readonly mayShortCircuit?: true;
-  /** It is valid, but for values that some places refuse, and the limits of its plan options. */
+  /** It is an edited example, which has these kinds of value that some places refuse. */
   readonly isEdited?: { readonly restricted: readonly Restriction[] };
   readonly respelled?: Respelled;
   /** It has the files of the step before, and nothing has happened since. */

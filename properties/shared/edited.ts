@@ -44,3 +44,9 @@ export const lateMark: Exemption<Failure> = {
     says(error, "sensitive-value") &&
     (["unknown", "sensitive"] as const).every((kind) => declared?.isEdited?.restricted.includes(kind)),
 };
+
+export const spoiledExample: Exemption<Failure> = {
+  name: "spoiled-example",
+  rule: "An edit that may make an example invalid may rightly have any plan refused, with an ordinary error.",
+  covers: ({ kind }, { declared }) => kind === "refusal" && declared?.isEdited !== undefined && !declared.isValid,
+};

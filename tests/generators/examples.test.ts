@@ -1,0 +1,139 @@
+import { describe, expect, it } from "vitest";
+import { ExampleCases } from "../../generators/example/scenario.js";
+import { exampleTraits, pairsTried } from "../../generators/example/traits.js";
+import { withPrefix } from "../../hcl/edit/prefixed.js";
+import { describeExample, editedSteps } from "../../hcl/edit/steps.js";
+import { isHarmless } from "../../hcl/read/harmless.js";
+import { parseFile } from "../../hcl/tree/parse.js";
+import { beyondItself, shippedExamples } from "../../targets/example/read.js";
+
+const TOFU = { product: "tofu", version: "1.11.5" };
+const TEXT = 'resource "terraform_data" "a" {\n  count = 1\n}\n\noutput "id" {\n  value = terraform_data.a[0].id\n}\n';
+const steps = [{ files: { "main.tf": TEXT } }];
+const A = { file: "main.tf", block: "terraform_data.a", nth: 0 };
+const COUNT = { ...A, argument: "count", part: 0 };
+const filesAfter = (...edits) => editedSteps({ steps, edits }).map(({ files }) => files);
+const drawn = (examples, release, count) => {
+  const cases = new ExampleCases(examples, release);
+  return Array.from({ length: count }, (_, nth) => cases.generate("a", nth)).flat();
+};
+
+describe("an edit", () => {
+  it("holds from its step on, and repeats the last step for that", () => {
+    const [first, second] = describeExample({ steps, edits: [{ kind: "rewrite", step: 1, at: COUNT, as: "local" }] });
+    expect(first).toContain("  count = 1");
+    expect(second).toEqual(expect.arrayContaining(["  count = local.edit1", "  edit1 = 1"]));
+  });
+
+  it("removes a block with what refers to it", () => {
+    expect(filesAfter({ kind: "remove", step: 1, at: A }).map((files) => files["main.tf"].trim())).toEqual([
+      TEXT.trim(),
+      "",
+    ]);
+  });
+
+  it("adds a setting to a lifecycle block of its own", () => {
+    const [files] = filesAfter({ kind: "set", step: 0, at: A, setting: "prevent-destroy" });
+    expect(files["main.tf"]).toContain("  count = 1\n  lifecycle {\n    prevent_destroy = true\n  }\n}");
+  });
+
+  it("moves an argument into an override file", () => {
+    const [files] = filesAfter({ kind: "rewrite", step: 0, at: COUNT, as: "override" });
+    expect([files["main.tf"].includes("count"), files["edit1_override.tf"]]).toEqual([
+      false,
+      'resource "terraform_data" "a" {\n  count = 1\n}\n',
+    ]);
+  });
+
+  it("writes JSON in which an address is bare and a string is no template", () => {
+    const text = 'resource "a_b" "c" {\n  d = "$${e}"\n  f = g.h\n  depends_on = [i_j.k]\n}\n';
+    const [{ files }] = editedSteps({ steps: [{ files: { "main.tf": text } }], edits: [{ kind: "json" }] });
+    expect(JSON.parse(files["main.tf.json"]).resource.a_b.c).toEqual({
+      d: "$${e}",
+      f: "${g.h}",
+      depends_on: ["i_j.k"],
+    });
+  });
+
+  it("has no trait once its block is gone", () => {
+    const edits = [{ kind: "rewrite", step: 0, at: { ...COUNT, block: "terraform_data.gone" }, as: "null" }];
+    expect(exampleTraits({ steps, edits })).toEqual(["count", "output"]);
+  });
+});
+
+describe("the cases of examples", () => {
+  const all = drawn(shippedExamples(TOFU), TOFU, 60);
+
+  it("depend on the seed and their number alone", () => {
+    expect(new ExampleCases(shippedExamples(TOFU), TOFU).generate("a", 59)).toEqual(all.slice(-4));
+  });
+
+  it("try no rewrite twice in one kind of place before the others", () => {
+    const singles = all
+      .filter((_, at) => at % 4 > 0)
+      .flatMap((one) => [...new Set(pairsTried(one))].filter((pair) => pair.includes(" in ")));
+    expect(singles.length).toBeGreaterThan(120);
+    expect(new Set(singles).size).toBe(singles.length);
+  });
+
+  it("run no command but the harmless ones", () => {
+    const examples = shippedExamples(TOFU).filter(({ name }) => name.includes("provisioner"));
+    const files = drawn(examples, TOFU, 120).flatMap((one) =>
+      editedSteps(one).flatMap((step) => Object.entries(step.files)),
+    );
+    const provisioners = files.flatMap(([path, text]) =>
+      parseFile({ path, text }).blocks.flatMap(({ blocks }) => blocks.filter(({ type }) => type === "provisioner")),
+    );
+    expect(provisioners.length).toBeGreaterThan(500);
+    expect(provisioners.filter((one) => !isHarmless(one))).toEqual([]);
+  });
+
+  it("use nothing that the release lacks", () => {
+    const old = { product: "terraform", version: "1.5.7" };
+    expect(JSON.stringify(drawn(shippedExamples(old), old, 60))).not.toMatch(
+      /ephemeral|deprecated|"function"|-exclude|enabled/,
+    );
+  });
+
+  it("make up no value for an example that acts on the world", () => {
+    const rewrites = new Set(
+      drawn([{ name: "a", steps, actsOnWorld: true }], TOFU, 60).flatMap(({ edits }) =>
+        edits.flatMap(({ as }) => as ?? []),
+      ),
+    );
+    expect([rewrites.has("unknown"), rewrites.has("text"), rewrites.has("null")]).toEqual([true, false, false]);
+  });
+});
+
+it.each([
+  ['command = "true"', true],
+  ['command = sensitive(var.a ? null : "false")', true],
+  ['command = "true"\nenvironment = { VALUE = var.a }', true],
+  ['command = "true; touch a"', false],
+  ["command = var.a", false],
+  ['command = ["true", var.a][1]', false],
+  ['command = "true"\nenvironment = { ENV = "a" }', false],
+  ['command = "true"\nenvironment = { (var.a) = "a" }', false],
+  ['command = "true"\ninterpreter = ["rm"]', false],
+])("tells whether %j is harmless", (body, harmless) => {
+  expect(isHarmless(parseFile({ path: "a.tf", text: `provisioner "local-exec" {\n${body}\n}\n` }).blocks[0])).toBe(
+    harmless,
+  );
+});
+
+it("puts a prefix on each name of a root module, and on nothing else", () => {
+  const text =
+    'variable "a" {}\nlocals {\n  b = var.a\n}\nmodule "c" {\n  source = "./c"\n  a = local.b\n}\noutput "d" {\n  value = module.c.d\n}\n';
+  expect(withPrefix({ "main.tf": text })("p_")["main.tf"]).toBe(
+    'variable "p_a" {}\nlocals {\n  p_b = var.p_a\n}\nmodule "p_c" {\n  source = "./p_c"\n  a = local.p_b\n}\noutput "p_d" {\n  value = module.p_c.d\n}\n',
+  );
+  expect(withPrefix({ "main.tf": 'provider "planfuzz" {}\n' })).toBeUndefined();
+});
+
+it.each([
+  ['output "a" {\n  value = file("/etc/hostname")\n}', "reads files"],
+  ['module "a" {\n  source = "./a/../../b"\n}', "calls a module outside its folder"],
+  [TEXT, undefined],
+])("tells whether a stored example stays within itself: %j", (text, why) => {
+  expect(beyondItself({ steps: [{ files: { "main.tf": `${text}\n` } }] })).toBe(why);
+});
