@@ -5,7 +5,7 @@ import type { Reach } from "../model/findings/module-coverage.js";
 import type { Finding, Result } from "../model/findings/result.js";
 import { unlessEmpty } from "../model/scenario/removal.js";
 import { InputError, NothingToFuzz } from "../support/errors.js";
-import { changedModules, modulesIn } from "../targets/module/discovery.js";
+import { modulesToCheck } from "../targets/pick.js";
 import { shortfallsOf } from "./merge/checks.js";
 import { summed } from "./merge/sums.js";
 import type { RunOptions } from "./options.js";
@@ -21,8 +21,7 @@ export async function runEveryModule(
   options: RunOptions & { readonly seed: string },
   run: (options: RunOptions) => Promise<Result>,
 ): Promise<Result> {
-  const all = modulesIn(top);
-  const chosen = options.changed === undefined ? all : await changedModules(top, all, options.changed);
+  const chosen = await modulesToCheck(top, options.changed);
   const tally = new Tally();
   const results: [string, Result][] = [];
   const shortfalls: Shortfall[] = [];

@@ -57,3 +57,10 @@ export async function starterHintsFor(
   if (module) return (await import("./module/variables.js")).hintsForModule(module, engine);
   return (await import("./provider/starter-hints.js")).hintsForProvider(provider ?? "", options, engine);
 }
+
+/** The modules at or below `top`, or those of them that differ from a Git ref. */
+export async function modulesToCheck(top: string, changedFrom: string | undefined): Promise<string[]> {
+  const { changedModules, modulesIn } = await import("./module/discovery.js");
+  const all = modulesIn(top);
+  return changedFrom === undefined ? all : changedModules(top, all, changedFrom);
+}

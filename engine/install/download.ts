@@ -1,4 +1,3 @@
-import type { Response } from "undici";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 
 const TIMEOUT_MINUTES = 15;
@@ -10,7 +9,7 @@ export async function download(url: string, signal?: AbortSignal): Promise<Buffe
   const timer = setTimeout(() => timeout.abort(), TIMEOUT_MINUTES * 60_000);
   try {
     // This takes a while to load, and most runs download nothing.
-    const { EnvHttpProxyAgent, fetch } = await import("undici");
+    const { EnvHttpProxyAgent } = await import("undici");
     const response = await fetch(url, {
       dispatcher: new EnvHttpProxyAgent(),
       signal: AbortSignal.any([timeout.signal, ...(signal ? [signal] : [])]),
@@ -29,7 +28,7 @@ export async function download(url: string, signal?: AbortSignal): Promise<Buffe
   }
 }
 
-async function bodyOf({ body }: Pick<Response, "body">): Promise<Buffer> {
+async function bodyOf({ body }: Response): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {

@@ -52,7 +52,7 @@ export async function editedEngine(engine, { plan, schemas, state, version }) {
     };
     const file = "terraform.tfstate";
     if (args[0] === "version") stdout = stdout.replace("${release.version}", "${version ?? release.version}");
-    if (args[0] === "show") stdout = edited(stdout, ${plan});
+    if (args[0] === "show" && args.includes("-json")) stdout = edited(stdout, ${plan});
     if (args[0] === "providers") stdout = edited(stdout, ${schemas});
     if (args[0] === "apply") fs.writeFileSync(file, edited(fs.readFileSync(file, "utf8"), ${state}));`,
   );

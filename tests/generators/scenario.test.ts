@@ -43,7 +43,7 @@ describe("generated scenarios", () => {
   });
 
   it("use every plan mode", () => {
-    const modes = Array.from({ length: 60 }, (_, n) => generateCase("laws", n * 100, everything)[0].steps).flat();
+    const modes = Array.from({ length: 120 }, (_, n) => generateCase("laws", n * 100, everything)[0].steps).flat();
     expect(new Set(modes.map(({ mode }) => mode))).toEqual(
       new Set(["normal", "no-refresh", "refresh-only", "destroy", "targeted", "generating"]),
     );
