@@ -28,7 +28,7 @@ const BY_HEADING = {
   "provider-gone": /^(Plugin did not respond|Request cancelled)$/,
   "about-saved-plan": /^Reference to undeclared|saved plan|plan variable/i,
   setup: /^(?!The provider ).*\b(providers?|plugins?|lock file|not installed)\b/i,
-  "nothing-to-import": /^Cannot import non-existent/,
+  "nothing-to-import": /^(Cannot import non-existent|Import returned null resource)/,
   "untargeted-move": /^Moved resource instances excluded by targeting/,
   "bad-index": /^Invalid index/,
   evaluation:
@@ -89,7 +89,8 @@ const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "pa
   "not-timestamp": /not a valid RFC3339/,
   "not-duration": /time: (invalid duration|missing unit|unknown unit)/,
   "not-regex": /error parsing regexp|invalid regexp pattern/,
-  "not-of-form": /pattern did not match|"(csvdecode|textdecodebase64|urldecode|templatestring)" failed/,
+  "not-of-form":
+    /pattern did not match|"(csvdecode|textdecodebase64|urldecode|templatestring|format|formatlist)" failed/,
 };
 
 /** What tells one "inconsistent final plan" or "result" from another. */

@@ -28,6 +28,9 @@ const WRAPPED = "wrapped";
 /** What the edits have added is known by its name. */
 export const ADDED_BY_EDIT: RegExp = /\bedit\d+\b/;
 
+/** What an edit adds stays built in, since a provider's own configuration may read it. */
+const OWN_BUILT_IN: RegExp = new RegExp(`${BUILT_IN_TYPE}(?!(\\.|" ")edit\\d)`, "g");
+
 /** An edit that has an effect in a step. */
 export interface Made {
   readonly edit: ExampleEdit;
@@ -49,7 +52,7 @@ export const editedSteps: (scenario: ExampleScenario) => readonly EditedStep[] =
     const own = steps[index] ?? { files, environment };
     const isNow = ({ step }: { step: number }): boolean => step === index;
     const served =
-      editsOf(scenario, "serve").length > 0 ? (text: string) => text.replaceAll(BUILT_IN_TYPE, SERVED_TYPE) : String;
+      editsOf(scenario, "serve").length > 0 ? (text: string) => text.replace(OWN_BUILT_IN, SERVED_TYPE) : String;
     const made = madeIn(own, edits, index);
     const patched = withPatches(own, made, served);
     const step: EditedStep = {

@@ -2,6 +2,7 @@ import { lookup } from "../../support/records.js";
 import type { Schema } from "../values/schema.js";
 import { objectOf } from "../values/type.js";
 import { type Site, sitesOf } from "./expression.js";
+import type { Step } from "./scenario.js";
 import { formulaIn, MOVED, type Resource, type ResourceScenario, withoutMoved } from "./scenario.js";
 
 // The resource types of a scenario: its own, and those that planfuzz adds.
@@ -14,14 +15,16 @@ export const UPSTREAM_TYPE = "planfuzz_upstream";
 export const SHARED = "pf00_";
 
 /**
- * A destroy that fails holds back the upstream resource, and with it every scenario that waits for that. A mistake is
- * written on the upstream type, and its error must name its own case.
+ * A destroy that fails holds back the upstream resource, and with it every scenario that waits for that. It inherits
+ * `create_before_destroy`, which would change the order for all. A mistake is written on the upstream type, and its
+ * error must name its own case.
  */
 export function sharesUpstream(scenario: ResourceScenario): boolean {
-  return (
-    !schemaOf(scenario, UPSTREAM).real &&
-    !scenario.steps.some(({ events, mistake }) => mistake || events?.some(({ kind }) => kind === "fail"))
-  );
+  const reachesUpstream = ({ events = [], resources, mistake }: Step): boolean =>
+    mistake !== undefined ||
+    events.some((event) => event.kind === "fail" || (event.kind === "plant" && event.as === "deposed")) ||
+    resources.some(({ createBeforeDestroy }) => createBeforeDestroy);
+  return !schemaOf(scenario, UPSTREAM).real && !scenario.steps.some(reachesUpstream);
 }
 
 export const UPSTREAM_SCHEMA: Schema = {

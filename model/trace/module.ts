@@ -63,7 +63,7 @@ export interface ModuleError {
 /** Why an error is no fault of the module's logic. */
 export type Excuse =
   | {
-      readonly cause: "null" | "form" | "shape" | "size" | "unknown" | "refused";
+      readonly cause: "null" | "form" | "shape" | "size" | "repeat" | "unknown" | "refused";
       readonly variable: string;
       readonly advice: string;
     }

@@ -15,6 +15,7 @@ export const implausibleInput: Exemption<ModuleError> = excused(
   "form",
   "shape",
   "size",
+  "repeat",
   "unknown",
   "refused",
 );

@@ -10,6 +10,7 @@ export const missingValidation: Property = {
     form: { symptom: "text of another form ends in a raw error" },
     shape: { symptom: "a value of another shape ends in a raw error" },
     size: { symptom: "too few elements, or too large a number, ends in a raw error" },
+    repeat: { symptom: "two objects of one name end in a raw error" },
     unknown: { symptom: "a value that is unknown until apply ends in a raw error" },
     refused: { symptom: "the provider refuses what the module makes of a value" },
   },

@@ -39,10 +39,13 @@ export const OF_EDITS: readonly Exemption<Failure>[] = [restrictedValue, untarge
 
 export const lateMark: Exemption<Failure> = {
   name: "late-mark",
-  rule: "Where an unknown index picks a sensitive element, only the apply can tell that the result is sensitive.",
-  covers: (error, { declared }) =>
-    says(error, "sensitive-value") &&
-    (["unknown", "sensitive"] as const).every((kind) => declared?.isEdited?.restricted.includes(kind)),
+  rule: "Where an unknown value is indexed, or is the index, only the apply can tell that the result is sensitive or ephemeral.",
+  covers: (error, { declared }) => {
+    const restricted = declared?.isEdited?.restricted ?? [];
+    return (
+      restricted.includes("unknown") && restricted.some((kind) => kind !== "unknown" && says(error, RESTRICTED[kind]))
+    );
+  },
 };
 
 export const spoiledExample: Exemption<Failure> = {

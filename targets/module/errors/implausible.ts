@@ -16,7 +16,7 @@ import { type Dictionary, lookup, mapValues } from "../../../support/records.js"
 import { isAttribute, nameOf, refusalBy } from "./advice.js";
 import type { Circumstances } from "./circumstances.js";
 import type { Location } from "./source.js";
-import { outOfSize, unexpectedUnknown } from "./unsupported.js";
+import { outOfSize, repeatedElement, unexpectedUnknown } from "./unsupported.js";
 
 /** For each way in which text is not of a form, a condition that holds for text `x` that is. */
 const FORMS: readonly (readonly [MessageCode, string?])[] = [
@@ -60,6 +60,7 @@ export function implausiblePart(around: Circumstances, inputs: Required<ModuleTa
   return (
     malformed(around, partsOf({ ...inputs.defaults, ...around.given }), inputs) ??
     misshapen(around, fresh, type) ??
+    repeatedElement(around) ??
     outOfSize(around, fresh, inputs)
   );
 }

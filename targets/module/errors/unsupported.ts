@@ -88,3 +88,19 @@ export function outOfSize(
     lengths.some((length) => Number(jsonOf(values[name] as Expression)) > length);
   return excuse(reaching.find((name) => counted.includes(`var.${name}`) && isAbove(name)));
 }
+
+/** Two objects in a list that have the same name. Two that only share another attribute are a supported use, as are two equal strings. */
+export function repeatedElement({ message, given, reaching }: Circumstances): Excuse | undefined {
+  if (!says(message, "duplicate-key")) return undefined;
+  const namesOf = (element: Expression): string[] =>
+    childExpressions(element).flatMap(([key, part]) =>
+      /(^|_)(name|key|id)$/.test(String(key)) && part.kind === "string" && message.detail.includes(part.value)
+        ? `${key} ${part.value}`
+        : [],
+    );
+  const list = partsWithPaths(asMapping(given)).find(({ expression, path }) => {
+    const names = expression.kind === "sequence" ? expression.items.flatMap(namesOf) : [];
+    return reaching.includes(String(path[0])) && new Set(names).size < names.length;
+  });
+  return list && { cause: "repeat", variable: nameOf(list), advice: "a refusal of elements with the same name" };
+}

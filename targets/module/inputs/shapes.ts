@@ -49,9 +49,20 @@ export function shapesIn(
     .filter(isLoose);
   const byVariable = groupBy(reads, ({ place }) => place[0] ?? "");
   const entries = [...byVariable].map(([name, own]) => {
-    const all = [...own, { place: [name], isOptional: false, sample: lookup(defaults, name) }];
-    const optional = uniqueBy(own.filter((read) => read.isOptional && read.sample).map(({ place }) => place));
-    const values = [[name], ...optional.slice(0, MOST.shapes)].map((wanted) => valueAt([name], all, wanted));
+    // An attribute that stands in for a variable, as in a bundle of settings, has its name and its type.
+    const all = own.map((read) => {
+      const twin =
+        read.place.length === 2
+          ? lookup(type.fields, read.place[1] ?? "") && childType(type, read.place[1] ?? "")
+          : undefined;
+      return read.sample || !twin || twin === "dynamic"
+        ? read
+        : { ...read, sample: valueOfGuess(twin, undefined, String(read.place[1])) };
+    });
+    const optional = uniqueBy(all.filter((read) => read.isOptional && read.sample).map(({ place }) => place));
+    const values = [[name], ...optional.slice(0, MOST.shapes)].map((wanted) =>
+      valueAt([name], all, wanted, lookup(defaults, name)),
+    );
     const typed = values.map((value) => converted(childType(type, name), value));
     return [
       name,
@@ -134,13 +145,15 @@ function alternativesOf(expr: Expr): readonly Expr[] {
     : argumentsOf(expr, "try", "merge", "coalesce", "concat");
 }
 
-/** The value at a place, with all that is needed below it and with `wanted`. */
-function valueAt(place: Place, reads: readonly Read[], wanted: Place): Expression {
+/** The value at a place, with all that is needed below it and with `wanted`. `usual` is what the variable's default has there. */
+function valueAt(place: Place, reads: readonly Read[], wanted: Place, usual: Expression | undefined): Expression {
   const startsWith = (whole: Place, start: Place): boolean => start.every((key, at) => whole[at] === key);
   const within = reads.filter((read) => startsWith(read.place, place));
-  const sample = within.find((read) => read.place.length === place.length && read.sample)?.sample;
+  const shown = within.find((read) => read.place.length === place.length && read.sample)?.sample;
+  const sample = shown ?? (usual?.kind === "null" ? undefined : usual);
+  const given = usual?.kind === "mapping" ? usual.entries : {};
   const keys = new Set(within.flatMap((read) => read.place[place.length] ?? []));
-  const child = (key: string): Expression => valueAt([...place, key], within, wanted);
+  const child = (key: string): Expression => valueAt([...place, key], within, wanted, lookup(given, key));
   if (keys.size === 0)
     return sample && !isEmpty(sample)
       ? sample
@@ -149,9 +162,12 @@ function valueAt(place: Place, reads: readonly Read[], wanted: Place): Expressio
     return sample?.kind === "sequence" ? { kind: "sequence", items: [child(EACH)] } : asMapping({ web: child(EACH) });
   const isNeeded = (key: string): boolean => {
     const own = within.filter((read) => read.place.length === place.length + 1 && read.place.at(-1) === key);
-    return startsWith(wanted, [...place, key]) || (own.length > 0 && !own.some(({ isOptional }) => isOptional));
+    return (
+      startsWith(wanted, [...place, key]) ||
+      (!lookup(given, key) && own.length > 0 && !own.some(({ isOptional }) => isOptional))
+    );
   };
-  return asMapping(Object.fromEntries([...keys].filter(isNeeded).map((key) => [key, child(key)])));
+  return asMapping({ ...given, ...Object.fromEntries([...keys].filter(isNeeded).map((key) => [key, child(key)])) });
 }
 
 function emptyType({ kind }: Expression): Type {

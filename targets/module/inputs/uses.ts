@@ -133,7 +133,9 @@ function namesOf(expr: Expr | undefined, scope: Scope, hops: number = 0): string
   const [table, key] = argumentsOf(expr, "lookup");
   if (key?.kind === "string" && table?.kind === "reference") return [`.${key.value}`];
   if (expr?.kind !== "reference") return [];
-  const [name = "", ...rest] = expr.steps.flatMap((step) => (step.kind === "attribute" ? step.name : []));
+  const [name = "", ...rest] = expr.steps.flatMap((step) =>
+    step.kind === "attribute" ? step.name : (step.kind === "index" && stringIn(step.key)) || [],
+  );
   const binding = lookup(scope.symbols, expr.root);
   if (binding) {
     if (binding.holds === "key") return [];
