@@ -89,8 +89,8 @@ const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "pa
   "not-timestamp": /not a valid RFC3339/,
   "not-duration": /time: (invalid duration|missing unit|unknown unit)/,
   "not-regex": /error parsing regexp|invalid regexp pattern/,
-  "not-of-form":
-    /pattern did not match|"(csvdecode|textdecodebase64|urldecode|templatestring|format|formatlist)" failed/,
+  "not-of-form": /pattern did not match|"(csvdecode|textdecodebase64|urldecode|templatestring)" failed/,
+  "bad-format": /no verbs in format string|"args" parameter: too many arguments|"format(list)?" failed/,
 };
 
 /** What tells one "inconsistent final plan" or "result" from another. */

@@ -5,17 +5,19 @@ import { exprSitesIn } from "../read/sites.js";
 import { exprsIn } from "../tree/expr.js";
 import type { Estimator } from "./estimator.js";
 
+const isPrecondition = ({ blocks, attribute }: ExprSite): boolean =>
+  attribute.name === "condition" && blocks.at(-1)?.type === "precondition";
+
 /** An argument that only hands on a value can't fail. */
+const mayFail = ({ expr, blocks: [top], attribute }: ExprSite): boolean =>
+  !["variable", "terraform", "moved"].includes(top.type) &&
+  !/^(depends_on|ignore_changes|providers?|condition)$/.test(attribute.name) &&
+  exprsIn(expr).some(
+    (one) => one.kind === "call" || one.kind === "template" || ("steps" in one && one.steps.length > 1),
+  );
+
 const fallibleIn = weaklyMemoized((root: ModuleTree) =>
-  exprSitesIn(root).filter(
-    ({ expr, parents, blocks: [top], attribute }) =>
-      parents.length === 0 &&
-      !["variable", "terraform", "moved"].includes(top.type) &&
-      !/^(depends_on|ignore_changes|providers?|condition)$/.test(attribute.name) &&
-      exprsIn(expr).some(
-        (one) => one.kind === "call" || one.kind === "template" || ("steps" in one && one.steps.length > 1),
-      ),
-  ),
+  exprSitesIn(root).filter((site) => site.parents.length === 0 && (isPrecondition(site) || mayFail(site))),
 );
 
 /** The scopes in which the engine evaluates what stands behind these guards. */
@@ -23,7 +25,7 @@ export function scopesBehind(guards: readonly Guard[], root: Estimator): Estimat
   return guards.reduce((outer, guard) => outer.flatMap((one) => one.past(guard)), [root]);
 }
 
-/** The arguments of a module, or of those in `among`, that most likely end in an error. */
+/** The arguments of a module, or of those in `among`, that most likely end in an error or are a false precondition. */
 export function failuresIn(
   tree: ModuleTree,
   root: Estimator,
@@ -36,5 +38,9 @@ export function failuresIn(
     entered.set(last, scopes);
     return scopes;
   };
-  return among.filter(({ expr, scope }) => scopesOf(scope.guards).some((one) => one.fails(expr)));
+  return among.filter((site) =>
+    scopesOf(site.scope.guards).some((one) =>
+      isPrecondition(site) ? one.guess(site.expr) === false : one.fails(site.expr),
+    ),
+  );
 }

@@ -59,7 +59,8 @@ export type MessageCode =
   | "not-timestamp"
   | "not-duration"
   | "not-regex"
-  | "not-of-form";
+  | "not-of-form"
+  | "bad-format";
 
 /** An error or a warning of the engine's. */
 export interface Message {

@@ -87,7 +87,10 @@ function malformed(
 
   const form = FORMS.find(([code]) => says(message, code));
   const isSplit = says(message, "bad-index") && callsTo(/^(split|regexall)$/, location.part).length > 0;
-  if (form || isSplit) {
+  const isOwnFormat =
+    says(message, "bad-format") &&
+    callsTo(/^format(list)?$/, location.part).some(({ args }) => args[0]?.kind === "reference");
+  if (form || isSplit || isOwnFormat) {
     const odd = texts.filter(({ text, name, use }) => {
       const own = formOfText(text);
       return own === undefined || own !== (use.form ?? formOfName(name));

@@ -94,6 +94,8 @@ function startOf({ settings, caller = readModule([]) }: Written, type: ObjectTyp
     const [field, guess] = [lookup(type.fields, name), estimator.guess(expr)];
     if (!field || guess === null || guess === undefined || (field.sensitive && typeof guess !== "boolean"))
       return undefined;
+    if (field.type === "dynamic" && expr.kind === "reference" && !["var", "local"].includes(expr.root))
+      return undefined;
     const value = valueOfGuess(field.type, guess, name);
     return configFlaw(field.type, value) ? undefined : value;
   });
