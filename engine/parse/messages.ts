@@ -212,7 +212,7 @@ export function refusedWriteIn(stderr: string): string | undefined {
 
 /** Adds the stack of a provider's panic, where only the engine's log has it. */
 export function withLoggedPanic(stderr: string, log: string): string {
-  const printed = [...log.matchAll(/^\S+ \[DEBUG\] provider\.[\w.-]+:(?: (.*))?$/gm)]
+  const printed = [...log.matchAll(/^\S+ \[[A-Z]+\] +provider\.[\w.-]+(?:: (.*))?$/gm)]
     .map(([, line = ""]) => line)
     .join("\n");
   const start = printed.search(/^(panic|fatal error): /m);

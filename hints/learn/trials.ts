@@ -1,12 +1,13 @@
 import { type Expression, referencesIn } from "../../model/scenario/expression.js";
+import type { Failure } from "../../model/trace/trace.js";
 import type { Field } from "../../model/values/type.js";
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
 import { fingerprint } from "../misfit.js";
 import type { Choices } from "./choices.js";
 import { type Choice, isOurs, type Recipe, referenceCount, withChoice } from "./recipes.js";
 
-/** Creates each object and destroys it again. Gives the error of each that was refused. */
-export type Create = (recipes: readonly Recipe[]) => Promise<(string | undefined)[]>;
+/** Creates each object and destroys it again. Gives the failure of each that had one. */
+export type Create = (recipes: readonly Recipe[]) => Promise<(Pick<Failure, "kind" | "detail"> | undefined)[]>;
 
 const ROUNDS = 4;
 /** In one round: whole objects for a type, and values for an attribute. */
@@ -46,8 +47,9 @@ export async function runTrials(
   const answers = new Map<Question, boolean>();
   const ask = async (byType: readonly (readonly Question[])[]): Promise<void> => {
     const questions = fairly(byType).filter(({ base, name, choice }) => isOurs(withChoice(base, name, choice)));
-    const refusals = await create(questions.map(({ base, name, choice }) => withChoice(base, name, choice)));
-    for (const [at, question] of questions.entries()) answers.set(question, refusals[at] === undefined);
+    const failures = await create(questions.map(({ base, name, choice }) => withChoice(base, name, choice)));
+    // A crash is for the run to find, and must not be learnt away.
+    for (const [at, question] of questions.entries()) answers.set(question, failures[at]?.kind !== "refusal");
   };
   const answered = (base: Recipe, name: string, isAccepted: boolean): Question[] =>
     [...answers].flatMap(([question, answer]) =>
@@ -121,7 +123,7 @@ async function findForms(
 ): Promise<{ forms: Map<string, Recipe[]>; errors: Map<string, string> }> {
   const [forms, errors] = [new Map<string, Recipe[]>(), new Map<string, string>()];
   const tried = new Set<string>();
-  const wanted = new Map<string, string[]>();
+  const [wanted, crashing] = [new Map<string, string[]>(), new Map<string, Recipe>()];
   for (let round = 0; round < ROUNDS; round++) {
     choices.isLastRound = round === ROUNDS - 1;
     // Once its parents work, a type has other recipes, which are ours in more of their values.
@@ -132,15 +134,16 @@ async function findForms(
         return untried.filter((one) => referenceCount(one) > best).slice(0, TRIES.recipes);
       }),
     );
-    const refusals = await create(recipes);
+    const failures = await create(recipes);
     for (const [at, recipe] of recipes.entries()) {
       const { type } = recipe;
-      const refusal = refusals[at];
+      const failure = failures[at];
       tried.add(JSON.stringify(recipe));
-      if (refusal === undefined) forms.set(type, [...(forms.get(type) ?? []), recipe]);
-      else errors.set(type, refusal);
+      if (failure?.kind === "refusal") errors.set(type, failure.detail);
+      else if (failure?.kind === "crash") crashing.set(type, recipe);
+      else forms.set(type, [...(forms.get(type) ?? []), recipe]);
       const named = Object.keys(choices.fields(type)).filter(
-        (name) => !lookup(recipe.values, name) && isAskedFor(name, refusal),
+        (name) => !lookup(recipe.values, name) && isAskedFor(name, failure?.detail),
       );
       wanted.set(type, uniqueBy([...(wanted.get(type) ?? []), ...named]));
     }
@@ -149,6 +152,8 @@ async function findForms(
       choices.working.set(type, forms.get(type)?.[0] as Recipe);
     }
   }
+  // To add to an object that crashes teaches nothing, but the run must meet that crash.
+  for (const [type, recipe] of crashing) if (!forms.has(type)) forms.set(type, [recipe]);
   return { forms, errors };
 }
 

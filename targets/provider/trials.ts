@@ -24,8 +24,9 @@ export function creatingOn(
     const traces = await Promise.all(
       inParts(cases, most).map((batch) => pool.use((workspace) => runBatch(workspace, batch, { signal }))),
     );
-    // A crash is for the run to find, and must not be learnt away.
-    return traces.flat().map(({ steps }) => steps[0]?.failures.find(({ kind }) => kind === "refusal")?.detail);
+    return traces
+      .flat()
+      .map(({ steps }) => steps[0]?.failures.find(({ kind }) => kind === "refusal" || kind === "crash"));
   };
 }
 
