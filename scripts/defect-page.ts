@@ -1,4 +1,4 @@
-// Prints docs/defects.md from the shipped corpus: `npm run defects`.
+// Prints corpus/README.md from the shipped corpus: `npm run defects`.
 
 import { join } from "node:path";
 import { statusOn } from "../corpus/status.js";
@@ -91,12 +91,12 @@ function page(all: readonly Defect[]): string[] {
     ],
     [
       "Scenarios were replayed on Terraform 0.13.7, 1.3.9, 1.5.7, 1.7.5, 1.9.1, 1.11.2, 1.13.5, 1.15.5 and a build of 1.16.0-rc2, and OpenTofu 1.9.1,",
-      "1.11.5 and a build of 1.12.6: graphs from 1.3.9 or 1.5.7 on, expressions and plan text from 1.5.7 on. A range starts at the first that shows the defect.",
+      "1.11.5 and a build of 1.12.6: graphs from 1.3.9 or 1.5.7 on, expressions and plan text from 1.5.7 on, and examples on Terraform 1.11.2 and the two newest. A range starts at the first that shows the defect.",
     ],
     ...bySeverity.flatMap(({ heading, defects }) => [[`## ${heading} (${defects.length})`], listed(defects)]),
     ["## Withheld"],
     [
-      "These may be security matters, so only the id is shipped, and a run shrinks a hit before it [recognises it](triage.md):",
+      "These may be security matters, so only the id is shipped, and a run shrinks a hit before it [recognises it](../docs/triage.md):",
       ...inBrief(withheld.filter(isOpen)),
       "Fixed in both engines:",
       ...inBrief(withheld.filter((defect) => !isOpen(defect))),

@@ -28,7 +28,7 @@ export const NATIVE_FILE: RegExp = /\.(tf|tofu)$/;
 
 /** The arguments that mean the same in any block that has them. */
 const META_ARGUMENT =
-  /^(count|for_each|depends_on|providers?|alias|version|(lifecycle|(destroy-)?provisioner)\..*|dynamic\.for_each)$/;
+  /^(count|for_each|depends_on|providers?|alias|version|(lifecycle|(destroy-)?provisioner)\..*|dynamic\.for_each|.*dynamic\.iterator)$/;
 const HAS_OWN_ARGUMENTS = ["resource", "data", "ephemeral", "action", "module", "locals", "provider"];
 
 /** planfuzz must read these itself, to know what the engine will load and ignore. */

@@ -17,8 +17,9 @@ const restrictedValue: Exemption<Failure> = {
   name: "restricted-value",
   rule:
     "By their pages, `count`, `for_each`, `enabled`, `import`, root outputs and most arguments each refuse some of the values that are " +
-    "unknown, sensitive or ephemeral. The error must say which, and the example must have such a value.",
-  covers: (error, { declared }) => (declared?.isEdited?.restricted ?? []).some((kind) => says(error, RESTRICTED[kind])),
+    "unknown, sensitive or ephemeral. An error of the step must say which, and the example must have such a value.",
+  covers: (_, { declared, failures }) =>
+    (declared?.isEdited?.restricted ?? []).some((kind) => failures.some((error) => says(error, RESTRICTED[kind]))),
 };
 
 const untargetedMove: Exemption<Failure> = {

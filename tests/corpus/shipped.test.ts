@@ -41,8 +41,8 @@ describe("the shipped corpus", () => {
     expect(idsOf(({ severity, note }) => severity === "limit" && !note?.includes("A limit: "))).toEqual([]);
   });
 
-  it("is what docs/defects.md was made from: if not, run `npm run defects`", async () => {
-    const page = readFileSync(join(PACKAGE_ROOT, "docs", "defects.md"), "utf8");
+  it("is what corpus/README.md was made from: if not, run `npm run defects`", async () => {
+    const page = readFileSync(join(PACKAGE_ROOT, "corpus", "README.md"), "utf8");
     const { stdout } = await execaNode(join(PACKAGE_ROOT, "dist", "scripts", "defect-page.js"));
     expect(page).toBe(`${stdout}\n`);
     expect(idsOf(({ id, duplicateOf }) => page.includes(id) === Boolean(duplicateOf))).toEqual([]);
