@@ -128,7 +128,8 @@ async function fuzz(
         numbers,
         scenarios.map(({ length }) => ({ judged: results.splice(0, length), batch })),
       );
-      if (clock.isClosing) await triage.finish();
+      // Triage goes first among single cases anyway.
+      if (clock.isClosing && size > 1) await triage.finish();
     }
   };
   const replaying = assignment.replaysPending ? replayPending(target, defects, signal).catch(fail) : undefined;

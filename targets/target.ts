@@ -39,6 +39,8 @@ export interface Target {
   disowns?(defect: Defect): string | undefined;
   /** A much smaller scenario that most likely has the same violation, worked out without the engine. */
   sketch?(scenario: Scenario, violation: Violation): Scenario | undefined;
+  /** Where the engine is dear: whether an estimate has an error at a violation's line. Only an estimate that has seen one says when it goes. */
+  foresees?(scenario: Scenario, violation: Violation): boolean;
   /** Changes of one variable each that may cure a shrunk finding. */
   possibleCures?(scenario: Scenario, violation: Violation): Cure[];
   /** What a test for the user's own suite is written from: the module as it was read, or the provider's schemas. */

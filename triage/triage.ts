@@ -58,6 +58,7 @@ export class Triage {
   /** Whether verifications no longer wait to fill a batch. */
   private isHurried: boolean = false;
   private rejectedInARow: number = 0;
+  private accepting: Promise<void> | undefined;
 
   constructor(
     private readonly target: Target,
@@ -178,7 +179,8 @@ export class Triage {
     const { defects } = this;
     const { signal, shrinks } = this.settings;
     const { number, violation } = hit;
-    if (isHang(violation) || isRefusal(violation)) await this.requireWorkingEngine();
+    if (isHang(violation)) await this.requireWorkingEngine();
+    if (isRefusal(violation)) await this.requireAcceptingEngine();
     const confirmed: (Hit & { flaky?: true }) | "counted" | undefined =
       (shrinks(violation) || isNotice(violation) ? await unlessAborted(minimiser.sketched(hit), signal) : undefined) ??
       (await unlessAborted(minimiser.confirm(hit), signal)) ??
@@ -209,6 +211,12 @@ export class Triage {
     if (this.searched.has(symptom)) return undefined;
     this.searched.add(symptom);
     return unlessAborted(minimiser.withMates(hit, batch), this.settings.signal);
+  }
+
+  /** An engine that has accepted them once will do so again. */
+  private requireAcceptingEngine(): Promise<void> {
+    this.accepting ??= this.requireWorkingEngine();
+    return this.accepting;
   }
 
   /** Where even the plainest configurations time out or are refused, the fault is the limit's or the machine's. */

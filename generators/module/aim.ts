@@ -1,5 +1,5 @@
 import { distanceTo } from "../../hcl/estimate/distance.js";
-import type { Given } from "../../hcl/estimate/estimator.js";
+import type { Given, Outside } from "../../hcl/estimate/estimator.js";
 import { Estimator } from "../../hcl/estimate/estimator.js";
 import { failuresIn } from "../../hcl/estimate/failures.js";
 import type { Guess } from "../../hcl/estimate/guess.js";
@@ -21,12 +21,12 @@ export type Move = (input: Mapping, variable: string, attributes: readonly strin
 
 const guessOf = weaklyMemoized((value: Expression) => ({ value: jsonOf(value) as Guess }));
 
-export function estimatorFor(tree: ModuleTree, { entries }: Mapping): Estimator {
+export function estimatorFor(tree: ModuleTree, { entries }: Mapping, outside: Outside = madeUpReference): Estimator {
   const given: Given = (name) => {
     const value = lookup(entries, name);
     return value && guessOf(value);
   };
-  return Estimator.of(tree, given, madeUpReference);
+  return Estimator.of(tree, given, outside);
 }
 
 /** Whether a validation of one of the module's variables most likely refuses an input. */

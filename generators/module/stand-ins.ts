@@ -1,9 +1,9 @@
 import { crc32 } from "node:zlib";
 import type { Outside } from "../../hcl/estimate/estimator.js";
 import type { Guess } from "../../hcl/estimate/guess.js";
-import { isList, isObject } from "../../hcl/estimate/guess.js";
-import { referentOf } from "../../hcl/read/references.js";
-import { sets } from "../../hcl/tree/block.js";
+import { fail, isList, isObject } from "../../hcl/estimate/guess.js";
+import { referenceOf, referentOf } from "../../hcl/read/references.js";
+import { sets, settingOf } from "../../hcl/tree/block.js";
 import type { Expression } from "../../model/scenario/expression.js";
 import { expressionOf } from "../../model/scenario/variables.js";
 import type { Kind, Type } from "../../model/values/type.js";
@@ -46,6 +46,17 @@ export const madeUpReference: Outside = (expr, module) => {
   const at = expr.steps.findLastIndex((step) => step.kind === "attribute");
   const isSeveral = (isPlural && at === expr.steps.length - 1) || expr.steps.some(({ kind }) => kind === "splat");
   return isSeveral ? Array.from({ length: LIST_LENGTH }, (_, index) => text(index)) : text(0);
+};
+
+/** The same, with as many instances of a resource as its `count` gives. Aiming does without, so as not to steer clear of such bugs. */
+export const countedReference: Outside = (expr, module, scope) => {
+  const address = referentOf(referenceOf(expr).names);
+  const count = scope.guess(settingOf(module.resources.find((one) => one.address === address)?.block, "count"));
+  const guess = madeUpReference(expr, module, scope);
+  const step = expr.steps.find(({ kind }) => kind !== "attribute");
+  if (typeof count !== "number") return guess;
+  if (step?.kind === "index") return Number(scope.guess(step.key)) >= count ? fail() : guess;
+  return Array.from({ length: Math.min(count, LIST_LENGTH) }, (_, at) => (isList(guess) ? guess[at] : {}));
 };
 
 /** A guess as a value of a declared type. Text is made up for what is missing or of another kind. */

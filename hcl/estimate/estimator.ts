@@ -30,7 +30,7 @@ import {
 export type Given = (name: string) => { readonly value: Guess } | undefined;
 
 /** What a reference gives that leads out of the configuration, such as one to a resource. */
-export type Outside = (reference: ExprOf<"reference">, module: Module) => Guess;
+export type Outside = (reference: ExprOf<"reference">, module: Module, scope: Estimator) => Guess;
 
 /** The instances of a block that are looked into. */
 const MOST_INSTANCES = 4;
@@ -246,7 +246,7 @@ export class Estimator {
     if (root === "var" || root === "local") return this.accessed(this.named(`${root}.${name}`), steps.slice(1));
     const child = root === "module" ? this.tree.children.find(({ call }) => labelIn(call) === name) : undefined;
     if (!child || repetitionOf(child.call))
-      return this.hasInstance(expr) ? this.outside(expr, this.tree.module) : fail();
+      return this.hasInstance(expr) ? this.outside(expr, this.tree.module, this) : fail();
     const declared = child.tree.module.outputs.find((one) => labelIn(one) === output);
     if (!this.children.has(child.call)) this.children.set(child.call, this.past({ kind: "call", ...child })[0]);
     return this.accessed(this.children.get(child.call)?.guess(settingOf(declared, "value")), steps.slice(2));

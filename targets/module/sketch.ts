@@ -1,6 +1,7 @@
 import { estimatorFor, failsValidation } from "../../generators/module/aim.js";
 import { withoutItsBlock } from "../../generators/module/goals.js";
 import { isEmpty } from "../../generators/module/guide.js";
+import { countedReference } from "../../generators/module/stand-ins.js";
 import { put } from "../../generators/module/value.js";
 import { distanceTo } from "../../hcl/estimate/distance.js";
 import { failuresIn, scopesBehind } from "../../hcl/estimate/failures.js";
@@ -84,4 +85,10 @@ function estimateAt(sites: readonly ExprSite[], tree: ModuleTree, input: Mapping
   });
   const absent = sites.flatMap(withoutItsBlock).map((route) => distanceTo(route, root) === 0);
   return JSON.stringify([values, absent, failsValidation(tree, input)]);
+}
+
+/** Whether the line of a violation most likely ends in an error, in its step of a scenario. */
+export function isForeseen({ steps }: ModuleScenario, { step, facts }: Violation, tree: ModuleTree): boolean {
+  const sites = facts?.source ? sitesAt(facts.source, tree).filter(({ parents }) => parents.length === 0) : [];
+  return failuresIn(tree, estimatorFor(tree, asMapping(steps[step] ?? {}), countedReference), sites).length > 0;
 }

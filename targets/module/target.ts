@@ -33,7 +33,7 @@ import { ModuleIdentity } from "./identity.js";
 import { inputsOf } from "./inputs/inputs.js";
 import { startsFor } from "./inputs/starts.js";
 import { paceFor } from "./size.js";
-import { sketchOf } from "./sketch.js";
+import { isForeseen, sketchOf } from "./sketch.js";
 
 export const MODULE_FEATURES: readonly Feature[] = ["third-step", "null-elements", "odd-strings"];
 
@@ -110,6 +110,8 @@ export async function moduleTarget(
     disowns: (defect) =>
       defect.property === upgradeIsQuiet.name && !earlier ? NEEDS_UPGRADE : identity.disowns(defect),
     possibleCures: (scenario: ModuleScenario, violation) => possibleCures(scenario, violation, drawn),
+    foresees: (scenario: ModuleScenario, violation) =>
+      pace.shrinkBudget !== undefined && isForeseen(scenario, violation, tree),
     batchSize: () => cases.batchSize,
     shrinkBudget: pace.shrinkBudget,
     sketch: (scenario: ModuleScenario, violation) =>

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { countsAsFixed, releaseFor, statusOn, withStatus } from "../../corpus/status.js";
 import type { Corpus, Stored } from "../../corpus/store.js";
 import { areUnrelated, bothCures, haveSameCure } from "../../model/findings/cure.js";
@@ -28,10 +29,7 @@ export interface KnownDefectsSettings extends RunContext {
   originOf(number: number): Origin;
 }
 
-export interface Match extends Fit, Known {
-  /** Whether the signature is one that this run has learnt, and not the corpus's. */
-  readonly isLearnt: boolean;
-}
+export type Match = Fit & Known;
 
 /** What is known of a hit besides its traits. */
 type Clues = Pick<Hit, "survived" | "isInherited">;
@@ -214,7 +212,8 @@ export class KnownDefects {
       this.possible(some, minimum),
     ) as [Defect[], Defect[], Defect[]];
     const met = this.records.flatMap(({ defect, unshrunk, isMadeByThisRun }) => {
-      if (unshrunk || (isMadeByThisRun && areUnrelated(defect.cure, minimum.cure))) return [];
+      const isAtItsLine = isDeepStrictEqual(defect.witness?.violation.facts?.source, minimum.violation.facts?.source);
+      if (unshrunk || (isMadeByThisRun && !isAtItsLine && areUnrelated(defect.cure, minimum.cure))) return [];
       return this.possible([defect], isMadeByThisRun ? { isInherited: minimum.isInherited } : minimum);
     });
     const bySignature = ({ signature }: Minimum): Defect | undefined => {

@@ -38,6 +38,8 @@ export function isSampled(number: number, batchSize: number): boolean {
 export interface Known {
   readonly signature: Signature;
   readonly cure?: Cure;
+  /** Whether the signature is one that this run has learnt, and not the corpus's. */
+  readonly isLearnt: boolean;
 }
 
 interface Request {
@@ -91,12 +93,20 @@ export class Verifier {
       });
   }
 
-  private async request(hit: CaseHit, { signature, cure }: Known): Promise<Verification> {
+  private async request(hit: CaseHit, { signature, cure, isLearnt }: Known): Promise<Verification> {
     const { signal, batchSize } = this.settings;
-    const { objection } = this.target;
+    const { objection, foresees } = this.target;
     const survived = cure ? [...(hit.survived ?? []), cure] : hit.survived;
     const upToViolation = withSteps(hit.scenario, hit.violation.step);
     if (cure && isCured(upToViolation, cure)) return { ...hit, scenario: upToViolation, survived };
+    // An estimate may put a hit down to a finding that fails this run anyway, and never to an accepted one.
+    if (
+      cure &&
+      isLearnt &&
+      foresees?.(upToViolation, hit.violation) &&
+      !foresees(withCure(upToViolation, cure), hit.violation)
+    )
+      return "unverified";
     if (signal.aborted && signature.needs.length > 0) return "cut-off";
     const candidates = cure
       ? [withCure(upToViolation, cure)].filter((one) => !objection(one))

@@ -12,44 +12,48 @@ import { isCrash } from "../../properties/no-crash.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import type { Target } from "../../targets/target.js";
+import { judgeAlone } from "../../targets/target.js";
 import { isSamePlace, rootViolations, viewsOf } from "../signatures/signature.js";
 import type { Hit, Minimum } from "./minimise.js";
 
 // What the single edits to a shrunk hit show of its cause.
 
-type Shrunk = Pick<Minimum, "scenario" | "violation" | "signature" | "isInherited">;
+type Shrunk = Pick<Minimum, "scenario" | "violation" | "signature" | "isInherited"> & Pick<Hit, "result">;
 
 /** The changes to a module's input by which, each alone, the violation goes, and what else goes by just those. */
 export async function cureOfInput(
   target: Target,
-  { scenario, violation, isInherited }: Shrunk,
+  { scenario, violation, isInherited, result }: Shrunk,
   options: JudgeOptions,
 ): Promise<Pick<Minimum, "cure" | "others">> {
   const possible = (target.possibleCures?.(scenario, violation) ?? []).filter(
     (cure) => !target.objection(withCure(scenario, cure)),
   );
   if (possible.length === 0) return { cure: {} };
-  const [own, ...cured] = await target.judge([scenario, ...possible.map((cure) => withCure(scenario, cure))], options);
+  const own = result ?? (await judgeAlone(target, scenario, options));
+  const candidates = possible.map((cure) => withCure(scenario, cure));
+  const foresees = (one: Scenario, sought: Violation): boolean => target.foresees?.(one, sought) ?? false;
+  const cured = foresees(scenario, violation) ? undefined : await target.judge(candidates, options);
   const cureFor = (sought: Violation): Cure => {
-    const isGone = (result: CaseResult | undefined): boolean =>
-      result !== undefined &&
-      !result.rejection &&
-      !result.violations.some((one) => one.step <= sought.step && isSamePlace(one, sought));
+    const isGone = (candidate: Scenario, judged: CaseResult | undefined): boolean =>
+      judged
+        ? !judged.rejection && !judged.violations.some((one) => one.step <= sought.step && isSamePlace(one, sought))
+        : foresees(scenario, sought) && !foresees(candidate, sought);
     // Of the changes to one variable, the first counts.
     return Object.fromEntries(
       possible
-        .filter((_, at) => isGone(cured[at]))
+        .filter((_, at) => isGone(candidates[at] as Scenario, cured?.[at]))
         .toReversed()
         .flatMap(Object.entries),
     );
   };
   const cure = cureFor(violation);
-  const others = rootViolations(own?.violations ?? []).filter(
+  const others = rootViolations(own.violations).filter(
     (one) =>
       one.step === violation.step &&
       !isSamePlace(one, violation) &&
       mayShareCause(one, violation) &&
-      (own?.inherited?.includes(one) ?? false) === isInherited &&
+      (own.inherited?.includes(one) ?? false) === isInherited &&
       haveSameCure(cureFor(one), cure),
   );
   return { cure, others: unlessEmpty(others) };

@@ -32,6 +32,8 @@ export interface Hit {
   /** All the lines of a module at which its scenario goes wrong. */
   readonly lines?: readonly string[];
   readonly isSketch?: true;
+  /** All that the same run of its scenario gave. */
+  readonly result?: CaseResult;
 }
 
 export interface Minimum extends Omit<Hit, "root"> {
@@ -199,12 +201,14 @@ export class Minimiser {
   }
 }
 
-export function hitsIn({ scenario, violations, outputs, inherited }: CaseResult, like: Violation): Hit[] {
+export function hitsIn(result: CaseResult, like: Violation): Hit[] {
+  const { scenario, violations, outputs, inherited } = result;
   return violations
     .filter((violation) => sameSymptom(violation, like))
     .map((violation) => ({
       scenario,
       violation,
+      result,
       root: rootOf(violation, violations),
       output: outputs[violation.step],
       isInherited: inherited?.includes(violation) ?? false,
