@@ -75,11 +75,16 @@ const BY_TEXT: Record<Exclude<MessageCode, keyof typeof BY_HEADING | "own" | "pa
     /insufficient address space|prefix (extension )?of \d+ does not accommodate|would extend prefix|not enough remaining address space/,
   conflict: /conflicts with|only one of .* can be specified|cannot be specified when|attributes specified when one/,
   required: /is required, but no definition|must be specified|marked it as required|Null values are not allowed/,
+  "required-with": /all of `[^`]*` must be specified/,
   "missing-key":
     /^Missing map element|does not identify an element in this collection value\.|lookup failed to find|has no attribute|item not found/,
   shape:
     /^(Unsupported attribute|Inconsistent cond|Incorrect |Iteration over non|Invalid (operand|value for input|dynamic|template))|required(, but|\.|;)|must (all )?(be|have) (a|an|the same|of|maps)\b|no expression succeeded: - Unsupported attribute|does not have any indices|only works with/,
   "duplicate-key": /produced the key/,
+  "null-value":
+    /^(Iteration over|Attempt to (get attribute from|index)) null value|must not be null|expression result is null/,
+  "missing-attribute": /^Missing map element/,
+  "lookup-default": /default value must have the same type as the map elements/,
   "not-cidr": /invalid CIDR (address|expression)/,
   "not-json": /"jsondecode" failed/,
   "not-yaml": /"yamldecode" failed/,

@@ -52,6 +52,11 @@ export function isRecord({ type, position, models }: Spot): boolean {
   return kindOf(type) === "object" || (isLoose && !models.every(isTable));
 }
 
+/** No two elements of a list should have the same. */
+function namesElement({ name, position = 0 }: Pick<Spot, "name" | "position">): boolean {
+  return position > 1 && /^\.(\w+_)?(name|key)$/.test(name);
+}
+
 /** Whether nothing shows what a value looks like, so that any guess would most likely end in an error. */
 export function isShapeless({ type, name, models, hint }: Spot): boolean {
   const isLoose = (inner: Type): boolean =>
@@ -165,7 +170,7 @@ export class ValueDrawer {
     if (choices.length > 0) return random.chance(MALFORMED) ? word(random, 0) : random.pick(choices);
     if (mentions.length > 0 && random.chance(0.5)) return String(random.pick(mentions));
     // The models of a collection's elements are few, and would often be drawn twice.
-    if (written && random.chance(position ? 0.1 : 0.2)) return written;
+    if (written && !namesElement({ name, position }) && random.chance(position ? 0.1 : 0.2)) return written;
     const form = used ?? (written ? formOfText(written) : undefined) ?? formOfName(name);
     const serial = position ? ++this.serial : 0;
     if (form && !random.chance(MALFORMED)) return textOfForm(form, random, form === "zone" ? (position ?? 0) : serial);
@@ -215,7 +220,7 @@ export class ValueDrawer {
     const length = typeof type !== "string" && type.kind === "tuple" ? type.elements.length : this.count(spot, rule);
     const items = Array.from({ length }, (_, index) => this.element(childSpot(spot, rule, index)));
     const [first, last] = [items[0], items.at(-1)];
-    if (!first || !last || length < 2 || !isCollection(type) || !random.chance(0.12))
+    if (!first || !last || length < 2 || !isCollection(type) || !random.chance(0.08))
       return { kind: "sequence", items };
     // Two elements that agree, wholly or in one attribute, are what a `for` with a key trips on.
     const shared = first.kind === "mapping" ? childExpressions(first) : [];
@@ -225,8 +230,10 @@ export class ValueDrawer {
   private key(spot: Spot, rule: Rule): string {
     const { random } = this;
     const written = spot.models.flatMap((model) => (model.kind === "mapping" ? Object.keys(model.entries) : []));
-    const known = [...written, ...(lookup(this.uses, spot.name)?.keys ?? [])];
-    if (known.length > 0 && random.chance(0.4)) return random.pick(known);
+    const { keys: read = [] } = lookup(this.uses, spot.name) ?? {};
+    const known = [...written, ...read];
+    // A map of which the module reads several keys by name stands for an object.
+    if (known.length > 0 && random.chance(read.length > 1 ? 0.95 : 0.4)) return random.pick(known);
     if (rule.keys || rule.children) return drawHintedKey(random, rule);
     return random.chance(0.08) ? random.pick(AWKWARD.filter(Boolean)) : word(random, ++this.serial);
   }
@@ -254,7 +261,7 @@ export class ValueDrawer {
       const share = own || spot.wanted?.includes(name) ? 0.6 : Math.min(0.5, 3 / Object.keys(names).length);
       if (child.hint.length === 0 || (!isNeeded && (!random.chance(share) || (!own && isShapeless(child)))))
         return undefined;
-      return own && (isShapeless(child) || !random.chance(fresh)) ? own : this.draw(child);
+      return own && (isShapeless(child) || !(namesElement(child) || random.chance(fresh))) ? own : this.draw(child);
     });
     return { kind: "mapping", entries };
   }

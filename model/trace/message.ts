@@ -15,6 +15,7 @@ export type MessageCode =
   | "provider-warns"
   | "conflict"
   | "required"
+  | "required-with"
   // A bug, by the engine's or the SDK's own word.
   | "cycle"
   | "cycle-with-destroy"
@@ -50,6 +51,9 @@ export type MessageCode =
   | "missing-key"
   | "shape"
   | "duplicate-key"
+  | "null-value"
+  | "missing-attribute"
+  | "lookup-default"
   | "not-cidr"
   | "not-json"
   | "not-yaml"

@@ -21,7 +21,7 @@ export function fixedTextsIn(root: ModuleTree): FixedText[] {
     } = site;
     const isChosen =
       parents.some(({ kind }) => kind === "conditional") && /partition|region/.test(attribute.value.text);
-    if (expr.kind !== "string" || ["variable", "output"].includes(top.type) || isChosen) return [];
+    if (expr.kind !== "string" || ["variable", "output", "moved", "removed"].includes(top.type) || isChosen) return [];
     const [kind, pattern] = FIXED.find(([, one]) => one.test(expr.value)) ?? [];
     const text = pattern?.exec(expr.value)?.[0];
     return kind && text ? { kind, text, owner: ownerOf(site), source: sourceOf(root, top, expr) } : [];

@@ -8,7 +8,7 @@ import { USUAL_BATCH_SIZE } from "../target.js";
 const BATCH = { expressions: 9000, bytes: 64 * 2 ** 20 };
 
 /** From this many expressions on, one error costs the others in a batch more than sharing a process saves. */
-const LARGE = 1200;
+const LARGE = 1000;
 
 /** How a module's time is spent. A large one's goes on inputs that are only planned, and that are likely to be valid. */
 export function paceFor(folder: Folder): Pick<Guide, "appliedShare" | "carefulShare"> & Pick<Target, "shrinkBudget"> {

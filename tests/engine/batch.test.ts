@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { selectFeatures } from "../../features/features.js";
 import { generateCase } from "../../generators/synthetic/scenario.js";
-import { schema, story, tomap, unknown } from "../builders.js";
+import { sharesUpstream } from "../../model/scenario/schemas.js";
+import { resource, schema, story, synthetic, tomap, unknown } from "../builders.js";
 import { broken, judged, TERRAFORM, TOFU } from "../engines.js";
 
 const twoNames = [{ config: { name: "a" } }, { config: { name: "b" } }];
@@ -76,4 +77,12 @@ describe("a batch", () => {
     expect(alone.flatMap(broken)).toEqual(expect.arrayContaining(["no-crash", "idempotent"]));
     expect((await judged(TOFU, ...scenarios)).map(outline)).toEqual(alone.map(outline));
   });
+});
+
+it("keeps create_before_destroy from reaching the resources that a batch shares", () => {
+  const withOptions = (options) => synthetic({}, { mode: "normal", resources: [resource("a", {}, options)] });
+  expect([{}, { createBeforeDestroy: true }].map((options) => sharesUpstream(withOptions(options)))).toEqual([
+    true,
+    false,
+  ]);
 });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { classify, crashIn, failureOf } from "../../engine/parse/messages.js";
+import { classify, crashIn, failureOf, providerCrashIn, withLoggedPanic } from "../../engine/parse/messages.js";
 import { passagesOf } from "../../engine/parse/output.js";
 import { schema, story } from "../builders.js";
 import { judged } from "../engines.js";
@@ -40,4 +40,22 @@ it("counts an error that it has no code for", async () => {
     story(schema({}), { config: {} }),
   );
   expect(unclassified).toEqual(["Gremlins"]);
+});
+
+it.each(["DEBUG", "ERROR"])("takes a provider's panic and its line from a log at level %s", (level) => {
+  const printed = [
+    "panic: value is null",
+    "",
+    "goroutine 7 [running]:",
+    "acme/cloud.write({0x1})",
+    "\tacme/cloud/secret.go:226 +0x32a",
+  ];
+  const log = printed
+    .map((line) => `2030-01-02T03:04:05Z [${level}] provider.cloud_v1.0.0${line && `: ${line}`}`)
+    .join("\n");
+  const stderr =
+    "Error: Plugin did not respond\n\nThe plugin encountered an error, and failed to respond to the call.\n";
+  expect(providerCrashIn(withLoggedPanic(stderr, log), "apply").detail).toBe(
+    "panic: value is null\nat cloud/secret.go:226",
+  );
 });

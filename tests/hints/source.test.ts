@@ -91,7 +91,11 @@ describe("trials", () => {
     );
     const made = [];
     const shown = await runTrials(TYPES, choices, async (recipes) =>
-      recipes.map((one) => made.push(one) && refuse(one)),
+      recipes.map((one) => {
+        made.push(one);
+        const detail = refuse(one);
+        return detail ? { kind: detail === "panic" ? "crash" : "refusal", detail } : undefined;
+      }),
     );
     return { made, shown: shown.get("acme_user"), choices };
   }
@@ -107,6 +111,14 @@ describe("trials", () => {
       home: false,
     });
     expect(JSON.stringify(made)).not.toContain("admins");
+  });
+
+  it("build on an object that crashes only where no other works", async () => {
+    const crashing = (plans) => (one) => refusal(one) ?? (plans.includes(one.values.plan?.value) ? "panic" : undefined);
+    const plansOf = async (plans) =>
+      (await learn(crashing(plans), source())).shown.forms.map(({ values }) => values.plan.value);
+    expect(await plansOf(["gold"])).toEqual(["silver"]);
+    expect(await plansOf(["gold", "silver"])).toHaveLength(1);
   });
 
   it("give the last error of a type that never works", async () => {

@@ -6,6 +6,7 @@ import { exportSuite } from "../../export/test-files/export-test.js";
 import { jsonOf } from "../../model/scenario/variables.js";
 import { renderAnnotations } from "../../reports/ci/annotations.js";
 import { renderSarif } from "../../reports/ci/sarif.js";
+import { isForeseen } from "../../targets/module/sketch.js";
 import { TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { scratch } from "../scratch.js";
@@ -204,4 +205,28 @@ it("judges an element that is added as one that is removed", async () => {
   ]);
   expect(outcomes([front, back])).toEqual(["edits-stay-local var.x", "passed"]);
   expect(front.violations[0].facts.source.file).toBe("main.tf");
+});
+
+it("makes one finding of a line that two variables each break, and accepts both with it", async () => {
+  const files = {
+    "main.tf":
+      variable("a", "bool", "false") +
+      variable("b", "bool", "false") +
+      data("off", "count = 0") +
+      data("on", "input = var.a || var.b ? terraform_data.off[0].id : null"),
+  };
+  const corpus = scratch();
+  const { findings } = await fuzzed(files, 20, { corpus });
+  expect(findings.map(({ violation }) => violation.resource)).toEqual(["terraform_data.on"]);
+  expect(Object.keys(JSON.parse(readFileSync(findings[0].file, "utf8")).cure).sort()).toEqual(["a", "b"]);
+});
+
+it("foresees an error on a block with no instance, and that it goes with its cause", async () => {
+  const text =
+    variable("n", "number", "1") + data("a", "count = var.n") + data("b", "input = element(terraform_data.a[*].id, 0)");
+  const [{ scenario, violations }] = await judged(text, [{ n: 0 }]);
+  const foreseen = await withModule(text, {}, ({ folder }) =>
+    [scenario, { ...scenario, steps: [{}] }].map((one) => isForeseen(one, violations[0], folder.first.tree)),
+  );
+  expect(foreseen).toEqual([true, false]);
 });

@@ -49,3 +49,72 @@ it.each([
 ])("reads the constraint %s against %s", (constraint, version, isMet) => {
   expect(allows(constraint, version)).toBe(isMet);
 });
+
+it("takes two objects of one name for a missing validation, and two that share another key for a bug", async () => {
+  const rules = variable("rules", "list(object({ name = string, port = number }))", "[]");
+  const keyed = (key) => `${rules}locals {\nall = { for rule in var.rules : rule.${key} => rule }\n}`;
+  const pair = (name) => [
+    {
+      rules: [
+        { name: "web", port: 80 },
+        { name, port: 80 },
+      ],
+    },
+  ];
+  const [[named], [ported]] = [await judged(keyed("name"), pair("web")), await judged(keyed("port"), pair("api"))];
+  expect(outcomes([named, ported])).toEqual(["missing-validation var.rules", "accepts-valid local.all"]);
+});
+
+it("blames a format string on whoever wrote it", async () => {
+  const module = (form) => `${variable("form", "string", '"%s"')}locals {\ntext = format(${form}, "a")\n}`;
+  const results = [
+    ...(await judged(module("var.form"), [{ form: "web" }])),
+    ...(await judged(module('"%s-%s${var.form}"'), [{ form: "web" }])),
+  ];
+  expect(outcomes(results)).toEqual(["missing-validation var.form", "accepts-valid local.text"]);
+});
+
+it("does not put a null of the input down to the simulation", async () => {
+  const module = `${variable("entries", "map(object({ names = optional(list(string)) }))", "{}")}
+resource "random_pet" "a" {}
+locals {
+  all = [for entry in merge(var.entries, { own = { names = [random_pet.a.separator] } }) : [for name in entry.names : name]]
+}`;
+  const results = await judged(module, [{ entries: { web: {} } }], { simulate: true, providers: ["random@3.9.0"] });
+  expect(outcomes(results)).toEqual(["accepts-valid local.all"]);
+});
+
+it.each([
+  [
+    "an empty string of its own for a number",
+    variable("all", "list(object({ name = string, tries = optional(number) }))", "[]"),
+    'tries = [for one in var.all : 1 + (one.tries != null ? one.tries : "")]',
+    { all: [{ name: "web" }] },
+  ],
+  [
+    "a default of lookup that fits no table",
+    variable("all", "map(any)", "{}"),
+    'tries = lookup(var.all, "web", {})',
+    { all: { web: { days: 1 } } },
+  ],
+])("does not blame the input for %s", async (_, declared, local, input) => {
+  expect(outcomes(await judged(`${declared}locals {\n${local}\n}`, [input]))).toEqual(["accepts-valid local.tries"]);
+});
+
+it("tells a short row of its own table from a list that is too short", async () => {
+  const call = (names) => `module "m" {\nsource = "../.."\nnames = ${names}\n}`;
+  const files = {
+    "main.tf": `${variable("names", "list(string)", "[]")}${variable("n", "number", "1")}
+locals {
+  rows = { a = [1, 2], b = [1] }
+}
+resource "terraform_data" "a" {
+  count = var.n
+  input = local.rows[var.names[count.index]][1]
+}`,
+    "examples/a/main.tf": call('["a"]'),
+    "examples/b/main.tf": call('["a", "a"]'),
+  };
+  const results = await judged(files, [{ names: ["b"] }, { names: ["a"], n: 2 }]);
+  expect(outcomes(results)).toEqual(["accepts-valid terraform_data.a.input", "missing-validation var.names"]);
+});

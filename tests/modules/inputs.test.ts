@@ -74,3 +74,20 @@ locals {
   ]);
   expect(repeats(await drawn(files))).not.toEqual([]);
 });
+
+it("keeps to the shape of a loose variable's default, whatever an example takes from another module", async () => {
+  const { expressions } = await drawn({
+    "main.tf": `${variable("context", "any", "{ tags = {}, limit = null }")}${variable("limit", "number", "null")}
+locals {
+  all = [merge(var.context.tags), lookup(var.context, "limit", null)]
+}`,
+    "examples/a/main.tf": 'module "a" {\nsource = "../../"\ncontext = module.label.context\n}',
+  });
+  const kindsOf = (values) => [...new Set(values.map((one) => one?.kind ?? "null"))].filter((kind) => kind !== "null");
+  const all = expressions("context");
+  expect(kindsOf(all)).toEqual(["mapping"]);
+  expect(["tags", "limit"].map((name) => kindsOf(all.map(({ entries }) => entries[name])))).toEqual([
+    ["mapping"],
+    ["number"],
+  ]);
+});

@@ -53,7 +53,8 @@ describe.each([
 ])("%s", (engine, itsOwn) => {
   it("plans each form as the oracle expects", async () => {
     const results = await judged(engine, ...Object.values(MOVES), ...ELSE, itsOwn);
-    expect(results.flatMap(broken)).toEqual([]);
+    // This release of OpenTofu names the wrong source of a move across types: protocol-kept-a4c702c3.
+    expect(results.flatMap(broken)).toEqual(engine === TOFU ? ["protocol-kept"] : []);
     expect(results.every(({ applied }) => applied.includes("matches-oracle"))).toBe(true);
   });
 });

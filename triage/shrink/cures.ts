@@ -4,6 +4,7 @@ import type { Cure } from "../../model/findings/cure.js";
 import { haveSameCure, withCure } from "../../model/findings/cure.js";
 import type { Signature } from "../../model/findings/finding.js";
 import type { Violation } from "../../model/findings/violation.js";
+import { sameSymptom } from "../../model/findings/violation.js";
 import { unlessEmpty } from "../../model/scenario/removal.js";
 import type { Scenario } from "../../model/scenario/scenario.js";
 import { withSteps } from "../../model/scenario/scenario.js";
@@ -29,11 +30,12 @@ export async function cureOfInput(
   const possible = (target.possibleCures?.(scenario, violation) ?? []).filter(
     (cure) => !target.objection(withCure(scenario, cure)),
   );
-  if (possible.length === 0) return { cure: {} };
+
   const own = result ?? (await judgeAlone(target, scenario, options));
   const candidates = possible.map((cure) => withCure(scenario, cure));
   const foresees = (one: Scenario, sought: Violation): boolean => target.foresees?.(one, sought) ?? false;
-  const cured = foresees(scenario, violation) ? undefined : await target.judge(candidates, options);
+  const cured =
+    possible.length === 0 || foresees(scenario, violation) ? undefined : await target.judge(candidates, options);
   const cureFor = (sought: Violation): Cure => {
     const isGone = (candidate: Scenario, judged: CaseResult | undefined): boolean =>
       judged
@@ -48,13 +50,18 @@ export async function cureOfInput(
     );
   };
   const cure = cureFor(violation);
+  // What fails with any input has no cure to go by, but the arguments of one block are likely to fail for one reason.
+  const hasSameCause = (other: Violation): boolean =>
+    Object.keys({ ...cure, ...cureFor(other) }).length === 0
+      ? other.resource === violation.resource && sameSymptom(other, violation)
+      : haveSameCure(cureFor(other), cure);
   const others = rootViolations(own.violations).filter(
     (one) =>
       one.step === violation.step &&
       !isSamePlace(one, violation) &&
       mayShareCause(one, violation) &&
       (own.inherited?.includes(one) ?? false) === isInherited &&
-      haveSameCure(cureFor(one), cure),
+      hasSameCause(one),
   );
   return { cure, others: unlessEmpty(others) };
 }

@@ -7,11 +7,12 @@ import { operandsOf } from "../../../hcl/tree/expr.js";
 import { fingerprint } from "../../../hints/misfit.js";
 import type { Expression } from "../../../model/scenario/expression.js";
 import { holdsUnknown } from "../../../model/scenario/expression.js";
-import { type Part, partsWithPaths } from "../../../model/scenario/variables.js";
+import { asMapping, type Part, partsWithPaths } from "../../../model/scenario/variables.js";
 import type { MessageCode } from "../../../model/trace/message.js";
 import { says } from "../../../model/trace/message.js";
 import type { Excuse } from "../../../model/trace/module.js";
-import { childType, isCollection, kindOf, type Type, typesIn } from "../../../model/values/type.js";
+import type { Path } from "../../../model/values/path.js";
+import { childType, fieldsOf, isCollection, kindOf, type Type, typesIn } from "../../../model/values/type.js";
 import { type Dictionary, lookup, mapValues } from "../../../support/records.js";
 import { isAttribute, nameOf, refusalBy } from "./advice.js";
 import type { Circumstances } from "./circumstances.js";
@@ -91,20 +92,31 @@ function malformed(
     says(message, "bad-format") &&
     callsTo(/^format(list)?$/, location.part).some(({ args }) => args[0]?.kind === "reference");
   if (form || isSplit || isOwnFormat) {
-    const odd = texts.filter(({ text, name, use }) => {
+    // Where the message shows attributes of the input, the error is about no others.
+    const declared = around.reaching.flatMap((name) =>
+      typesIn(childType(variables.type, name)).flatMap((type) => Object.keys(fieldsOf(type))),
+    );
+    const read = (message.shown ?? [])
+      .flatMap(([text]) => text.split(".").slice(-1))
+      .filter((name) => declared.includes(name));
+    const odd = texts.filter(({ text, name, use, path }) => {
       const own = formOfText(text);
-      return own === undefined || own !== (use.form ?? formOfName(name));
+      const isRead = read.length === 0 || !name.startsWith(".") || read.some((one) => path.includes(one));
+      return isRead && (own === undefined || own !== (use.form ?? formOfName(name)));
     });
     // Where the message shows no text of the input, as for an element of a list, any may be the one.
     const suspects = texts.some(isShown) ? odd.filter(isShown) : odd.filter(({ path }) => lookup(given, path[0] ?? ""));
     return excuse(suspects.find(({ use }) => use.form) ?? suspects[0], form?.[1]);
   }
   if (!says(message, "missing-key")) return undefined;
-  const everything = Object.values({ ...defaults, ...given }).flatMap((value) => partsWithPaths(value));
-  const timesOf = (text: string): number =>
-    everything.filter(
-      ({ path, expression: one }) => path.at(-1) === text || (one.kind === "string" && one.value === text),
-    ).length;
+  const everything = partsWithPaths(asMapping({ ...defaults, ...given }));
+  // Another use under the same attribute only refers to it too.
+  const isDeclared = (text: string, use: Path): boolean =>
+    everything.some(
+      ({ path, expression: one }) =>
+        path.at(-1) === text ||
+        (one.kind === "string" && one.value === text && (path[0] !== use[0] || path.at(-1) !== use.at(-1))),
+    );
   const stranger = texts.find((part) => {
     const { text, name, use, path } = part;
     if (isNamedValid(String(path[0]), text) || !lookup(given, path[0] ?? "")) return false;
@@ -112,7 +124,7 @@ function malformed(
     // It names something that the input has nowhere else. An element's own name is for the module to keep track of.
     return (
       isShown(part) &&
-      timesOf(text) === 1 &&
+      !isDeclared(text, path) &&
       (typeof path.at(-1) === "string" || looksUpElement(location.part)) &&
       !/^\.(name|key|id)$/.test(name)
     );
@@ -130,8 +142,17 @@ function misshapen(
   const lacksKey = says(message, "missing-key");
   const isLoose = (type: Type): boolean =>
     (type === "dynamic" && (lacksKey || says(message, "shape", "no-common-type"))) ||
-    (lacksKey && isCollection(type) && kindOf(type.element) === "map");
-  const name = reaching.find((one) => lookup(fresh, one) && typesIn(childType(variables, one)).some(isLoose));
+    (lacksKey && isCollection(type) && kindOf(type.element) === "map") ||
+    (says(message, "missing-attribute") && kindOf(type) === "map");
+  // No object with an attribute is of the type of `{}`, so a `lookup` with that default fails on every table of objects.
+  const isTable = (value: Expression | undefined): boolean =>
+    value?.kind === "mapping" && Object.values(value.entries).every(({ kind }) => kind === "mapping");
+  const name = reaching.find(
+    (one) =>
+      lookup(fresh, one) &&
+      typesIn(childType(variables, one)).some(isLoose) &&
+      !(says(message, "lookup-default") && isTable(lookup(fresh, one))),
+  );
   const advice = "a refusal, as with a type that names what the module needs, such as object({ … })";
   return name === undefined ? undefined : { cause: "shape", variable: `var.${name}`, advice };
 }

@@ -35,6 +35,12 @@ export class MadeUpValues {
     const [isAssertion, showsMadeUp] = [says(message, "check", "postcondition"), message.detail.includes(MADE_UP)];
     // Which values are unknown while planning is the same with any provider.
     if (says(message, "unknown-value") || (says(message, "duplicate-key") && !showsMadeUp)) return undefined;
+    // No made-up value is null, so a null that is shown in a variable or an element is the input's.
+    const isOwnNull = ([text, value]: readonly [string, string]): boolean =>
+      value === "null" &&
+      !/^(local|data|module)\./.test(text) &&
+      !this.resources.has(prefix + referentOf(text.split(/[.[]/)));
+    if (says(message, "null-value") && message.shown?.some(isOwnNull)) return undefined;
     const shown = (message.shown ?? []).map(([text]) => parseExpr(text, { start: 0, end: 0 }));
     // The symbol of a `for` leads nowhere, so the whole expression must stand for it.
     const isTraceable = (expr: Expr | undefined): boolean =>

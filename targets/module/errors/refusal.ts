@@ -38,14 +38,18 @@ export function excuseForRefusal(
   const read = reaching.filter((name) => (lookup(given, name)?.kind ?? "bool") !== "bool");
   // A refusal of one argument is about its value, which may be one that we made up for an example.
   const isOfOne = uniqueBy(refused, ({ name }) => name).length < 2;
-  // To a provider, an empty default is a value. It can clash with the one argument that the caller does set.
+  // To a provider, a default that is empty or false is a value. It can clash with an argument that the caller sets, or ask for one.
   const isEmptyDefault = ({ text }: Expr): boolean => {
     const [name, usual] = [text.replace(/^var\./, ""), lookup(defaults, text.replace(/^var\./, ""))];
     return (
-      location.prefix === "" && !lookup(given, name) && usual !== undefined && usual.kind !== "null" && isEmpty(usual)
+      location.prefix === "" &&
+      !lookup(given, name) &&
+      usual !== undefined &&
+      usual.kind !== "null" &&
+      (usual.kind === "bool" ? !usual.value : isEmpty(usual))
     );
   };
-  if (!isOfOne && says(message, "conflict") && values.some(isEmptyDefault)) return undefined;
+  if (!isOfOne && says(message, "conflict", "required-with") && values.some(isEmptyDefault)) return undefined;
   if (values.every(isPassedThrough) || (isOfOne && read.length > 0)) return { cause: "passed-through" };
   if (customaryVariables(guide, defaults).some((name) => reaching.includes(name) && !lookup(given, name)))
     return { cause: "passed-through" };

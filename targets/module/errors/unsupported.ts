@@ -72,10 +72,12 @@ export function outOfSize(
     [defaults, values].every((one) => lookup(one, name)?.kind === "sequence" && isEmpty(one[name] as Expression)),
   );
   if (lacking && reaching.some((name) => lookup(given, name)?.kind === "bool")) return excuse(lacking);
+  const index = Number(message.shown?.find(([text]) => text === "count.index")?.[1] ?? Number.POSITIVE_INFINITY);
   // In a module with examples, those show which lists go together, element by element.
   const isPaired = (name: string): boolean =>
     guide.starts.length > 1 &&
     lookup(given, name) !== undefined &&
+    childExpressions(values[name] as Expression).length <= index &&
     everyExprIn(location.part).some(({ text }) => text === `var.${name}[count.index]`);
   const short = direct.find(isPaired);
   if (short) return excuse(short);
@@ -86,7 +88,7 @@ export function outOfSize(
   const isAbove = (name: string): boolean =>
     lookup(given, name)?.kind === "number" &&
     lengths.some((length) => Number(jsonOf(values[name] as Expression)) > length);
-  return excuse(reaching.find((name) => counted.includes(`var.${name}`) && isAbove(name)));
+  return excuse(reaching.find((name) => (location.prefix !== "" || counted.includes(`var.${name}`)) && isAbove(name)));
 }
 
 /** Two objects in a list that have the same name. Two that only share another attribute are a supported use, as are two equal strings. */

@@ -128,6 +128,8 @@ function namesOf(expr: Expr | undefined, scope: Scope, hops: number = 0): string
   const through = (source: Expr | undefined, at: Scope = scope): string[] =>
     hops < MOST_HOPS ? namesOf(source, at, hops + 1) : [];
   if (expr?.kind === "conditional") return [expr.ifTrue, expr.ifFalse].flatMap((result) => through(result));
+  const joined = argumentsOf(expr, "concat", "setunion");
+  if (joined.length > 0) return joined.flatMap((part) => through(part));
   const [inner] = argumentsOf(expr, ...KEEP_FORM);
   if (inner) return through(inner);
   const [table, key] = argumentsOf(expr, "lookup");
