@@ -98,7 +98,7 @@ it("fails the action's merge when an engine's jobs left nothing, and writes the 
 
 it("puts no input into a shell command", () => {
   const commands = action.runs.steps.flatMap(({ run }) => run ?? []);
-  expect(commands).toHaveLength(2);
+  expect(commands).toHaveLength(3);
   expect(commands.join("\n")).not.toContain("${{");
 });
 
@@ -112,6 +112,7 @@ it("merges every job of the scheduled workflow's matrix", () => {
 it("uses no action that runs on Node 20, in a workflow, the action or the docs", () => {
   const firstOnNode24 = {
     "actions/checkout": 5,
+    "actions/cache": 5,
     "actions/cache/restore": 5,
     "actions/cache/save": 5,
     "actions/setup-node": 5,

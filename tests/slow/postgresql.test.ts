@@ -19,7 +19,6 @@ const bin = execFileSync("pg_config", ["--bindir"], { encoding: "utf8" }).trim()
 const asOwner = { cwd: dir, ...(process.getuid() === 0 && { uid: NOBODY, gid: NOBODY }) };
 const postgres = (command, ...args) => execFileSync(join(bin, command), args, { ...asOwner, encoding: "utf8" });
 let port = 0;
-let options = {};
 
 beforeAll(async () => {
   const probe = createServer().listen(0, "127.0.0.1");
@@ -29,17 +28,6 @@ beforeAll(async () => {
   chmodSync(dir, 0o777);
   postgres("initdb", "--pgdata=data", "--username=postgres", "--auth=trust", "--no-sync");
   postgres("pg_ctl", "start", "--pgdata=data", "--log=log", "--options", `-p ${port} -h 127.0.0.1 -k ${dir} -F`);
-  const [{ path }] = await locateProviders(["postgresql@1.26.0"]);
-  const provider = { host: "127.0.0.1", port, username: "postgres", sslmode: "disable" };
-  const hints = join(folderOf({ "hints.json": JSON.stringify({ format: 1, provider }) }), "hints.json");
-  options = {
-    engines: [TOFU],
-    providers: [`cyrilgdn/postgresql=${path}`],
-    allowReal: true,
-    hints,
-    corpus: scratch(),
-    fresh: true,
-  };
 });
 
 afterAll(() => {
@@ -48,6 +36,17 @@ afterAll(() => {
 });
 
 it("learns which objects need which with no hints, finds a real defect, and leaves nothing behind", async () => {
+  const [{ path }] = await locateProviders(["postgresql@1.26.0"]);
+  const provider = { host: "127.0.0.1", port, username: "postgres", sslmode: "disable" };
+  const hints = join(folderOf({ "hints.json": JSON.stringify({ format: 1, provider }) }), "hints.json");
+  const options = {
+    engines: [TOFU],
+    providers: [`cyrilgdn/postgresql=${path}`],
+    allowReal: true,
+    hints,
+    corpus: scratch(),
+    fresh: true,
+  };
   const resources = ["postgresql_role", "postgresql_grant_role", "postgresql_physical_replication_slot"];
   const { cases, findings, warnings } = await run({ ...options, resources, seed: "a", cases: 12, jobs: 2 });
   expect(warnings?.filter((one) => one.includes("could be created")) ?? []).toEqual([]);

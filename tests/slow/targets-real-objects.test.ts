@@ -59,7 +59,7 @@ describe("without --allow-real", () => {
 describe("what was created is destroyed", () => {
   it.each([
     ["at the end, in spite of prevent_destroy", "lifecycle { prevent_destroy = true }", 0],
-    ["after a failure", exec("false"), 2],
+    ["after a failure", exec("exit 1"), 2],
   ])("%s", async (_, line, exitCode) => {
     const world = scratch();
     const config = requires("local") + file(world, exec(`cp ${world}/a ${world}/proof`), line);
