@@ -56,7 +56,8 @@ export async function learnHints(teachers: Teachers): Promise<Lessons> {
   return {
     learnt,
     hints: await loadHints(file, { ...target, learnt: JSON.stringify({ format: FORMAT, ...learnt }) }),
-    hopeless: errors.map(({ type }) => type),
+    // Where all that was tried has failed, so would the types that had nothing to try.
+    hopeless: shown.length === 0 && errors.length > 0 ? unhinted : errors.map(({ type }) => type),
     remarks: [
       ...validated.remarks,
       ...errors.map(

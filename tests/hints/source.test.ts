@@ -39,7 +39,7 @@ var config = fmt.Sprintf(\`
 	}\`, name, more)
 `,
   "docs/resources/user.md":
-    '# acme_user\r\n\r\nIt conflicts with `members` of acme_team.\r\n\r\n```hcl\r\nresource "acme_user" "a" {\r\n  plan = "tin"\r\n}\r\n```\r\n\r\n* `plan` - One of `gold` or `silver`.\r\n',
+    '# acme_user\r\n\r\nIt conflicts with `members` of acme_team.\r\n```hcl\r\nresource "acme_user" "a" {\r\n  plan = "tin"\r\n}\r\n```\r\n\r\n* `plan` - One of `gold` or `silver`.\r\n',
 };
 const source = () => readSource(folderOf(REPOSITORY), schemas, TYPES);
 

@@ -33,8 +33,8 @@ export function evidenceIn(repository: Repository, schemas: Dictionary<Schema>):
   const attributesOf = (type: string): string[] => Object.keys(lookup(schemas, type)?.type.fields ?? {});
   const warnings = (type: string): string[] =>
     textOf(pages, type)
-      .split(/\n\s*\n/)
-      .filter((text) => FIGHTS.test(text) && !text.includes("```"));
+      .split(/```.*?```|\n\s*\n/s)
+      .filter((text) => FIGHTS.test(text));
   const words = (text: string): string[] => text.replaceAll("\\_", "_").match(/\w+/g) ?? [];
   const fights = [...(pages?.keys() ?? [])].flatMap((type = "") =>
     warnings(type).flatMap((text) =>
