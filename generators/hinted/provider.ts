@@ -1,6 +1,7 @@
 import type fc from "fast-check";
 import type { Feature } from "../../features/features.js";
 import { strayFromHints } from "../../hints/fit.js";
+import type { Life } from "../../hints/hint.js";
 import { FUZZED, type Hints, type Prerequisite, type Slot } from "../../hints/hint.js";
 import { misfit } from "../../hints/misfit.js";
 import { neededBy } from "../../hints/prerequisites.js";
@@ -63,14 +64,10 @@ export function providerScenarios(
         ]
       : drawVersions(random, typeIn(provider, schemas, real), slot);
     const later = versions.at(-1)?.ignore ? undefined : sequels;
-    const alone = providerScenario(
-      provider,
-      schemas,
-      real,
-      versions,
-      hints.prerequisites,
-      neededByHints(slot, versions),
-    );
+    const alone = providerScenario(provider, schemas, real, versions, hints.prerequisites, {
+      held: neededByHints(slot, versions),
+      contests: hints.life(real).contests,
+    });
     const scenario = { ...alone, ...(later && { sequels: later }) };
     if (isOnlyCreated || Object.keys(scenario.schemas).length === 1) return scenario;
     const around = random.weighted([7, undefined], [2, withSiblings], [1, withRenamedParent])?.(random, scenario);
@@ -88,10 +85,12 @@ export function providerScenario(
   real: string,
   versions: readonly Resource[],
   prerequisites: readonly Prerequisite[],
-  held: readonly string[] = [],
+  { held = [], contests = [] }: { readonly held?: readonly string[] } & Pick<Life, "contests"> = {},
 ): ProviderScenario {
   const needed = neededBy(versions, prerequisites);
-  const fixed = needed.map(({ name, config }): Resource => ({ name, type: name, config }));
+  const fixed = needed.map(
+    ({ name, type, config }): Resource => ({ name, type: name, config, ignore: contestedIn(type, contests) }),
+  );
   const declared = [...needed, { name: FUZZED, type: real }].map(({ name, type }): [string, Schema] => [
     name,
     {
@@ -105,6 +104,12 @@ export function providerScenario(
   ]);
   const steps = versions.map((version) => ({ mode: "normal" as const, resources: [...fixed, version] }));
   return { kind: "provider", provider, schemas: Object.fromEntries(declared), steps };
+}
+
+/** As the pages of such resources advise, a parent ignores what they change in it. */
+function contestedIn(type: string, contests: readonly string[]): Ignore | undefined {
+  const paths = contests.flatMap((place) => (place.startsWith(`${type}.`) ? [[place.slice(type.length + 1)]] : []));
+  return contests.includes(type) ? "all" : unlessEmpty(paths);
 }
 
 function typeIn(provider: string, schemas: Dictionary<Schema>, name: string): ObjectType {

@@ -1,5 +1,4 @@
 import { strayFromHints } from "../../hints/fit.js";
-import { FUZZED } from "../../hints/hint.js";
 import type { Hints } from "../../hints/load.js";
 import { addressOf } from "../../model/scenario/address.js";
 import { childExpressions } from "../../model/scenario/expression.js";
@@ -12,17 +11,10 @@ import { lookup, mapValues } from "../../support/records.js";
 /** What a step of a real provider's scenario and the hints tell the properties. */
 export function declaredBy(scenario: ResourceScenario, step: Step, hints: Hints): Declared {
   const typeOf = (resource: Resource): string => schemaOf(scenario, resource.type).real ?? "";
-  const contested = step.resources.flatMap((resource) => hints.life(typeOf(resource)).contests ?? []);
   return {
-    unsettled: step.resources.flatMap((resource) => {
-      const [type, address] = [typeOf(resource), addressOf(scenario, resource)];
-      // Only a prerequisite has its field changed by another resource.
-      const changed = resource.type === FUZZED ? [] : contested.filter((place) => place.split(".")[0] === type);
-      return [
-        ...hints.unsettled(type).map((name) => `${address}.${name}`),
-        ...changed.map((place) => place.replace(type, address)),
-      ];
-    }),
+    unsettled: step.resources.flatMap((resource) =>
+      hints.unsettled(typeOf(resource)).map((name) => `${addressOf(scenario, resource)}.${name}`),
+    ),
     configured: step.resources.flatMap((resource) =>
       childExpressions(resource.config)
         .filter(([, { kind }]) => kind !== "null")

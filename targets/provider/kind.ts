@@ -69,7 +69,7 @@ function summarise(scenario: ResourceScenario, violation: Violation): string | u
   const place = exactPlace(scenario, violation);
   const { symptom, suspect } = violation;
   if (isCrash(violation)) return summariseCrash(scenario, violation);
-  return place && suspect && `${place}: ${symptom}. Look at ${suspect}`;
+  return place && `${place}: ${symptom}${suspect ? `. Look at ${suspect}` : ""}`;
 }
 
 /** A crash has no place, and is told by what leads to it. That a required attribute is set says nothing. */

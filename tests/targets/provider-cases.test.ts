@@ -8,6 +8,7 @@ import { batchSizeFor } from "../../targets/provider/batch-size.js";
 import { realProvider } from "../../targets/provider/kind.js";
 import { sharingBatches } from "../../targets/provider/shared-batches.js";
 import { folderOf } from "../folder.js";
+import { CLOUD, load } from "../hints/cloud.js";
 
 it.each([
   ["nothing", [{}, {}], 100],
@@ -78,4 +79,12 @@ describe("the cases of a type with ten optional attributes, and two of which it 
       /^post_route: the provider crashes(?!.*\b(name|url|mailbox)[,)]).*Look at Create$/,
     );
   });
+});
+
+it("has a parent ignore what a type is documented to change in it", async () => {
+  const network = { type: "cloud_network", config: { name: "a", cidr: "10.0.0.0/16" } };
+  const subnet = { properties: { network_id: { reference: "network.id" } }, contests: ["cloud_network.cidr"] };
+  const hints = await load({ prerequisites: { network }, resources: { cloud_subnet: subnet } });
+  const { steps } = caseOf(providerScenarios([], { ...CLOUD, types: ["cloud_subnet"], hints }), "a", 0);
+  expect(steps[0].resources[0]).toMatchObject({ name: "network", ignore: [["cidr"]] });
 });

@@ -18,7 +18,7 @@ export interface TypeEvidence {
 const IGNORE_LIST = /ImportStateVerifyIgnore:\s*\[\]string\{([^}]*)\}|\b\w*Import\w*Step\w*\(([^()]*)\)/g;
 const CONSTANT = /^\s*(?:const\s+)?(\w+)(?:\s+string)?\s*=\s*"(\w+)"/gm;
 const BULLET = /^ *[*-] +`(\w+)`(.*(?:\n(?! *[*-] +`|\s*\n|#).*)*)/gm;
-const FIGHTS = /conflict|fight|overwrit|ignore_changes|perpetual|permanent diff|mutually exclusive/i;
+const FIGHTS = /conflict|fight|overwrit|ignore_changes|perpetual|permanent diff|mutually exclusive|created outside/i;
 
 export function evidenceIn(repository: Repository, schemas: Dictionary<Schema>): (type: string) => TypeEvidence {
   const constants = new Map(
