@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { concluded, type Shortfall } from "../model/findings/decision.js";
 import type { Reach } from "../model/findings/module-coverage.js";
@@ -49,7 +49,7 @@ export async function runEveryModule(
   const placed = (findings: readonly Finding[], module: string): Finding[] =>
     findings.map((finding) => ({ ...finding, module }));
   const reach = (some: readonly Reach[] = [], module: string): Reach[] =>
-    some.map((one) => ({ ...one, address: `${module}: ${one.address}`, file: join(module, one.file) }));
+    some.map((one) => ({ ...one, address: inModule(module, one.address), file: join(module, one.file) }));
   const sum = results.length > 0 ? summed(results.map(([, result]) => result)) : tally.result(options.seed);
   const result: Result = {
     ...sum,
@@ -68,12 +68,17 @@ export async function runEveryModule(
     },
   };
   const own = ofEach((one, module) =>
-    shortfallsOf(one).map(({ level, sentence }) => ({ level, sentence: `${module}: ${sentence}` })),
+    shortfallsOf(one).map(({ level, sentence }) => ({ level, sentence: inModule(module, sentence) })),
   );
   return concluded(result, [...shortfalls, ...own]);
 }
 
-/** A Git ref holds for every module. In another copy of the repository, each has its own folder. */
-function counterpart(from: string, top: string, module: string): string {
-  return statSync(from, { throwIfNoEntry: false })?.isDirectory() ? join(from, relative(top, module)) : from;
+/** A Git ref holds for every module. In another copy of the repository, each has its own folder, unless it is new. */
+function counterpart(from: string, top: string, module: string): string | undefined {
+  const own = join(from, relative(top, module));
+  return statSync(from, { throwIfNoEntry: false })?.isDirectory() ? (existsSync(own) ? own : undefined) : from;
+}
+
+function inModule(module: string, text: string): string {
+  return module === "." ? text : `${module}: ${text}`;
 }

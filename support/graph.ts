@@ -5,9 +5,15 @@ export type Edges = Dictionary<readonly string[]>;
 
 /** The nodes at the end of any path of one edge or more from `starts`. */
 export function reachable(edges: Edges, ...starts: readonly string[]): Set<string> {
-  const reached = new Set(starts.flatMap((start) => lookup(edges, start) ?? []));
+  const next = (node: string): readonly string[] => lookup(edges, node) ?? [];
+  return closureOf(starts.flatMap(next), next);
+}
+
+/** `starts`, and all that they lead to. */
+export function closureOf(starts: readonly string[], next: (node: string) => readonly string[]): Set<string> {
+  const reached = new Set(starts);
   // Iterating over a set also visits what is added on the way.
-  for (const node of reached) for (const next of lookup(edges, node) ?? []) reached.add(next);
+  for (const node of reached) for (const other of next(node)) reached.add(other);
   return reached;
 }
 

@@ -35,6 +35,8 @@ export interface Start {
   readonly values: Dictionary<Expression>;
   /** The variables that it sets to something that only the engine could work out. */
   readonly computed: readonly string[];
+  /** The strings that its author wrote, as opposed to those that were made up for it. */
+  readonly texts?: readonly string[];
 }
 
 /** What a module does with a value. */

@@ -118,3 +118,20 @@ resource "terraform_data" "a" {
   const results = await judged(files, [{ names: ["b"] }, { names: ["a"], n: 2 }]);
   expect(outcomes(results)).toEqual(["accepts-valid terraform_data.a.input", "missing-validation var.names"]);
 });
+
+it("does not blame the input for a text of the module's own default or example", async () => {
+  const files = {
+    "main.tf": `${variable("days", "string", '"30d"')}${variable("size", "string", '"small"')}${variable("expires", "bool", "false")}
+locals {
+  sizes = { small = 1, lagre = 2 }
+  cpus  = local.sizes[var.size]
+  days  = var.expires ? tonumber(var.days) : 0
+}`,
+    "examples/a/main.tf": 'module "m" {\nsource = "../.."\nsize = "large"\n}',
+  };
+  expect(outcomes(await judged(files, [{ expires: true }, { size: "large" }, { size: "huge" }]))).toEqual([
+    "accepts-valid local.days",
+    "accepts-valid local.cpus",
+    "missing-validation var.size",
+  ]);
+});

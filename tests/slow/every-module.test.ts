@@ -13,12 +13,13 @@ import { scratch } from "../scratch.js";
 const SOUND = 'variable "on" {\n  default = true\n}\n\nresource "terraform_data" "a" {\n  count = var.on ? 1 : 0\n}\n';
 const BUG = '\noutput "id" {\n  value = terraform_data.a[0].id\n}\n';
 
-function repository() {
+function repository(more = {}) {
   const top = folderOf({
     "main.tf": 'module "web" {\n  source = "./modules/web"\n}\n',
     "modules/web/main.tf": SOUND,
     "modules/db/main.tf": SOUND + BUG,
     "examples/a/main.tf": 'module "a" {\n  source = "../.."\n}\n',
+    ...more,
   });
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], { cwd: top });
@@ -39,6 +40,20 @@ it("finds the modules of a repository, and those that a change touches with thei
   expect(all.map((dir) => relative(top, dir))).toEqual(["", "modules/db", "modules/web"]);
   appendFileSync(join(top, "modules/web/main.tf"), BUG);
   expect((await changedModules(top, all, "HEAD")).map((dir) => relative(top, dir))).toEqual(["", "modules/web"]);
+});
+
+it.each([
+  ["policy.json", ["modules/db"]],
+  ["vendor/y/main.tf", ["modules/db"]],
+  ["LICENSE", []],
+])("knows which modules a change to %s touches", async (path, touched) => {
+  const top = repository({
+    "modules/db/more.tf": 'module "x" {\nsource = "../../vendor/x"\npolicy = file("../../policy.json")\n}',
+    "vendor/x/main.tf": 'module "y" {\nsource = "../y"\n}',
+    "vendor/y/main.tf": SOUND,
+  });
+  appendFileSync(join(top, path), "\n");
+  expect((await changedModules(top, modulesIn(top), "HEAD")).map((dir) => relative(top, dir))).toEqual(touched);
 });
 
 it("fails by what a change brings, at its file and line, in one report", async () => {

@@ -58,8 +58,14 @@ export function implausiblePart(around: Circumstances, inputs: Required<ModuleTa
       ? undefined
       : value,
   );
+  // The module's author vouches for the texts of a default, and of a value that is as an example has it.
+  const isVouchedFor = ({ path: [name = ""], expression: one }: Part): boolean =>
+    one.kind === "string" &&
+    one.value !== "" &&
+    !lookup(fresh, name) &&
+    (!lookup(around.given, name) || inputs.guide.starts.some(({ texts }) => texts?.includes(one.value)));
   return (
-    malformed(around, partsOf({ ...inputs.defaults, ...around.given }), inputs) ??
+    malformed(around, partsOf({ ...inputs.defaults, ...around.given }), inputs, isVouchedFor) ??
     misshapen(around, fresh, type) ??
     repeatedElement(around) ??
     outOfSize(around, fresh, inputs)
@@ -70,6 +76,7 @@ function malformed(
   around: Circumstances,
   parts: readonly Part[],
   { variables, guide, defaults }: Required<ModuleTarget>,
+  isVouchedFor: (part: Part) => boolean,
 ): Excuse | undefined {
   const { message, location, given, isNamedValid } = around;
   const [shown, flowing] = [(message.shown ?? []).map(([, value]) => value), message.detail.replace(/\s+/g, " ")];
@@ -99,11 +106,13 @@ function malformed(
     const read = (message.shown ?? [])
       .flatMap(([text]) => text.split(".").slice(-1))
       .filter((name) => declared.includes(name));
-    const odd = texts.filter(({ text, name, use, path }) => {
-      const own = formOfText(text);
-      const isRead = read.length === 0 || !name.startsWith(".") || read.some((one) => path.includes(one));
-      return isRead && (own === undefined || own !== (use.form ?? formOfName(name)));
-    });
+    const odd = texts
+      .filter((part) => !isVouchedFor(part))
+      .filter(({ text, name, use, path }) => {
+        const own = formOfText(text);
+        const isRead = read.length === 0 || !name.startsWith(".") || read.some((one) => path.includes(one));
+        return isRead && (own === undefined || own !== (use.form ?? formOfName(name)));
+      });
     // Where the message shows no text of the input, as for an element of a list, any may be the one.
     const suspects = texts.some(isShown) ? odd.filter(isShown) : odd.filter(({ path }) => lookup(given, path[0] ?? ""));
     return excuse(suspects.find(({ use }) => use.form) ?? suspects[0], form?.[1]);
@@ -120,7 +129,8 @@ function malformed(
   const stranger = texts.find((part) => {
     const { text, name, use, path } = part;
     if (isNamedValid(String(path[0]), text) || !lookup(given, path[0] ?? "")) return false;
-    if (use.choices?.length) return !use.choices.includes(text) && (isShown(part) || !texts.some(isShown));
+    if (use.choices?.length)
+      return !isVouchedFor(part) && !use.choices.includes(text) && (isShown(part) || !texts.some(isShown));
     // It names something that the input has nowhere else. An element's own name is for the module to keep track of.
     return (
       isShown(part) &&

@@ -5,12 +5,13 @@ import type { Start } from "../../../generators/module/guide.js";
 import { madeUpReference, valueOfGuess } from "../../../generators/module/stand-ins.js";
 import { Estimator } from "../../../hcl/estimate/estimator.js";
 import { type Module, readModule } from "../../../hcl/read/module.js";
-import { type Block, blocksIn, sets, settingsOf } from "../../../hcl/tree/block.js";
+import { type Block, blocksIn, sets, settingsOf, stringsIn } from "../../../hcl/tree/block.js";
 import type { Expr } from "../../../hcl/tree/expr.js";
 import { stringIn } from "../../../hcl/tree/expr.js";
 import { filesIn, readEach, testFilesOf } from "../../../loader/test-files.js";
-import { type Expression, mapChildExpressions } from "../../../model/scenario/expression.js";
+import { type Expression, mapChildExpressions, partsOfExpression } from "../../../model/scenario/expression.js";
 import { configFlaw } from "../../../model/scenario/flaws.js";
+import { asMapping } from "../../../model/scenario/variables.js";
 import { childType, fieldsOf, kindOf, type ObjectType, type Type } from "../../../model/values/type.js";
 import type { Dictionary } from "../../../support/records.js";
 import { groupBy, lookup, mapValues, uniqueBy } from "../../../support/records.js";
@@ -102,7 +103,11 @@ function startOf({ settings, caller = readModule([]) }: Written, type: ObjectTyp
   // Nothing shows what a computed value of no declared type looks like.
   const isComputed = (name: string): boolean =>
     !lookup(values, name) && childType(type, name) !== "dynamic" && settings[name]?.kind !== "null";
-  return { values, computed: Object.keys(settings).filter(isComputed) };
+  const own = stringsIn([Object.values(settings), Object.values(caller.locals), caller.variables]);
+  const texts = partsOfExpression(asMapping(values)).flatMap((part) =>
+    part.kind === "string" && own.includes(part.value) ? part.value : [],
+  );
+  return { values, computed: Object.keys(settings).filter(isComputed), texts };
 }
 
 /** As the engine converts it. A scenario's values have their declared types. */
