@@ -1,11 +1,12 @@
 import { distanceTo } from "../../hcl/estimate/distance.js";
 import type { Given, Outside } from "../../hcl/estimate/estimator.js";
 import { Estimator } from "../../hcl/estimate/estimator.js";
-import { failuresIn } from "../../hcl/estimate/failures.js";
+import { failsPrecondition, failuresIn } from "../../hcl/estimate/failures.js";
 import type { Guess } from "../../hcl/estimate/guess.js";
 import type { ModuleTree } from "../../hcl/read/module.js";
 import type { ExprSite } from "../../hcl/read/sites.js";
 import { conditionsOf } from "../../hcl/read/validations.js";
+import type { Block } from "../../hcl/tree/block.js";
 import type { Expression, Mapping } from "../../model/scenario/expression.js";
 import { jsonOf } from "../../model/scenario/variables.js";
 import type { Chance } from "../../support/chance.js";
@@ -19,6 +20,9 @@ const MOVES = 60;
 /** Gives an input with another value for one variable, in which these attributes are the likeliest to change. */
 export type Move = (input: Mapping, variable: string, attributes: readonly string[]) => Mapping;
 
+/** An input must not be given up for what a made-up value does. */
+const NOT_KNOWN: Outside = () => undefined;
+
 const guessOf = weaklyMemoized((value: Expression) => ({ value: jsonOf(value) as Guess }));
 
 export function estimatorFor(tree: ModuleTree, { entries }: Mapping, outside: Outside = madeUpReference): Estimator {
@@ -29,12 +33,12 @@ export function estimatorFor(tree: ModuleTree, { entries }: Mapping, outside: Ou
   return Estimator.of(tree, given, outside);
 }
 
-/** Whether a validation of one of the module's variables most likely refuses an input. */
+/** Whether a validation of one of the module's variables, or a precondition, most likely refuses an input.  */
 export function failsValidation(tree: ModuleTree, input: Mapping): boolean {
-  const estimator = estimatorFor(tree, input);
-  return tree.module.variables.some((one) =>
-    conditionsOf(one).some((condition) => estimator.guess(condition) === false),
-  );
+  const estimator = estimatorFor(tree, input, NOT_KNOWN);
+  const isRefused = (variable: Block): boolean =>
+    conditionsOf(variable).some((condition) => estimator.guess(condition) === false);
+  return tree.module.variables.some(isRefused) || failsPrecondition(tree, estimator);
 }
 
 /** Changes an input step by step until it meets goals, and keeps each that it has met. */
@@ -68,7 +72,7 @@ export class Aim {
   private mended(input: Mapping, kept: readonly Goal[]): [Mapping, number] {
     const { tree, readBy } = this.aims;
     const failing = (one: Mapping, among?: readonly ExprSite[]): ExprSite[] =>
-      failuresIn(tree, estimatorFor(tree, one), among);
+      failuresIn(tree, estimatorFor(tree, one, NOT_KNOWN), among);
     const sites = this.avoidsErrors ? failing(input) : [];
     if (sites.length === 0) return [input, 0];
     const [better] = this.descend(input, readBy(sites), (one) => failing(one, sites).length, kept);

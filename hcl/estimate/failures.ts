@@ -5,9 +5,6 @@ import { exprSitesIn } from "../read/sites.js";
 import { exprsIn } from "../tree/expr.js";
 import type { Estimator } from "./estimator.js";
 
-const isPrecondition = ({ blocks, attribute }: ExprSite): boolean =>
-  attribute.name === "condition" && blocks.at(-1)?.type === "precondition";
-
 /** An argument that only hands on a value can't fail. */
 const mayFail = ({ expr, blocks: [top], attribute }: ExprSite): boolean =>
   !["variable", "terraform", "moved"].includes(top.type) &&
@@ -17,7 +14,7 @@ const mayFail = ({ expr, blocks: [top], attribute }: ExprSite): boolean =>
   );
 
 const fallibleIn = weaklyMemoized((root: ModuleTree) =>
-  exprSitesIn(root).filter((site) => site.parents.length === 0 && (isPrecondition(site) || mayFail(site))),
+  exprSitesIn(root).filter((site) => site.parents.length === 0 && mayFail(site)),
 );
 
 /** The scopes in which the engine evaluates what stands behind these guards. */
@@ -25,7 +22,7 @@ export function scopesBehind(guards: readonly Guard[], root: Estimator): Estimat
   return guards.reduce((outer, guard) => outer.flatMap((one) => one.past(guard)), [root]);
 }
 
-/** The arguments of a module, or of those in `among`, that most likely end in an error or are a false precondition. */
+/** The arguments of a module, or of those in `among`, that most likely end in an error . */
 export function failuresIn(
   tree: ModuleTree,
   root: Estimator,
@@ -38,9 +35,18 @@ export function failuresIn(
     entered.set(last, scopes);
     return scopes;
   };
-  return among.filter((site) =>
-    scopesOf(site.scope.guards).some((one) =>
-      isPrecondition(site) ? one.guess(site.expr) === false : one.fails(site.expr),
-    ),
+  return among.filter(({ expr, scope }) => scopesOf(scope.guards).some((one) => one.fails(expr)));
+}
+
+const preconditionsIn = weaklyMemoized((root: ModuleTree) =>
+  exprSitesIn(root).filter(
+    ({ parents, blocks, attribute }) =>
+      parents.length === 0 && attribute.name === "condition" && blocks.at(-1)?.type === "precondition",
+  ),
+);
+
+export function failsPrecondition(tree: ModuleTree, root: Estimator): boolean {
+  return preconditionsIn(tree).some(({ expr, scope }) =>
+    scopesBehind(scope.guards, root).some((one) => one.guess(expr) === false),
   );
 }

@@ -230,3 +230,17 @@ it("foresees an error on a block with no instance, and that it goes with its cau
   );
   expect(foreseen).toEqual([true, false]);
 });
+
+it("steers clear of a precondition on its inputs, and not of one on what a provider computes", async () => {
+  const guarded = (name, condition) =>
+    data(
+      name,
+      `count = var.${name} ? 1 : 0`,
+      `lifecycle {\nprecondition {\ncondition = ${condition}\nerror_message = "No."\n}\n}`,
+    );
+  const switches = ["a", "b", "c"].map((name) => variable(name, "bool", "false")).join("");
+  const main = switches + data("key") + guarded("a", "var.c") + guarded("b", "length(terraform_data.key.id) > 30");
+  const inputs = await drawn({ "main.tf": main }, 40);
+  expect(inputs.filter(({ a, c }) => a && !c).length).toBeLessThan(inputs.filter(({ a, c }) => a && c).length / 5);
+  expect(inputs.filter(({ b }) => b).length).toBeGreaterThan(20);
+});

@@ -135,3 +135,11 @@ locals {
     "missing-validation var.size",
   ]);
 });
+
+it.each([
+  ["limits", "missing-validation var.limits"],
+  ["tags", "accepts-valid local.most"],
+])("judges a key that var.%s must have", async (name, outcome) => {
+  const module = `${variable(name, "map(string)", '{ most = "1" }')}locals {\nmost = var.${name}["most"]\n}`;
+  expect(outcomes(await judged(module, [{ [name]: { least: "1" } }]))).toEqual([outcome]);
+});

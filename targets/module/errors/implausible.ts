@@ -145,11 +145,20 @@ function malformed(
 
 /** Where a type says `any`, or a map stands for an object, the shape of a drawn value is only a guess. */
 function misshapen(
-  { message, reaching }: Circumstances,
+  { message, reaching, location }: Circumstances,
   fresh: Dictionary<Expression>,
   variables: Type,
 ): Excuse | undefined {
-  const lacksKey = says(message, "missing-key");
+  // That a block has no instance is not due to any shape.
+  const isOfBlock = message.shown?.some(
+    ([text, value]) => value === "empty tuple" && !/^(var|local|each)\./.test(text),
+  );
+  const lacksKey = says(message, "missing-key") && !isOfBlock;
+  // Nobody expects to need a certain tag.
+  const isReadByName = (name: string): boolean =>
+    lacksKey &&
+    !/(tags|labels)$/.test(name) &&
+    everyExprIn(location.part).some(({ text }) => text.startsWith(`var.${name}["`));
   const isLoose = (type: Type): boolean =>
     (type === "dynamic" && (lacksKey || says(message, "shape", "no-common-type"))) ||
     (lacksKey && isCollection(type) && kindOf(type.element) === "map") ||
@@ -160,7 +169,7 @@ function misshapen(
   const name = reaching.find(
     (one) =>
       lookup(fresh, one) &&
-      typesIn(childType(variables, one)).some(isLoose) &&
+      (typesIn(childType(variables, one)).some(isLoose) || isReadByName(one)) &&
       !(says(message, "lookup-default") && isTable(lookup(fresh, one))),
   );
   const advice = "a refusal, as with a type that names what the module needs, such as object({ … })";

@@ -69,7 +69,7 @@ export class MadeUpValues {
       if (!fields) continue;
       // A resource that is read whole has its attributes picked elsewhere.
       const picked = attributesIn(expr).filter((name) => lookup(fields, name));
-      const name = (picked.length > 0 ? picked : attributesIn([own, behind.map((one) => one.part)])).find((one) => {
+      const name = (picked.length > 0 ? picked : attributesIn([part, behind.map((one) => one.part)])).find((one) => {
         const field = lookup(fields, one);
         if (!field || sets(resource.block, one) || lookup(lookup(this.simulated.given, resource.type) ?? {}, one))
           return false;
