@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Finding, Result } from "../../model/findings/result.js";
 import type { Evidence, Violation } from "../../model/findings/violation.js";
 import { planTextTrue } from "../../properties/plan-text-true.js";
@@ -99,7 +100,10 @@ ${row(
 )}
 ${row(
   "Places",
-  (findings[0].places ?? []).map((place) => html`<code>${describePlaces([place])}</code>`),
+  (findings[0].places ?? []).map(
+    (place) =>
+      html`<code>${describePlaces([{ ...place, file: posix.join(findings[0].module ?? "", place.file) }])}</code>`,
+  ),
 )}
 ${row("Link", [html`<a class="file" href="#${findings[0].id}">#${findings[0].id}</a>`])}
 ${row("Reproduce", reproduce.map(command))}
