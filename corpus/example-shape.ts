@@ -44,7 +44,7 @@ export const exampleShape = z.strictObject({
           as: z.enum(REWRITES),
         }),
         z.strictObject({ kind: z.literal("set"), step, at: z.strictObject(block), setting: z.enum(SETTINGS) }),
-        z.strictObject({ kind: z.literal(["remove", "postpone"]), step, at: z.strictObject(block) }),
+        z.strictObject({ kind: z.literal(["remove", "postpone", "drop", "repeat"]), step, at: z.strictObject(block) }),
         z.strictObject({ kind: z.literal("plan"), step, flags }),
         z.strictObject({ kind: z.literal("event"), step, event }),
         z.strictObject({

@@ -4,6 +4,7 @@ import type { Symptom, Violation } from "../model/findings/violation.js";
 import { sameSymptom } from "../model/findings/violation.js";
 import { lookup } from "../support/records.js";
 import { acceptsValid } from "./accepts-valid.js";
+import { actionsInvoked } from "./actions-invoked.js";
 import { emptyForNull } from "./empty-for-null.js";
 import { enginesAgree } from "./engines-agree.js";
 import { equivalentsAgree } from "./equivalents-agree.js";
@@ -59,6 +60,7 @@ export const PROPERTIES: readonly Property[] = [
   planEqualsApply,
   operationsOrdered,
   provisionersRun,
+  actionsInvoked,
   idempotent,
   ignoredHiddenFromProvider,
   matchesOracle,

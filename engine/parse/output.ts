@@ -1,7 +1,7 @@
 import { unlessEmpty } from "../../model/scenario/removal.js";
 import type { Message } from "../../model/trace/message.js";
 import { MILESTONES } from "../../model/trace/milestones.js";
-import type { Apply } from "../../model/trace/trace.js";
+import type { Apply, Milestone } from "../../model/trace/trace.js";
 import { lookup } from "../../support/records.js";
 import { classify, diagnosticsIn } from "./messages.js";
 import { type Naming, PREFIX } from "./state.js";
@@ -54,17 +54,25 @@ export function saysNoChanges(stdout: string): boolean {
 const PROGRESS =
   /^(\S.*?)(?: \((?:deposed[^)]*|[0-9a-f]{8})\))?: (?:([A-Z][a-z]+\.\.\.)(?: \[|$)|([A-Z][a-z]+ complete) after)/gm;
 
+const INVOKING = /^Action (started|complete): (.+?) \(triggered by (.+)\)$/gm;
+
 /** What a command prints follows its provisioner's name in parentheses, and so can't pass for this. */
 const PROVISIONING = /^((?:[\p{ID_Continue}.-]|\[(?:\d+|"(?:\\.|[^"\\])*")\])+): Provisioning with '[\w-]+'\.\.\.$/gmu;
 
 /** What an apply says that it did. */
 export function progressIn(text: string): Pick<Apply, "operations" | "progress" | "provisioned"> {
-  const progress = [...text.matchAll(PROGRESS)].flatMap(([, printedAddress = "", begun, complete]) => {
+  const lines = [...text.matchAll(PROGRESS), ...text.matchAll(INVOKING)].sort((a, b) => a.index - b.index);
+  const progress = lines.flatMap(([line, ...parts]): Milestone[] => {
+    if (line.startsWith("Action ")) {
+      const [word, invoked, printedAddress = ""] = parts;
+      return [{ printedAddress, action: "invoke", invoked, is: word === "started" ? "begun" : "complete" }];
+    }
+    const [printedAddress = "", begun, complete] = parts;
     const milestone = lookup(MILESTONES, begun ?? complete ?? "");
     return milestone ? [{ printedAddress, ...milestone }] : [];
   });
   const operations = progress.flatMap(({ printedAddress, action, is }) =>
-    is === "complete" && action !== "read" ? [{ printedAddress, action }] : [],
+    is === "complete" && action !== "read" && action !== "invoke" ? [{ printedAddress, action }] : [],
   );
   const provisioned = [...text.matchAll(PROVISIONING)].map(([, address = ""]) => address);
   return { operations, progress, provisioned: unlessEmpty(provisioned) };

@@ -1,5 +1,6 @@
+import { unlessEmpty } from "../../model/scenario/removal.js";
 import type { Summary } from "../../model/trace/plan-text.js";
-import type { Action, Change, Copy, Plan } from "../../model/trace/trace.js";
+import type { Action, Change, Copy, Invocation, Plan } from "../../model/trace/trace.js";
 import type { Key, Path } from "../../model/values/path.js";
 import { childType, fieldsOf, type Type } from "../../model/values/type.js";
 import { mappingOf, nullOf, sequenceOf, unknownOf, type Value } from "../../model/values/value.js";
@@ -17,6 +18,7 @@ export interface PlanJson {
   readonly resource_changes?: readonly ResourceChangeJson[];
   readonly resource_drift?: readonly ResourceChangeJson[];
   readonly output_changes?: Dictionary<ChangeJson>;
+  readonly action_invocations?: readonly InvocationJson[];
   readonly variables?: Dictionary<{ readonly value?: unknown }>;
   readonly prior_state?: { readonly values?: ValuesJson };
   readonly planned_values?: ValuesJson;
@@ -51,6 +53,16 @@ interface ChangeJson {
   readonly after_sensitive?: unknown;
   readonly importing?: unknown;
   readonly replace_paths?: readonly Path[];
+}
+
+interface InvocationJson {
+  readonly address: string;
+  readonly lifecycle_action_trigger?: {
+    readonly triggering_resource_address: string;
+    readonly action_trigger_event: string;
+    readonly action_trigger_block_index: number;
+    readonly actions_list_index: number;
+  };
 }
 
 interface ModuleJson {
@@ -113,9 +125,27 @@ export function plansIn(json: PlanJson): (naming: Naming) => Plan {
       ...readSides("dynamic", output),
       plannedJson: lookup(plannedOutputs(naming.prefix), naming.prefix + name)?.value,
     })),
+    invocations: unlessEmpty(invocationsIn(json, naming)),
     copies: { prior: copiesIn(prior(naming.prefix), naming), planned: copiesIn(planned(naming.prefix), naming) },
     variables: mapValues(naming.plainKeys(variables(naming.prefix)), ({ value }) => readValue("dynamic", value)),
   });
+}
+
+function invocationsIn({ action_invocations: all = [] }: PlanJson, naming: Naming): Invocation[] {
+  return all
+    .flatMap(({ address, lifecycle_action_trigger: trigger }) =>
+      trigger && address.includes(naming.prefix) ? { address, ...trigger } : [],
+    )
+    .sort(
+      (a, b) =>
+        a.action_trigger_block_index - b.action_trigger_block_index || a.actions_list_index - b.actions_list_index,
+    )
+    .map(({ address, triggering_resource_address: trigger, action_trigger_event: event }) => ({
+      invoked: naming.plain(address),
+      printedAddress: naming.plain(trigger),
+      when: event.startsWith("Before") ? "before" : "after",
+      action: event.endsWith("Create") ? "create" : event.endsWith("Update") ? "update" : "delete",
+    }));
 }
 
 function objectsIn({ address, resources = [], child_modules = [] }: ModuleJson = {}): ObjectJson[] {

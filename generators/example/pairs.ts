@@ -1,16 +1,20 @@
 import { FEATURES, type Feature } from "../../features/features.js";
 import { isAllowedAt, rewritten } from "../../hcl/edit/rewrites.js";
+import { withSetting } from "../../hcl/edit/settings.js";
 import { blocksOfStep, type ExprSite, exprsOfStep } from "../../hcl/edit/sites.js";
+import { validityOf } from "../../hcl/edit/validity.js";
 import { isHarmlessSetting } from "../../hcl/read/harmless.js";
 import { sets } from "../../hcl/tree/block.js";
 import { parseExpr } from "../../hcl/tree/json.js";
 import { isAtLeast, type Product, type Release } from "../../model/release.js";
 import {
   type EditOf,
+  type ExampleEdit,
   type ExampleScenario,
   isOneOf,
   REWRITES,
   type Rewrite,
+  SETTINGS,
   type Setting,
   SPOILINGS,
 } from "../../model/scenario/example.js";
@@ -22,12 +26,12 @@ export interface Example extends Pick<ExampleScenario, "name" | "steps"> {
   readonly actsOnWorld?: boolean;
 }
 
-/** A rewrite that fits one site of an example, from the first step that has that site. */
+/** An edit that fits one site of an example, from the first step that has that site. */
 export interface Pair {
   readonly example: Example;
-  readonly edit: EditOf<"rewrite">;
+  readonly edit: EditOf<"rewrite" | "set" | "drop" | "repeat">;
   readonly place: string;
-  /** The place takes any expression. */
+  /** The place takes any expression, or the block that setting. */
   readonly isOpen: boolean;
 }
 
@@ -36,12 +40,13 @@ export type Since = Readonly<Partial<Record<Product, string>>>;
 
 const sinceOf = (feature: Feature): Since => FEATURES[feature].since as Since;
 
-const SINCE: Partial<Record<Rewrite | Setting | "enabled" | "exclude", Since>> = {
+const SINCE: Partial<Record<Rewrite | Setting | "exclude", Since>> = {
   function: sinceOf("provider-functions"),
   ephemeral: sinceOf("ephemeral-values"),
   "ephemeral-unknown": sinceOf("ephemeral-values"),
   deprecated: { terraform: "1.15.0", tofu: "1.10.0" },
   "never-destroyed": { tofu: "1.12.0" },
+  "action-trigger": { terraform: "1.14.0" },
   enabled: sinceOf("enabled"),
   exclude: sinceOf("exclude"),
 };
@@ -56,11 +61,31 @@ export function canUse(release: Release, construct: string): boolean {
   return !since || isSince(release, since);
 }
 
-export function pairName(as: Rewrite, place: string): string {
-  return `${as} in ${place}`;
+export function pairName(edit: ExampleEdit, place: string): string {
+  return `${edit.kind === "rewrite" ? edit.as : edit.kind === "set" ? edit.setting : edit.kind} in ${place}`;
 }
 
 export function pairsIn(example: Example, release: Release): Pair[] {
+  return [...rewritesIn(example, release), ...blockEditsIn(example, release)];
+}
+
+function blockEditsIn(example: Example, release: Release): Pair[] {
+  const sites = example.steps.flatMap((written, step) => blocksOfStep(written).map((site) => ({ site, step })));
+  return uniqueBy(sites, ({ site }) => JSON.stringify(site.at)).flatMap(({ site, step }) => {
+    const { at, block } = site;
+    const settings = SETTINGS.filter((one) => canUse(release, one) && withSetting(block, one, "edit", step));
+    const edits: Pair["edit"][] = [
+      ...settings.map((setting) => ({ kind: "set", step, at, setting }) as const),
+      // planfuzz reads a `terraform` block itself.
+      ...(block.type === "terraform" ? [] : (["drop", "repeat"] as const).map((kind) => ({ kind, step, at }))),
+    ];
+    return edits
+      .map((edit) => ({ example, edit, place: block.type, isOpen: validityOf({ edit, site }) === "valid" }))
+      .filter(({ isOpen }) => isOpen || !example.actsOnWorld);
+  });
+}
+
+function rewritesIn(example: Example, release: Release): Pair[] {
   const sites = example.steps.flatMap((written, step) => exprsOfStep(written).map((site) => ({ site, step })));
   // A provider can't be configured with its own function's result.
   const configures = example.steps
@@ -86,12 +111,12 @@ export function pairsIn(example: Example, release: Release): Pair[] {
 function fits(site: ExprSite, as: Rewrite, { actsOnWorld }: Example): boolean {
   const [replacement] = rewritten(site, as, "edit")?.replacements ?? [];
   if (!replacement || replacement.text === site.expr.text) return false;
-  if (actsOnWorld || site.at.part > 0 || !site.place.includes("provisioner.")) return true;
+  if (actsOnWorld || as === "omitted" || site.at.part > 0 || !site.place.includes("provisioner.")) return true;
   const value = parseExpr(replacement.text, replacement);
   return value !== undefined && isHarmlessSetting(site.attribute.name, value);
 }
 
-/** The pairs with the same rewrite in the same kind of place. */
+/** The pairs with the same edit in the same kind of place. */
 export function alike(pairs: readonly Pair[]): Pair[][] {
-  return [...groupBy(pairs, ({ edit, place }) => pairName(edit.as, place)).values()];
+  return [...groupBy(pairs, ({ edit, place }) => pairName(edit, place)).values()];
 }

@@ -1,18 +1,16 @@
 import fc from "fast-check";
 import { withDependents } from "../../hcl/edit/dependents.js";
-import { withSetting } from "../../hcl/edit/settings.js";
 import type { BlockSite } from "../../hcl/edit/sites.js";
 import { blocksOfStep, NATIVE_FILE } from "../../hcl/edit/sites.js";
 import { sets } from "../../hcl/tree/block.js";
 import type { Release } from "../../model/release.js";
-import type { EditOf, Wrapping } from "../../model/scenario/example.js";
+import type { EditOf, Setting, Wrapping } from "../../model/scenario/example.js";
 import {
   type ExampleEdit,
   type ExampleScenario,
   type ExampleStep,
   isOneOf,
   SCHEMA_FILE,
-  SETTINGS,
   SPOILINGS,
 } from "../../model/scenario/example.js";
 import { Chance } from "../../support/chance.js";
@@ -24,9 +22,10 @@ import { EXAMPLE_SHRINKING } from "./shrinking.js";
 
 /** So many cases in a row have the same course. */
 const RUN_OF_COURSE = 25;
-/** One rewrite in one step costs far less than a course does, so a case has this many. */
+/** One edit in one step costs far less than a course does, so a case has this many. */
 const PAIRS_A_CASE = 3;
 
+const INSTANCING: readonly Setting[] = ["count", "for-each", "enabled"];
 const JSON_EDIT: ExampleEdit = { kind: "json" };
 const WRAPS: readonly (readonly [by: Wrapping, instances: number])[] = [
   ["call", 1],
@@ -41,7 +40,7 @@ const WRAPS: readonly (readonly [by: Wrapping, instances: number])[] = [
 export class ExampleCases {
   private readonly pairs: ReadonlyMap<Example, readonly Pair[]>;
   /**
-   * Every rewrite in every kind of place, and every edit to a whole example, in the order of a seed. None comes twice before
+   * Every edit in every kind of place, and every edit to a whole example, in the order of a seed. None comes twice before
    * all have come once.
    */
   private readonly orderOf: (seed: string) => readonly ((chance: Chance) => ExampleScenario)[];
@@ -51,21 +50,22 @@ export class ExampleCases {
     private readonly release: Release,
   ) {
     this.pairs = new Map(examples.map((example) => [example, pairsIn(example, release)]));
-    const rewrites = alike([...this.pairs.values()].flat()).map((same) => (chance: Chance) => {
+    const pairs = alike([...this.pairs.values()].flat()).map((same) => (chance: Chance) => {
       const { example, edit } = chance.pick(same);
       // Some meet what has been applied without them.
-      return scenarioOf(example, [{ ...edit, step: edit.step + Number(chance.chance(0.15)) }]);
+      const isLater = chance.chance(edit.kind === "drop" ? 0.7 : 0.15);
+      return scenarioOf(example, [{ ...edit, step: edit.step + Number(isLater) }]);
     });
     const wholes = examples.flatMap((example) =>
       [[], [JSON_EDIT], ...this.wrappings(example).map((edit) => [edit])].map(
         (edits) => () => scenarioOf(example, edits),
       ),
     );
-    const all = [...rewrites, ...wholes];
+    const all = [...pairs, ...wholes];
     this.orderOf = memoized((seed) => sampleOnce(fc.shuffledSubarray(all, { minLength: all.length }), `${seed}/pairs`));
   }
 
-  /** The scenarios of the `nth` case of examples: one that goes through a course, and some with a single rewrite. */
+  /** The scenarios of the `nth` case of examples: one that goes through a course, and some with a single edit. */
   generate(seed: string, nth: number): ExampleScenario[] {
     const example = this.examples[nth % this.examples.length] as Example;
     const course = sampleOnce(
@@ -85,10 +85,13 @@ export class ExampleCases {
     const { steps } = example;
     const last = steps.length - 1;
     const written = (step: number): ExampleStep => steps[Math.min(step, last)] as ExampleStep;
-    const anyStep = (): number => chance.between(0, last + course.length - 1);
+    const earlyStep = (): number => (chance.chance(0.6) ? 0 : chance.between(0, last + course.length - 1));
     const laterStep = (): number => chance.between(1, last + course.length - 1);
-    const [pairs, wrappings] = [this.pairs.get(example) ?? [], this.wrappings(example)];
-    const rewriting = (step: () => number, isWanted: (pair: Pair) => boolean) => (): ExampleEdit[] => {
+    const [pairs, wrappings] = [
+      this.pairs.get(example) ?? [],
+      this.wrappings(example).filter(({ by }) => by === "call" || !configures(example)),
+    ];
+    const editing = (step: () => number, isWanted: (pair: Pair) => boolean) => (): ExampleEdit[] => {
       const kinds = alike(pairs.filter(isWanted));
       return kinds.length > 0 ? [{ ...chance.pick(chance.pick(kinds)).edit, step: step() }] : [];
     };
@@ -96,14 +99,18 @@ export class ExampleCases {
       chance.weighted<() => ExampleEdit[]>(
         [
           5,
-          rewriting(
-            () => (chance.chance(0.6) ? 0 : anyStep()),
-            ({ edit, isOpen }) => isOpen && !isOneOf(SPOILINGS, edit.as),
+          editing(earlyStep, ({ edit, isOpen }) => isOpen && edit.kind === "rewrite" && !isOneOf(SPOILINGS, edit.as)),
+        ],
+        [2, editing(laterStep, ({ edit, isOpen }) => isOpen && edit.kind === "rewrite" && edit.as === "another")],
+        [1, editing(laterStep, ({ edit }) => edit.kind === "rewrite" && isOneOf(SPOILINGS, edit.as))],
+        [4, editing(earlyStep, ({ edit, isOpen }) => isOpen && edit.kind === "set")],
+        [
+          1,
+          editing(
+            laterStep,
+            ({ edit }) => edit.kind === "drop" || (edit.kind === "set" && INSTANCING.includes(edit.setting)),
           ),
         ],
-        [2, rewriting(laterStep, ({ edit, isOpen }) => isOpen && edit.as === "another")],
-        [1, rewriting(laterStep, ({ edit }) => isOneOf(SPOILINGS, edit.as))],
-        [3, () => this.setting(chance, written, chance.chance(0.6) ? 0 : anyStep())],
         [3, () => removing(chance, written, laterStep())],
         [wrappings.length > 0 && 2, () => [{ ...chance.pick(wrappings), step: chance.chance(0.4) ? 0 : laterStep() }]],
         [1, () => [JSON_EDIT]],
@@ -123,23 +130,25 @@ export class ExampleCases {
     );
   }
 
-  private setting(chance: Chance, written: (step: number) => ExampleStep, step: number): ExampleEdit[] {
-    const setting = chance.pick(SETTINGS.filter((one) => canUse(this.release, one)));
-    const sites = blocksOfStep(written(step)).filter(({ block }) => withSetting(block, setting, "edit", step));
-    return sites.length > 0 ? [{ kind: "set", step, at: chance.pick(sites).at, setting }] : [];
-  }
-
-  /** Only the root module may import, and a module that configures a provider is called once. */
+  /** Only the root module may import. */
   private wrappings({ steps }: Example): EditOf<"wrap">[] {
     const types = steps.flatMap((one) => blocksOfStep(one).map(({ block }) => block.type));
     const isRead = steps.every(({ files }) =>
       Object.keys(files).every((path) => path === SCHEMA_FILE || NATIVE_FILE.test(path)),
     );
     if (types.includes("import") || !isRead) return [];
-    return WRAPS.filter(([by]) => canUse(this.release, by) && (by === "call" || !types.includes("provider"))).map(
-      ([by, instances]) => ({ kind: "wrap", step: 0, by, instances }),
-    );
+    return WRAPS.filter(([by]) => canUse(this.release, by)).map(([by, instances]) => ({
+      kind: "wrap",
+      step: 0,
+      by,
+      instances,
+    }));
   }
+}
+
+/** A module with a `provider` block is called once, or else refused. */
+function configures({ steps }: Example): boolean {
+  return steps.flatMap(blocksOfStep).some(({ block }) => block.type === "provider");
 }
 
 function scenarioOf({ name, steps }: Example, edits: readonly ExampleEdit[]): ExampleScenario {

@@ -1,7 +1,8 @@
 import { CALLS } from "../../features/expressions.js";
 import { sorted } from "../../features/traits.js";
-import { type BlockSite, blocksOfStep } from "../../hcl/edit/sites.js";
+import { type BlockSite, blocksOfStep, placeOf } from "../../hcl/edit/sites.js";
 import { type EditedStep, editedSteps, type Made } from "../../hcl/edit/steps.js";
+import { validityOf } from "../../hcl/edit/validity.js";
 import { type Block, everyExprIn } from "../../hcl/tree/block.js";
 import type { EditOf, ExampleScenario, Rewrite } from "../../model/scenario/example.js";
 import { descendants } from "../../support/graph.js";
@@ -65,6 +66,13 @@ const OF_REWRITES: Partial<Record<Rewrite, readonly string[]>> = {
   ...Object.fromEntries(["no-variable", "no-resource", "no-attribute"].map((as) => [as, ["missing-name"]])),
 };
 
+const OF_BLOCK_EDITS: Dictionary<string> = {
+  remove: "removed-resource",
+  postpone: "added-block",
+  drop: "missing-block",
+  repeat: "repeated-block",
+};
+
 const OF_FLAGS: Dictionary<string> = {
   "-destroy": "destroy",
   "-refresh-only": "refresh-only",
@@ -74,16 +82,12 @@ const OF_FLAGS: Dictionary<string> = {
   "-replace": "replace-option",
 };
 
-export function traitsOfRewrite(as: Rewrite): readonly string[] {
-  return OF_REWRITES[as] ?? [as];
-}
-
 /** What an example has, where it is edited, and how. */
 export function exampleTraits(scenario: ExampleScenario): string[] {
   const blocks = scenario.steps.flatMap(blocksOfStep);
   const resources = uniqueBy(blocks.filter(isResource), ({ at }) => at.file + at.block);
   const places = editedSteps(scenario).flatMap(({ made }) =>
-    made.flatMap(({ site }) => ("place" in site ? EDIT_OF + site.place : [])),
+    made.flatMap((one) => ("place" in one.site || validityOf(one) !== "valid" ? EDIT_OF + placeOf(one.site) : [])),
   );
   return sorted([
     ...blocks.flatMap(constructsIn),
@@ -116,13 +120,11 @@ export function causesIn(scenario: ExampleScenario): string[] {
   ]);
 }
 
-/** Each rewrite with its place, and each construct with each plan option or event that it meets. */
+/** Each edit with its place, and each construct with each plan option or event that it meets. */
 export function pairsTried(scenario: ExampleScenario): string[] {
   const constructs = sorted(scenario.steps.flatMap(blocksOfStep).flatMap(constructsIn));
   return editedSteps(scenario).flatMap((step) => [
-    ...step.made.flatMap(({ edit, site }) =>
-      edit.kind === "rewrite" && "place" in site ? pairName(edit.as, site.place) : [],
-    ),
+    ...step.made.map(({ edit, site }) => pairName(edit, placeOf(site))),
     ...modesOf(step).flatMap((mode) => constructs.map((construct) => `${construct} under ${mode}`)),
   ]);
 }
@@ -146,9 +148,9 @@ function constructsIn({ block: top }: BlockSite): string[] {
   ];
 }
 
-function traitsOfMade({ edit }: Made): readonly string[] {
-  if (edit.kind === "rewrite") return traitsOfRewrite(edit.as);
-  if (edit.kind !== "set") return [edit.kind === "remove" ? "removed-resource" : "added-block"];
+export function traitsOfMade({ edit }: Made): readonly string[] {
+  if (edit.kind === "rewrite") return OF_REWRITES[edit.as] ?? [edit.as];
+  if (edit.kind !== "set") return [lookup(OF_BLOCK_EDITS, edit.kind) ?? edit.kind];
   return edit.setting === "destroy-provisioner" ? ["provisioner", "when"] : [edit.setting];
 }
 

@@ -73,7 +73,7 @@ const misnamed =
     return at < names.length && { as: names.with(at, (names[at] ?? "").replace(/^[\w-]+/, "missing")).join(".") };
   };
 
-const REWRITERS: Record<Exclude<Rewrite, "override">, Rewriter> = {
+const REWRITERS: Record<Exclude<Rewrite, "override" | "omitted">, Rewriter> = {
   parentheses: inline((text) => `(${text})`),
   conditional: inline((text) => `(true ? ${text} : null)`),
   local: (text, name, { isClosed }) =>
@@ -124,7 +124,9 @@ const REWRITERS: Record<Exclude<Rewrite, "override">, Rewriter> = {
 /** What a rewrite does at a site, if it fits there. */
 export function rewritten(site: ExprSite, as: Rewrite, name: string): Patch | undefined {
   if (as === "override") return overridden(site, name);
-  const { expr } = site;
+  const { expr, at, attribute } = site;
+  if (as === "omitted")
+    return at.part === 0 ? { replacements: [{ start: attribute.start, end: attribute.end, text: "" }] } : undefined;
   const isLoose = expr.kind === "conditional" || expr.kind === "operation";
   const text = expr.text.includes("\n") ? enclosed(expr) : isLoose ? `(${expr.text})` : expr.text;
   const made = REWRITERS[as](text, name, site);

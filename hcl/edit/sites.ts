@@ -119,3 +119,8 @@ function evaluatedParts(expr: Expr): readonly Expr[] {
 export function takesAnyExpression({ place }: ExprSite): boolean {
   return OPEN_PLACE.test(place);
 }
+
+/** An expression's place, or a block's type. */
+export function placeOf(site: BlockSite | ExprSite): string {
+  return "place" in site ? site.place : site.block.type;
+}

@@ -78,13 +78,12 @@ function madeIn(step: ExampleStep, edits: readonly ExampleEdit[], index: number)
       return exprsOfStep(step).flatMap((site) => (isIt(site) ? by(site, rewritten(site, edit.as, name)) : []));
     return blocksOfStep(step)
       .filter(isIt)
-      .flatMap((site) =>
-        edit.kind === "set"
-          ? by(site, withSetting(site.block, edit.setting, name, index))
-          : (withDependents(step, site) ?? []).flatMap((gone) =>
-              by(gone, { replacements: [{ start: gone.block.start, end: gone.block.end, text: "" }] }),
-            ),
-      );
+      .flatMap((site) => {
+        if (edit.kind === "set") return by(site, withSetting(site.block, edit.setting, name, index));
+        if (edit.kind === "repeat") return by(site, written(site, 2));
+        const gone = edit.kind === "drop" ? [site] : (withDependents(step, site) ?? []);
+        return gone.flatMap((one) => by(one, written(one, 0)));
+      });
   });
   const covers = (outer: Made, inner: Made): boolean => {
     const [[a], [b]] = [outer.patch.replacements, inner.patch.replacements];
@@ -100,6 +99,11 @@ function madeIn(step: ExampleStep, edits: readonly ExampleEdit[], index: number)
     (one, at) =>
       !all.some((other, before) => other !== one && covers(other, one) && (before < at || !covers(one, other))),
   );
+}
+
+/** Has a block stand so many times in its file. */
+function written({ block: { file, start, end } }: BlockSite, times: number): Patch {
+  return { replacements: [{ start, end, text: Array(times).fill(file.text.slice(start, end)).join("\n\n") }] };
 }
 
 /** `served` names the types of the example's own resources. */

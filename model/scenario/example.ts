@@ -48,6 +48,8 @@ export type ExampleEdit =
   | { readonly kind: "set"; readonly step: number; readonly at: BlockAddress; readonly setting: Setting }
   /** A block, with all that refers to it, is gone from that step on, or is there only from then on. */
   | { readonly kind: "remove" | "postpone"; readonly step: number; readonly at: BlockAddress }
+  /** A block is gone, though others may need it, or is written twice. */
+  | { readonly kind: "drop" | "repeat"; readonly step: number; readonly at: BlockAddress }
   | { readonly kind: "plan"; readonly step: number; readonly flags: readonly string[] }
   | { readonly kind: "event"; readonly step: number; readonly event: StepEvent }
   /** Moves everything into a module, in every step. That has one instance until `step`. */
@@ -118,6 +120,7 @@ export const SPOILINGS = [
   "no-variable",
   "no-resource",
   "no-attribute",
+  "omitted",
 ] as const;
 
 export const REWRITES = [...PLAIN_RESPELLINGS, ...RESTRICTED_RESPELLINGS, ...SPOILINGS] as const;
@@ -127,7 +130,7 @@ export function isOneOf(some: readonly Rewrite[], rewrite: Rewrite): boolean {
   return some.includes(rewrite);
 }
 
-/** What an edit can add to a block. */
+/** What an edit can add to a block, also to one that may not have it. */
 export const SETTINGS = [
   "create-before-destroy",
   "prevent-destroy",
@@ -135,7 +138,12 @@ export const SETTINGS = [
   "ignore-all",
   "replace-triggered-by",
   "depends-on",
+  "count",
+  "for-each",
+  "enabled",
   "precondition",
+  "postcondition",
+  "action-trigger",
   "provisioner",
   "destroy-provisioner",
 ] as const;
@@ -146,7 +154,9 @@ export type Wrapping = (typeof WRAPPINGS)[number];
 
 /** Whether each value that the example has stays as it is. Only then may it act on the world. */
 export function keepsValues(scenario: Pick<ExampleScenario, "edits">): boolean {
-  return editsOf(scenario, "rewrite").every(({ as }) => !isOneOf(SPOILINGS, as));
+  return scenario.edits.every((edit) =>
+    edit.kind === "rewrite" ? !isOneOf(SPOILINGS, edit.as) : edit.kind !== "drop" && edit.kind !== "repeat",
+  );
 }
 
 /** The synthetic provider's schemas. It lies beside the steps, and so is among the files of each. */

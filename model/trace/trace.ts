@@ -105,6 +105,8 @@ export interface Plan {
   readonly reads: readonly (Instance & { readonly value: Value })[];
   readonly outputs: Dictionary<Value>;
   readonly outputChanges?: Dictionary<OutputChange>;
+  /** Those of one event come in the order in which they are due. */
+  readonly invocations?: readonly Invocation[];
   readonly copies?: { readonly prior: readonly Copy[]; readonly planned: readonly Copy[] };
   /** As it is printed for people. Absent for releases before 1.1. */
   readonly text?: PlanText;
@@ -112,10 +114,19 @@ export interface Plan {
   readonly variables: Dictionary<Value>;
 }
 
+/** A Terraform action that a change triggers. */
+export interface Invocation {
+  readonly invoked: string;
+  /** That of the resource instance that changes. */
+  readonly printedAddress: string;
+  readonly when: "before" | "after";
+  readonly action: Operation["action"];
+}
+
 export interface Apply {
   /** What the engine reported as completed. */
   readonly operations: readonly Operation[];
-  /** When it said that each began and ended, reads too, in order. */
+  /** When it said that each began and ended, reads and invocations too, in order. */
   readonly progress: readonly Milestone[];
   /** The printed address of its object, for each provisioner that it began. */
   readonly provisioned?: readonly string[];
@@ -129,7 +140,9 @@ export interface Operation {
 
 export interface Milestone {
   readonly printedAddress: string;
-  readonly action: Operation["action"] | "read";
+  readonly action: Operation["action"] | "read" | "invoke";
+  /** The address of the Terraform action that the object's change has triggered. */
+  readonly invoked?: string;
   readonly is: "begun" | "complete";
 }
 

@@ -1,8 +1,9 @@
 import type { PreparedCase } from "../../engine/batch/prepared-case.js";
-import { traitsOfRewrite } from "../../generators/example/traits.js";
-import { isAllowedAt } from "../../hcl/edit/rewrites.js";
-import type { ExprSite } from "../../hcl/edit/sites.js";
+import { traitsOfMade } from "../../generators/example/traits.js";
+import { blocksOfStep, placeOf } from "../../hcl/edit/sites.js";
 import { ADDED_BY_EDIT, type EditedStep, editedSteps, wrappedAddress } from "../../hcl/edit/steps.js";
+import { isMistake, validityOf } from "../../hcl/edit/validity.js";
+import { itemsIn } from "../../hcl/tree/block.js";
 import {
   type ExampleEdit,
   type ExampleScenario,
@@ -10,50 +11,14 @@ import {
   isOneOf,
   RESTRICTED_RESPELLINGS,
   type Rewrite,
-  SPOILINGS,
 } from "../../model/scenario/example.js";
 import type { Declared, Respelled, Restriction } from "../../model/trace/declared.js";
 
 // What the language's pages say of an edited example.
 
-const UNKNOWN: readonly Rewrite[] = [
-  "unknown",
-  "typed-unknown",
-  "sensitive-unknown",
-  "ephemeral-unknown",
-  "unknown-null",
-];
-const EPHEMERAL: readonly Rewrite[] = ["ephemeral", "ephemeral-unknown"];
-const NULL: readonly Rewrite[] = ["null", "typed-null", "sensitive-null"];
-const SCALAR: readonly Rewrite[] = ["text", "number", "bool"];
-const COLLECTION: readonly Rewrite[] = ["empty-list", "empty-map", "in-list", "in-map"];
-
-/** What each place's page says that it does not take, as its whole value. */
-const REFUSED: readonly (readonly [place: RegExp, readonly Rewrite[]])[] = [
-  [/^(resource|data|module)\.count$/, [...UNKNOWN, ...EPHEMERAL, ...NULL, ...SCALAR, ...COLLECTION]],
-  [/^(resource|data|module)\.for_each$/, [...UNKNOWN, ...EPHEMERAL, ...NULL, ...SCALAR, "sensitive"]],
-  [
-    /^(resource|data|module)\.lifecycle\.enabled$/,
-    [...UNKNOWN, ...EPHEMERAL, ...NULL, ...COLLECTION, "sensitive", "text"],
-  ],
-  [/^import\.id$/, [...UNKNOWN, ...NULL, ...COLLECTION]],
-  [/^import\.for_each$/, [...UNKNOWN, ...SCALAR]],
-  [/^(resource|data|output)\..*condition\.condition$/, [...NULL, ...COLLECTION, "text"]],
-];
-
-/** These may name what is declared nowhere, or are evaluated only during an apply. */
-const MAY_DANGLE = /^(moved|removed|action)\.|provisioner\./;
-
-interface Rewritten {
-  readonly as: Rewrite;
-  readonly site: ExprSite;
+function rewritesIn({ made }: EditedStep): Rewrite[] {
+  return made.flatMap(({ edit }) => (edit.kind === "rewrite" ? edit.as : []));
 }
-
-function rewritesIn({ made }: EditedStep): Rewritten[] {
-  return made.flatMap(({ edit, site }) => (edit.kind === "rewrite" && "place" in site ? { as: edit.as, site } : []));
-}
-
-const isSpoiling = ({ as, site }: Rewritten): boolean => isOneOf(SPOILINGS, as) || !isAllowedAt(site, as);
 
 /** A case with all that follows from its example being valid. It ends at a step that must be refused. */
 export function withExpectations(prepared: PreparedCase, scenario: ExampleScenario): PreparedCase {
@@ -68,7 +33,7 @@ export function withExpectations(prepared: PreparedCase, scenario: ExampleScenar
     // A real provider or command may fail for its own reasons.
     const expected: Declared = mistake
       ? { expect: "refused", mistake }
-      : sofar.flatMap(rewritesIn).some(isSpoiling) || prepared.reach
+      : sofar.some(({ made }) => made.some((one) => validityOf(one) !== "valid")) || prepared.reach
         ? { isEdited: valid.isEdited }
         : { ...valid, neverFails: true };
     return { ...step, declared: { ...step.declared, ...expected } };
@@ -77,29 +42,31 @@ export function withExpectations(prepared: PreparedCase, scenario: ExampleScenar
   return { ...prepared, steps: end < 0 ? steps : steps.slice(0, end + 1) };
 }
 
-/** Why the last of these steps must be refused, where it has one rewrite and nothing else is unusual. */
+/** Why the last of these steps must be refused, where it has one edit and nothing else is unusual. */
 function mistakeIn(steps: readonly EditedStep[], scenario: ExampleScenario): string | undefined {
+  const [wrap] = editsOf(scenario, "wrap");
+  if (wrap && wrap.by !== "call" && steps.slice(-1).some(configuresProvider))
+    return `${wrap.by} on a module that configures a provider`;
   const [only, other] = steps.flatMap(({ made }) => made);
-  const [rewrite] = steps.slice(-1).flatMap(rewritesIn);
   const isUsual = steps.every(({ plan = [], event = "exist" }) => plan.length === 0 && event === "exist");
-  if (!only || other || !rewrite || !isUsual || editsOf(scenario, "wrap").length > 0) return undefined;
-  const { as, site } = rewrite;
+  if (!only || other || !isUsual || wrap || !isMistake(only)) return undefined;
+  const { edit, site } = only;
   // An `import` block is not evaluated once its object is in the state.
-  if (site.block.type === "import" && steps.length > 1 && !as.startsWith("no-")) return undefined;
-  const isRefused = as.startsWith("no-")
-    ? !MAY_DANGLE.test(site.place) && (as !== "no-attribute" || namesAttribute(site))
-    : site.at.part === 0 && REFUSED.some(([place, rewrites]) => place.test(site.place) && rewrites.includes(as));
-  return isRefused ? `${traitsOfRewrite(as)[0]} in ${site.place}` : undefined;
+  const isEvaluated = edit.kind === "rewrite" && !edit.as.startsWith("no-");
+  if (site.block.type === "import" && steps.length > 1 && isEvaluated) return undefined;
+  return `${traitsOfMade(only)[0]} in ${placeOf(site)}`;
 }
 
-/** A resource's attributes are checked against its schema wherever they are named. A module's outputs need an instance. */
-function namesAttribute({ expr }: ExprSite): boolean {
-  return expr.kind === "reference" && expr.root !== "module";
+/** An empty `provider` block, or one with only an alias, stands for one that the caller passes. */
+function configuresProvider(step: EditedStep): boolean {
+  return blocksOfStep(step).some(
+    ({ block }) => block.type === "provider" && itemsIn(block).some(({ name }) => name !== "alias"),
+  );
 }
 
 /** The kinds of value that the edits bring, or that the example keeps from the places that refuse them. */
 function restrictionsIn(steps: readonly EditedStep[], { steps: written }: ExampleScenario): Restriction[] {
-  const rewrites = steps.flatMap(rewritesIn).map(({ as }) => as);
+  const rewrites = steps.flatMap(rewritesIn);
   const has = (word: string): boolean => rewrites.some((as) => as.includes(word));
   // What had to be applied in stages must still be destroyed in one.
   const isStaged = written.some(({ plan = [] }) => plan.length > 0) && !steps.at(-1)?.plan?.includes("-destroy");
@@ -130,7 +97,7 @@ export function originalOf(scenario: ExampleScenario): ExampleScenario {
 function comparison(scenario: ExampleScenario, prepared: PreparedCase): Respelled | undefined {
   const steps = editedSteps(scenario);
   const restricted = (step: EditedStep): number =>
-    rewritesIn(step).filter(({ as }) => isOneOf(RESTRICTED_RESPELLINGS, as)).length;
+    rewritesIn(step).filter((as) => isOneOf(RESTRICTED_RESPELLINGS, as)).length;
   const isPlain = steps.every((step) => restricted(step) === 0);
   // A value that turns unknown or sensitive later rightly updates or replaces its object.
   const [first] = steps;

@@ -30,7 +30,8 @@ function shareableStep(step: PreparedStep): PreparedStep | undefined {
   const isUsual = Object.keys(files).every((path) => /^(?!\.).*\.(tf|tofu)(\.json)?$/.test(path));
   const rootFiles =
     isUsual &&
-    !/builtin|aliases/.test(required) &&
+    // Each name that it requires is one of those that all share.
+    !/builtin|aliases|"(?!planfuzz5?")[\w-]+":\{"source"/.test(required) &&
     withPrefix(mapValues(files, (text, path) => (ROOT_FILE.test(path) ? text : undefined)));
   if (!rootFiles) return undefined;
   const typed = (text: string, prefix: string): string => text.replace(OWN_TYPE, `$&${prefix}`);

@@ -53,7 +53,11 @@ describe.each([TOFU, TERRAFORM])("on %s", (engine) => {
       (message) => [`the message "${message}"`, refusing(message), message],
     ),
     ["a cycle of references", "locals {\na = local.b\nb = local.a\n}", "Cycle"],
-    ["a file that was not copied", 'locals { up = ".." }\noutput "a" { value = file("${local.up}/a") }', "on a copy"],
+    [
+      "a file that was not copied",
+      'locals { up = ".." }\noutput "a" { value = file("${local.up}/absent.txt") }',
+      "on a copy",
+    ],
   ])("%s is a refusal, and no finding", async (_, text, message) => {
     await expect(checking(text)).rejects.toMatchObject({
       name: "InputError",

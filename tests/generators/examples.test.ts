@@ -5,6 +5,7 @@ import { withPrefix } from "../../hcl/edit/prefixed.js";
 import { describeExample, editedSteps } from "../../hcl/edit/steps.js";
 import { isHarmless } from "../../hcl/read/harmless.js";
 import { parseFile } from "../../hcl/tree/parse.js";
+import { withExpectations } from "../../targets/example/expectations.js";
 import { beyondItself, shippedExamples } from "../../targets/example/read.js";
 
 const TOFU = { product: "tofu", version: "1.11.5" };
@@ -68,7 +69,7 @@ describe("the cases of examples", () => {
     expect(new ExampleCases(shippedExamples(TOFU), TOFU).generate("a", 59)).toEqual(all.slice(-4));
   });
 
-  it("try no rewrite twice in one kind of place before the others", () => {
+  it("try no edit twice in one kind of place before the others", () => {
     const singles = all
       .filter((_, at) => at % 4 > 0)
       .flatMap((one) => [...new Set(pairsTried(one))].filter((pair) => pair.includes(" in ")));
@@ -136,4 +137,35 @@ it.each([
   [TEXT, undefined],
 ])("tells whether a stored example stays within itself: %j", (text, why) => {
   expect(beyondItself({ steps: [{ files: { "main.tf": `${text}\n` } }] })).toBe(why);
+});
+
+describe("what must follow from one edit", () => {
+  const OUTPUT = { ...A, block: "output.id" };
+  const expected = (edit, own = steps) =>
+    withExpectations({ steps: [{}] }, { steps: own, edits: [{ step: 0, ...edit }], isWhole: true }).steps[0].declared;
+
+  it.each([
+    [{ kind: "set", at: OUTPUT, setting: "prevent-destroy" }, "prevent-destroy in output"],
+    [{ kind: "repeat", at: A }, "repeated-block in resource"],
+    [{ kind: "rewrite", at: { ...OUTPUT, argument: "value", part: 0 }, as: "omitted" }, "omitted in output.value"],
+  ])("is a refusal for %j", (edit, mistake) => {
+    expect(expected(edit)).toMatchObject({ expect: "refused", mistake });
+  });
+
+  it.each([
+    [{ kind: "set", at: A, setting: "prevent-destroy" }, true],
+    [{ kind: "set", at: A, setting: "for-each" }, undefined],
+    [{ kind: "drop", at: A }, undefined],
+    [{ kind: "rewrite", at: COUNT, as: "omitted" }, undefined],
+  ])("is a plan, or else nothing sure, for %j", (edit, isValid) => {
+    const declared = expected(edit);
+    expect([declared.isValid, declared.expect]).toEqual([isValid, undefined]);
+  });
+
+  it("is a refusal where a module with instances configures a provider", () => {
+    const wrap = { kind: "wrap", by: "count", instances: 1 };
+    const configuring = (body) => [{ files: { "main.tf": `provider "planfuzz" {\n  ${body}\n}\n` } }];
+    expect(expected(wrap, configuring('region = "a"')).expect).toBe("refused");
+    expect(expected(wrap, configuring('alias = "a"')).expect).toBeUndefined();
+  });
 });

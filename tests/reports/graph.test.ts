@@ -42,9 +42,9 @@ it("gives a replayed finding its severity and its graph", async () => {
   });
 });
 
-it("joins the two operations of every shipped wrong order by a path", async () => {
+it("joins the two operations of every shipped wrong order in a generated graph by a path", async () => {
   const stored = (await readDefects(SHIPPED)).filter(
-    ({ defect }) => defect.witness?.violation.property === "operations-ordered",
+    ({ defect }) => defect.property === "operations-ordered" && defect.witness?.scenario.kind === "synthetic",
   );
   expect(stored.length).toBeGreaterThan(2);
   for (const { file } of stored) {

@@ -35,3 +35,7 @@ resource "terraform_data" "a" {
     }
   }
 }
+
+resource "terraform_data" "last" {
+  depends_on = [terraform_data.a]
+}

@@ -1,0 +1,63 @@
+import { type ExampleEdit, isOneOf, type Rewrite, SPOILINGS } from "../../model/scenario/example.js";
+import { isAllowedAt } from "./rewrites.js";
+import { type Validity, validityWith } from "./settings.js";
+import type { BlockSite, ExprSite } from "./sites.js";
+
+// What the language's pages say of a valid example after one edit.
+
+const UNKNOWN: readonly Rewrite[] = [
+  "unknown",
+  "typed-unknown",
+  "sensitive-unknown",
+  "ephemeral-unknown",
+  "unknown-null",
+];
+const EPHEMERAL: readonly Rewrite[] = ["ephemeral", "ephemeral-unknown"];
+const NULL: readonly Rewrite[] = ["null", "typed-null", "sensitive-null"];
+const SCALAR: readonly Rewrite[] = ["text", "number", "bool"];
+const COLLECTION: readonly Rewrite[] = ["empty-list", "empty-map", "in-list", "in-map"];
+
+/** What each place's page says that it does not take, as its whole value. */
+const REFUSED: readonly (readonly [place: RegExp, readonly Rewrite[]])[] = [
+  [/^(resource|data|module)\.count$/, [...UNKNOWN, ...EPHEMERAL, ...NULL, ...SCALAR, ...COLLECTION]],
+  [/^(resource|data|module)\.for_each$/, [...UNKNOWN, ...EPHEMERAL, ...NULL, ...SCALAR, "sensitive"]],
+  [
+    /^(resource|data|module)\.lifecycle\.enabled$/,
+    [...UNKNOWN, ...EPHEMERAL, ...NULL, ...COLLECTION, "sensitive", "text"],
+  ],
+  [/^import\.id$/, [...UNKNOWN, ...NULL, ...COLLECTION]],
+  [/^import\.for_each$/, [...UNKNOWN, ...SCALAR]],
+  [/^(resource|data|output)\..*condition\.condition$/, [...NULL, ...COLLECTION, "text"]],
+  [
+    /^(output\.value|(import|moved|removed)\.(from|to|id|identity)|.*\.(\w+condition|assert|validation)\.\w+)$/,
+    ["omitted"],
+  ],
+];
+
+/** These may name what is declared nowhere, or are evaluated only during an apply. */
+const MAY_DANGLE = /^(moved|removed|action)\.|provisioner\./;
+
+/** Blocks of these types have no name that another could clash with. */
+const MAY_REPEAT = ["moved", "removed", "terraform"];
+
+/** A refusal of a value that is unknown, sensitive or ephemeral may follow from a `valid` edit too. */
+export function validityOf({ edit, site }: { edit: ExampleEdit; site: BlockSite | ExprSite }): Validity {
+  if (edit.kind === "set") return validityWith(site.block, edit.setting);
+  if (edit.kind === "repeat") return MAY_REPEAT.includes(site.block.type) ? "doubtful" : "invalid";
+  if (edit.kind !== "rewrite" || !("place" in site)) return edit.kind === "drop" ? "doubtful" : "valid";
+  return isOneOf(SPOILINGS, edit.as) || !isAllowedAt(site, edit.as) ? "doubtful" : "valid";
+}
+
+/** Whether a plan must refuse an example that has only this edit. */
+export function isMistake(made: { edit: ExampleEdit; site: BlockSite | ExprSite }): boolean {
+  const { edit, site } = made;
+  if (edit.kind !== "rewrite" || !("place" in site)) return validityOf(made) === "invalid";
+  return edit.as.startsWith("no-")
+    ? !MAY_DANGLE.test(site.place) && (edit.as !== "no-attribute" || namesAttribute(site))
+    : site.at.part === 0 && REFUSED.some(([place, rewrites]) => place.test(site.place) && rewrites.includes(edit.as));
+}
+
+/** A resource's attributes are checked against its schema wherever they are named. A module's outputs need an instance. */
+function namesAttribute({ expr }: ExprSite): boolean {
+  return expr.kind === "reference" && expr.root !== "module";
+}
