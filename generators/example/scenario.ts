@@ -23,7 +23,7 @@ import { EXAMPLE_SHRINKING } from "./shrinking.js";
 /** So many cases in a row have the same course. */
 const RUN_OF_COURSE = 25;
 /** One edit in one step costs far less than a course does, so a case has this many. */
-const PAIRS_A_CASE = 3;
+const PAIRS_A_CASE = 6;
 
 const INSTANCING: readonly Setting[] = ["count", "for-each", "enabled"];
 const JSON_EDIT: ExampleEdit = { kind: "json" };

@@ -38,7 +38,7 @@ const REFUSED: readonly (readonly [place: RegExp, readonly Rewrite[]])[] = [
 const MAY_DANGLE = /^(moved|removed|action)\.|provisioner\./;
 
 /** Blocks of these types have no name that another could clash with. */
-const MAY_REPEAT = ["moved", "removed", "terraform"];
+const MAY_REPEAT = ["import", "moved", "removed", "terraform"];
 
 /** A refusal of a value that is unknown, sensitive or ephemeral may follow from a `valid` edit too. */
 export function validityOf({ edit, site }: { edit: ExampleEdit; site: BlockSite | ExprSite }): Validity {

@@ -66,12 +66,12 @@ describe("the cases of examples", () => {
   const all = drawn(shippedExamples(TOFU), TOFU, 60);
 
   it("depend on the seed and their number alone", () => {
-    expect(new ExampleCases(shippedExamples(TOFU), TOFU).generate("a", 59)).toEqual(all.slice(-4));
+    expect(new ExampleCases(shippedExamples(TOFU), TOFU).generate("a", 59)).toEqual(all.slice(-7));
   });
 
   it("try no edit twice in one kind of place before the others", () => {
     const singles = all
-      .filter((_, at) => at % 4 > 0)
+      .filter((_, at) => at % 7 > 0)
       .flatMap((one) => [...new Set(pairsTried(one))].filter((pair) => pair.includes(" in ")));
     expect(singles.length).toBeGreaterThan(120);
     expect(new Set(singles).size).toBe(singles.length);
