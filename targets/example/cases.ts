@@ -52,7 +52,7 @@ export class ExampleRunner {
     const verdicts = own.map(({ trace }, at) => trace && judge(trace, undefined, originals[at]?.trace));
     // What shrinking has taken out may have made it invalid, which it then is without its edits too.
     const doubtful = scenarios.map((one, at) =>
-      !one.isWhole && verdicts[at]?.violations.length ? { ...one, edits: [] } : undefined,
+      !one.isWhole && verdicts[at]?.violations.length ? asWritten(one) : undefined,
     );
     const written = await this.references(workspace, doubtful);
     await this.execute(workspace, written, options);
@@ -131,6 +131,12 @@ export class ExampleRunner {
       scratch.remove();
     }
   }
+}
+
+/** An example without its edits. Plan options can hide what is invalid, so it ends with a plan that has none. */
+function asWritten(scenario: ExampleScenario): ExampleScenario {
+  const { steps } = scenario;
+  return { ...scenario, edits: steps.at(-1)?.plan?.length ? [{ kind: "plan", step: steps.length, flags: [] }] : [] };
 }
 
 const UNLOADED = { violations: [], ranToEnd: false, applied: [], exempted: [], unspecified: [], outputs: [] };

@@ -65,11 +65,12 @@ function configuresProvider(step: EditedStep): boolean {
 }
 
 /** The kinds of value that the edits bring, or that the example keeps from the places that refuse them. */
-function restrictionsIn(steps: readonly EditedStep[], { steps: written }: ExampleScenario): Restriction[] {
+function restrictionsIn(steps: readonly EditedStep[], { steps: written, edits }: ExampleScenario): Restriction[] {
   const rewrites = steps.flatMap(rewritesIn);
   const has = (word: string): boolean => rewrites.some((as) => as.includes(word));
   // What had to be applied in stages must still be destroyed in one.
-  const isStaged = written.some(({ plan = [] }) => plan.length > 0) && !steps.at(-1)?.plan?.includes("-destroy");
+  const isDestroyed = steps.at(-1)?.plan?.includes("-destroy") && !edits.some(({ kind }) => kind === "postpone");
+  const isStaged = written.some(({ plan = [] }) => plan.length > 0) && !isDestroyed;
   // A data source that waits for a change is unknown.
   const waits = steps.some(({ made }) => made.some(({ edit }) => edit.kind === "set"));
   const passesEphemeral =

@@ -72,6 +72,14 @@ it("does not blame the engine for an example that shrinking has made invalid", a
   expect(await judged(TOFU, scenario)).toEqual(["Reference to undeclared resource"]);
 });
 
+it("does not blame it either where only a targeted plan hid that", async () => {
+  const text =
+    'resource "terraform_data" "a" {}\n\nresource "terraform_data" "b" {\n  for_each = toset(terraform_data.a.output)\n}\n';
+  const steps = [{ files: { "main.tf": text }, plan: ["-target=terraform_data.a"] }];
+  const scenario = { kind: "example", name: "a", steps, edits: [{ kind: "plan", step: 1, flags: ["-destroy"] }] };
+  expect(await judged(TOFU, scenario)).toEqual(["Invalid for_each argument"]);
+});
+
 it("loses nothing in an apply that is interrupted, and sees an engine that does", async () => {
   const scenario = edited(
     { kind: "serve" },
