@@ -49,9 +49,11 @@ function breachesOf(change: Change, step: StepTrace, { isExempt }: Case): Breach
   const due = operations.flatMap(({ action }) =>
     ["before", "after"].flatMap((when) => byEvent.get(`${when} ${action}`) ?? []),
   );
-  const [planned, invoked] = [due.map((one) => one.invoked), begun.map((at) => progress[at]?.invoked)].map(
-    (all) => all.join(", ") || "no action",
-  );
+  const stray = own.filter((one) => !due.includes(one));
+  const [planned, invoked] = [
+    [...due, ...stray].map((one) => one.invoked),
+    begun.map((at) => progress[at]?.invoked),
+  ].map((all) => all.join(", ") || "no action");
   if (planned !== invoked)
     return [
       {

@@ -56,10 +56,15 @@ export interface Target {
   functions?(features: readonly Feature[]): Promise<readonly string[]>;
   /** Why a scenario must not run here: it is for another target, or strays from the hints. */
   objection(scenario: Scenario): string | undefined;
-  /** Why a scenario that may run is not worth trying while shrinking: it would most likely be refused. */
+  /** Why a scenario that may run is not to be derived from a hit: it leaves what the run has learnt to be valid. */
   doubt?(scenario: Scenario): string | undefined;
   /** Runs scenarios, as one batch where they can share one. */
   judge(scenarios: readonly Scenario[], options?: JudgeOptions): Promise<CaseResult[]>;
+}
+
+/** Why a scenario that triage has derived from a hit is not to be tried. */
+export function objectionToTrying(target: Target): Target["objection"] {
+  return (scenario) => target.objection(scenario) ?? target.doubt?.(scenario);
 }
 
 export async function judgeAlone(target: Target, scenario: Scenario, options?: JudgeOptions): Promise<CaseResult> {

@@ -51,7 +51,8 @@ export function strandedIn(
     const name = after?.name ?? textOf(change.after, "name") ?? address;
     if (action === "create") {
       const isTracked = kept !== undefined && textOf(kept, "id") !== textOf(change.before, "id");
-      const why = isRefused ? "its create failed" : "its create was cut short";
+      const hasEnded = outcome?.accounted && !observed.failures.some(({ fatal }) => fatal);
+      const why = hasEnded ? "its create failed" : "its create was cut short";
       return isTracked ? [] : [{ type, name, why, importIds: after ? [after.importId] : [], isRefused }];
     }
     // A rename that fails may leave the object under either name, whichever the state has.

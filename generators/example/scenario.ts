@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { withDependents } from "../../hcl/edit/dependents.js";
+import { showsNames } from "../../hcl/edit/prefixed.js";
 import type { BlockSite } from "../../hcl/edit/sites.js";
 import { blocksOfStep, NATIVE_FILE } from "../../hcl/edit/sites.js";
 import { sets } from "../../hcl/tree/block.js";
@@ -22,8 +23,10 @@ import { EXAMPLE_SHRINKING } from "./shrinking.js";
 
 /** So many cases in a row have the same course. */
 const RUN_OF_COURSE = 25;
-/** One edit in one step costs far less than a course does, so a case has this many. */
-const PAIRS_A_CASE = 6;
+/** One edit in one step costs far less than a course does, so a case has at least this many. */
+const PAIRS_A_CASE = 3;
+/** So many first cases have more, and between them every edit in every kind of place. */
+const SWEEP = 300;
 
 const INSTANCING: readonly Setting[] = ["count", "for-each", "enabled"];
 const JSON_EDIT: ExampleEdit = { kind: "json" };
@@ -75,8 +78,11 @@ export class ExampleCases {
     const drawn = (part: string, make: (chance: Chance) => ExampleScenario): ExampleScenario =>
       caseOf(new ScenarioArbitrary(new Map(), make, EXAMPLE_SHRINKING), `${seed}/${part}`, nth);
     const order = this.orderOf(seed);
-    const singles = Array.from({ length: Math.min(PAIRS_A_CASE, order.length) }, (_, at) =>
-      drawn(`pair/${at}`, order[(nth * PAIRS_A_CASE + at) % order.length] as (typeof order)[number]),
+    const inSweep = Math.max(PAIRS_A_CASE, Math.ceil(order.length / SWEEP));
+    const before = (number: number): number =>
+      inSweep * Math.min(number, SWEEP) + PAIRS_A_CASE * Math.max(0, number - SWEEP);
+    const singles = Array.from({ length: Math.min(before(nth + 1) - before(nth), order.length) }, (_, at) =>
+      drawn(`pair/${at}`, order[(before(nth) + at) % order.length] as (typeof order)[number]),
     );
     return [drawn("example", (chance) => scenarioOf(example, this.edits(chance, example, course))), ...singles];
   }
@@ -131,12 +137,13 @@ export class ExampleCases {
   }
 
   /** Only the root module may import. */
-  private wrappings({ steps }: Example): EditOf<"wrap">[] {
+  private wrappings(example: Example): EditOf<"wrap">[] {
+    const { steps, actsOnWorld } = example;
     const types = steps.flatMap((one) => blocksOfStep(one).map(({ block }) => block.type));
     const isRead = steps.every(({ files }) =>
       Object.keys(files).every((path) => path === SCHEMA_FILE || NATIVE_FILE.test(path)),
     );
-    if (types.includes("import") || !isRead) return [];
+    if (types.includes("import") || !isRead || actsOnWorld || showsNames(example)) return [];
     return WRAPS.filter(([by]) => canUse(this.release, by)).map(([by, instances]) => ({
       kind: "wrap",
       step: 0,
@@ -172,6 +179,8 @@ function editsOfTurn(chance: Chance, turn: Turn, step: number, written: ExampleS
 }
 
 /** The served type has no `output`, and can import only what exists. */
-function canBeServed({ steps }: Example): boolean {
-  return !steps.some(({ files }) => Object.values(files).some((text) => /\.output\b|^import\b/m.test(text)));
+function canBeServed({ steps, actsOnWorld }: Example): boolean {
+  return (
+    !actsOnWorld && !steps.some(({ files }) => Object.values(files).some((text) => /\.output\b|^import\b/m.test(text)))
+  );
 }

@@ -10,6 +10,9 @@ const DISPENSABLE = ["resource", "data", "ephemeral", "action", "module", "local
 /** A block and all in its folder that refer to it, if the step is valid without them. */
 export function withDependents(step: ExampleStep, site: BlockSite): BlockSite[] | undefined {
   const folder = dirname(site.at.file);
+  // What a file in JSON refers to is not followed.
+  if (Object.keys(step.files).some((path) => dirname(path) === folder && /\.(tf|tofu)\.json$/.test(path)))
+    return undefined;
   const beside = blocksOfStep(step).filter(({ at }) => dirname(at.file) === folder);
   const seen = new Set([site.block]);
   const all = descendants(site, (one) => {

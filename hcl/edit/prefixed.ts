@@ -1,5 +1,6 @@
-import { type Dictionary, groupBy, lookup } from "../../support/records.js";
-import { type Block, labelIn, settingOf } from "../tree/block.js";
+import { type ExampleScenario, SCHEMA_FILE } from "../../model/scenario/example.js";
+import { type Dictionary, groupBy, lookup, weaklyMemoized } from "../../support/records.js";
+import { type Block, everyExprIn, labelIn, settingOf } from "../tree/block.js";
 import { edited, type Replacement } from "../tree/edit.js";
 import { stringIn } from "../tree/expr.js";
 import { parseFile, unquoted } from "../tree/parse.js";
@@ -66,3 +67,17 @@ function namesIn(block: Block): { path: string; at: number; reference?: string }
     ...(type === "module" && settingOf(block, "source") ? [named(inString("source", "./"))] : []),
   ];
 }
+
+/** Looks like an address, or like a type that may be renamed. */
+const LIKE_A_NAME = /\b(var|local|module|data|ephemeral|action|\w+_\w+)\.\w|planfuzz5?_|terraform_data/;
+
+/** Whether a prefix, or a module around it, would show in an example's values: through its paths, or in a string. */
+export function showsNames({ steps }: Pick<ExampleScenario, "steps">): boolean {
+  return steps.some(({ files }) => showsNamesIn(files));
+}
+
+const showsNamesIn = weaklyMemoized((files: Dictionary<string>): boolean =>
+  Object.entries(files)
+    .flatMap(([path, text]) => (path === SCHEMA_FILE ? [] : everyExprIn(parseFile({ path, text }))))
+    .some((expr) => (expr.kind === "reference" && expr.root === "path") || LIKE_A_NAME.test(stringIn(expr) ?? "")),
+);

@@ -70,7 +70,7 @@ export const editedSteps: (scenario: ExampleScenario) => readonly EditedStep[] =
 /** Of the edits to one piece of text, the outermost counts. */
 function madeIn(step: ExampleStep, edits: readonly ExampleEdit[], index: number): Made[] {
   const all = edits.flatMap((edit, number): Made[] => {
-    if (!("at" in edit) || edit.step <= index === (edit.kind === "postpone")) return [];
+    if (!("at" in edit) || (edit.kind === "postpone" ? index >= edit.step : index < edit.step)) return [];
     const isIt = ({ at }: { at: BlockAddress }): boolean => isDeepStrictEqual(at, edit.at);
     const name = `edit${number + 1}`;
     const by = (site: Made["site"], patch: Patch | undefined): Made[] => (patch ? [{ edit, site, patch }] : []);

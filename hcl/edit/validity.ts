@@ -1,7 +1,10 @@
-import { type ExampleEdit, isOneOf, type Rewrite, SPOILINGS } from "../../model/scenario/example.js";
+import { dirname, join } from "node:path";
+import { type ExampleEdit, type ExampleStep, isOneOf, type Rewrite, SPOILINGS } from "../../model/scenario/example.js";
+import { type Block, blocksIn, sets, settingOf } from "../tree/block.js";
+import { stringIn } from "../tree/expr.js";
 import { isAllowedAt } from "./rewrites.js";
 import { type Validity, validityWith } from "./settings.js";
-import type { BlockSite, ExprSite } from "./sites.js";
+import { type BlockSite, blocksOfStep, type ExprSite } from "./sites.js";
 
 // What the language's pages say of a valid example after one edit.
 
@@ -55,6 +58,31 @@ export function isMistake(made: { edit: ExampleEdit; site: BlockSite | ExprSite 
   return edit.as.startsWith("no-")
     ? !MAY_DANGLE.test(site.place) && (edit.as !== "no-attribute" || namesAttribute(site))
     : site.at.part === 0 && REFUSED.some(([place, rewrites]) => place.test(site.place) && rewrites.includes(edit.as));
+}
+
+/** Whether the engine is sure to evaluate a site: nothing overrides it, and its block and each call on the way have an instance. */
+export function isEvaluated(step: ExampleStep, site: BlockSite | ExprSite): boolean {
+  const hasInstance = (block: Block): boolean => {
+    const [count, each] = [settingOf(block, "count"), settingOf(block, "for_each")];
+    return (
+      (!count || (count.kind === "number" && count.value !== "0")) &&
+      (!each || (each.kind === "object" && each.entries.length > 0)) &&
+      !blocksIn(block, "lifecycle").some((one) => sets(one, "enabled"))
+    );
+  };
+  const isCalled = (folder: string): boolean =>
+    folder === "." ||
+    blocksOfStep(step).some(({ at, block }) => {
+      const [caller, source = ""] = [dirname(at.file), stringIn(settingOf(block, "source"))];
+      const calls = block.type === "module" && join(caller, source) === folder && caller.length < folder.length;
+      return calls && hasInstance(block) && isCalled(caller);
+    });
+  const isOfInstance = "place" in site && !/^(count|for_each|lifecycle\.enabled)$/.test(site.at.argument);
+  return (
+    !Object.keys(step.files).some((path) => /(^|[/_])override\.\w+(\.json)?$/.test(path)) &&
+    (!isOfInstance || hasInstance(site.block)) &&
+    isCalled(dirname(site.at.file))
+  );
 }
 
 /** A resource's attributes are checked against its schema wherever they are named. A module's outputs need an instance. */

@@ -61,3 +61,10 @@ export function candidatesFor(kind: "string" | "number", message: string): Expre
   const values = uniqueBy([...(kind === "string" ? STRINGS : NUMBERS), ...words.slice(0, 40)]);
   return values.map((value) => ({ kind, value: kind === "number" ? String(Number(value)) : value }));
 }
+
+/** A validator that passes most forms asks for none of them, and the server may well want a plain word. */
+export function plainestOf(passed: readonly Expression[]): Expression[] {
+  const usual = passed.filter((one) => one.kind === "string" && STRINGS.includes(one.value));
+  const words = usual.filter((one) => "value" in one && /^[a-z][\w-]*$/i.test(String(one.value)));
+  return usual.length > STRINGS.length / 2 && words.length > 0 ? words : [...passed];
+}

@@ -19,7 +19,8 @@ export function isKeyName(name: string, field: Field | undefined): boolean {
 }
 
 /** The server may connect to what these hold. */
-const REACHES_OUT = /(^|_)(urls?|uris?|hosts?|hostnames?|endpoints?|address(es)?|addr|conninfo|issuer)$/;
+const REACHES_OUT =
+  /(^|_)(urls?|uris?|hosts?|hostnames?|endpoints?|address(es)?|addr|conninfo|dsn|issuer|(name)?servers?|brokers?|webhooks?)$/;
 
 const FORMS: readonly (readonly [name: RegExp, values: readonly string[]])[] = [
   [/cidr|network|subnet/, ["10.0.0.0/16", "10.1.0.0/24"]],
@@ -35,7 +36,7 @@ export function reachesOut(name: string): boolean {
 
 /** The strings to try for an attribute that does not take just any. */
 export function stringsFor(name: string, description: string): Expression[] {
-  if (reachesOut(name)) return ["127.0.0.1", "https://127.0.0.1:9", "127.0.0.1:9"].map(string);
+  if (reachesOut(name)) return ["127.0.0.1", "https://127.0.0.1:9", "127.0.0.1:9", "::1", "127.0.0.2"].map(string);
   const listed = /(?:one of|values(?: are| include)?|kinds of \w+|either)[: ]+([^.)]*)/i.exec(description)?.[1] ?? "";
   const words = [
     ...[...description.matchAll(/[`"']([\w./:-]{1,40})[`"']/g)].map(([, word = ""]) => word),

@@ -2,6 +2,7 @@ import type { WorkspacePool } from "../../engine/batch/workspace-pool.js";
 import { unlessEmpty } from "../../model/scenario/removal.js";
 import { jsonOf } from "../../model/scenario/variables.js";
 import type { ProviderSchema } from "../../provider/schema-json.js";
+import { someOf } from "../../reports/text.js";
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
 import type { Hints } from "../hint.js";
 import { FORMAT, loadHints } from "../load.js";
@@ -14,7 +15,7 @@ import type { Shown } from "./trials.js";
 import { type Create, runTrials } from "./trials.js";
 import { askValidators, type Learning, type Outcome } from "./validators.js";
 
-export interface Lessons extends Outcome {
+export interface Lessons extends Omit<Outcome, "unsolved"> {
   /** The types of which no object could be created. */
   readonly hopeless: readonly string[];
 }
@@ -52,6 +53,11 @@ export async function learnHints(teachers: Teachers): Promise<Lessons> {
       return { ...values, ...lifeOf(type, choices, offered, source) };
     }),
   };
+  const unsolved = validated.unsolved.filter((place) => {
+    const [type = "", name = ""] = place.split(".");
+    const own = trials.get(type);
+    return typeof own !== "object" || !(lookup(own.forms[0].values, name) || lookup(own.accepted, name)?.length);
+  });
   const errors = [...trials].flatMap(([type, one]) => (typeof one === "string" ? [{ type, error: one }] : []));
   return {
     learnt,
@@ -60,9 +66,14 @@ export async function learnHints(teachers: Teachers): Promise<Lessons> {
     hopeless: shown.length === 0 && errors.length > 0 ? unhinted : errors.map(({ type }) => type),
     remarks: [
       ...validated.remarks,
+      ...(unsolved.length > 0
+        ? [
+            `No value that the provider accepts was found for ${someOf(unsolved)}. Where it is optional it is never set: give it a hint.`,
+          ]
+        : []),
       ...errors.map(
         ({ type, error }) =>
-          `No ${type} could be created, so it is left out. Give it hints. The last try met: ${inOneLine(error)}`,
+          `No ${type} could be created, so it is left out. Give it hints. The first try met: ${inOneLine(error)}`,
       ),
     ],
   };

@@ -36,7 +36,7 @@ interface Question {
   readonly choice?: Choice;
 }
 
-/** Finds the smallest create that works for each type, and then adds to it. Gives the last error of a type that has none. */
+/** Finds the smallest create that works for each type, and then adds to it. Gives the first error of a type that has none. */
 export async function runTrials(
   types: readonly string[],
   choices: Choices,
@@ -139,8 +139,9 @@ async function findForms(
       const { type } = recipe;
       const failure = failures[at];
       tried.add(JSON.stringify(recipe));
-      if (failure?.kind === "refusal") errors.set(type, failure.detail);
-      else if (failure?.kind === "crash") crashing.set(type, recipe);
+      // The first tries are the likeliest, so their error tells most.
+      if (failure?.kind === "refusal") errors.set(type, errors.get(type) ?? failure.detail);
+      else if (failure) crashing.set(type, recipe);
       else forms.set(type, [...(forms.get(type) ?? []), recipe]);
       const named = Object.keys(choices.fields(type)).filter(
         (name) => !lookup(recipe.values, name) && isAskedFor(name, failure?.detail),
@@ -152,7 +153,7 @@ async function findForms(
       choices.working.set(type, forms.get(type)?.[0] as Recipe);
     }
   }
-  // To add to an object that crashes teaches nothing, but the run must meet that crash.
+  // An object that meets a bug is no parent for others, but the run must meet that bug too.
   for (const [type, recipe] of crashing) if (!forms.has(type)) forms.set(type, [recipe]);
   return { forms, errors };
 }

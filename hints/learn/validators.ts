@@ -10,13 +10,12 @@ import { type Expression, rewriteAt, type Site, sitesOf } from "../../model/scen
 import { jsonOf } from "../../model/scenario/variables.js";
 import { kindOf } from "../../model/values/type.js";
 import type { ProviderSchema } from "../../provider/schema-json.js";
-import { someOf } from "../../reports/text.js";
 import { InputError } from "../../support/errors.js";
 import { lookup } from "../../support/records.js";
 import type { Json } from "../json.js";
 import { FORMAT, type Hints, loadHints } from "../load.js";
 import type { Learnt } from "../starter.js";
-import { candidatesFor } from "./candidates.js";
+import { candidatesFor, plainestOf } from "./candidates.js";
 import { innermost, LearntType, type Route } from "./learnt-type.js";
 import { lessonIn } from "./messages.js";
 
@@ -45,6 +44,8 @@ export interface Outcome {
   readonly hints: Hints;
   readonly learnt: Learnt;
   readonly remarks: readonly string[];
+  /** The attributes, each after its type, for which no value passed. */
+  readonly unsolved: readonly string[];
 }
 
 /** A refusal from which no rule could be read. */
@@ -77,13 +78,7 @@ class Learner {
   async learn(): Promise<Outcome> {
     let open = [...this.learnt.keys()];
     for (let round = 0; round < ROUNDS && open.length > 0; round++) open = await this.ask(open, round);
-
-    if (this.unsolved.length > 0) {
-      this.remarks.push(
-        `No value that the provider accepts was found for ${someOf(this.unsolved)}. Where it is optional it is never set: give it a hint.`,
-      );
-    }
-    return { hints: await this.load(), learnt: this.contents(), remarks: this.remarks };
+    return { hints: await this.load(), learnt: this.contents(), remarks: this.remarks, unsolved: this.unsolved };
   }
 
   /** Gives the types about which something was learnt. */
@@ -157,8 +152,10 @@ class Learner {
       const isAbout = (refusal: Refusal): boolean => String(learnt.routeOf(refusal)) === String(route);
       const passed = tries.filter((one, at) => one.puzzle === puzzle && !refusals?.[at]?.some(isAbout));
       const isUnique = passed.some(({ value }) => value.unique);
-      const values = passed.filter(({ value }) => Boolean(value.unique) === isUnique);
-      const plain = values.map(({ value }) => jsonOf({ ...value, unique: undefined }));
+      const values = plainestOf(
+        passed.filter(({ value }) => Boolean(value.unique) === isUnique).map(({ value }) => value),
+      );
+      const plain = values.map((value) => jsonOf({ ...value, unique: undefined }));
       if (values.length > 0) learnt.allowOnly(route, plain, isUnique);
       else this.unsolved.push([sample.name, ...route].join("."));
       if (values.length === 0 && learnt.fieldAt(route)?.presence !== "required") learnt.ban(route);

@@ -8,7 +8,7 @@ export interface ExampleScenario {
   /** As they were written, less what shrinking has taken out. */
   readonly steps: readonly ExampleStep[];
   readonly edits: readonly ExampleEdit[];
-  /** Nothing has been taken out of its steps, so they are known to be valid. */
+  /** Shrinking has taken nothing out of its steps, so they are known to be valid. */
   readonly isWhole?: true;
 }
 
@@ -154,8 +154,9 @@ export type Wrapping = (typeof WRAPPINGS)[number];
 
 /** Whether each value that the example has stays as it is. Only then may it act on the world. */
 export function keepsValues(scenario: Pick<ExampleScenario, "edits">): boolean {
+  // A wrap changes `path.module`, and `serve` any text that names the built-in type.
   return scenario.edits.every((edit) =>
-    edit.kind === "rewrite" ? !isOneOf(SPOILINGS, edit.as) : edit.kind !== "drop" && edit.kind !== "repeat",
+    edit.kind === "rewrite" ? !isOneOf(SPOILINGS, edit.as) : !["drop", "repeat", "wrap", "serve"].includes(edit.kind),
   );
 }
 

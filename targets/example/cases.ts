@@ -3,6 +3,7 @@ import { runBatch } from "../../engine/batch/batch.js";
 import type { PreparedCase, PreparedStep } from "../../engine/batch/prepared-case.js";
 import { Scratch, writeFiles } from "../../engine/process/scratch.js";
 import type { Workspace } from "../../engine/process/workspace.js";
+import { showsNames } from "../../hcl/edit/prefixed.js";
 import { type FolderOptions, prepareFolder } from "../../loader/prepare.js";
 import { type ExampleScenario, editsOf, keepsValues } from "../../model/scenario/example.js";
 import { type Failure, ownRefusal, type Trace } from "../../model/trace/trace.js";
@@ -18,7 +19,7 @@ import { shareable } from "./shared.js";
 /** The engines' work grows faster than a configuration does, and each error has the others planned again. */
 const MOST_TOGETHER = 160;
 
-/** More than any course has. */
+/** Keeps a turn below 0 for any course. */
 const MOST_STEPS = 100;
 
 /** One run of a scenario. */
@@ -29,12 +30,22 @@ interface Run {
   trace?: Trace;
 }
 
+/** What the user allows, and of which examples. */
+export interface Consent extends FolderOptions {
+  readonly examples: readonly Pick<ExampleScenario, "steps">[];
+}
+
+/** Whether its steps are as the user wrote them. Shrinking may take out what kept a command from running, and a stored scenario may be a stranger's. */
+export function isUsersOwn({ steps }: ExampleScenario, { examples }: Consent): boolean {
+  return examples.some((one) => JSON.stringify(one.steps) === JSON.stringify(steps));
+}
+
 /** Runs edited examples on one engine, and judges them. */
 export class ExampleRunner {
   /** The runs of whole examples with no edit, by their JSON. Most edited ones are compared with one of these few. */
   private readonly unedited: Map<string, Run> = new Map();
 
-  constructor(private readonly settings: FolderOptions = {}) {}
+  constructor(private readonly settings: Consent = { examples: [] }) {}
 
   async judge(
     workspace: Workspace,
@@ -51,10 +62,10 @@ export class ExampleRunner {
     await this.execute(workspace, [...own, ...originals], options);
     const verdicts = own.map(({ trace }, at) => trace && judge(trace, undefined, originals[at]?.trace));
     // What shrinking has taken out may have made it invalid, which it then is without its edits too.
-    const doubtful = scenarios.map((one, at) =>
+    const shrunk = scenarios.map((one, at) =>
       !one.isWhole && verdicts[at]?.violations.length ? asWritten(one) : undefined,
     );
-    const written = await this.references(workspace, doubtful);
+    const written = await this.references(workspace, shrunk);
     await this.execute(workspace, written, options);
     return own.map(({ scenario, loaded, trace }, at) => {
       if (!trace || !("steps" in loaded)) return { scenario, ...UNLOADED, rejection: loaded as Failure };
@@ -87,7 +98,9 @@ export class ExampleRunner {
     options?: JudgeOptions,
   ): Promise<void> {
     const due = [...new Set(runs)].flatMap((run) =>
-      run && !run.trace && "steps" in run.loaded ? { run, alone: run.loaded, shared: shareable(run.loaded) } : [],
+      run && !run.trace && "steps" in run.loaded
+        ? { run, alone: run.loaded, shared: showsNames(run.scenario) ? undefined : shareable(run.loaded) }
+        : [],
     );
     // The many errors of single rewrites would have the longer cases planned again and again.
     const kinds = groupBy(due, ({ run, shared }) => (shared ? editsOf(run.scenario, "plan").length > 0 : run));
@@ -116,7 +129,8 @@ export class ExampleRunner {
       for (const [at, scenario] of scenarios.entries()) {
         const dir = join(scratch.path, String(at));
         scratch.writing(() => writeFiles(dir, new Map(Object.entries(exampleFiles(scenario)))));
-        const settings = { ...this.settings, allowReal: this.settings.allowReal && keepsValues(scenario) };
+        const allowReal = this.settings.allowReal && isUsersOwn(scenario, this.settings) && keepsValues(scenario);
+        const settings = { ...this.settings, allowReal };
         const loaded = await prepareFolder(dir, workspace, settings).then(
           ({ prepared }) => lean(withExpectations(prepared, scenario), scenario, isReference),
           (error: unknown) =>

@@ -2,11 +2,12 @@ import type { PreparedCase } from "../../engine/batch/prepared-case.js";
 import { traitsOfMade } from "../../generators/example/traits.js";
 import { blocksOfStep, placeOf } from "../../hcl/edit/sites.js";
 import { ADDED_BY_EDIT, type EditedStep, editedSteps, wrappedAddress } from "../../hcl/edit/steps.js";
-import { isMistake, validityOf } from "../../hcl/edit/validity.js";
+import { isEvaluated, isMistake, validityOf } from "../../hcl/edit/validity.js";
 import { itemsIn } from "../../hcl/tree/block.js";
 import {
   type ExampleEdit,
   type ExampleScenario,
+  type ExampleStep,
   editsOf,
   isOneOf,
   RESTRICTED_RESPELLINGS,
@@ -52,8 +53,10 @@ function mistakeIn(steps: readonly EditedStep[], scenario: ExampleScenario): str
   if (!only || other || !isUsual || wrap || !isMistake(only)) return undefined;
   const { edit, site } = only;
   // An `import` block is not evaluated once its object is in the state.
-  const isEvaluated = edit.kind === "rewrite" && !edit.as.startsWith("no-");
-  if (site.block.type === "import" && steps.length > 1 && isEvaluated) return undefined;
+  const isOfValue = edit.kind === "rewrite" && !edit.as.startsWith("no-");
+  if (site.block.type === "import" && steps.length > 1 && isOfValue) return undefined;
+  const written = scenario.steps[Math.min(steps.length, scenario.steps.length) - 1] as ExampleStep;
+  if (!isEvaluated(written, site)) return undefined;
   return `${traitsOfMade(only)[0]} in ${placeOf(site)}`;
 }
 

@@ -32,9 +32,10 @@ export async function exampleTarget(
   );
   const examples = loaded.filter((one) => typeof one !== "string");
   const refusals = loaded.filter((one) => typeof one === "string");
-  if (examples.length === 0) throw new InputError(refusals.join("\n"));
+  if (examples.length === 0) throw new InputError(refusals.join(".\n"));
   const settings = {
     ...options,
+    examples,
     providers: uniqueBy(
       examples.flatMap((one) => one.providers),
       ({ product }) => product,
@@ -50,7 +51,6 @@ export async function exampleTarget(
     remarks: refusals.map((why) => `Left out: ${why}.`),
     batchSize: () => (examples.some((one) => one.providers.length > 0 || one.actsOnWorld) ? 1 : BATCH_SIZE),
     generate: (seed, number) => cases.generate(seed, number),
-    objection: (scenario) => (scenario.kind === "example" ? undefined : engine.objection(scenario)),
   };
 }
 
@@ -70,8 +70,9 @@ async function load(
       `${dir} needs ${remote.product}, which an edit could point at any account. --from takes only offline providers`,
     );
   const example = readExample(dir);
-  const runner = new ExampleRunner({ ...options, providers });
+  const runner = new ExampleRunner({ ...options, providers, examples: [example] });
   const [result] = await runner.judge(workspace, [{ kind: "example", ...example, edits: [] }], options);
-  if (result?.rejection) return `${releaseName(workspace.engine.release)} refuses ${dir} (${result.rejection.summary})`;
+  if (result?.rejection)
+    return `${releaseName(workspace.engine.release)} refuses the configuration files of ${dir}, which are all that --from takes (${result.rejection.summary})`;
   return { ...example, providers, actsOnWorld: prepared.reach === "world" };
 }

@@ -71,9 +71,10 @@ export function prepareForProvider(scenario: ResourceScenario, configured: Confi
       );
       const named = versions.flatMap(({ config }) => childExpressions(config).filter(([, { unique }]) => unique));
       const name = named.map(([attribute]) => textOf(value, String(attribute))).find((text) => text?.includes(suffix));
-      const form = hints.life(real).importId || configured.importerOf(real).form;
-      const formed = form && idIn(form, value, []);
-      return name === undefined ? undefined : { name, importId: formed?.includes(name) ? formed : name };
+      if (name === undefined) return undefined;
+      const { form, shownForm } = configured.importerOf(real);
+      const ids = [hints.life(real).importId || form, shownForm].map((one) => one && idIn(one, value, []));
+      return { name, importId: ids.find((id) => id?.includes(name)) ?? name };
     },
     providers: [build.provider],
     reach: isOffline(provider.product) ? "scratch" : "world",

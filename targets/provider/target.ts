@@ -32,11 +32,11 @@ import type { Target } from "../target.js";
 import { NEEDS_UPGRADE } from "../target.js";
 import { batchSizeFor } from "./batch-size.js";
 import { earlierBuild, fittedTo } from "./earlier.js";
-import { Importer } from "./life/importers.js";
+import { Importer, noteIds } from "./life/importers.js";
 import type { Build } from "./prepare.js";
 import { buildFor, type Configured, prepareForProvider } from "./prepare.js";
 import { sharingBatches } from "./shared-batches.js";
-import { isNamedByUs, Singletons } from "./singletons.js";
+import { isNamedByUs, lostName, Singletons } from "./singletons.js";
 import { creatingOn } from "./trials.js";
 import { withErrorsOnValidInput } from "./valid-input.js";
 import { leftByDelete, verdictOn } from "./verdict.js";
@@ -100,7 +100,9 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
   };
   const { hints, remarks, hopeless } = await learnHints({ ...teachers, types: wanted });
   if (hopeless.length === wanted.length)
-    throw new InputError(`no object could be created. Check the provider's settings.\n${remarks.join("\n")}`);
+    throw new InputError(
+      `no object could be created. Check the provider's settings${source ? "" : ", or give its repository as --source"}.\n${remarks.join("\n")}`,
+    );
   const own = { provider: provider.product, schemas: hints.schemas, hints };
   const isShared = !isOffline(provider.product);
   const possible = wanted.filter((type) => !hopeless.includes(type));
@@ -169,7 +171,11 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
       // What was learnt is no bound, and a stored scenario may rest on what another run learnt.
       const real = lookup(scenario.schemas, FUZZED)?.real;
       const isUnbounded = options.allowReal && real !== undefined && !given.types.includes(real);
-      return isUnbounded ? undefined : strayFromHints(scenario, hints) && strayFromHints(scenario, given);
+      return isUnbounded
+        ? isShared
+          ? lostName(scenario, hints)
+          : undefined
+        : strayFromHints(scenario, hints) && strayFromHints(scenario, given);
     },
     doubt: (scenario) =>
       scenario.kind === "provider" && options.generates ? strayFromHints(scenario, hints) : undefined,
@@ -206,6 +212,7 @@ async function runOnBuilds(
       prepare: (scenario) => prepareForProvider(scenario, configured),
       judge(trace, scenario) {
         singletons.note(trace);
+        noteIds(trace, configured.importerOf);
         workspace.settings.leftovers?.push(...leftByDelete(trace));
         return verdictOn(trace, scenario, build !== configured);
       },

@@ -5,6 +5,7 @@ import { providerScenario } from "../../generators/hinted/provider.js";
 import { FUZZED } from "../../hints/hint.js";
 import type { Create } from "../../hints/learn/trials.js";
 import { inParts } from "../../support/records.js";
+import { noteIds } from "./life/importers.js";
 import { type Configured, prepareForProvider } from "./prepare.js";
 
 /** Creates real objects, to learn which the provider takes. They are destroyed as those of any case are. */
@@ -24,9 +25,8 @@ export function creatingOn(
     const traces = await Promise.all(
       inParts(cases, most).map((batch) => pool.use((workspace) => runBatch(workspace, batch, { signal }))),
     );
-    return traces
-      .flat()
-      .map(({ steps }) => steps[0]?.failures.find(({ kind }) => kind === "refusal" || kind === "crash"));
+    for (const trace of traces.flat()) noteIds(trace, configured.importerOf);
+    return traces.flat().map(({ steps }) => steps[0]?.failures[0]);
   };
 }
 

@@ -56,7 +56,10 @@ function withReason(rejection: Failure, { steps }: ResourceScenario): Failure {
   const written = steps.flatMap(({ resources }) => resources.flatMap(({ config }) => partsOfExpression(config)));
   const texts = written.flatMap((part) => (part.kind === "string" ? part.value : []));
   const [heading = ""] = rejection.detail.replace(/^Error: /, "").split("\n");
-  const summary = heading
+  const summary = texts
+    .filter((text) => /\W/.test(text) && text.length > 2)
+    .reduce((sofar, text) => sofar.replaceAll(text, "…"), heading)
+    .replace(/\(\{.*\}\)/, "(…)")
     .replace(/"[^"]*"|'[^']*'/g, "…")
     .replace(/[^\s:,()]+/g, (word) => (/\d/.test(word) || (word.length > 1 && texts.includes(word)) ? "…" : word));
   return { ...rejection, summary };

@@ -7,13 +7,12 @@ import { FEATURES, type Feature } from "../../features/features.js";
 import { ExampleCases } from "../../generators/example/scenario.js";
 import { callable } from "../../generators/expressions/formula.js";
 import { familyOfCase, generateCase } from "../../generators/synthetic/scenario.js";
-import type { FolderOptions } from "../../loader/prepare.js";
 import type { Functions } from "../../model/language/functions.js";
 import type { ResourceScenario, Scenario } from "../../model/scenario/scenario.js";
 import { judge } from "../../properties/judge.js";
 import { lookup, mapValues } from "../../support/records.js";
 import { withBaseline } from "../baseline.js";
-import { ExampleRunner } from "../example/cases.js";
+import { type Consent, ExampleRunner, isUsersOwn } from "../example/cases.js";
 import { beyondItself, shippedExamples } from "../example/read.js";
 import { isServed, prepareScenario } from "../prepare-scenario.js";
 import type { CaseResult, Procedure } from "../run-cases.js";
@@ -28,7 +27,7 @@ const CORE_BATCH_SIZE = 200;
  * Random schemas on the synthetic provider, and the shipped examples. Every other target runs such scenarios too.
  * `consent` is what the user allows of their own examples.
  */
-export function syntheticTarget(pool: WorkspacePool, consent?: FolderOptions): Target {
+export function syntheticTarget(pool: WorkspacePool, consent?: Consent): Target {
   const workers = new WorkerPool(pool);
   const { against } = pool;
   const procedure: Procedure = {
@@ -70,7 +69,10 @@ export function syntheticTarget(pool: WorkspacePool, consent?: FolderOptions): T
     },
     functions: async (features) => (functions ? Object.keys(callable(await functions, features)) : []),
     objection(scenario) {
-      if (scenario.kind === "example") return beyondItself(scenario)?.replace(/.*/, "it $&, so it needs --from");
+      if (scenario.kind === "example")
+        return consent && isUsersOwn(scenario, consent)
+          ? undefined
+          : beyondItself(scenario)?.replace(/.*/, "it $&, so it needs its own folder as --from");
       if (isServed(scenario)) return undefined;
       return `it needs ${scenario.kind === "provider" ? `--provider for ${scenario.provider}` : "--module"}`;
     },

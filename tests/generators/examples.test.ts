@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { alike, pairsIn } from "../../generators/example/pairs.js";
 import { ExampleCases } from "../../generators/example/scenario.js";
 import { exampleTraits, pairsTried } from "../../generators/example/traits.js";
-import { withPrefix } from "../../hcl/edit/prefixed.js";
+import { showsNames, withPrefix } from "../../hcl/edit/prefixed.js";
 import { describeExample, editedSteps } from "../../hcl/edit/steps.js";
 import { isHarmless } from "../../hcl/read/harmless.js";
 import { parseFile } from "../../hcl/tree/parse.js";
@@ -63,18 +64,25 @@ describe("an edit", () => {
 });
 
 describe("the cases of examples", () => {
-  const all = drawn(shippedExamples(TOFU), TOFU, 60);
+  const cases = new ExampleCases(shippedExamples(TOFU), TOFU);
+  const all = Array.from({ length: 30 }, (_, nth) => cases.generate("a", nth));
 
   it("depend on the seed and their number alone", () => {
-    expect(new ExampleCases(shippedExamples(TOFU), TOFU).generate("a", 59)).toEqual(all.slice(-7));
+    expect(new ExampleCases(shippedExamples(TOFU), TOFU).generate("a", 29)).toEqual(all[29]);
   });
 
   it("try no edit twice in one kind of place before the others", () => {
     const singles = all
-      .filter((_, at) => at % 7 > 0)
+      .flatMap((scenarios) => scenarios.slice(1))
       .flatMap((one) => [...new Set(pairsTried(one))].filter((pair) => pair.includes(" in ")));
     expect(singles.length).toBeGreaterThan(120);
     expect(new Set(singles).size).toBe(singles.length);
+  });
+
+  it("have three single edits each, once the first 300 have tried all", () => {
+    const kinds = alike(shippedExamples(TOFU).flatMap((example) => pairsIn(example, TOFU)));
+    expect((all[0].length - 1) * 300).toBeGreaterThan(kinds.length);
+    expect(cases.generate("a", 300)).toHaveLength(4);
   });
 
   it("run no command but the harmless ones", () => {
@@ -91,7 +99,7 @@ describe("the cases of examples", () => {
 
   it("use nothing that the release lacks", () => {
     const old = { product: "terraform", version: "1.5.7" };
-    expect(JSON.stringify(drawn(shippedExamples(old), old, 60))).not.toMatch(
+    expect(JSON.stringify(drawn(shippedExamples(old), old, 30))).not.toMatch(
       /ephemeral|deprecated|"function"|-exclude|enabled/,
     );
   });
@@ -99,10 +107,12 @@ describe("the cases of examples", () => {
   it("make up no value for an example that acts on the world", () => {
     const rewrites = new Set(
       drawn([{ name: "a", steps, actsOnWorld: true }], TOFU, 60).flatMap(({ edits }) =>
-        edits.flatMap(({ as }) => as ?? []),
+        edits.map(({ as, kind }) => as ?? kind),
       ),
     );
-    expect([rewrites.has("unknown"), rewrites.has("text"), rewrites.has("null")]).toEqual([true, false, false]);
+    expect(["unknown", "text", "null", "omitted", "drop", "wrap", "serve"].filter((one) => rewrites.has(one))).toEqual([
+      "unknown",
+    ]);
   });
 });
 
@@ -168,4 +178,42 @@ describe("what must follow from one edit", () => {
     expect(expected(wrap, configuring('region = "a"')).expect).toBe("refused");
     expect(expected(wrap, configuring('alias = "a"')).expect).toBeUndefined();
   });
+});
+
+it.each([
+  [
+    "a module with no instance",
+    "child/main.tf",
+    { "main.tf": 'module "a" {\n  source = "./child"\n  count = 0\n}\n' },
+    undefined,
+  ],
+  [
+    "a module with one",
+    "child/main.tf",
+    { "main.tf": 'module "a" {\n  source = "./child"\n  count = 1\n}\n' },
+    "refused",
+  ],
+  ["a folder that nothing calls", "child/main.tf", { "main.tf": "" }, undefined],
+  ["a file that another may override", "main.tf", { "override.tf": TEXT }, undefined],
+])("demands a refusal only of a mistake that is evaluated: in %s", (_, file, others, expected) => {
+  const edits = [{ kind: "rewrite", step: 0, at: { ...COUNT, file }, as: "unknown" }];
+  const scenario = { steps: [{ files: { ...others, [file]: TEXT } }], edits, isWhole: true };
+  expect(withExpectations({ steps: [{}] }, scenario).steps[0].declared.expect).toBe(expected);
+});
+
+it("removes no block that a file in JSON may refer to", () => {
+  const own = [{ files: { "main.tf": TEXT, "more.tf.json": "{}" } }];
+  expect(editedSteps({ steps: own, edits: [{ kind: "remove", step: 0, at: A }] })[0].made).toEqual([]);
+});
+
+it.each([
+  ["basename(path.module)", true],
+  ['"see var.size"', true],
+  ['"a ${var.size}"', false],
+])("tells whether a prefix would show in %s", (value, shows) => {
+  expect(showsNames({ steps: [{ files: { "main.tf": `output "a" {\n  value = ${value}\n}\n` } }] })).toBe(shows);
+});
+
+it("renames no shipped example's values, so that they can share a process", () => {
+  expect(shippedExamples(TOFU).filter(showsNames)).toEqual([]);
 });

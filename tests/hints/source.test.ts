@@ -32,6 +32,7 @@ var config = fmt.Sprintf(\`
 		team = "admins"
 		plan = "gold"
 		home = "https://example.com/a"
+		note = "ns1.acme.co.uk."
 		%s
 		provisioner "local-exec" {
 			command = "touch a"
@@ -50,7 +51,7 @@ describe("a provider's repository", () => {
       { team: "admins", plan: "gold" },
       { plan: "tin" },
     ]);
-    expect(written[0].blanks).toEqual(["name", "home"]);
+    expect(written[0].blanks).toEqual(["name", "home", "note"]);
   });
 
   it("says what an import can't give back, and what fights over a field", () => {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { check } from "../../campaign/check.js";
@@ -33,8 +34,10 @@ it.each([TOFU, TERRAFORM])("ships examples that %s takes as they are, and as JSO
     );
     const results = await target.judge(all);
     expect(results.length).toBeGreaterThan(50);
-    // Both are shipped defects.
-    expect(results.flatMap(codesIn).filter((code) => !["json-forgotten", "wrong-request"].includes(code))).toEqual([]);
+    // These are shipped defects.
+    expect(
+      results.flatMap(codesIn).filter((code) => !["json-forgotten", "wrong-request", "overtaken"].includes(code)),
+    ).toEqual([]);
   }),
 );
 
@@ -79,6 +82,26 @@ it("does not blame it either where only a targeted plan hid that", async () => {
   const scenario = { kind: "example", name: "a", steps, edits: [{ kind: "plan", step: 1, flags: ["-destroy"] }] };
   expect(await judged(TOFU, scenario)).toEqual(["Invalid for_each argument"]);
 });
+
+it("runs a command only in the user's own example, as it was written", () =>
+  withPool(TOFU, async (pool) => {
+    const marker = join(scratch(), "ran");
+    const stepsWith = (line) => [
+      {
+        files: {
+          "main.tf": `resource "terraform_data" "a" {\n${line}\nprovisioner "local-exec" {\ncommand = "touch ${marker}"\n}\n}\n`,
+        },
+      },
+    ];
+    const judge = (own, steps) =>
+      syntheticTarget(pool, { allowReal: true, examples: [{ steps: own }] }).judge([
+        { kind: "example", name: "a", steps, edits: [] },
+      ]);
+    expect((await judge(stepsWith("count = 0"), stepsWith(""))).map(codesIn)).toEqual(["planfuzz can't load it"]);
+    expect(existsSync(marker)).toBe(false);
+    await judge(stepsWith(""), stepsWith(""));
+    expect(existsSync(marker)).toBe(true);
+  }));
 
 it("loses nothing in an apply that is interrupted, and sees an engine that does", async () => {
   const scenario = edited(

@@ -6,7 +6,10 @@ import { strayFromHints } from "../../hints/fit.js";
 import { loadHints } from "../../hints/load.js";
 import { batchSizeFor } from "../../targets/provider/batch-size.js";
 import { realProvider } from "../../targets/provider/kind.js";
+import { formShownBy } from "../../targets/provider/life/import-id.js";
 import { sharingBatches } from "../../targets/provider/shared-batches.js";
+import { lostName } from "../../targets/provider/singletons.js";
+import { valueFor } from "../builders.js";
 import { folderOf } from "../folder.js";
 import { CLOUD, load } from "../hints/cloud.js";
 
@@ -87,4 +90,28 @@ it("has a parent ignore what a type is documented to change in it", async () => 
   const hints = await load({ prerequisites: { network }, resources: { cloud_subnet: subnet } });
   const { steps } = caseOf(providerScenarios([], { ...CLOUD, types: ["cloud_subnet"], hints }), "a", 0);
   expect(steps[0].resources[0]).toMatchObject({ name: "network", ignore: [["cidr"]] });
+});
+
+it("refuses a scenario that has lost the name which its type can take", async () => {
+  const typed = (fields) => ({ type: { kind: "object", fields } });
+  const schemas = { dns_record: typed({ name: { type: "string" } }), dns_settings: typed({ ttl: { type: "number" } }) };
+  const text = JSON.stringify({ format: 1, resources: { dns_record: { properties: { name: { unique: true } } } } });
+  const hints = await loadHints(join(folderOf({ "h.json": text }), "h.json"), { provider: "acme/dns", schemas });
+  const scenario = (real, entries) => ({
+    schemas: { alpha: { ...schemas[real], real } },
+    steps: [{ resources: [{ name: "alpha", type: "alpha", config: { kind: "mapping", entries } }] }],
+  });
+  expect(lostName(scenario("dns_record", {}), hints)).toContain("no unique dns_record.name");
+  expect(lostName(scenario("dns_record", { name: { kind: "string", value: "www" } }), hints)).toBeDefined();
+  expect(
+    lostName(scenario("dns_record", { name: { kind: "string", value: "a", unique: true } }), hints),
+  ).toBeUndefined();
+  expect(lostName(scenario("dns_settings", {}), hints)).toBeUndefined();
+});
+
+it.each([
+  [{ id: "a.example.com.", name: "a", zone: "example.com." }, "{name}.{zone}"],
+  [{ id: "7f3a", name: "a" }, undefined],
+])("learns the form of an id from %j", (object, form) => {
+  expect(formShownBy(valueFor("dynamic", object))).toBe(form);
 });

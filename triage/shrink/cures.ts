@@ -13,7 +13,7 @@ import { isCrash } from "../../properties/no-crash.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
 import type { Target } from "../../targets/target.js";
-import { judgeAlone } from "../../targets/target.js";
+import { judgeAlone, objectionToTrying } from "../../targets/target.js";
 import { isSamePlace, rootViolations, viewsOf } from "../signatures/signature.js";
 import type { Hit, Minimum } from "./minimise.js";
 
@@ -75,7 +75,7 @@ export async function failuresNearby(
   // A real provider's batches are too slow for this, and its places tell as much.
   if (target.shrinkBudget || isCrash(shrunk.violation)) return {};
   const results = await target.judge(
-    [shrunk.scenario, ...withoutEachTrait(shrunk, shrunk.signature, target.objection)],
+    [shrunk.scenario, ...withoutEachTrait(shrunk, shrunk.signature, objectionToTrying(target))],
     options,
   );
   return { nearby: results.flatMap(({ scenario, violations }) => violations.flatMap((one) => viewsOf(scenario, one))) };

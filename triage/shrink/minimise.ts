@@ -11,7 +11,7 @@ import { isRefusal } from "../../properties/accepts-valid.js";
 import { isCrash, isHang } from "../../properties/no-crash.js";
 import { targetKindOf } from "../../targets/pick.js";
 import type { CaseResult, JudgeOptions } from "../../targets/run-cases.js";
-import { judgeAlone, type Target } from "../../targets/target.js";
+import { judgeAlone, objectionToTrying, type Target } from "../../targets/target.js";
 import { bestFit, isSamePlace, rootOf, signatureOf, viewsOf } from "../signatures/signature.js";
 import { cureOfInput, failuresNearby } from "./cures.js";
 import { addsFlags, matesOf } from "./mates.js";
@@ -194,7 +194,7 @@ export class Minimiser {
       const judged = await this.target.judge(candidates, { ...this.options(), panicsLikely, hasty });
       return judged.map((one) => (isAstray(one) ? undefined : hitsIn(one, start.violation).find(accepts)));
     };
-    const objection = (one: Scenario): string | undefined => this.target.objection(one) ?? this.target.doubt?.(one);
+    const objection = objectionToTrying(this.target);
     const isSpent = (): boolean => this.batchesLeft <= 0;
     const width = Math.min(panicsLikely ? WIDTH.panics : WIDTH.usual, Math.max(this.target.batchSize(), WIDTH.least));
     return (await shrink(start.scenario, { passes, trial, width, objection, isSpent })) ?? start;

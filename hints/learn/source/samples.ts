@@ -22,7 +22,10 @@ export interface Written {
 
 /** A URL, a host, an address other than a network, or a file of the machine. */
 const ELSEWHERE =
-  /:\/\/|\bhost=|\b[a-z0-9-]+\.(com|net|org|io|dev|cloud|local|internal|consul|[a-z]{2})\b(?![.\w(])|\b\d+\.\d+\.\d+\.\d+(?![\d/])|^(~|\/(tmp|var|etc|home|usr|opt|dev|root|run))\//i;
+  /:\/\/|\bhost=|\b[a-z0-9-]+\.(com|net|org|io|dev|cloud|local|internal|consul|[a-z]{2})\b(?!\.?\w|\()|\b\d+\.\d+\.\d+\.\d+(?![\d/])|^(~|\/(tmp|var|etc|home|usr|opt|dev|root|run))\//i;
+
+/** Reserved for examples, and written as only a name in a DNS zone is. */
+const EXAMPLE_ZONE = /^([\w-]+\.)*example\.(com|net|org)\.$/;
 
 /** Reads only `resource` blocks, and in them only what the schema has: no provisioner, and no provider's settings. */
 export function writtenIn(snippet: readonly Block[], schemas: Dictionary<Schema>): Written[] {
@@ -85,7 +88,9 @@ function usableValue(
     ? { kind: "string", value: JSON.stringify(jsonOf(encoded)) }
     : dataOf(expr, reference);
   const isUsable = (part: Expression): boolean =>
-    part.kind !== "null" && (part.kind !== "string" || (!part.value.includes(BLANK) && !ELSEWHERE.test(part.value)));
+    part.kind !== "null" &&
+    (part.kind !== "string" ||
+      (!part.value.includes(BLANK) && (EXAMPLE_ZONE.test(part.value) || !ELSEWHERE.test(part.value))));
   return data && partsOfExpression(data).every(isUsable) ? converted(data, type) : undefined;
 }
 

@@ -1,5 +1,6 @@
-import type { Failure } from "../../../model/trace/trace.js";
+import type { Failure, Trace } from "../../../model/trace/trace.js";
 import { lacksImporter } from "../../../properties/provider/imported.js";
+import { formShownBy } from "./import-id.js";
 
 /** How many objects of a type must refuse every guessed id before no more are tried. */
 const PATIENCE = 3;
@@ -10,6 +11,8 @@ const PATIENCE = 3;
  */
 export class Importer {
   form: string | undefined;
+  /** That of its objects' own ids. Unlike `{id}`, it gives one for an object whose create did not end. */
+  shownForm: string | undefined;
   isBeingTried: boolean = false;
   private refusals: (readonly Failure[])[] = [];
 
@@ -26,4 +29,9 @@ export class Importer {
   refused(failures: readonly Failure[]): void {
     this.refusals.push(failures);
   }
+}
+
+/** Learns the form of ids from the objects that a case made. */
+export function noteIds({ steps: [first] }: Trace, importerOf: (type: string) => Importer): void {
+  for (const { type, value } of first?.apply?.after.objects ?? []) importerOf(type).shownForm ??= formShownBy(value);
 }
