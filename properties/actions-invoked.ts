@@ -72,7 +72,8 @@ function breachesOf(change: Change, step: StepTrace, { isExempt }: Case): Breach
   return due.flatMap((invocation, nth) => {
     const [trigger] = operations.filter(({ action }) => action === invocation.action) as [Timed];
     const orders: readonly (readonly [code: string, Invocation["when"], Timed])[] = [
-      ["wrong-side", invocation.when, trigger],
+      // From Terraform 1.16 on, a change's two progress lines enclose its actions.
+      ["wrong-side", invocation.when, { ...trigger, begun: trigger.complete, complete: trigger.begun }],
       ...(invocation.action === "delete" ? [] : others).flatMap((other) => [
         ...(dependsOn(change, other.change) ? [["overtaken", "after", other] as const] : []),
         ...(dependsOn(other.change, change) ? [["overtaken", "before", other] as const] : []),
@@ -87,7 +88,7 @@ function breachesOf(change: Change, step: StepTrace, { isExempt }: Case): Breach
         code,
         resource,
         expected: `${invocation.invoked} is invoked ${side} the ${other.action} of ${other.change.printedAddress}`,
-        observed: side === "before" ? "that begins before the action is complete" : "it begins before that is complete",
+        observed: side === "before" ? "that does not wait for the action" : "the action does not wait for that",
       }));
   });
 }

@@ -48,16 +48,14 @@ export function validityOf({ edit, site }: { edit: ExampleEdit; site: BlockSite 
   if (edit.kind === "set") return validityWith(site.block, edit.setting);
   if (edit.kind === "repeat") return MAY_REPEAT.includes(site.block.type) ? "doubtful" : "invalid";
   if (edit.kind !== "rewrite" || !("place" in site)) return edit.kind === "drop" ? "doubtful" : "valid";
+  if (isRefusedAt(site, edit.as)) return "invalid";
   return isOneOf(SPOILINGS, edit.as) || !isAllowedAt(site, edit.as) ? "doubtful" : "valid";
 }
 
-/** Whether a plan must refuse an example that has only this edit. */
-export function isMistake(made: { edit: ExampleEdit; site: BlockSite | ExprSite }): boolean {
-  const { edit, site } = made;
-  if (edit.kind !== "rewrite" || !("place" in site)) return validityOf(made) === "invalid";
-  return edit.as.startsWith("no-")
-    ? !MAY_DANGLE.test(site.place) && (edit.as !== "no-attribute" || namesAttribute(site))
-    : site.at.part === 0 && REFUSED.some(([place, rewrites]) => place.test(site.place) && rewrites.includes(edit.as));
+function isRefusedAt(site: ExprSite, as: Rewrite): boolean {
+  return as.startsWith("no-")
+    ? !MAY_DANGLE.test(site.place) && (as !== "no-attribute" || namesAttribute(site))
+    : site.at.part === 0 && REFUSED.some(([place, rewrites]) => place.test(site.place) && rewrites.includes(as));
 }
 
 /** Whether the engine is sure to evaluate a site: nothing overrides it, and its block and each call on the way have an instance. */

@@ -2,7 +2,7 @@ import type { PreparedCase } from "../../engine/batch/prepared-case.js";
 import { traitsOfMade } from "../../generators/example/traits.js";
 import { blocksOfStep, placeOf } from "../../hcl/edit/sites.js";
 import { ADDED_BY_EDIT, type EditedStep, editedSteps, wrappedAddress } from "../../hcl/edit/steps.js";
-import { isEvaluated, isMistake, validityOf } from "../../hcl/edit/validity.js";
+import { isEvaluated, validityOf } from "../../hcl/edit/validity.js";
 import { itemsIn } from "../../hcl/tree/block.js";
 import {
   type ExampleEdit,
@@ -50,7 +50,7 @@ function mistakeIn(steps: readonly EditedStep[], scenario: ExampleScenario): str
     return `${wrap.by} on a module that configures a provider`;
   const [only, other] = steps.flatMap(({ made }) => made);
   const isUsual = steps.every(({ plan = [], event = "exist" }) => plan.length === 0 && event === "exist");
-  if (!only || other || !isUsual || wrap || !isMistake(only)) return undefined;
+  if (!only || other || !isUsual || wrap || validityOf(only) !== "invalid") return undefined;
   const { edit, site } = only;
   // An `import` block is not evaluated once its object is in the state.
   const isOfValue = edit.kind === "rewrite" && !edit.as.startsWith("no-");

@@ -172,6 +172,16 @@ describe("what must follow from one edit", () => {
     expect([declared.isValid, declared.expect]).toEqual([isValid, undefined]);
   });
 
+  it("is no longer a plan where a mistake stands beside another edit", () => {
+    const edits = [
+      { kind: "rewrite", step: 0, at: COUNT, as: "unknown" },
+      { kind: "set", step: 0, at: A, setting: "prevent-destroy" },
+    ];
+    expect(
+      withExpectations({ steps: [{}] }, { steps, edits, isWhole: true }).steps[0].declared.isValid,
+    ).toBeUndefined();
+  });
+
   it("is a refusal where a module with instances configures a provider", () => {
     const wrap = { kind: "wrap", by: "count", instances: 1 };
     const configuring = (body) => [{ files: { "main.tf": `provider "planfuzz" {\n  ${body}\n}\n` } }];

@@ -3,6 +3,7 @@ import { progressIn } from "../../engine/parse/output.js";
 import { actionsInvoked } from "../../properties/actions-invoked.js";
 
 const created = (name) => `t.${name}: Creating...\nt.${name}: Creation complete after 0s\n`;
+const HALVES = { "(": "t.b: Creating...\n", ")": "t.b: Creation complete after 0s\n" };
 const invoked = (name) =>
   ["started", "complete"].map((word) => `Action ${word}: action.p.${name} (triggered by t.b)\n`).join("");
 
@@ -21,13 +22,16 @@ function codesOf(...printed) {
     action: "create",
   }));
   const declared = { structure: { dependencies: { "t.c": ["t.b"], "t.b": ["t.a"] } } };
-  const apply = progressIn(printed.map((name) => ("abc".includes(name) ? created : invoked)(name)).join(""));
+  const apply = progressIn(
+    printed.map((name) => HALVES[name] ?? ("abc".includes(name) ? created : invoked)(name)).join(""),
+  );
   const breaches = actionsInvoked.check({ plan: { changes, invocations }, apply, declared }, { isExempt: () => false });
   return breaches.map(({ code }) => code);
 }
 
 it.each([
   ["axbyzc", []],
+  ["a(xyz)c", []],
   ["axbyc", ["not-as-planned"]],
   ["axbzyc", ["not-as-planned"]],
   ["axbyzzc", ["not-as-planned"]],

@@ -53,6 +53,19 @@ describe("the list of known defects", () => {
     expect(defects.findings()).toMatchObject([{ id, status: "known", hits: 1, case: 7 }]);
   });
 
+  it("files a hit under the cause that shrinking brings out, and not under the name of what followed from it", async () => {
+    const { dir, id } = await corpusWith(["1.11.5", "known"]);
+    const defects = await knownOn(dir);
+    const named = {
+      id: "other",
+      property: "no-crash",
+      signatures: [{ property: "no-crash", code: "panics", needs: [] }],
+      statuses: [],
+    };
+    defects.enter(minimum("set"), 3, named);
+    expect(defects.findings()).toMatchObject([{ id, status: "known" }]);
+  });
+
   it("calls a hit where the defect is fixed a regression, but only once it is shrunk to that defect", async () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"], ["1.12.0", "fixed"]);
     const defects = await knownOn(dir, tofu("1.13.0"));

@@ -165,7 +165,9 @@ export class KnownDefects {
 
   /** The finding is on disk by the time that anything else can hear of it. */
   enter(shrunk: Minimum, number: number, named?: Defect): void {
-    const known = named ?? this.identify(shrunk);
+    // What it was named for may only follow from another violation, which shrinking has brought out.
+    const isAsNamed = named?.signatures.some((one) => sameSymptom(one, shrunk.violation));
+    const known = isAsNamed ? named : (this.identify(shrunk) ?? named);
     const minimum = generalised(shrunk) ?? shrunk;
     const earlier = known && this.recordOf(known.id);
     const record = earlier ?? this.open(minimum, number, known);
