@@ -1,6 +1,7 @@
 import type { Expression } from "../../model/scenario/expression.js";
+import type { Schema } from "../../model/values/schema.js";
 import { type Field, isCollection, type Type } from "../../model/values/type.js";
-import { uniqueBy } from "../../support/records.js";
+import { type Dictionary, lookup, uniqueBy } from "../../support/records.js";
 
 // What an attribute's name and description suggest. Only the provider's answer counts.
 
@@ -88,4 +89,18 @@ export function keepsObject(name: string): boolean {
 /** A switch without which the object can't be destroyed. */
 export function allowsDestroy(name: string, { type }: Field): boolean {
   return type === "bool" && /^(delet(e|ion)_allowed|allow_(delet(e|ion)|destroy))$/.test(name);
+}
+
+/** Some types, and those that their required attributes seem to name, at any depth. */
+export function withParents(types: readonly string[], schemas: Dictionary<Schema>): string[] {
+  const fieldsOf = (type: string): [string, Field][] => Object.entries(lookup(schemas, type)?.type.fields ?? {});
+  const named = Object.keys(schemas).filter(
+    (type) => !type.startsWith("data.") && fieldsOf(type).some(([name, field]) => isKeyName(name, field)),
+  );
+  const all = new Set(types);
+  for (const type of all) {
+    const required = fieldsOf(type).filter(([, { presence, type }]) => presence === "required" && type === "string");
+    for (const [name] of required) all.add(parentFor(type, name, named) ?? type);
+  }
+  return [...all];
 }

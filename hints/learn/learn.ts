@@ -8,7 +8,7 @@ import type { Hints } from "../hint.js";
 import { FORMAT, loadHints } from "../load.js";
 import type { Learnt, LearntHint } from "../starter.js";
 import { Choices } from "./choices.js";
-import { isOnlyForProvider } from "./guesses.js";
+import { isOnlyForProvider, withParents } from "./guesses.js";
 import { hintFrom, prerequisitesOf } from "./shown-hint.js";
 import { readSource, type Source } from "./source/source.js";
 import type { Shown } from "./trials.js";
@@ -33,18 +33,24 @@ export async function learnHints(teachers: Teachers): Promise<Lessons> {
   const { provider, offered, file, pool, creating } = teachers;
   const target = { provider: provider.product, ...offered };
   const [shipped, given] = [await loadHints(undefined, target), await loadHints(file, target)];
-  const types = teachers.types.filter((name) => !shipped.types.includes(name));
-  const source = teachers.source === undefined ? undefined : readSource(teachers.source, given.schemas, teachers.types);
+  const wanted = teachers.types.filter((name) => !shipped.types.includes(name));
+  const unhinted = wanted.filter((name) => !given.types.includes(name));
+  const parents = creating ? withParents(unhinted, given.schemas).filter((name) => !teachers.types.includes(name)) : [];
+  const types = [...wanted, ...parents];
+  const source =
+    teachers.source === undefined
+      ? undefined
+      : readSource(teachers.source, given.schemas, [...teachers.types, ...parents]);
   const validated = await pool.use((workspace) => askValidators({ ...teachers, types, workspace }));
   const choices = new Choices(offered, validated.hints, types, source);
-  const unhinted = types.filter((name) => !given.types.includes(name));
   const trials = creating
-    ? await runTrials(unhinted, choices, creating(validated.hints))
+    ? await runTrials(unhinted, parents, choices, creating(validated.hints))
     : new Map<string, Shown | string>();
   const shown = [...trials.values()].filter((one) => typeof one !== "string");
   const learnt: Learnt = {
     prerequisites: Object.assign({}, ...shown.map(prerequisitesOf)),
     resources: mapValues(validated.learnt.resources, (hint, type) => {
+      if (parents.includes(type)) return undefined;
       const own = trials.get(type);
       const { fields = {} } = lookup(offered.schemas, type)?.type ?? {};
       const settable = Object.keys(fields).filter((name) => fields[name]?.presence !== "computed");
@@ -56,6 +62,7 @@ export async function learnHints(teachers: Teachers): Promise<Lessons> {
   const unsolved = validated.unsolved.filter((place) => {
     const [type = "", name = ""] = place.split(".");
     const own = trials.get(type);
+    if (parents.includes(type)) return false;
     return typeof own !== "object" || !(lookup(own.forms[0].values, name) || lookup(own.accepted, name)?.length);
   });
   const errors = [...trials].flatMap(([type, one]) => (typeof one === "string" ? [{ type, error: one }] : []));

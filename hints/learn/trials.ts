@@ -36,14 +36,18 @@ interface Question {
   readonly choice?: Choice;
 }
 
-/** Finds the smallest create that works for each type, and then adds to it. Gives the first error of a type that has none. */
+/**
+ * Finds the smallest create that works for each type, and then adds to it. Gives the first error of a type that has none.
+ * `parents` are made only for the others to refer to.
+ */
 export async function runTrials(
   types: readonly string[],
+  parents: readonly string[],
   choices: Choices,
   create: Create,
 ): Promise<Map<string, Shown | string>> {
-  const { forms, errors } = await findForms(types, choices, create);
-  const bases = [...forms.values()].flatMap(([first]) => first ?? []);
+  const { forms, errors } = await findForms([...types, ...parents], choices, create);
+  const bases = types.flatMap((type) => forms.get(type)?.[0] ?? []);
   const answers = new Map<Question, boolean>();
   const ask = async (byType: readonly (readonly Question[])[]): Promise<void> => {
     const questions = fairly(byType).filter(({ base, name, choice }) => isOurs(withChoice(base, name, choice)));

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { Choices } from "../../hints/learn/choices.js";
+import { withParents } from "../../hints/learn/guesses.js";
 import { lessonIn } from "../../hints/learn/messages.js";
 import { hintFrom } from "../../hints/learn/shown-hint.js";
 import { readSource } from "../../hints/learn/source/source.js";
@@ -144,4 +145,9 @@ it.each([
   ],
 ])("reads the validator %j", (message, keywords) => {
   expect(lessonIn(message).keywords).toEqual(keywords);
+});
+
+it("makes the types that a required attribute names, though only one is asked for", () => {
+  expect(withParents(["acme_user"], schemas)).toEqual(["acme_user", "acme_team"]);
+  expect(withParents(["acme_team"], schemas)).toEqual(["acme_team"]);
 });
