@@ -40,10 +40,7 @@ export class FileTargets {
     const isNamed = !this.isOneOfMany && property !== upgradeIsQuiet.name;
     const disowned = isNamed ? undefined : target.disowns?.(defect);
     if (disowned) this.disowned.add(defect);
-    const objection = disowned ?? target.objection(scenario);
-    const isWaived =
-      !disowned && this.options.allowReal && scenario.kind === "provider" && providerFor(scenario.provider, this.named);
-    return objection === undefined || isWaived ? target : objection;
+    return disowned ?? target.objection(scenario) ?? target;
   }
 
   private async targetFor(scenario: Scenario, found: string | undefined): Promise<Target | string> {

@@ -227,7 +227,8 @@ export function withLoggedPanic(stderr: string, log: string): string {
 }
 
 /** Captures the file and line of a frame that is not Go's own, nor a library's. */
-const OWN_FRAME = /^(?!runtime|panic|reflect)\S+\(.*\)\n\s+(?!.*@v\d)\S*?([\w.-]+\/[\w.-]+\.go:\d+)/m;
+const OWN_FRAME =
+  /^(?!(?:runtime|panic|reflect|internal|sync|database|net|encoding|strings|strconv|bytes|time|io|os|fmt|sort|slices|maps|regexp|context)\b)\S+\(.*\)\n\s+(?!.*@v\d)\S*?([\w.-]+\/[\w.-]+\.go:\d+)/m;
 
 export function providerCrashIn(stderr: string, phase: Phase): Failure | undefined {
   if (!isProviderGone(stderr)) return undefined;

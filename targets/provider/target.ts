@@ -168,14 +168,12 @@ export async function providerTarget(pool: WorkspacePool, provider: Provider, op
     },
     objection(scenario) {
       if (scenario.kind !== "provider" || scenario.provider !== provider.product) return engine.objection(scenario);
-      // What was learnt is no bound, and a stored scenario may rest on what another run learnt.
+      // What was learnt is no bound, since a stored scenario may rest on what another run learnt. Nor are a replay's hints.
       const real = lookup(scenario.schemas, FUZZED)?.real;
-      const isUnbounded = options.allowReal && real !== undefined && !given.types.includes(real);
-      return isUnbounded
-        ? isShared
-          ? lostName(scenario, hints)
-          : undefined
-        : strayFromHints(scenario, hints) && strayFromHints(scenario, given);
+      const isLearnt = real !== undefined && !given.types.includes(real);
+      if (options.allowReal && isLearnt) return isShared ? lostName(scenario, hints) : undefined;
+      if (options.allowReal && !options.generates) return undefined;
+      return strayFromHints(scenario, hints) && strayFromHints(scenario, given);
     },
     doubt: (scenario) =>
       scenario.kind === "provider" && options.generates ? strayFromHints(scenario, hints) : undefined,

@@ -47,6 +47,8 @@ it.each(["DEBUG", "ERROR"])("takes a provider's panic and its line from a log at
     "panic: value is null",
     "",
     "goroutine 7 [running]:",
+    "database/sql.(*Tx).Exec(...)",
+    "\tdatabase/sql/sql.go:2525",
     "acme/cloud.write({0x1})",
     "\tacme/cloud/secret.go:226 +0x32a",
   ];

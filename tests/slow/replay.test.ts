@@ -1,6 +1,18 @@
-import { join } from "node:path";
+import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { afterAll } from "vitest";
+import { readDefects } from "../../corpus/store.js";
+import { providerOf } from "../../model/findings/finding.js";
 import { PACKAGE_ROOT } from "../../support/package.js";
 import { testCorpus } from "../../vitest.js";
 import { TERRAFORM, TOFU } from "../engines.js";
 
-await testCorpus({ corpus: join(PACKAGE_ROOT, "corpus", "cases"), engines: [TOFU, TERRAFORM], whenFixed: "fail" });
+const corpus = mkdtempSync(join(tmpdir(), "planfuzz-shipped-"));
+afterAll(() => rmSync(corpus, { recursive: true }));
+
+// postgresql.test.ts has the server for the others.
+for (const { defect, file } of await readDefects(join(PACKAGE_ROOT, "corpus", "cases")))
+  if (providerOf(defect) !== "cyrilgdn/postgresql") copyFileSync(file, join(corpus, basename(file)));
+
+await testCorpus({ corpus, engines: [TOFU, TERRAFORM], whenFixed: "fail" });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { readDefects } from "../../../corpus/store.js";
-import { locateProviders } from "../../../engine/install/providers.js";
+import { isOffline, locateProviders } from "../../../engine/install/providers.js";
 import { isAboutImport, isBeyondCheck } from "../../../export/exporter.js";
 import { MOST_TRIES } from "../../../export/reproduction.js";
 import { PACKAGE_ROOT } from "../../../support/package.js";
@@ -12,7 +12,10 @@ import { TOFU } from "../../engines.js";
 import { checked, exported, fileOf, pathOf, script } from "../../export/exporting.js";
 import { scratch } from "../../scratch.js";
 
-const shipped = (await readDefects(join(PACKAGE_ROOT, "corpus", "cases"))).filter(({ defect }) => defect.witness);
+const shipped = (await readDefects(join(PACKAGE_ROOT, "corpus", "cases"))).filter(
+  // No script is written for a provider that needs a server.
+  ({ defect }) => defect.witness && isOffline(defect.witness.scenario.provider ?? "hashicorp/random"),
+);
 
 const ENGINE_ONLY = [
   "idempotent-adaabec8",
