@@ -92,7 +92,7 @@ describe("trials", () => {
       repository,
     );
     const made = [];
-    const shown = await runTrials(TYPES, choices, async (recipes) =>
+    const shown = await runTrials(TYPES, [], choices, async (recipes) =>
       recipes.map((one) => {
         made.push(one);
         const detail = refuse(one);
@@ -123,7 +123,7 @@ describe("trials", () => {
     expect(await plansOf(["gold", "silver"])).toHaveLength(1);
   });
 
-  it("give the last error of a type that never works", async () => {
+  it("give the first error of a type that never works", async () => {
     expect((await learn(refusal)).shown).toBe("no such plan");
   });
 });
