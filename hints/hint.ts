@@ -153,3 +153,8 @@ export function isPlumbing(name: string, { presence, syntax }: Field): boolean {
 
 /** The name under which hints have a module's variables, as if those were the attributes of a type. */
 export const VARIABLES = "var";
+
+/** The slot of a resource's top-level attribute or block. */
+export function attributeSlot(type: Type, hint: Slot["hint"], name: string): Slot {
+  return childSlot({ type, hint, isBlock: true }, hint[0] ?? {}, name);
+}

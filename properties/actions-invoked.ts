@@ -1,8 +1,7 @@
 import type { Change, Invocation, Milestone, StepTrace } from "../model/trace/trace.js";
-import { reachable } from "../support/graph.js";
 import { groupBy } from "../support/records.js";
 import type { Breach, Case, Exemption, Property } from "./property.js";
-import { inSameInstances, type Timed, timeline } from "./shared/timeline.js";
+import { dependenciesIn, inSameInstances, type Timed, timeline } from "./shared/timeline.js";
 
 const needlessUpdate: Exemption<Change> = {
   name: "needless-update",
@@ -67,8 +66,8 @@ function breachesOf(change: Change, step: StepTrace, { isExempt }: Case): Breach
   const others = timeline(changes, progress).filter(
     (other) => other.action !== "delete" && !other.change.deposed && inSameInstances(other.change, change),
   );
-  const dependsOn = (a: Change, b: Change): boolean =>
-    reachable(step.declared?.structure?.dependencies ?? {}, a.resource).has(b.resource);
+  const needs = dependenciesIn(step.declared?.structure);
+  const dependsOn = (a: Change, b: Change): boolean => needs(a.resource).has(b.resource);
   return due.flatMap((invocation, nth) => {
     const [trigger] = operations.filter(({ action }) => action === invocation.action) as [Timed];
     const orders: readonly (readonly [code: string, Invocation["when"], Timed])[] = [

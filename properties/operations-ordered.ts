@@ -5,11 +5,11 @@ import { isPartial, type Structure } from "../model/trace/declared.js";
 import type { Milestone } from "../model/trace/trace.js";
 import { type Change, currentAt, type StepTrace, type Trace, withoutKeys } from "../model/trace/trace.js";
 import { reachable } from "../support/graph.js";
-import { lookup, memoized } from "../support/records.js";
+import { lookup } from "../support/records.js";
 import { jsonSign } from "./detection/detection.js";
 import type { Breach, Case, Exemption, Property } from "./property.js";
 import { LIFECYCLE } from "./shared/sources.js";
-import { inSameInstances, overtakes, type Timed, timeline } from "./shared/timeline.js";
+import { dependenciesIn, inSameInstances, overtakes, type Timed, timeline } from "./shared/timeline.js";
 
 const deposedObject: Exemption<Change> = {
   name: "deposed-object",
@@ -111,7 +111,7 @@ function ordersIn(step: StepTrace, { steps }: Trace): Order[] {
   const formerly = ({ movedFrom, resource }: Change): string => withoutKeys(movedFrom ?? resource);
   const wasApplied = ({ movedFrom, address }: Change): boolean =>
     currentAt(last?.apply?.after.objects ?? [], movedFrom ?? address) !== undefined;
-  const [needs, needed] = [closureOf(now), closureOf(before)];
+  const [needs, needed] = [dependenciesIn(now), dependenciesIn(before)];
   const depends = (a: Timed, b: Timed): boolean => needs(a.change.resource).has(b.change.resource);
   const depended = (a: Timed, b: Timed): boolean =>
     wasApplied(a.change) && wasApplied(b.change) && needed(formerly(a.change)).has(formerly(b.change));
@@ -158,10 +158,6 @@ function ordersIn(step: StepTrace, { steps }: Trace): Order[] {
         earlier.action === "update" && isDestroy(later) && goesLast(later) && depended(earlier, later),
     },
   ];
-}
-
-function closureOf({ dependencies = {} }: Partial<Structure> = {}): (resource: string) => ReadonlySet<string> {
-  return memoized((resource) => reachable(dependencies, resource));
 }
 
 function surelyCreatedFirst({ createdFirst = [], dependencies = {} }: Partial<Structure> = {}): Set<string> {

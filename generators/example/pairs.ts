@@ -1,7 +1,7 @@
 import { FEATURES, type Feature } from "../../features/features.js";
 import { isAllowedAt, rewritten } from "../../hcl/edit/rewrites.js";
 import { withSetting } from "../../hcl/edit/settings.js";
-import { blocksOfStep, type ExprSite, exprsOfStep } from "../../hcl/edit/sites.js";
+import { type BlockSite, blocksOfStep, type ExprSite, exprsOfStep } from "../../hcl/edit/sites.js";
 import { validityOf } from "../../hcl/edit/validity.js";
 import { isHarmlessSetting } from "../../hcl/read/harmless.js";
 import { sets } from "../../hcl/tree/block.js";
@@ -11,6 +11,7 @@ import {
   type EditOf,
   type ExampleEdit,
   type ExampleScenario,
+  type ExampleStep,
   isOneOf,
   REWRITES,
   type Rewrite,
@@ -69,9 +70,17 @@ export function pairsIn(example: Example, release: Release): Pair[] {
   return [...rewritesIn(example, release), ...blockEditsIn(example, release)];
 }
 
+/** Each site once, with the first step that has it. */
+function sitesIn<Site extends BlockSite>(
+  { steps }: Example,
+  sitesOf: (step: ExampleStep) => readonly Site[],
+): { site: Site; step: number }[] {
+  const all = steps.flatMap((written, step) => sitesOf(written).map((site) => ({ site, step })));
+  return uniqueBy(all, ({ site }) => JSON.stringify(site.at));
+}
+
 function blockEditsIn(example: Example, release: Release): Pair[] {
-  const sites = example.steps.flatMap((written, step) => blocksOfStep(written).map((site) => ({ site, step })));
-  return uniqueBy(sites, ({ site }) => JSON.stringify(site.at)).flatMap(({ site, step }) => {
+  return sitesIn(example, blocksOfStep).flatMap(({ site, step }) => {
     const { at, block } = site;
     const settings = SETTINGS.filter((one) => canUse(release, one) && withSetting(block, one, "edit", step));
     const edits: Pair["edit"][] = [
@@ -86,7 +95,6 @@ function blockEditsIn(example: Example, release: Release): Pair[] {
 }
 
 function rewritesIn(example: Example, release: Release): Pair[] {
-  const sites = example.steps.flatMap((written, step) => exprsOfStep(written).map((site) => ({ site, step })));
   // A provider can't be configured with its own function's result.
   const configures = example.steps
     .flatMap(blocksOfStep)
@@ -95,7 +103,7 @@ function rewritesIn(example: Example, release: Release): Pair[] {
     (as) =>
       canUse(release, as) && !(configures && as === "function") && !(example.actsOnWorld && isOneOf(SPOILINGS, as)),
   );
-  return uniqueBy(sites, ({ site }) => JSON.stringify(site.at)).flatMap(({ site, step }) =>
+  return sitesIn(example, exprsOfStep).flatMap(({ site, step }) =>
     rewrites
       .filter((as) => fits(site, as, example))
       .map((as) => ({

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
 import { type ExampleEdit, type ExampleStep, isOneOf, type Rewrite, SPOILINGS } from "../../model/scenario/example.js";
+import { OVERRIDE_FILE } from "../read/module.js";
 import { type Block, blocksIn, sets, settingOf } from "../tree/block.js";
 import { stringIn } from "../tree/expr.js";
 import { isAllowedAt } from "./rewrites.js";
@@ -77,7 +78,7 @@ export function isEvaluated(step: ExampleStep, site: BlockSite | ExprSite): bool
     });
   const isOfInstance = "place" in site && !/^(count|for_each|lifecycle\.enabled)$/.test(site.at.argument);
   return (
-    !Object.keys(step.files).some((path) => /(^|[/_])override\.\w+(\.json)?$/.test(path)) &&
+    !Object.keys(step.files).some((path) => OVERRIDE_FILE.test(path)) &&
     (!isOfInstance || hasInstance(site.block)) &&
     isCalled(dirname(site.at.file))
   );

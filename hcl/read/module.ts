@@ -49,7 +49,7 @@ export interface ModuleTree {
   readonly children: readonly { readonly call: Block; readonly tree: ModuleTree }[];
 }
 
-const OVERRIDE_FILE = /(^|[/_])override\.(tf|tofu)(\.json)?$/;
+export const OVERRIDE_FILE: RegExp = /(^|[/_])override\.(tf|tofu)(\.json)?$/;
 
 /** `files` are in the order of their names. */
 export function readModule(files: readonly Block[]): Module {

@@ -8,7 +8,7 @@ import type { Schema } from "../../model/values/schema.js";
 import type { Field } from "../../model/values/type.js";
 import type { ProviderSchema } from "../../provider/schema-json.js";
 import { type Dictionary, groupBy, lookup, mapValues, memoized, uniqueBy } from "../../support/records.js";
-import { childSlot, type Hints, isPlumbing, requiredNames, type Slot } from "../hint.js";
+import { attributeSlot, type Hints, isPlumbing, requiredNames, type Slot } from "../hint.js";
 import { fingerprint, misfit } from "../misfit.js";
 import { allowsDestroy, around, isKeyName, keepsObject, PLAIN, parentFor, reachesOut, stringsFor } from "./guesses.js";
 import { innermost } from "./learnt-type.js";
@@ -233,7 +233,6 @@ export class Choices {
 
   private slot(type: string, name: string): Slot {
     const body = lookup(this.offered.schemas, type)?.type ?? "dynamic";
-    const hint = this.hints.of(type);
-    return childSlot({ type: body, hint, isBlock: true }, hint[0] ?? {}, name);
+    return attributeSlot(body, this.hints.of(type), name);
   }
 }

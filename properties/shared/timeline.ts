@@ -1,4 +1,7 @@
+import type { Structure } from "../../model/trace/declared.js";
 import { type Action, type Change, type Instance, type Milestone, withoutKeys } from "../../model/trace/trace.js";
+import { reachable } from "../../support/graph.js";
+import { memoized } from "../../support/records.js";
 
 /** One operation on a current object, and the positions of its two progress lines. A line that is missing has none. */
 export interface Timed {
@@ -41,6 +44,13 @@ export function overtakes(later: Timed, earlier: Timed, hasFailed: boolean): boo
   if (earlier.complete !== undefined) return later.begun < earlier.complete;
   // An update or a read may turn out to need no call.
   return hasFailed && (earlier.begun !== undefined || earlier.action === "create" || earlier.action === "delete");
+}
+
+/** Gives all that a resource is sure to depend on, directly or not. */
+export function dependenciesIn({
+  dependencies = {},
+}: Partial<Structure> = {}): (resource: string) => ReadonlySet<string> {
+  return memoized((resource) => reachable(dependencies, resource));
 }
 
 /** The engine keeps the instances of a module apart, so one's objects don't wait for another's. */

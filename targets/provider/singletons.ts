@@ -1,11 +1,12 @@
 import PQueue from "p-queue";
-import { childSlot, type Hints } from "../../hints/hint.js";
+import { attributeSlot, type Hints } from "../../hints/hint.js";
 import { partsOfExpression } from "../../model/scenario/expression.js";
 import type { Resource, ResourceScenario, Scenario } from "../../model/scenario/scenario.js";
 import type { Trace } from "../../model/trace/trace.js";
 import { currentAt } from "../../model/trace/trace.js";
+import { fieldsOf } from "../../model/values/type.js";
 import { partsOf, textOf } from "../../model/values/value.js";
-import { lookup } from "../../support/records.js";
+import { firstOf, lookup } from "../../support/records.js";
 import type { CaseResult } from "../run-cases.js";
 
 // A type whose object depends on no name of ours may be a setting of the server itself, such as Vault's for CORS. To
@@ -21,19 +22,14 @@ export function isNamedByUs({ steps }: ResourceScenario): boolean {
 
 /** Why a scenario must not run: an object lacks the name that it could have, and its default may be one of the server's own. */
 export function lostName({ steps, schemas }: ResourceScenario, hints: Hints): string | undefined {
-  const lost = steps
-    .flatMap(({ resources }) => resources.filter((one) => !isNamed(one)))
-    .flatMap((resource) => {
-      const { real = "", type } = lookup(schemas, resource.type) ?? {};
-      const hint = hints.of(real);
-      const isKey = (name: string): boolean =>
-        type !== undefined &&
-        childSlot({ type, hint, isBlock: true }, hint[0] ?? {}, name).hint.some(({ unique }) => unique);
-      return Object.keys(type?.fields ?? {})
-        .filter(isKey)
-        .map((name) => `${real}.${name}`);
-    });
-  return lost[0] && `it has no unique ${lost[0]}, and so may overwrite one of the server's own objects`;
+  const unnamed = steps.flatMap(({ resources }) => resources.filter((one) => !isNamed(one)));
+  return firstOf(unnamed, (resource) => {
+    const { real = "", type = "dynamic" } = lookup(schemas, resource.type) ?? {};
+    const key = Object.keys(fieldsOf(type)).find((name) =>
+      attributeSlot(type, hints.of(real), name).hint.some(({ unique }) => unique),
+    );
+    return key && `it has no unique ${real}.${key}, and so may overwrite one of the server's own objects`;
+  });
 }
 
 /** Takes the cases of such types one at a time, until the server shows that it gives each object an id of its own. */

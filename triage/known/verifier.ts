@@ -8,8 +8,7 @@ import { isRefusal } from "../../properties/accepts-valid.js";
 import { isCrash } from "../../properties/no-crash.js";
 import { unlessAborted } from "../../support/unless-aborted.js";
 import type { CaseResult } from "../../targets/run-cases.js";
-import type { Target } from "../../targets/target.js";
-import { objectionToTrying } from "../../targets/target.js";
+import { objectionToTrying, type Target } from "../../targets/target.js";
 import { withoutEachTrait } from "../shrink/cures.js";
 import { type Hit, hitsIn } from "../shrink/minimise.js";
 import { isSamePlace } from "../signatures/signature.js";
@@ -96,7 +95,8 @@ export class Verifier {
 
   private async request(hit: CaseHit, { signature, cure, isLearnt }: Known): Promise<Verification> {
     const { signal, batchSize } = this.settings;
-    const [{ foresees }, objection] = [this.target, objectionToTrying(this.target)];
+    const { foresees } = this.target;
+    const objection = objectionToTrying(this.target);
     const survived = cure ? [...(hit.survived ?? []), cure] : hit.survived;
     const upToViolation = withSteps(hit.scenario, hit.violation.step);
     if (cure && isCured(upToViolation, cure)) return { ...hit, scenario: upToViolation, survived };
