@@ -10,7 +10,17 @@ import type { ProviderSchema } from "../../provider/schema-json.js";
 import { type Dictionary, groupBy, lookup, mapValues, memoized, uniqueBy } from "../../support/records.js";
 import { attributeSlot, type Hints, isPlumbing, requiredNames, type Slot } from "../hint.js";
 import { fingerprint, misfit } from "../misfit.js";
-import { allowsDestroy, around, isKeyName, keepsObject, PLAIN, parentFor, reachesOut, stringsFor } from "./guesses.js";
+import {
+  allowsDestroy,
+  around,
+  isKeyName,
+  keepsObject,
+  needsPaidEdition,
+  PLAIN,
+  parentFor,
+  reachesOut,
+  stringsFor,
+} from "./guesses.js";
 import { innermost } from "./learnt-type.js";
 import { type Choice, isOurs, keyFor, type Recipe, referTo, UNIQUE, withChoice } from "./recipes.js";
 import type { Written } from "./source/samples.js";
@@ -54,11 +64,20 @@ export class Choices {
       keepsObject(name) ||
       allowsDestroy(name, field) ||
       this.overridesSetting(name, field) ||
+      this.paidOnly(type).includes(name) ||
       this.slot(type, name).hint.length === 0
         ? undefined
         : field,
     );
   });
+
+  /** The attributes that, by their descriptions, only a paid edition of the server has. */
+  paidOnly(type: string): string[] {
+    const { fields = {} } = lookup(this.offered.schemas, type)?.type ?? {};
+    return Object.entries(fields).flatMap(([name, field]) =>
+      field.presence !== "computed" && needsPaidEdition(field, this.description(type, name)) ? name : [],
+    );
+  }
 
   /** An optional attribute that the provider's own block has too only says where to work. */
   overridesSetting(name: string, field: Field): boolean {

@@ -81,6 +81,13 @@ export function isOnlyForProvider(name: string, { type }: Field, description: st
   return saysSo.test(description) || (type === "bool" && (isAboutOperation.test(description) || /^skip_/.test(name)));
 }
 
+/** A server of the free edition may take such an attribute, and drop it without a word. */
+export function needsPaidEdition({ presence }: Field, description: string): boolean {
+  const saysSo =
+    /\b(enterprise|premium|ultimate)[ -]only\b|\b(only (\w+ )?(for|in|on|with)|requires?) (\w+ ){0,3}(enterprise|premium|ultimate)\b/i;
+  return presence !== "required" && saysSo.test(description);
+}
+
 /** A switch that would leave the object behind. */
 export function keepsObject(name: string): boolean {
   return /^(skip|disable|prevent)_(drop|destroy|delet)|^(keep|retain)_on_|^deletion_protection/.test(name);

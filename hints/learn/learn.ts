@@ -62,10 +62,11 @@ export async function learnHints(teachers: Teachers): Promise<Lessons> {
   const unsolved = validated.unsolved.filter((place) => {
     const [type = "", name = ""] = place.split(".");
     const own = trials.get(type);
-    if (parents.includes(type)) return false;
+    if (parents.includes(type) || choices.paidOnly(type).includes(name)) return false;
     return typeof own !== "object" || !(lookup(own.forms[0].values, name) || lookup(own.accepted, name)?.length);
   });
   const errors = [...trials].flatMap(([type, one]) => (typeof one === "string" ? [{ type, error: one }] : []));
+  const paidOnly = shown.flatMap(({ forms: [{ type }] }) => choices.paidOnly(type).map((name) => `${type}.${name}`));
   return {
     learnt,
     hints: await loadHints(file, { ...target, learnt: JSON.stringify({ format: FORMAT, ...learnt }) }),
@@ -76,6 +77,11 @@ export async function learnHints(teachers: Teachers): Promise<Lessons> {
       ...(unsolved.length > 0
         ? [
             `No value that the provider accepts was found for ${someOf(unsolved)}. Where it is optional it is never set: give it a hint.`,
+          ]
+        : []),
+      ...(paidOnly.length > 0
+        ? [
+            `These are described as only for a paid edition of the server, and so are never set: ${someOf(paidOnly)}. If yours has them, give them hints.`,
           ]
         : []),
       ...errors.map(

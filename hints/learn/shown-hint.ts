@@ -1,6 +1,6 @@
 import { childExpressions, type Expression, referencesIn } from "../../model/scenario/expression.js";
 import { jsonOf } from "../../model/scenario/variables.js";
-import { isCollection, type Type } from "../../model/values/type.js";
+import { fieldsOf, isCollection, kindOf, type Type } from "../../model/values/type.js";
 import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
 import { fingerprint } from "../misfit.js";
 import { neededBy } from "../prerequisites.js";
@@ -59,17 +59,33 @@ export function hintFrom(shown: Shown, validated: LearntHint, choices: Choices, 
   return { ...validated, properties, ...(others.length > 0 ? { anyOf: [first, ...others.map(branch)] } : first) };
 }
 
-/** The hint for one of some values. A list may have any of their elements. */
+/** The hint for one of some values. A list may have any of their elements, and an object any of their attributes. */
 function among(type: Type, values: readonly Expression[]): LearntHint {
   const references = uniqueBy(values.flatMap(referencesIn).map(fingerprint));
-  const elements = values.flatMap((value) => childExpressions(value).map(([, element]) => element));
-  if (isCollection(type) && type.kind !== "map" && typeof type.element === "string" && elements.length > 0) {
-    const sizes = values.map((value) => childExpressions(value).length);
-    return { items: among(type.element, elements), minItems: Math.min(1, ...sizes), uniqueItems: true };
-  }
   if (references.length > 0 && type === "string") return { reference: references };
+  if (kindOf(type) === "object") return amongObjects(type, values);
   const literal = values.filter((value) => referencesIn(value).length === 0);
-  return { enum: uniqueBy(literal, fingerprint).map(jsonOf) };
+  const whole = { enum: uniqueBy(literal, fingerprint).map(jsonOf) };
+  const elements = values.flatMap((value) => childExpressions(value).map(([, element]) => element));
+  if (!isCollection(type) || type.kind === "map" || elements.length === 0) return whole;
+  const items = among(type.element, elements);
+  if (typeof type.element === "string") {
+    const sizes = values.map((value) => childExpressions(value).length);
+    return { items, minItems: Math.min(1, ...sizes), uniqueItems: true };
+  }
+  // Two objects that were made up might agree in what the server takes for their key.
+  const single = { items, minItems: 1, maxItems: 1 };
+  return literal.length > 0 ? { anyOf: [whole, single] } : single;
+}
+
+function amongObjects(type: Type, values: readonly Expression[]): LearntHint {
+  const givenTo = (name: string): Expression[] =>
+    values.flatMap((value) => childExpressions(value).flatMap(([key, child]) => (key === name ? child : [])));
+  const settable = mapValues(fieldsOf(type), (field) => (field.presence === "computed" ? undefined : field));
+  return {
+    properties: mapValues(settable, (field, name) => givenTo(name).length > 0 && among(field.type, givenTo(name))),
+    required: Object.keys(settable).filter((name) => givenTo(name).length === values.length),
+  };
 }
 
 /** The prerequisites that the hint of a type refers to, as a hints file has them. */

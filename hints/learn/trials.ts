@@ -111,8 +111,10 @@ export async function runTrials(
       refused: those(false),
     };
   };
+  // A parent is only a guess, so its error matters only where it may explain another.
+  const lacking = types.every((type) => forms.has(type)) ? [] : parents.filter((type) => !forms.has(type));
   return new Map(
-    types.flatMap((type): [string, Shown | string][] => {
+    [...types, ...lacking].flatMap((type): [string, Shown | string][] => {
       const [first, ...rest] = forms.get(type) ?? [];
       const error = errors.get(type);
       return first ? [[type, shown([first, ...rest])]] : error ? [[type, error]] : [];

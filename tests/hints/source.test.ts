@@ -1,12 +1,16 @@
 import { describe, expect, it } from "vitest";
+import { attributeSlot } from "../../hints/hint.js";
+import { candidatesFor, plainestOf } from "../../hints/learn/candidates.js";
 import { Choices } from "../../hints/learn/choices.js";
-import { withParents } from "../../hints/learn/guesses.js";
+import { needsPaidEdition, withParents } from "../../hints/learn/guesses.js";
 import { lessonIn } from "../../hints/learn/messages.js";
 import { hintFrom } from "../../hints/learn/shown-hint.js";
 import { readSource } from "../../hints/learn/source/source.js";
 import { runTrials } from "../../hints/learn/trials.js";
 import { loadHints } from "../../hints/load.js";
+import { misfit } from "../../hints/misfit.js";
 import { jsonOf } from "../../model/scenario/variables.js";
+import { written } from "../builders.js";
 import { folderOf } from "../folder.js";
 
 const object = (fields) => ({
@@ -47,12 +51,12 @@ const source = () => readSource(folderOf(REPOSITORY), schemas, TYPES);
 
 describe("a provider's repository", () => {
   it("gives the values of its tests and pages, and none that points at another host", () => {
-    const written = source().written("acme_user");
-    expect(written.map(({ values }) => jsonOf({ kind: "mapping", entries: values }))).toEqual([
+    const samples = source().written("acme_user");
+    expect(samples.map(({ values }) => jsonOf({ kind: "mapping", entries: values }))).toEqual([
       { team: "admins", plan: "gold" },
       { plan: "tin" },
     ]);
-    expect(written[0].blanks).toEqual(["name", "home", "note"]);
+    expect(samples[0].blanks).toEqual(["name", "home", "note"]);
   });
 
   it("says what an import can't give back, and what fights over a field", () => {
@@ -83,8 +87,8 @@ describe("trials", () => {
           ? "no such plan"
           : values.home && "no such home";
 
-  async function learn(refuse, repository) {
-    const offered = { schemas, settings: object({}).type, descriptions: {} };
+  async function learn(refuse, repository, { descriptions = {}, parents = [] } = {}) {
+    const offered = { schemas, settings: object({}).type, descriptions };
     const choices = new Choices(
       offered,
       await loadHints(undefined, { provider: "acme/acme", schemas, learnt }),
@@ -92,14 +96,18 @@ describe("trials", () => {
       repository,
     );
     const made = [];
-    const shown = await runTrials(TYPES, [], choices, async (recipes) =>
-      recipes.map((one) => {
-        made.push(one);
-        const detail = refuse(one);
-        return detail ? { kind: detail === "panic" ? "crash" : "refusal", detail } : undefined;
-      }),
+    const shown = await runTrials(
+      TYPES.filter((type) => !parents.includes(type)),
+      parents,
+      choices,
+      async (recipes) =>
+        recipes.map((one) => {
+          made.push(one);
+          const detail = refuse(one);
+          return detail ? { kind: detail === "panic" ? "crash" : "refusal", detail } : undefined;
+        }),
     );
-    return { made, shown: shown.get("acme_user"), choices };
+    return { made, shown: shown.get("acme_user"), ofParent: shown.get("acme_team"), choices };
   }
 
   it("find the values that work, with a parent of our own in place of the source's", async () => {
@@ -126,6 +134,51 @@ describe("trials", () => {
   it("give the first error of a type that never works", async () => {
     expect((await learn(refusal)).shown).toBe("no such plan");
   });
+
+  it("give that of a parent too, where it may be the reason", async () => {
+    const parents = ["acme_team"];
+    const noTeam = (one) => (one.type === "acme_team" ? "quota" : undefined);
+    expect((await learn((one) => noTeam(one) ?? refusal(one), source(), { parents })).ofParent).toBe("quota");
+    expect((await learn(noTeam, source(), { parents })).ofParent).toBeUndefined();
+  });
+
+  it("let a block mix the values of those that were accepted, in a hint that loads", async () => {
+    const rule = {
+      type: { kind: "list", element: { kind: "object", fields: { port: needed, note: text, unseen: text } } },
+      syntax: "block",
+    };
+    const own = { acme_wall: object({ rule }) };
+    const target = { provider: "acme/acme", schemas: own };
+    const choices = new Choices(
+      { schemas: own, settings: object({}).type, descriptions: {} },
+      await loadHints(undefined, target),
+      [],
+    );
+    const accepted = {
+      rule: [[{ port: "80", note: "a" }, { port: "81" }], [{ port: "82" }]].map((one) => ({ value: written(one) })),
+    };
+    const shown = {
+      forms: [{ type: "acme_wall", values: {}, parents: [] }],
+      needed: [],
+      free: [],
+      accepted,
+      refused: {},
+    };
+    const learnt = JSON.stringify({ format: 1, resources: { acme_wall: hintFrom(shown, {}, choices, ["rule"]) } });
+    const hints = await loadHints(undefined, { ...target, learnt });
+    const fits = (value) => !misfit(attributeSlot(own.acme_wall.type, hints.of("acme_wall"), "rule"), written(value));
+    expect([[{ port: "82", note: "a" }], [{ port: "80", note: "a" }, { port: "81" }]].map(fits)).toEqual([true, true]);
+    expect(
+      [[{ port: "80" }, { port: "80", note: "a" }], [{ port: "80", unseen: "a" }], [{ port: "9" }]].map(fits),
+    ).toEqual([false, false, false]);
+  });
+
+  it("never set what only a paid edition has", async () => {
+    const descriptions = { "acme_user.note": "(Optional, Enterprise Only) A note." };
+    const { made, shown, choices } = await learn(refusal, source(), { descriptions });
+    expect(hintFrom(shown, {}, choices, ["note"]).properties).toEqual({ note: false });
+    expect(made.filter(({ values }) => values.note)).toEqual([]);
+  });
 });
 
 it.each([
@@ -150,4 +203,21 @@ it.each([
 it("makes the types that a required attribute names, though only one is asked for", () => {
   expect(withParents(["acme_user"], schemas)).toEqual(["acme_user", "acme_team"]);
   expect(withParents(["acme_team"], schemas)).toEqual(["acme_team"]);
+});
+
+it.each([
+  ["*Available only for Acme Enterprise*.", text, true],
+  ["This requires an Acme Premium license.", text, true],
+  ["Enterprise only.", needed, false],
+  ["The name of the enterprise that owns it.", text, false],
+])("tells from %j whether an attribute needs a paid edition", (description, field, needs) => {
+  expect(needsPaidEdition(field, description)).toBe(needs);
+});
+
+it("keeps to plain words where a validator passes most forms, and else to what it passes", () => {
+  const all = candidatesFor("string", "");
+  const plainest = plainestOf(all).map(({ value }) => value);
+  expect([plainest.includes("plan-fuzz"), plainest.includes("10.0.0.0/16")]).toEqual([true, false]);
+  const few = all.filter(({ value }) => ["abc", "10.0.0.0/16"].includes(value));
+  expect(plainestOf(few)).toEqual(few);
 });
