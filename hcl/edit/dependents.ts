@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { ExampleStep } from "../../model/scenario/example.js";
 import { descendants } from "../../support/graph.js";
 import { everyExprIn, labelIn } from "../tree/block.js";
-import { type BlockSite, blocksOfStep } from "./sites.js";
+import { type BlockSite, blocksOfStep, isSameBlock } from "./sites.js";
 
 /** Nothing outside their module can need these. The root module's outputs are such blocks too. */
 const DISPENSABLE = ["resource", "data", "ephemeral", "action", "module", "locals", "check", "import", "moved"];
@@ -18,12 +18,14 @@ export function withDependents(step: ExampleStep, site: BlockSite): BlockSite[] 
   const all = descendants(site, (one) => {
     const names = namesOf(one);
     const users = beside.filter(
-      ({ block }) =>
+      ({ at, block }) =>
         !seen.has(block) &&
-        everyExprIn(block).some(
-          ({ kind, text }) =>
-            kind === "reference" && names.some((name) => `${text}.`.replaceAll("[", ".").startsWith(`${name}.`)),
-        ),
+        // A block and its override go together.
+        ((one.isMerged && isSameBlock(at, one.at)) ||
+          everyExprIn(block).some(
+            ({ kind, text }) =>
+              kind === "reference" && names.some((name) => `${text}.`.replaceAll("[", ".").startsWith(`${name}.`)),
+          )),
     );
     for (const { block } of users) seen.add(block);
     return users;

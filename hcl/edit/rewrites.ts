@@ -139,11 +139,12 @@ const OVERRIDABLE =
 
 /** Moves an argument into an override file. */
 function overridden(
-  { at, place, attribute, block: { type, labels, file } }: ExprSite,
+  { at, place, attribute, isMerged, block: { type, labels, file } }: ExprSite,
   name: string,
 ): Patch | undefined {
   const inner = /^(lifecycle\.)?[^.]+$/.exec(at.argument);
-  if (at.part > 0 || !inner || !OVERRIDABLE.test(place)) return undefined;
+  // One more override file would change which of them wins.
+  if (at.part > 0 || isMerged || !inner || !OVERRIDABLE.test(place)) return undefined;
   const line = file.text.slice(attribute.start, attribute.end);
   const text = block([type, ...labels.map(quote)].join(" "), ...(inner[1] ? writeBlock("lifecycle", [line]) : [line]));
   return {

@@ -1,7 +1,8 @@
+import { dirname } from "node:path";
 import type { BlockAddress, ExampleStep, ExprAddress } from "../../model/scenario/example.js";
 import { descendants } from "../../support/graph.js";
 import { type Dictionary, groupBy, uniqueBy, weaklyMemoized } from "../../support/records.js";
-import { addressIn } from "../read/module.js";
+import { addressIn, OVERRIDE_FILE } from "../read/module.js";
 import { isAtDestroy } from "../read/provisioners.js";
 import { type Attribute, type Block, labelIn } from "../tree/block.js";
 import { type Expr, exprsIn, operandsOf } from "../tree/expr.js";
@@ -12,6 +13,8 @@ import { parseFile } from "../tree/parse.js";
 export interface BlockSite {
   readonly at: BlockAddress;
   readonly block: Block;
+  /** It is in an override file, or one in its folder has the same block. */
+  readonly isMerged: boolean;
 }
 
 export interface ExprSite extends BlockSite {
@@ -28,7 +31,7 @@ export const NATIVE_FILE: RegExp = /\.(tf|tofu)$/;
 
 /** The arguments that mean the same in any block that has them. */
 const META_ARGUMENT =
-  /^(count|for_each|depends_on|providers?|alias|version|(lifecycle|(destroy-)?provisioner)\..*|dynamic\.for_each|.*dynamic\.iterator)$/;
+  /^(count|for_each|depends_on|providers?|alias|version|(lifecycle|connection|(destroy-)?provisioner)\..*|dynamic\.for_each|.*dynamic\.iterator)$/;
 const HAS_OWN_ARGUMENTS = ["resource", "data", "ephemeral", "action", "module", "locals", "provider"];
 
 /** planfuzz must read these itself, to know what the engine will load and ignore. */
@@ -41,22 +44,29 @@ const OPEN_PLACE =
 /** The top-level blocks of a step's files in native syntax. */
 export const blocksOfStep: (step: ExampleStep) => readonly BlockSite[] = ({ files }) => blocksOfFiles(files);
 
-const blocksOfFiles = weaklyMemoized((files: Dictionary<string>) =>
-  Object.entries(files)
+const blocksOfFiles = weaklyMemoized((files: Dictionary<string>): BlockSite[] => {
+  const all = Object.entries(files)
     .filter(([path]) => NATIVE_FILE.test(path))
     .flatMap(([path, text]) =>
       [...groupBy(parseFile({ path, text }).blocks, addressIn)].flatMap(([address, same]) =>
         same.map((block, nth) => ({ at: { file: path, block: address, nth }, block })),
       ),
-    ),
-);
+    );
+  const overriding = all.filter(({ at }) => OVERRIDE_FILE.test(at.file));
+  return all.map((site) => ({ ...site, isMerged: overriding.some(({ at }) => isSameBlock(at, site.at)) }));
+});
+
+/** Whether two blocks have one name in one module. */
+export function isSameBlock(a: BlockAddress, b: BlockAddress): boolean {
+  return a.block === b.block && dirname(a.file) === dirname(b.file);
+}
 
 export const exprsOfStep: (step: ExampleStep) => readonly ExprSite[] = ({ files }) => exprsOfFiles(files);
 
 const exprsOfFiles = weaklyMemoized((files: Dictionary<string>): ExprSite[] => {
   const blocks = blocksOfFiles(files);
   const types = blocks.filter(({ block }) => block.type === "resource").map(({ block }) => labelIn(block));
-  return blocks.flatMap(({ at, block }) => {
+  return blocks.flatMap(({ at, block, isMerged }) => {
     // A check's data source is its own.
     const roots = [
       ...types,
@@ -75,7 +85,7 @@ const exprsOfFiles = weaklyMemoized((files: Dictionary<string>): ExprSite[] => {
         descendants(attribute.value, evaluatedParts)
           .map((expr, part) => ({
             at: { ...at, argument, part },
-            ...{ block, attribute, expr, place },
+            ...{ block, isMerged, attribute, expr, place },
             isClosed: exprsIn(expr).every((one) => one.kind !== "reference" || roots.includes(one.root)),
           }))
           // Another name there would be another provider, which planfuzz would have to find.

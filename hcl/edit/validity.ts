@@ -38,6 +38,9 @@ const REFUSED: readonly (readonly [place: RegExp, readonly Rewrite[]])[] = [
   ],
 ];
 
+/** Terraform does not read it, and OpenTofu reads it in place of the `.tf` file with its name. */
+const TOFU_FILE = /\.tofu(\.json)?$/;
+
 /** These may name what is declared nowhere, or are evaluated only during an apply. */
 const MAY_DANGLE = /^(moved|removed|action)\.|provisioner\./;
 
@@ -46,6 +49,8 @@ const MAY_REPEAT = ["import", "moved", "removed", "terraform"];
 
 /** A refusal of a value that is unknown, sensitive or ephemeral may follow from a `valid` edit too. */
 export function validityOf({ edit, site }: { edit: ExampleEdit; site: BlockSite | ExprSite }): Validity {
+  // An override may not have every setting, and may replace what an edit has added or spoilt.
+  if (site.isMerged && (edit.kind === "set" || edit.kind === "repeat")) return "doubtful";
   if (edit.kind === "set") return validityWith(site.block, edit.setting);
   if (edit.kind === "repeat") return MAY_REPEAT.includes(site.block.type) ? "doubtful" : "invalid";
   if (edit.kind !== "rewrite" || !("place" in site)) return edit.kind === "drop" ? "doubtful" : "valid";
@@ -69,16 +74,16 @@ export function isEvaluated(step: ExampleStep, site: BlockSite | ExprSite): bool
       !blocksIn(block, "lifecycle").some((one) => sets(one, "enabled"))
     );
   };
-  const isCalled = (folder: string): boolean =>
+  const isCalled = (folder: string, callees: readonly string[] = []): boolean =>
     folder === "." ||
     blocksOfStep(step).some(({ at, block }) => {
       const [caller, source = ""] = [dirname(at.file), stringIn(settingOf(block, "source"))];
-      const calls = block.type === "module" && join(caller, source) === folder && caller.length < folder.length;
-      return calls && hasInstance(block) && isCalled(caller);
+      const calls = block.type === "module" && join(caller, source) === folder && !callees.includes(folder);
+      return calls && hasInstance(block) && isCalled(caller, [...callees, folder]);
     });
   const isOfInstance = "place" in site && !/^(count|for_each|lifecycle\.enabled)$/.test(site.at.argument);
   return (
-    !Object.keys(step.files).some((path) => OVERRIDE_FILE.test(path)) &&
+    !Object.keys(step.files).some((path) => OVERRIDE_FILE.test(path) || TOFU_FILE.test(path)) &&
     (!isOfInstance || hasInstance(site.block)) &&
     isCalled(dirname(site.at.file))
   );

@@ -203,12 +203,42 @@ it.each([
     { "main.tf": 'module "a" {\n  source = "./child"\n  count = 1\n}\n' },
     "refused",
   ],
+  [
+    "a module whose folder has one letter",
+    "c/main.tf",
+    { "main.tf": 'module "a" {\n  source = "./c"\n}\n' },
+    "refused",
+  ],
+  ["a file that OpenTofu may pass over", "main.tf", { "main.tofu": TEXT }, undefined],
   ["a folder that nothing calls", "child/main.tf", { "main.tf": "" }, undefined],
   ["a file that another may override", "main.tf", { "override.tf": TEXT }, undefined],
 ])("demands a refusal only of a mistake that is evaluated: in %s", (_, file, others, expected) => {
   const edits = [{ kind: "rewrite", step: 0, at: { ...COUNT, file }, as: "unknown" }];
   const scenario = { steps: [{ files: { ...others, [file]: TEXT } }], edits, isWhole: true };
   expect(withExpectations({ steps: [{}] }, scenario).steps[0].declared.expect).toBe(expected);
+});
+
+describe("a block with an override", () => {
+  const own = [{ files: { "main.tf": TEXT, "a_override.tf": 'resource "terraform_data" "a" {\n  count = 2\n}\n' } }];
+  const stepAfter = (edit) => editedSteps({ steps: own, edits: [{ step: 0, ...edit }] })[0];
+
+  it("is removed together with that", () => {
+    expect(
+      Object.values(stepAfter({ kind: "remove", at: A }).files)
+        .join("")
+        .trim(),
+    ).toBe("");
+  });
+
+  it("gets no second one, which might win", () => {
+    expect(stepAfter({ kind: "rewrite", at: COUNT, as: "override" }).made).toEqual([]);
+  });
+
+  it("need not be valid with another setting", () => {
+    const edits = [{ kind: "set", step: 0, at: { ...A, file: "a_override.tf" }, setting: "precondition" }];
+    const [{ declared }] = withExpectations({ steps: [{}] }, { steps: own, edits, isWhole: true }).steps;
+    expect([declared.isValid, declared.expect]).toEqual([undefined, undefined]);
+  });
 });
 
 it("removes no block that a file in JSON may refer to", () => {
