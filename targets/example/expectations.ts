@@ -78,7 +78,7 @@ function restrictionsIn(steps: readonly EditedStep[], { steps: written, edits }:
   const waits = steps.some(({ made }) => made.some(({ edit }) => edit.kind === "set"));
   const passesEphemeral =
     rewrites.some((as) => as === "module-output" || as === "deprecated") &&
-    written.some(({ files }) => Object.values(files).some((text) => text.includes("ephemeral")));
+    written.some(({ files }) => Object.values(files).some((text) => /ephemeral|terraform\.applying/.test(text)));
   const kinds = {
     unknown: has("unknown") || isStaged || waits,
     sensitive: has("sensitive"),
