@@ -8,7 +8,7 @@ import { exactJson } from "../../provider/stored.js";
 import { EnvironmentError, messageOf } from "../../support/errors.js";
 import type { Dictionary } from "../../support/records.js";
 import { redact } from "../../support/redact.js";
-import { crashIn } from "../parse/messages.js";
+import { crashIn, isProviderGone } from "../parse/messages.js";
 import { passagesOf, progressIn, saysNoChanges } from "../parse/output.js";
 import { countedIn, type PlanJson, plansIn, whyIncomplete } from "../parse/plan-json.js";
 import { summaryIn, textsIn } from "../parse/plan-text.js";
@@ -18,7 +18,7 @@ import { type Attribution, attributeOutput } from "./attribute-output.js";
 import { harmToImported } from "./imported.js";
 import type { Configuration } from "./prepared-case.js";
 import { adoptState, type RunningCase } from "./running-case.js";
-import { strandedIn } from "./stranded.js";
+import { strandedIn, untilDeath } from "./stranded.js";
 
 /** From here on, Terraform is faster with its state behind a server. */
 const LARGE_GROUP = 40;
@@ -35,8 +35,10 @@ const INTERRUPTION: Failure = { ...ownRefusal("the apply is interrupted"), phase
 /** `serial` has the engine work on one resource at a time. */
 export type Pace = "parallel" | "serial";
 
+const slotsAt = (pace: Pace): number => (pace === "serial" ? 1 : PARALLELISM);
+
 export function commonFlags({ folder }: Workspace, pace: Pace): string[] {
-  return ["-no-color", "-lock=false", `-parallelism=${pace === "serial" ? 1 : PARALLELISM}`, ...folder.stateFlags];
+  return ["-no-color", "-lock=false", `-parallelism=${slotsAt(pace)}`, ...folder.stateFlags];
 }
 
 /** How a command went for its group. */
@@ -53,6 +55,8 @@ export const SERVED: Report = { served: true, cutShort: [], suspects: [] };
 
 interface Outcome extends Attribution, Report {
   readonly hasErrors: boolean;
+  /** How many of its errors are not about a provider's death. */
+  readonly refusals?: number;
   readonly exitCode?: number;
   readonly stdout: string;
 }
@@ -163,8 +167,11 @@ export class Commands {
     ]);
     const note = (outcome?: Outcome): void => {
       adopt();
+      const reached = outcome?.cutShort.length
+        ? { ...outcome, stdout: untilDeath(outcome.stdout, slotsAt(pace), outcome.refusals ?? 0) }
+        : outcome;
       for (const running of outcome?.hasErrors === false ? [] : group)
-        running.stranded.push(...strandedIn(running, outcome));
+        running.stranded.push(...strandedIn(running, reached));
     };
     const outcome = await applying.catch((error: unknown) => {
       if (isReal) note();
@@ -224,7 +231,8 @@ export class Commands {
       throw this.malfunction(`${args[0]} exited with ${exitCode} and no error message`, stderr || stdout);
     }
     const attributed = attributeOutput(group, passages, phase, stderr);
-    return { ...attributed, served: !hasErrors, suspects: attributed.cutShort, hasErrors, exitCode, stdout };
+    const refusals = passages.filter(({ isError, text }) => isError && !isProviderGone(text)).length;
+    return { ...attributed, served: !hasErrors, suspects: attributed.cutShort, hasErrors, refusals, exitCode, stdout };
   }
 
   private parse(text: string): PlanJson {

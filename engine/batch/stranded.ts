@@ -25,6 +25,22 @@ export interface Stranded extends Omit<Leftover, "state"> {
   readonly isRefused?: boolean;
 }
 
+/**
+ * An apply's output without the operations that began once its provider was dead. The engine has only so many `slots`, and
+ * an operation that never completes frees its own only by failing. Those `refused` have failed for a reason of their own.
+ */
+export function untilDeath(stdout: string, slots: number, refused: number): string {
+  const lines = stdout.split(/^/m).map((text) => ({ text, milestone: progressIn(text).progress[0] }));
+  const keyOf = (one?: Milestone): string => `${one?.action} ${one?.printedAddress}`;
+  const complete = new Set(lines.flatMap(({ milestone }) => (milestone?.is === "complete" ? keyOf(milestone) : [])));
+  const late = new Set(
+    lines
+      .filter(({ milestone }) => milestone?.is === "begun" && !complete.has(keyOf(milestone)))
+      .slice(slots + refused),
+  );
+  return lines.flatMap((line) => (late.has(line) ? [] : line.text)).join("");
+}
+
 /** What a failed apply may have left. Without an `outcome`, nothing is known of how far it came. */
 export function strandedIn(
   { observed, naming, state, prepared }: RunningCase,
