@@ -81,3 +81,9 @@ export function inParts<T>(items: readonly T[], most: number): T[][] {
     items.slice(at * size, (at + 1) * size),
   );
 }
+
+/** The first of each list, then the second of each, and so on. */
+export function interleaved<T>(lists: readonly (readonly T[])[]): T[] {
+  const longest = Math.max(0, ...lists.map(({ length }) => length));
+  return Array.from({ length: longest }, (_, at) => lists.flatMap((list) => list.slice(at, at + 1))).flat();
+}

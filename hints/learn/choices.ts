@@ -3,17 +3,18 @@ import { sampleOnce } from "../../generators/arbitrary.js";
 import { drawHinted } from "../../generators/hinted/value.js";
 import { Random } from "../../generators/random.js";
 import type { Expression } from "../../model/scenario/expression.js";
-import { referencesIn, rewrite } from "../../model/scenario/expression.js";
+import { partsOfExpression, referencesIn, rewrite } from "../../model/scenario/expression.js";
 import type { Schema } from "../../model/values/schema.js";
 import type { Field } from "../../model/values/type.js";
 import type { ProviderSchema } from "../../provider/schema-json.js";
-import { type Dictionary, groupBy, lookup, mapValues, memoized, uniqueBy } from "../../support/records.js";
+import { type Dictionary, groupBy, interleaved, lookup, mapValues, memoized, uniqueBy } from "../../support/records.js";
 import { attributeSlot, type Hints, isPlumbing, requiredNames, type Slot } from "../hint.js";
 import { fingerprint, misfit } from "../misfit.js";
 import {
   allowsDestroy,
   around,
   isKeyName,
+  isOwnId,
   keepsObject,
   needsPaidEdition,
   PLAIN,
@@ -28,6 +29,10 @@ import type { Source } from "./source/source.js";
 
 /** How many parents deep a snippet is followed. */
 const DEEPEST = 3;
+/** What so many of the types with an attribute say of it holds for the others too. */
+const OFTEN = { times: 3, share: 0.25 };
+/** So many of an attribute's values in the source go before any guess. */
+const FIRST_WRITTEN = 4;
 
 /** What is worth trying for each type: whole objects, and values for each attribute. */
 export class Choices {
@@ -58,25 +63,39 @@ export class Choices {
 
   private readonly fieldsOf: (type: string) => Dictionary<Field> = memoized((type) => {
     const { fields = {} } = lookup(this.offered.schemas, type)?.type ?? {};
+    const paidOnly = this.paidOnly(type);
     return mapValues(fields, (field, name) =>
       field.presence === "computed" ||
       isPlumbing(name, field) ||
+      isOwnId(type, name, field) ||
       keepsObject(name) ||
       allowsDestroy(name, field) ||
       this.overridesSetting(name, field) ||
-      this.paidOnly(type).includes(name) ||
+      paidOnly.includes(name) ||
       this.slot(type, name).hint.length === 0
         ? undefined
         : field,
     );
   });
 
-  /** The attributes that, by their descriptions, only a paid edition of the server has. */
+  /** The optional attributes that only a paid edition of the server has, by their descriptions here or in many types. */
   paidOnly(type: string): string[] {
-    const { fields = {} } = lookup(this.offered.schemas, type)?.type ?? {};
-    return Object.entries(fields).flatMap(([name, field]) =>
-      field.presence !== "computed" && needsPaidEdition(field, this.description(type, name)) ? name : [],
+    return this.optional(type).filter(
+      (name) => needsPaidEdition(this.description(type, name)) || this.isOftenPaid(name),
     );
+  }
+
+  private readonly isOftenPaid: (name: string) => boolean = memoized((name) => {
+    const types = Object.keys(this.offered.schemas).filter(
+      (type) => !type.startsWith("data.") && this.optional(type).includes(name),
+    );
+    const paid = types.filter((type) => needsPaidEdition(this.description(type, name)));
+    return paid.length >= Math.max(OFTEN.times, types.length * OFTEN.share);
+  });
+
+  private optional(type: string): string[] {
+    const { fields = {} } = lookup(this.offered.schemas, type)?.type ?? {};
+    return Object.keys(fields).filter((name) => !["required", "computed"].includes(fields[name]?.presence ?? ""));
   }
 
   /** An optional attribute that the provider's own block has too only says where to work. */
@@ -158,9 +177,15 @@ export class Choices {
           type + name,
         )
       : [];
+    const written = this.written(type, name);
+    const words = written.flatMap(partsOfExpression).flatMap((part) => (part.kind === "string" ? part.value : []));
+    const listed = (leaf === "string" ? (this.source?.listedWith(words) ?? []) : []).map(
+      (value): Expression => ({ kind: "string", value }),
+    );
+    const wholes = (some: readonly Expression[]): Expression[] => some.flatMap((one) => around(slot.type, one) ?? []);
     const values = [
-      ...this.written(type, name),
-      ...scalars.flatMap((scalar) => around(slot.type, scalar) ?? []),
+      ...written.slice(0, FIRST_WRITTEN),
+      ...interleaved([wholes(scalars), wholes(listed), written.slice(FIRST_WRITTEN)]),
       ...drawn,
     ];
     return uniqueBy(values, fingerprint).flatMap((value) => (misfit(slot, value) || value.unique ? [] : { value }));

@@ -81,11 +81,16 @@ export function isOnlyForProvider(name: string, { type }: Field, description: st
   return saysSo.test(description) || (type === "bool" && (isAboutOperation.test(description) || /^skip_/.test(name)));
 }
 
-/** A server of the free edition may take such an attribute, and drop it without a word. */
-export function needsPaidEdition({ presence }: Field, description: string): boolean {
+/** A server of the free edition may take an attribute that is so described, and drop it without a word. */
+export function needsPaidEdition(description: string): boolean {
   const saysSo =
     /\b(enterprise|premium|ultimate)[ -]only\b|\b(only (\w+ )?(for|in|on|with)|requires?) (\w+ ){0,3}(enterprise|premium|ultimate)\b/i;
-  return presence !== "required" && saysSo.test(description);
+  return saysSo.test(description);
+}
+
+/** An optional `user_id` of a `cloud_user` chooses that object's own id, which may then be another's. */
+export function isOwnId(type: string, name: string, { presence }: Field): boolean {
+  return presence !== "required" && `${type.replace(/^[^_]*_/, "")}_id` === name;
 }
 
 /** A switch that would leave the object behind. */

@@ -1,7 +1,7 @@
 import { type Expression, referencesIn } from "../../model/scenario/expression.js";
 import type { Failure } from "../../model/trace/trace.js";
 import type { Field } from "../../model/values/type.js";
-import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/records.js";
+import { type Dictionary, interleaved, lookup, mapValues, uniqueBy } from "../../support/records.js";
 import { fingerprint } from "../misfit.js";
 import type { Choices } from "./choices.js";
 import { type Choice, isOurs, type Recipe, referenceCount, withChoice } from "./recipes.js";
@@ -11,7 +11,7 @@ export type Create = (recipes: readonly Recipe[]) => Promise<(Pick<Failure, "kin
 
 const ROUNDS = 4;
 /** In one round: whole objects for a type, and values for an attribute. */
-const TRIES = { recipes: 6, values: 5 };
+const TRIES = { recipes: 6, values: 8 };
 /** The most objects for each kind of question, so that a provider with hundreds of types still starts soon. */
 const MOST_OBJECTS = 500;
 const MOST_FORMS = 4;
@@ -190,10 +190,7 @@ function distinct(working: readonly Recipe[], choices: Choices): Recipe[] {
     .slice(0, MOST_FORMS);
 }
 
-/** The first of each list, then the second of each, and so on, up to the limit. */
+/** As many as may be made, with each type's share. */
 function fairly<T>(lists: readonly (readonly T[])[]): T[] {
-  const longest = Math.max(0, ...lists.map(({ length }) => length));
-  return Array.from({ length: longest }, (_, at) => lists.flatMap((list) => list.slice(at, at + 1)))
-    .flat()
-    .slice(0, MOST_OBJECTS);
+  return interleaved(lists).slice(0, MOST_OBJECTS);
 }

@@ -24,6 +24,8 @@ const schemas = {
 const TYPES = Object.keys(schemas);
 const REPOSITORY = {
   "internal/consts.go": 'package acme\n\nconst (\n\tFieldPurge = "purge"\n)\n',
+  "internal/user.go":
+    'package acme\n\nvar plans = []string{"gold", "GOLD",\n\t"lead",\n}\nvar sizes = []string{"big", "small"}\n',
   "internal/resource_user_test.go": `package acme
 
 var step = resource.TestStep{ImportState: true, ImportStateVerifyIgnore: []string{consts.FieldPurge}}
@@ -65,6 +67,10 @@ describe("a provider's repository", () => {
       isImportedById: true,
       contests: ["acme_team.members"],
     });
+  });
+
+  it("gives the words that its code lists with a known one", () => {
+    expect(source().listedWith(["gold", "tin"])).toEqual(["GOLD", "lead"]);
   });
 
   it("is refused where it is another's, or missing", () => {
@@ -206,12 +212,29 @@ it("makes the types that a required attribute names, though only one is asked fo
 });
 
 it.each([
-  ["*Available only for Acme Enterprise*.", text, true],
-  ["This requires an Acme Premium license.", text, true],
-  ["Enterprise only.", needed, false],
-  ["The name of the enterprise that owns it.", text, false],
-])("tells from %j whether an attribute needs a paid edition", (description, field, needs) => {
-  expect(needsPaidEdition(field, description)).toBe(needs);
+  ["*Available only for Acme Enterprise*.", true],
+  ["This requires an Acme Premium license.", true],
+  ["The name of the enterprise that owns it.", false],
+])("tells from %j whether an attribute needs a paid edition", (description, needs) => {
+  expect(needsPaidEdition(description)).toBe(needs);
+});
+
+it("takes an attribute for paid where many other types say so, unless it is required", async () => {
+  const own = {
+    a_a: object({ zone: text }),
+    a_b: object({ zone: text }),
+    a_c: object({ zone: text }),
+    a_d: object({ zone: text }),
+    a_e: object({ zone: needed }),
+  };
+  const hints = await loadHints(undefined, { provider: "a/a", schemas: own });
+  const paidIn = (type, ...saying) => {
+    const descriptions = Object.fromEntries(saying.map((one) => [`${one}.zone`, "Enterprise only."]));
+    return new Choices({ schemas: own, settings: object({}).type, descriptions }, hints, []).paidOnly(type);
+  };
+  expect([paidIn("a_d", "a_a", "a_b"), paidIn("a_d", "a_a", "a_b", "a_c"), paidIn("a_e", "a_a", "a_b", "a_c")]).toEqual(
+    [[], ["zone"], []],
+  );
 });
 
 it("keeps to plain words where a validator passes most forms, and else to what it passes", () => {

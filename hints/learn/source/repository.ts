@@ -12,14 +12,14 @@ export interface Repository {
   readonly pages: readonly SourceFile[];
   readonly examples: readonly SourceFile[];
   readonly tests: readonly SourceFile[];
-  /** The other Go files, for their constants. */
+  /** The other Go files, for their constants and lists of words. */
   readonly code: readonly SourceFile[];
 }
 
 const SKIPPED = /^(\..*|vendor|node_modules|cdktf)$/;
 const MOST = { files: 50_000, bytes: 2 ** 21 };
 
-/** The files that name any of a provider's `types`, and all that define constants. */
+/** The files that name any of a provider's `types`, and all other Go files. */
 export function readRepository(dir: string, types: readonly string[]): Repository {
   const prefixes = [...new Set(types.map((type) => `${type.split("_")[0]}_`))];
   const files = pathsIn(dir).map((path) => ({
@@ -32,7 +32,9 @@ export function readRepository(dir: string, types: readonly string[]): Repositor
     pages: named(/\.(md|mdx|markdown)$/),
     examples: named(/\.tf$/),
     tests: named(/_test\.go$/),
-    code: files.filter(({ path, text }) => path.endsWith(".go") && /^const\b/m.test(text)),
+    code: files.filter(
+      ({ path, text }) => path.endsWith(".go") && (!path.endsWith("_test.go") || /^const\b/m.test(text)),
+    ),
   };
 }
 

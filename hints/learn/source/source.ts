@@ -1,15 +1,18 @@
 import type { Schema } from "../../../model/values/schema.js";
 import { InputError } from "../../../support/errors.js";
-import { type Dictionary, groupBy } from "../../../support/records.js";
+import { type Dictionary, groupBy, memoized } from "../../../support/records.js";
 import { evidenceIn, type TypeEvidence } from "./evidence.js";
 import { readRepository } from "./repository.js";
 import { type Written, writtenIn } from "./samples.js";
 import { snippetsIn } from "./snippets.js";
+import { wordListsIn } from "./word-lists.js";
 
 /** What a provider's repository teaches. None of its code is run. */
 export interface Source {
   written(type: string): readonly Written[];
   evidence(type: string): TypeEvidence;
+  /** The words that its code has in one list with any of these. */
+  listedWith(words: readonly string[]): string[];
 }
 
 export function readSource(dir: string, schemas: Dictionary<Schema>, types: readonly string[]): Source {
@@ -23,5 +26,9 @@ export function readSource(dir: string, schemas: Dictionary<Schema>, types: read
     snippets.flatMap((snippet) => writtenIn(snippet, schemas)),
     ({ type }) => type,
   );
-  return { written: (type) => written.get(type) ?? [], evidence: evidenceIn(repository, schemas) };
+  return {
+    written: (type) => written.get(type) ?? [],
+    evidence: memoized(evidenceIn(repository, schemas)),
+    listedWith: wordListsIn(repository),
+  };
 }
