@@ -38,6 +38,7 @@ const facts = z
     importForm: z.string(),
     lookup: z.array(z.tuple([z.string(), z.string()])),
     isPlannedAgain: z.boolean(),
+    followsFrom: z.array(z.string()),
   })
   .partial();
 

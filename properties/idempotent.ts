@@ -1,4 +1,5 @@
 import type { Evidence } from "../model/findings/violation.js";
+import { unlessEmpty } from "../model/scenario/removal.js";
 import { isAmong } from "../model/trace/declared.js";
 import { type Change, type Failure, type Instance, isManaged, type StepTrace } from "../model/trace/trace.js";
 import { mismatches } from "../model/values/compare.js";
@@ -157,7 +158,10 @@ function breachIn(change: Change, whole: Case): Breach | undefined {
   const telling = suspects.find((path) => valueAt(after, path)?.kind !== "unknown") ?? suspects[0];
   const path = telling ?? sensitivityChanges(type, before, after)[0];
   const code = telling ? "not-empty" : "no-value-changes";
-  const facts = { address: change.printedAddress, action };
+  // A real provider's new object differs in much that is not why it is replaced.
+  const forcing = isReal(change, whole.trace) ? replacePaths.map(([name]) => String(name)) : [];
+  const followsFrom = forcing.includes(String(path?.[0])) ? undefined : unlessEmpty(forcing);
+  const facts = { address: change.printedAddress, action, ...(followsFrom && { followsFrom }) };
   if (!path?.length) return { code, resource, expected: isPlanned(), observed: isPlanned(action), facts };
   return !telling && isExempt(path) ? undefined : { ...breachAt({ resource }, path, code, before, after), facts };
 }

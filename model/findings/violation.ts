@@ -54,6 +54,8 @@ export interface Facts {
   readonly lookup?: readonly (readonly [argument: string, attribute: string])[];
   /** The plan after the apply changes it. */
   readonly isPlannedAgain?: boolean;
+  /** Other attributes of its resource. If one of them goes wrong too, this only follows from that. */
+  readonly followsFrom?: readonly string[];
 }
 
 /** The operation `early` had to wait for `awaited`, and did not. The addresses have their keys. */

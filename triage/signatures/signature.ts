@@ -85,10 +85,10 @@ export function violationOf({ signatures, witness }: Defect, violations: readonl
 export function rootOf(violation: Violation, all: readonly Violation[]): Violation {
   const follows = (cause: Violation): boolean =>
     cause.step === violation.step || violation.property === matchesOracle.name || sameSymptom(cause, violation);
+  const places = [violation, ...(violation.facts?.followsFrom ?? []).map((name) => ({ ...violation, path: [name] }))];
   // A notice is reported as no finding, so nothing that is one may hide behind it.
-
   const earlier = all.slice(0, all.indexOf(violation)).filter((other) => isNotice(violation) || !isNotice(other));
-  const cause = earlier.find((other) => isSamePlace(other, violation) && follows(other));
+  const cause = earlier.find((other) => places.some((place) => isSamePlace(other, place)) && follows(other));
   return cause ? rootOf(cause, all) : violation;
 }
 
