@@ -1,4 +1,4 @@
-import type { Evidence } from "../model/findings/violation.js";
+import { isBlankString } from "../model/findings/violation.js";
 import { unlessEmpty } from "../model/scenario/removal.js";
 import { isAmong } from "../model/trace/declared.js";
 import { type Change, type Failure, type Instance, isManaged, type StepTrace } from "../model/trace/trace.js";
@@ -187,9 +187,4 @@ function changesKnownValue({ before, after }: Change): boolean {
 function isUnknownAt(object: Value, attribute: string): boolean {
   const value = valueAt(object, [attribute]);
   return value !== undefined && !isWhollyKnown(value);
-}
-
-/** Nobody means to configure one. */
-function isBlankString(evidence: Evidence): boolean {
-  return typeof evidence !== "string" && evidence.kind === "string" && evidence.value.trim() === "";
 }

@@ -1,4 +1,4 @@
-import type { Symptom, Violation } from "../model/findings/violation.js";
+import { ABSENT, isBlankString, type Symptom, type Violation } from "../model/findings/violation.js";
 import { says } from "../model/trace/message.js";
 import {
   type Action,
@@ -60,7 +60,13 @@ export const planEqualsApply: Property = {
   kinds: {
     "not-done": { symptom: "a planned action is not done", detect: operationsSign },
     "not-planned": { symptom: "an action is done that was not planned", severity: "destroys", detect: operationsSign },
-    "state-differs": { symptom: "the new state is not what was planned", blame: "provider", detect: detectOtherState },
+    "state-differs": {
+      symptom: "the new state is not what was planned",
+      blame: "provider",
+      detect: detectOtherState,
+      // A server that drops a blank string loses nothing.
+      severity: ({ expected, observed }) => (isBlankString(expected) && observed === ABSENT ? "cosmetic" : "misleads"),
+    },
     "output-differs": { symptom: "an output is not what was planned", detect: detectOtherOutput },
     "object-lost": { symptom: "a remote object is left out of the state", severity: "destroys" },
     error: { symptom: "{}", severity: "blocks" },

@@ -95,7 +95,9 @@ export class Choices {
 
   private optional(type: string): string[] {
     const { fields = {} } = lookup(this.offered.schemas, type)?.type ?? {};
-    return Object.keys(fields).filter((name) => !["required", "computed"].includes(fields[name]?.presence ?? ""));
+    return Object.entries(fields).flatMap(([name, field]) =>
+      field.presence === "required" || field.presence === "computed" || this.overridesSetting(name, field) ? [] : name,
+    );
   }
 
   /** An optional attribute that the provider's own block has too only says where to work. */

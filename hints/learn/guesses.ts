@@ -76,7 +76,7 @@ export function parentFor(type: string, name: string, types: readonly string[]):
 /** By their descriptions or by convention, these only tell the provider how to work. */
 export function isOnlyForProvider(name: string, { type }: Field, description: string): boolean {
   const isAboutOperation =
-    /\b(when|on|before|after|during|upon) (\w+ ){0,3}(destroy|delet|remov|drop)|\b(also|automatically) (\w+ )?(drop|delet|remov|destroy|creat|install)|\bskip\b|\bopts? out\b|\bexisting \w+ if it exists/i;
+    /\b(when|on|before|after|during|upon) (\w+ ){0,3}(destroy|delet|remov|drop)|\b(also|automatically) (\w+ )?(drop|delet|remov|destroy|creat|install)|\bskip\b|\bopts? out\b|\bexisting \w+ if it exists|\b(this resource|terraform|the provider) (will|should) (not )?(ignore|manage|wait)/i;
   const saysSo = /\b(not|never|n't) (be )?(returned|read back|imported|retrieved)|cannot be (read|imported)/i;
   return saysSo.test(description) || (type === "bool" && (isAboutOperation.test(description) || /^skip_/.test(name)));
 }

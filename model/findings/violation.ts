@@ -67,6 +67,11 @@ export type Evidence = Value | string;
 /** The evidence for a place that one side lacks. */
 export const ABSENT = "absent";
 
+/** Nobody means to configure one. */
+export function isBlankString(evidence: Evidence): boolean {
+  return typeof evidence !== "string" && evidence.kind === "string" && evidence.value.trim() === "";
+}
+
 export function sameSymptom(a: Symptom, b: Symptom): boolean {
   return a.property === b.property && a.code === b.code && a.about === b.about;
 }

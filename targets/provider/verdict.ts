@@ -50,17 +50,19 @@ export function leftByDelete(trace: Trace): Leftover[] {
   ];
 }
 
-/** Rejections are counted by summary. A server's errors may all start alike, and differ only after a colon. */
+/** Rejections are counted by summary. A server's errors may all start alike, and differ only after a colon, or in their last line. */
 function withReason(rejection: Failure, { steps }: ResourceScenario): Failure {
   if (!says(rejection, "passed-on")) return rejection;
   const written = steps.flatMap(({ resources }) => resources.flatMap(({ config }) => partsOfExpression(config)));
   const texts = written.flatMap((part) => (part.kind === "string" ? part.value : []));
-  const [heading = ""] = rejection.detail.replace(/^Error: /, "").split("\n");
+  const [own = ""] = rejection.detail.replace(/^Error: /, "").split(/^ +with \S.*,$/m);
+  const [heading = "", ...more] = own.trim().split(/\n+/);
   const summary = texts
     .filter((text) => /\W/.test(text) && text.length > 2)
-    .reduce((sofar, text) => sofar.replaceAll(text, "…"), heading)
+    .reduce((sofar, text) => sofar.replaceAll(text, "…"), [heading, ...more.slice(-1)].join(" "))
     .replace(/\(\{.*\}\)/, "(…)")
     .replace(/"[^"]*"|'[^']*'/g, "…")
-    .replace(/[^\s:,()]+/g, (word) => (/\d/.test(word) || (word.length > 1 && texts.includes(word)) ? "…" : word));
+    .replace(/[^\s:,()]+/g, (word) => (/\d/.test(word) || (word.length > 1 && texts.includes(word)) ? "…" : word))
+    .replace(/\s+/g, " ");
   return { ...rejection, summary };
 }

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { attributeSlot } from "../../hints/hint.js";
 import { candidatesFor, plainestOf } from "../../hints/learn/candidates.js";
 import { Choices } from "../../hints/learn/choices.js";
-import { needsPaidEdition, withParents } from "../../hints/learn/guesses.js";
+import { isOnlyForProvider, isOwnId, needsPaidEdition, withParents } from "../../hints/learn/guesses.js";
 import { lessonIn } from "../../hints/learn/messages.js";
 import { hintFrom } from "../../hints/learn/shown-hint.js";
 import { readSource } from "../../hints/learn/source/source.js";
@@ -243,4 +243,18 @@ it("keeps to plain words where a validator passes most forms, and else to what i
   expect([plainest.includes("plan-fuzz"), plainest.includes("10.0.0.0/16")]).toEqual([true, false]);
   const few = all.filter(({ value }) => ["abc", "10.0.0.0/16"].includes(value));
   expect(plainestOf(few)).toEqual(few);
+});
+
+it.each([
+  ["If set, this resource will ignore the members that it finds.", true],
+  ["Also drop the objects inside it.", true],
+  ["If set, the server will ignore the case of names.", false],
+])("tells from %j whether a switch only steers the provider", (description, steers) => {
+  expect(isOnlyForProvider("a", { type: "bool" }, description)).toBe(steers);
+});
+
+it("tells an object's own id from a parent's", () => {
+  expect(["user_id", "team_id", "parent_user_id"].filter((name) => isOwnId("acme_user", name, text))).toEqual([
+    "user_id",
+  ]);
 });

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { severityOf } from "../../properties/all.js";
 import { judge } from "../../properties/judge.js";
 import { rootViolations } from "../../triage/signatures/signature.js";
 import { listOf, schema, valueFor } from "../builders.js";
@@ -80,4 +81,15 @@ it("a second plan that replaces an object follows from a fault in what forces th
   const second = violations.filter(({ property }) => property === "idempotent");
   expect(placesIn(second, "idempotent")).toEqual(["note"]);
   expect(rootViolations([cause, ...second])).toEqual([cause]);
+});
+
+it("rates a blank string that a server drops below a value that it drops", () => {
+  const dropping = (value) =>
+    severityOf({
+      property: "plan-equals-apply",
+      code: "state-differs",
+      expected: { kind: "string", value },
+      observed: "absent",
+    });
+  expect(["", "a"].map(dropping)).toEqual(["cosmetic", "misleads"]);
 });

@@ -28,3 +28,8 @@ it("counts a server's refusals together where they differ only in names and valu
 it("counts them apart where they differ after the colon", () => {
   expect(reasonFor("pq: permission denied", {})).not.toBe(reasonFor("pq: no such database", {}));
 });
+
+it("takes the reason from the last line of an error that has several", () => {
+  const message = "request failed.\n\nURL: PUT /a\n\n* no such team\n\n  with a_thing.alpha,\n  on main.tf line 1";
+  expect(reasonFor(message, {})).toBe("request failed. * no such team");
+});
