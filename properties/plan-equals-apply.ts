@@ -11,9 +11,9 @@ import {
   type Snapshot,
   type StepTrace,
 } from "../model/trace/trace.js";
-import { equivalent, mismatches, type Pair } from "../model/values/compare.js";
+import { mismatches, type Pair } from "../model/values/compare.js";
 import type { Path } from "../model/values/path.js";
-import { isWhollyKnown, nullOf, textOf, type Value } from "../model/values/value.js";
+import { isWhollyKnown, nullOf, textOf, type Value, valueAt } from "../model/values/value.js";
 import { names } from "../oracle/targeting.js";
 import { lookup, uniqueBy } from "../support/records.js";
 import type { Detection } from "./detection/detection.js";
@@ -163,7 +163,8 @@ function wrongOperations(
 
 /** An update needs no call when its unknowns turn out to be the prior values, or when only sensitivity changes. */
 function mustBeDone({ action, before, after }: Change): boolean {
-  return action !== "update" || (isWhollyKnown(after) && !equivalent(before, after));
+  const isSure = (planned: Value | undefined): boolean => !planned || isWhollyKnown(planned);
+  return action !== "update" || mismatches(before, after).some((path) => isSure(valueAt(after, path)));
 }
 
 function includesAll(whole: readonly string[], part: readonly string[]): boolean {
