@@ -116,7 +116,13 @@ const types = z.record(z.string(), schema).default({});
 const settings = z.object({ block: block.optional() });
 const provider = z.object({ provider: settings.optional(), resource_schemas: types, data_source_schemas: types });
 const descriptions = z
-  .record(z.string(), z.object({ description: z.string().optional().catch(undefined) }))
+  .record(
+    z.string(),
+    z.object({
+      description: z.string().optional().catch(undefined),
+      deprecated: z.boolean().optional().catch(undefined),
+    }),
+  )
   .default({});
 const described = z.object({
   resource_schemas: z.record(z.string(), z.object({ block: z.object({ attributes: descriptions }) })).default({}),
@@ -131,7 +137,7 @@ export interface ProviderSchema {
   readonly schemas: Dictionary<Schema>;
   /** The body of its `provider` block. */
   readonly settings: ObjectType;
-  /** Of the top-level attributes that have one, by `TYPE.ATTRIBUTE`. */
+  /** Of the top-level attributes that have one, by `TYPE.ATTRIBUTE`. That of a deprecated one starts with that word. */
   readonly descriptions: Dictionary<string>;
 }
 
@@ -161,8 +167,8 @@ export function readProviderSchema(path: string, text: string): ProviderSchema {
   );
   const descriptions = Object.entries(described.parse(Object.values(providers)[0]).resource_schemas).flatMap(
     ([type, { block }]) =>
-      Object.entries(block.attributes).flatMap(([name, { description }]) =>
-        description ? [[`${type}.${name}`, description]] : [],
+      Object.entries(block.attributes).flatMap(([name, { description = "", deprecated }]) =>
+        description || deprecated ? [[`${type}.${name}`, deprecated ? `Deprecated. ${description}` : description]] : [],
       ),
   );
   return { schemas, settings: own?.block ?? objectOf({}), descriptions: Object.fromEntries(descriptions) };

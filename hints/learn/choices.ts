@@ -202,14 +202,21 @@ export class Choices {
     const guessed = [0, 1, 2, 3].flatMap((nth) =>
       [true, false].map((isRenamed) => this.completed({ type, values: {}, parents: [] }, wanted, nth, isRenamed)),
     );
-    const mixed = [...fromSource.slice(0, 10), ...guessed, ...fromSource.slice(10)];
+    // What the source leaves blank, such as a host, may need another form than the first.
+    const refilled = written.slice(0, 1).flatMap((one) => [1, 2, 3, 4].map((nth) => this.adapted(one, 0, true, nth)));
+    const mixed = [...fromSource.slice(0, 10), ...refilled, ...guessed, ...fromSource.slice(10)];
     return uniqueBy(mixed.filter((recipe) => recipe !== undefined).filter(isOurs), ({ values }) =>
       JSON.stringify(values),
     );
   }
 
   /** A recipe with objects of our own in place of those that the source takes for granted. */
-  private adapted({ type, values, blanks, beside }: Written, depth: number, isRenamed: boolean): Recipe | undefined {
+  private adapted(
+    { type, values, blanks, beside }: Written,
+    depth: number,
+    isRenamed: boolean,
+    nth: number = 0,
+  ): Recipe | undefined {
     const fields = this.fields(type);
     let recipe: Recipe = { type, values: {}, parents: [] };
     for (const name of Object.keys(fields).filter((key) => lookup(values, key) ?? blanks.includes(key))) {
@@ -228,7 +235,7 @@ export class Choices {
         : (this.reference(type, name) ?? (isRenamed && this.isKey(type, name) ? { value: UNIQUE } : literal));
       if (choice) recipe = withChoice(recipe, name, choice);
     }
-    return this.completed(recipe, [], 0, isRenamed);
+    return this.completed(recipe, [], nth, isRenamed);
   }
 
   /** With the `nth` choice for all that it lacks, and in or under an object of ours. */

@@ -37,7 +37,8 @@ export function reachesOut(name: string): boolean {
 
 /** The strings to try for an attribute that does not take just any. */
 export function stringsFor(name: string, description: string): Expression[] {
-  if (reachesOut(name)) return ["127.0.0.1", "https://127.0.0.1:9", "127.0.0.1:9", "::1", "127.0.0.2"].map(string);
+  if (reachesOut(name))
+    return ["127.0.0.1", "https://127.0.0.1:9", "127.0.0.1:9", "::1", "localhost.", "127.0.0.2"].map(string);
   const listed = /(?:one of|values(?: are| include)?|kinds of \w+|either)[: ]+([^.)]*)/i.exec(description)?.[1] ?? "";
   const words = [
     ...[...description.matchAll(/[`"']([\w./:-]{1,40})[`"']/g)].map(([, word = ""]) => word),
@@ -73,11 +74,12 @@ export function parentFor(type: string, name: string, types: readonly string[]):
   return name === "name" ? undefined : [...named, ...plainly][0];
 }
 
-/** By their descriptions or by convention, these only tell the provider how to work. */
+/** By their descriptions or by convention, these only tell the provider how to work, or are kept for old configurations. */
 export function isOnlyForProvider(name: string, { type }: Field, description: string): boolean {
   const isAboutOperation =
     /\b(when|on|before|after|during|upon) (\w+ ){0,3}(destroy|delet|remov|drop)|\b(also|automatically) (\w+ )?(drop|delet|remov|destroy|creat|install)|\bskip\b|\bopts? out\b|\bexisting \w+ if it exists|\b(this resource|terraform|the provider) (will|should) (not )?(ignore|manage|wait)/i;
-  const saysSo = /\b(not|never|n't) (be )?(returned|read back|imported|retrieved)|cannot be (read|imported)/i;
+  const saysSo =
+    /\b(not|never|n't) (be )?(returned|read back|imported|retrieved)|cannot be (read|imported)|^ ?Deprecated\./i;
   return saysSo.test(description) || (type === "bool" && (isAboutOperation.test(description) || /^skip_/.test(name)));
 }
 

@@ -112,7 +112,10 @@ export async function runTrials(
     };
   };
   // A parent is only a guess, so its error matters only where it may explain another.
-  const lacking = types.every((type) => forms.has(type)) ? [] : parents.filter((type) => !forms.has(type));
+  const named = types.flatMap((type) =>
+    forms.has(type) ? [] : Object.keys(choices.fields(type)).map((name) => choices.parentOf(type, name)),
+  );
+  const lacking = parents.filter((type) => !forms.has(type) && named.includes(type));
   return new Map(
     [...types, ...lacking].flatMap((type): [string, Shown | string][] => {
       const [first, ...rest] = forms.get(type) ?? [];

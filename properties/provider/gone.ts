@@ -1,5 +1,6 @@
 import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequel.js";
 import type { Change, StepTrace, Trace } from "../../model/trace/trace.js";
+import { fieldsAlong, isComputed } from "../../model/values/type.js";
 import { textOf, valueAt } from "../../model/values/value.js";
 import type { Breach, Case, Exemption } from "../property.js";
 import { changeIn, differences, fetchedAfter, importedAfter, isBlank, typeIn } from "./imported.js";
@@ -10,13 +11,21 @@ export const maybeOnlyInState: Exemption<SequelStep> = {
   name: "maybe-only-in-state",
   rule:
     "An object may be only in the state, and then no other copy of the state can destroy it. It counts as remote if an " +
-    "import fetches a configured value that is not in its id, or, for a type that can't be imported, if a refresh has " +
+    "import fetches a configured value that is neither computed nor in its id, or, for a type that can't be imported, if a refresh has " +
     "seen a change.",
   covers(gone, step, { trace }) {
     if (!gone.plan || changeIn(gone)?.action === "create") return false;
-    return importedAfter(step, trace) ? fetchedAfter(step, trace).length === 0 : !refreshesAfter(step, trace);
+    return importedAfter(step, trace) ? proofsAfter(step, trace).length === 0 : !refreshesAfter(step, trace);
   },
 };
+
+/** The attributes by which an import has shown that the object exists. A provider may fill in a computed one for any id. */
+function proofsAfter(step: StepTrace, trace: Trace): string[] {
+  const sequel = stageAfter(step, trace, "import");
+  return fetchedAfter(step, trace).filter(
+    (name) => sequel && !fieldsAlong(typeIn(sequel, trace), [name]).some(isComputed),
+  );
+}
 
 /** Whether the refresh of a stale state saw any change, so that the provider does read something. */
 export function refreshesAfter(step: StepTrace, trace: Trace): boolean {
@@ -63,5 +72,5 @@ export function goneBreaches(step: StepTrace, whole: Case, method: "Read" | "Del
 /** What the repair of drift has unset can't be fetched, but a Read that finds nothing fetches nothing at all. */
 export function foundAfterDelete(step: StepTrace, trace: Trace): Change | undefined {
   const found = changeIn(stageAfter(step, trace, "import-gone"));
-  return fetchedAfter(step, trace).some((name) => !isBlank(valueAt(found?.before, [name]))) ? found : undefined;
+  return proofsAfter(step, trace).some((name) => !isBlank(valueAt(found?.before, [name]))) ? found : undefined;
 }

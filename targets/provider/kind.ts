@@ -3,9 +3,11 @@ import { placeTrait, providerTraits } from "../../features/named-traits.js";
 import { oneView } from "../../features/traits.js";
 import { PROVIDER_SHRINKING, SYNTHETIC_SHRINKING } from "../../generators/shrink/shrinking.js";
 import { FUZZED } from "../../hints/hint.js";
+import { SUFFIXES } from "../../hints/text.js";
 import type { Violation } from "../../model/findings/violation.js";
 import { resourceAt } from "../../model/scenario/address.js";
-import type { ProviderScenario, ResourceScenario, SyntheticScenario } from "../../model/scenario/scenario.js";
+import { rewrite } from "../../model/scenario/expression.js";
+import type { ProviderScenario, Resource, ResourceScenario, SyntheticScenario } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import type { Field } from "../../model/values/type.js";
 import { emptyForNull } from "../../properties/empty-for-null.js";
@@ -86,12 +88,20 @@ function summariseCrash(scenario: ResourceScenario, { symptom, suspect }: Violat
   return `${schema.real}: ${symptom}${needs.length > 0 ? ` (needs: ${needs.join(", ")})` : ""}. Look at ${suspect}`;
 }
 
+/** A name needs its suffix there too, since a short secret is not looked for. */
+function withFixedNames(resource: Resource): Resource {
+  const config = rewrite(resource.config, (part) =>
+    part.kind === "string" && part.unique ? { ...part, value: part.value + SUFFIXES[0], unique: undefined } : part,
+  );
+  return { ...resource, config };
+}
+
 /** A schema does not say what forces replacement, so there is a version in which nothing does and one in which all does. */
 function syntheticVersions({ schemas, steps }: ResourceScenario): SyntheticScenario[] {
   const versions = [undefined, true as const].map(
     (forcesReplace): SyntheticScenario => ({
       kind: "synthetic",
-      steps,
+      steps: steps.map((step) => ({ ...step, resources: step.resources.map(withFixedNames) })),
       schemas: mapValues(schemas, ({ type }) => {
         const id: Field = { type: "string", presence: "computed" };
         const fields = mapValues(type.fields, (field) =>

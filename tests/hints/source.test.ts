@@ -247,6 +247,7 @@ it("keeps to plain words where a validator passes most forms, and else to what i
 
 it.each([
   ["If set, this resource will ignore the members that it finds.", true],
+  ["Deprecated. ", true],
   ["Also drop the objects inside it.", true],
   ["If set, the server will ignore the case of names.", false],
 ])("tells from %j whether a switch only steers the provider", (description, steers) => {

@@ -1,8 +1,10 @@
 import { expect, it } from "vitest";
+import { replaceAt } from "../../model/values/value.js";
 import { severityOf } from "../../properties/all.js";
 import { judge } from "../../properties/judge.js";
+import { realProvider } from "../../targets/provider/kind.js";
 import { rootViolations } from "../../triage/signatures/signature.js";
-import { listOf, schema, valueFor } from "../builders.js";
+import { listOf, schema, story, valueFor } from "../builders.js";
 
 const thing = schema(
   { name: "string", note: "string", zone: "string", rules: listOf("string"), extra: listOf("string") },
@@ -81,6 +83,48 @@ it("a second plan that replaces an object follows from a fault in what forces th
   const second = violations.filter(({ property }) => property === "idempotent");
   expect(placesIn(second, "idempotent")).toEqual(["note"]);
   expect(rootViolations([cause, ...second])).toEqual([cause]);
+});
+
+it("an update must be done if it changes a known value, though another is unknown", () => {
+  const notDone = (after) => {
+    const planned = change("update", { name: "a", note: "a" }, after);
+    const one = { ...planned, after: replaceAt(planned.after, ["note"], { kind: "unknown", type: "string" }) };
+    const { violations } = judge({
+      schemas: { a_thing: thing },
+      steps: [step({ plan: planOf(one), apply: applied() })],
+    });
+    return violations.some(({ code }) => code === "not-done");
+  };
+  expect([{ name: "b" }, { name: "a" }].map(notDone)).toEqual([true, false]);
+});
+
+it("a destroyed object counts as still there only by a value that its provider can't have filled in", () => {
+  const isLeft = (presence) => {
+    const values = { id: "1", zone: "east" };
+    const fields = { ...thing.type.fields, zone: { type: "string", presence } };
+    const purpose = { resource: "a_thing.alpha", configured: ["zone"], unreadable: [], importId: { form: "{id}" } };
+    const sequel = ["import", "gone", "import-gone"].map((stage) =>
+      step({ purpose: { ...purpose, stage }, plan: planOf(change("no-op", values, values)) }),
+    );
+    const steps = [step({ apply: applied(stored("alpha", values)) })];
+    const { violations } = judge({
+      schemas: { a_thing: { ...thing, type: { kind: "object", fields } } },
+      steps,
+      sequel,
+    });
+    return violations.map(({ code }) => code);
+  };
+  expect([undefined, "optional-computed"].map(isLeft)).toEqual([["not-deleted"], []]);
+});
+
+it("keeps a unique name long enough to be a secret on the synthetic provider", () => {
+  const scenario = story(thing, { config: { name: "a" } });
+  scenario.steps[0].resources[0].config.entries.name.unique = true;
+  const [version] = realProvider.syntheticVersions(
+    { ...scenario, kind: "provider" },
+    { property: "sensitive-hidden", step: 0 },
+  );
+  expect(version.steps[0].resources[0].config.entries.name).toEqual({ kind: "string", value: "aa1b2c3d4" });
 });
 
 it("rates a blank string that a server drops below a value that it drops", () => {
