@@ -150,7 +150,7 @@ function inReprint({ resources, reprinted }: PlanText): Breach[] {
 
 function inWords({ totals, isEmpty }: Summary): string {
   const counts = Object.entries(totals).map(([what, count]) => `${count} to ${what}`);
-  return [...counts, ...(isEmpty ? ["no changes"] : [])].join(", ") || "no change to any resource";
+  return [...counts, ...(isEmpty ? ["no changes"] : [])].join(", ") || "a change that no total counts";
 }
 
 function inResource(change: Change, shown: ShownResource | undefined, whole: Case): Breach[] {

@@ -1,7 +1,7 @@
 import { FEATURES, type Feature } from "../../features/features.js";
 import { isAllowedAt, rewritten } from "../../hcl/edit/rewrites.js";
 import { withSetting } from "../../hcl/edit/settings.js";
-import { type BlockSite, blocksOfStep, type ExprSite, exprsOfStep } from "../../hcl/edit/sites.js";
+import { type BlockSite, blocksOfStep, type ExprSite, exprsOfStep, MODULE_SOURCE } from "../../hcl/edit/sites.js";
 import { validityOf } from "../../hcl/edit/validity.js";
 import { isHarmlessSetting } from "../../hcl/read/harmless.js";
 import { sets } from "../../hcl/tree/block.js";
@@ -45,6 +45,7 @@ const SINCE: Partial<Record<Rewrite | Setting | "exclude", Since>> = {
   function: sinceOf("provider-functions"),
   ephemeral: sinceOf("ephemeral-values"),
   "ephemeral-unknown": sinceOf("ephemeral-values"),
+  constant: { terraform: "1.15.0", tofu: "1.12.0" },
   deprecated: { terraform: "1.15.0", tofu: "1.10.0" },
   "never-destroyed": { tofu: "1.12.0" },
   "action-trigger": { terraform: "1.14.0" },
@@ -115,10 +116,11 @@ function rewritesIn(example: Example, release: Release): Pair[] {
   );
 }
 
-/** No edit makes a harmless provisioner into one that needs consent. */
+/** No edit makes a harmless provisioner into one that needs consent, or leaves a module call with no folder. */
 function fits(site: ExprSite, as: Rewrite, { actsOnWorld }: Example): boolean {
   const [replacement] = rewritten(site, as, "edit")?.replacements ?? [];
   if (!replacement || replacement.text === site.expr.text) return false;
+  if (site.place === MODULE_SOURCE && (as === "omitted" || as === "another")) return false;
   if (actsOnWorld || as === "omitted" || site.at.part > 0 || !site.place.includes("provisioner.")) return true;
   const value = parseExpr(replacement.text, replacement);
   return value !== undefined && isHarmlessSetting(site.attribute.name, value);

@@ -47,6 +47,7 @@ const [DEPRECATED, MARKED] = ["deprecated-value", "marked-value"];
 const OF_REWRITES: Partial<Record<Rewrite, readonly string[]>> = {
   local: ["through-local"],
   variable: ["through-variable"],
+  constant: ["through-variable", "constant-variable"],
   environment: ["through-variable", "variable-from-environment"],
   "module-output": ["through-module"],
   function: [`${CALLS}provider::planfuzz::echo`],

@@ -44,6 +44,14 @@ const ephemeral: Rewriter = (text, name) => ({
   declared: [block(`variable "${name}"`, "default   = 0", "ephemeral = true")],
 });
 
+const throughVariable =
+  (...settings: string[]): Rewriter =>
+  (text, name, { expr }) =>
+    dataOf(expr) !== undefined && {
+      as: `var.${name}`,
+      declared: [block(`variable "${name}"`, `default = ${text}`, ...settings)],
+    };
+
 const both =
   (inner: Rewriter, outer: Rewriter): Rewriter =>
   (text, name, site) => {
@@ -78,8 +86,8 @@ const REWRITERS: Record<Exclude<Rewrite, "override" | "omitted">, Rewriter> = {
   conditional: inline((text) => `(true ? ${text} : null)`),
   local: (text, name, { isClosed }) =>
     isClosed && { as: `local.${name}`, declared: [block("locals", `${name} = ${text}`)] },
-  variable: (text, name, { expr }) =>
-    dataOf(expr) !== undefined && { as: `var.${name}`, declared: [block(`variable "${name}"`, `default = ${text}`)] },
+  variable: throughVariable(),
+  constant: throughVariable("const   = true"),
   environment: (text, name, { expr, at }) =>
     dataOf(expr) !== undefined &&
     !at.file.includes("/") && {

@@ -29,13 +29,15 @@ export interface ExprSite extends BlockSite {
 
 export const NATIVE_FILE: RegExp = /\.(tf|tofu)$/;
 
+export const MODULE_SOURCE = "module.source";
+
 /** The arguments that mean the same in any block that has them. */
 const META_ARGUMENT =
   /^(count|for_each|depends_on|providers?|alias|version|(lifecycle|connection|(destroy-)?provisioner)\..*|dynamic\.for_each|.*dynamic\.iterator)$/;
 const HAS_OWN_ARGUMENTS = ["resource", "data", "ephemeral", "action", "module", "locals", "provider"];
 
 /** planfuzz must read these itself, to know what the engine will load and ignore. */
-const READ_BY_US = /^(terraform\..*|module\.source|variable\.type|\w+\.lifecycle\.ignore_changes)$/;
+const READ_BY_US = /^(terraform\..*|variable\.type|\w+\.lifecycle\.ignore_changes)$/;
 
 /** The places that, by their pages, take any expression. The others take only a literal, a keyword or an address. */
 const OPEN_PLACE =
@@ -78,9 +80,12 @@ const exprsOfFiles = weaklyMemoized((files: Dictionary<string>): ExprSite[] => {
       ...(block.type === "check" ? [] : ["data"]),
     ];
     return uniqueBy(argumentsIn(block), ([argument]) => argument).flatMap(([argument, attribute]) => {
-      const isOwn = HAS_OWN_ARGUMENTS.includes(block.type) && !META_ARGUMENT.test(argument);
+      const isSource = `${block.type}.${argument}` === MODULE_SOURCE;
+      const isOwn = HAS_OWN_ARGUMENTS.includes(block.type) && !META_ARGUMENT.test(argument) && !isSource;
       const place = `${block.type}.${isOwn || argument.startsWith("data.") ? "argument" : argument}`;
       if (READ_BY_US.test(`${block.type}.${argument}`)) return [];
+      // An edited source needs a record of where it led, and a nested call would need one for each of its callers.
+      if (isSource && at.file.includes("/")) return [];
       return (
         descendants(attribute.value, evaluatedParts)
           .map((expr, part) => ({

@@ -14,12 +14,14 @@ import {
 } from "../../model/scenario/example.js";
 import { type Dictionary, groupBy, mapValues, uniqueBy, weaklyMemoized } from "../../support/records.js";
 import { paragraphs, writeArguments, writeBlock, writeList } from "../syntax.js";
+import { labelIn } from "../tree/block.js";
 import { edited } from "../tree/edit.js";
+import { stringIn } from "../tree/expr.js";
 import { asJson } from "./as-json.js";
 import { withDependents } from "./dependents.js";
 import { helperResource, type Patch, REQUIRES_PROVIDER, rewritten } from "./rewrites.js";
 import { withSetting } from "./settings.js";
-import { type BlockSite, blocksOfStep, type ExprSite, exprsOfStep, NATIVE_FILE } from "./sites.js";
+import { type BlockSite, blocksOfStep, type ExprSite, exprsOfStep, MODULE_SOURCE, NATIVE_FILE } from "./sites.js";
 
 /** Declares what the edits in its folder refer to. */
 const HELPERS = "edits.tf";
@@ -63,9 +65,19 @@ export const editedSteps: (scenario: ExampleScenario) => readonly EditedStep[] =
       made,
     };
     const placed = wrap ? { ...step, ...wrapped(step, wrap, index) } : step;
-    return editsOf(scenario, "json").length > 0 ? { ...placed, files: inJson(placed.files) } : placed;
+    const spelt = editsOf(scenario, "json").length > 0 ? inJson(placed.files) : placed.files;
+    return { ...placed, files: { ...spelt, ...recordOfSources(made, wrap ? [WRAPPED] : []) } };
   });
 });
+
+/** What `init` would have recorded of the calls whose sources are edited, had it run before that. */
+function recordOfSources(made: readonly Made[], callers: readonly string[]): Dictionary<string> {
+  const Modules = made.flatMap(({ site }) => {
+    const Source = "place" in site && site.place === MODULE_SOURCE ? stringIn(site.attribute.value) : undefined;
+    return Source ? { Key: [...callers, labelIn(site.block)].join("."), Source, Dir: join(...callers, Source) } : [];
+  });
+  return Modules.length > 0 ? { ".terraform/modules/modules.json": `${JSON.stringify({ Modules })}\n` } : {};
+}
 
 /** Of the edits to one piece of text, the outermost counts. */
 function madeIn(step: ExampleStep, edits: readonly ExampleEdit[], index: number): Made[] {

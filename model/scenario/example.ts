@@ -86,6 +86,7 @@ export const PLAIN_RESPELLINGS = [
   "conditional",
   "local",
   "variable",
+  "constant",
   "environment",
   "module-output",
   "function",

@@ -57,6 +57,22 @@ describe("an edit", () => {
     });
   });
 
+  it("of a module's source leaves on record where that led, also inside another module", () => {
+    const files = { "main.tf": 'module "a" {\n  source = "./b"\n}\n', "b/main.tf": "" };
+    const at = { file: "main.tf", block: "module.a", nth: 0, argument: "source", part: 0 };
+    const recordAfter = (...more) => {
+      const [step] = editedSteps({
+        steps: [{ files }],
+        edits: [{ kind: "rewrite", step: 0, at, as: "null" }, ...more],
+      });
+      return JSON.parse(step.files[".terraform/modules/modules.json"]).Modules;
+    };
+    expect(recordAfter()).toEqual([{ Key: "a", Source: "./b", Dir: "b" }]);
+    expect(recordAfter({ kind: "wrap", step: 0, by: "call", instances: 1 }, { kind: "json" })).toEqual([
+      { Key: "wrapped.a", Source: "./b", Dir: "wrapped/b" },
+    ]);
+  });
+
   it("has no trait once its block is gone", () => {
     const edits = [{ kind: "rewrite", step: 0, at: { ...COUNT, block: "terraform_data.gone" }, as: "null" }];
     expect(exampleTraits({ steps, edits })).toEqual(["count", "output"]);
