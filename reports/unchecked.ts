@@ -1,6 +1,6 @@
 import { paragraphs } from "../hcl/syntax.js";
 import type { OpenCase, Rejection, Result } from "../model/findings/result.js";
-import { uniqueBy } from "../support/records.js";
+import { groupBy, uniqueBy } from "../support/records.js";
 import { commandLine, counted, indent, labelled, printable, table } from "./text.js";
 
 // The cases that gave no answer, as every report shows them: lines of plain text, each with its command.
@@ -56,15 +56,19 @@ function rest(all: readonly unknown[], most: number | undefined, noun: string): 
 
 export const LEFTOVERS = "Real objects that may remain";
 
-/** All of them, since somebody must remove each. */
+/** All of them, since somebody must remove each. Those that have no name of their own share a line. */
 export function renderLeftovers({ leftovers = [] }: Result): string[] {
   const states = uniqueBy(leftovers.flatMap(({ state }) => state ?? []));
+  const rows = leftovers.map(({ type, name, id, why }) => [
+    type,
+    id === undefined || id === name ? name : `${name} (id ${id})`,
+    why,
+  ]);
   return paragraphs([
     table(
-      leftovers.map(({ type, name, id, why }) => [
-        type,
-        id === undefined || id === name ? name : `${name} (id ${id})`,
-        why,
+      [...groupBy(rows, String).values()].map((same) => [
+        ...(same[0] ?? []),
+        same.length > 1 ? `${same.length} times` : "",
       ]),
     ),
     states.map((state) => printable(`A state is kept in ${state}, where you can run init and destroy.`)),

@@ -136,13 +136,14 @@ function lacking(config: Expression, name: string | number): Expression {
 }
 
 /**
- * The attributes of which a group needs one, where every version has the same. The scenario's schema calls them
- * required, so that shrinking holds them still.
+ * The attributes that the hints require, alone or as the one of a group that every version has. The scenario's schema
+ * calls them required, so that shrinking holds them still.
  */
 function neededByHints(slot: Slot, versions: readonly Resource[]): string[] {
   const isNeededIn = (config: Expression, name: string): boolean =>
     childExpressions(config).some(([key]) => key === name) && misfit(slot, lacking(config, name)) !== undefined;
-  return slot.hint.flatMap(oneOfNames).filter((name) => versions.every(({ config }) => isNeededIn(config, name)));
+  const names = slot.hint.flatMap((rule) => [...(rule.required ?? []), ...oneOfNames(rule)]);
+  return names.filter((name) => versions.every(({ config }) => isNeededIn(config, name)));
 }
 
 /** The fuzzed resource in each step. */

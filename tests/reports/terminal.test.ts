@@ -145,3 +145,12 @@ it("quotes only the words that a shell would change", () => {
     "npx --no-install planfuzz --engine tofu@1.11.5 a,b 'two words' \\$HOME ''",
   );
 });
+
+it("lists every object that may remain, and counts those that can't be told apart", () => {
+  const leftovers = ["a", "cloud_key.alpha", "cloud_key.alpha"].map((name) => ({
+    type: "cloud_key",
+    name,
+    why: "lost",
+  }));
+  expect(render({ leftovers })).toMatch(/cloud_key {2}a +lost\n {2}cloud_key {2}cloud_key.alpha {2}lost {2}2 times\n/);
+});

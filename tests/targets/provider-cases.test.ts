@@ -56,6 +56,16 @@ describe("the cases of a type with ten optional attributes, and two of which it 
       ).not.toEqual([]);
   });
 
+  it("call required what the hints do, so that shrinking keeps it", async () => {
+    const file = join(
+      folderOf({ "h.json": '{"format": 1, "resources": {"post_route": {"required": ["a"]}}}' }),
+      "h.json",
+    );
+    const hints = await loadHints(file, { provider: "acme/post", schemas });
+    for (const one of (await drawn(5, { hints })).cases)
+      expect(one.schemas.alpha.type.fields.a.presence).toBe("required");
+  });
+
   it("have only what they must when bare", async () => {
     for (const one of (await drawn(10, { isBare: true })).cases)
       expect(entriesIn(one).map(Object.keys)).toEqual([["name", expect.stringMatching(/url|mailbox/)]]);
