@@ -5,7 +5,7 @@ import { isSince } from "../../generators/example/pairs.js";
 import { editedSteps } from "../../hcl/edit/steps.js";
 import { FILE_FUNCTIONS } from "../../hcl/read/steering.js";
 import type { Block } from "../../hcl/tree/block.js";
-import { blocksIn, callsTo, settingOf } from "../../hcl/tree/block.js";
+import { blocksIn, callsTo, sets, settingOf } from "../../hcl/tree/block.js";
 import { stringIn } from "../../hcl/tree/expr.js";
 import { parseFile } from "../../hcl/tree/parse.js";
 import { configNames, FOLDER_FILE } from "../../loader/copy.js";
@@ -82,7 +82,9 @@ export function beyondItself({ steps }: ExampleScenario): string | undefined {
   const files = steps.flatMap((step) =>
     Object.entries(step.files).flatMap(([path, text]) => (EXAMPLE_FILE.test(path) ? parseFile({ path, text }) : [])),
   );
-  const isInside = (call: Block): boolean => /^\.\/(?!.*\.\.)/s.test(stringIn(settingOf(call, "source")) ?? "");
+  // An override need not repeat the source.
+  const isInside = (call: Block): boolean =>
+    !sets(call, "source") || /^\.\/(?!.*\.\.)/s.test(stringIn(settingOf(call, "source")) ?? "");
   if (callsTo(FILE_FUNCTIONS, files).length > 0) return "reads files";
   return blocksIn(files, "module").every(isInside) ? undefined : "calls a module outside its folder";
 }

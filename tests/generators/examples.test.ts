@@ -273,3 +273,8 @@ it.each([
 it("renames no shipped example's values, so that they can share a process", () => {
   expect(shippedExamples(TOFU).filter(showsNames)).toEqual([]);
 });
+
+it("ships only examples whose findings can be replayed anywhere", () => {
+  const newest = ["tofu", "terraform"].flatMap((product) => shippedExamples({ product, version: "99.0.0" }));
+  expect(newest.filter(beyondItself).map(({ name }) => name)).toEqual([]);
+});
