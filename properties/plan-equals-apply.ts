@@ -64,8 +64,13 @@ export const planEqualsApply: Property = {
       symptom: "the new state is not what was planned",
       blame: "provider",
       detect: detectOtherState,
-      // A server that drops a blank string loses nothing.
-      severity: ({ expected, observed }) => (isBlankString(expected) && observed === ABSENT ? "cosmetic" : "misleads"),
+      // The next plan may replace the object for it. A server that drops a blank string loses nothing.
+      severity: ({ expected, observed, facts }) =>
+        facts?.action === "replace"
+          ? "destroys"
+          : isBlankString(expected) && observed === ABSENT
+            ? "cosmetic"
+            : "misleads",
     },
     "output-differs": { symptom: "an output is not what was planned", detect: detectOtherOutput },
     "object-lost": { symptom: "a remote object is left out of the state", severity: "destroys" },

@@ -46,7 +46,12 @@ export function explained(violation: Violation, trace: Trace, scenario: Resource
   const history = rows.flatMap(([label, value]) => (value === undefined ? [] : [[label, value] as const]));
   if (property === planEqualsApply.name) {
     const isUsers = configured !== NOT_SET || (held.planned !== undefined && isBlank(held.planned));
-    const facts = { ...violation.facts, isPlannedAgain: held.replanned !== undefined };
+    const isReplaced = again?.replacePaths.some(([name]) => name === path[0]);
+    const facts = {
+      ...violation.facts,
+      isPlannedAgain: held.replanned !== undefined,
+      ...(isReplaced && { action: "replace" }),
+    };
     return { ...violation, history, facts, suspect: suspectInApply(violation, held, isUsers, method) };
   }
   return { ...violation, history, suspect: suspectInReplan(held, method, step) };

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { replaceAt } from "../../model/values/value.js";
 import { severityOf } from "../../properties/all.js";
 import { judge } from "../../properties/judge.js";
+import { explained } from "../../targets/provider/explain.js";
 import { realProvider } from "../../targets/provider/kind.js";
 import { rootViolations } from "../../triage/signatures/signature.js";
 import { listOf, schema, story, valueFor } from "../builders.js";
@@ -136,4 +137,14 @@ it("rates a blank string that a server drops below a value that it drops", () =>
       observed: "absent",
     });
   expect(["", "a"].map(dropping)).toEqual(["cosmetic", "misleads"]);
+});
+
+it("rates a respelt value as destroying where the next plan replaces the object for it", () => {
+  const forcing = (name) => {
+    const again = { ...change("replace", { zone: "b" }, { zone: "a" }), replacePaths: [[name]] };
+    const respelt = { property: "plan-equals-apply", code: "state-differs", step: 0, resource: again.resource };
+    const violation = { ...respelt, path: ["zone"], expected: "a", observed: "b" };
+    return severityOf(explained(violation, { steps: [step({ replan: [again] })] }, story(thing, { config: {} })));
+  };
+  expect(["zone", "name"].map(forcing)).toEqual(["destroys", "misleads"]);
 });
