@@ -110,7 +110,7 @@ export const planEqualsApply: Property = {
     if (errors.length > 0)
       return (scenario ? errors : onePerResource(errors)).map((error) => ({
         ...breachBy(error, `the ${error.phase} succeeds`),
-        ...(scenario && says(error, "cycle") && { circumstances: graphChanges(scenario, step.index) }),
+        ...(says(error, "cycle") && { circumstances: graphChanges(whole, step.index) }),
       }));
     const { plan, apply } = step;
     if (!plan || !apply) return [];

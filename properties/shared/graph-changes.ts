@@ -1,35 +1,60 @@
 import { sorted } from "../../features/traits.js";
 import { possibleDependencies } from "../../model/scenario/dependencies.js";
-import { findResource, instancesIn, type ResourceScenario, type Step } from "../../model/scenario/scenario.js";
+import { instancesIn, type Step } from "../../model/scenario/scenario.js";
+import type { StepTrace } from "../../model/trace/trace.js";
 import { type Edges, reachable } from "../../support/graph.js";
+import { type Dictionary, lookup, mapValues } from "../../support/records.js";
+import type { Case } from "../property.js";
+
+interface Graph {
+  readonly edges: Edges;
+  /** Those that set `create_before_destroy` themselves. */
+  readonly createdFirst: readonly string[];
+  /** The keys of each resource's instances. */
+  readonly instances: Dictionary<readonly unknown[]>;
+  readonly hasFailed: boolean;
+}
 
 /** How a step's graph differs from those that made the state. One cycle is told from another by these. */
-export function graphChanges({ steps }: ResourceScenario, index: number): string[] {
-  const step = steps[index] as Step;
-  const now = graphOf(step);
-  const before = steps.slice(0, index);
+export function graphChanges({ scenario, trace }: Pick<Case, "scenario" | "trace">, index: number): string[] {
+  const graphs = scenario ? scenario.steps.map(generatedGraph) : trace.steps.map(writtenGraph);
+  const [now, before] = [graphs[index] as Graph, graphs.slice(0, index)];
   // A failed apply can leave its dependencies in the state beside older ones, whatever the configuration says now.
-  const failed = before.filter(({ events }) => events?.some(({ kind }) => kind === "fail")).map(graphOf);
-  const changes = before.flatMap((earlier) => {
-    const then = graphOf(earlier);
-    return earlier.resources.flatMap((was) => {
-      const is = findResource(step, was.name);
-      const stays = is !== undefined && instancesIn(earlier, was).every((key) => instancesIn(step, is).includes(key));
-      const needed = [...reachable(then.edges, was.name)];
-      const isTurned = [now, ...failed].some(({ edges }) => reachable(edges, ...needed).has(was.name));
+  const failed = before.filter(({ hasFailed }) => hasFailed);
+  const changes = before.flatMap((then) =>
+    Object.entries(then.instances).flatMap(([name, keys]) => {
+      const left = lookup(now.instances, name);
+      const stays = left !== undefined && keys.every((key) => left.includes(key));
+      const needed = [...reachable(then.edges, name)];
+      const isTurned = [now, ...failed].some(({ edges }) => reachable(edges, ...needed).has(name));
       return [
         !stays && "an instance goes",
-        needed.some((name) => !stays || !reachable(now.edges, was.name).has(name)) && "a dependency is dropped",
+        needed.some((other) => !stays || !reachable(now.edges, name).has(other)) && "a dependency is dropped",
         isTurned && "a dependency is turned round",
-        now.createdFirst.includes(was.name) && !then.createdFirst.includes(was.name) && "create_before_destroy spreads",
+        isCreatedFirst(now, name) && !isCreatedFirst(then, name) && "create_before_destroy spreads",
       ];
-    });
-  });
+    }),
+  );
   return sorted(changes);
 }
 
-function graphOf(step: Step): { readonly edges: Edges; readonly createdFirst: readonly string[] } {
-  const edges = Object.fromEntries(step.resources.map((one) => [one.name, possibleDependencies(step, one)]));
-  const own = step.resources.filter(({ createBeforeDestroy }) => createBeforeDestroy).map(({ name }) => name);
-  return { edges, createdFirst: [...own, ...reachable(edges, ...own)] };
+function isCreatedFirst({ edges, createdFirst }: Graph, name: string): boolean {
+  return createdFirst.includes(name) || reachable(edges, ...createdFirst).has(name);
+}
+
+function generatedGraph(step: Step): Graph {
+  const { resources, events = [] } = step;
+  return {
+    edges: Object.fromEntries(resources.map((one) => [one.name, possibleDependencies(step, one)])),
+    createdFirst: resources.filter(({ createBeforeDestroy }) => createBeforeDestroy).map(({ name }) => name),
+    instances: Object.fromEntries(resources.map((one) => [one.name, instancesIn(step, one)])),
+    hasFailed: events.some(({ kind }) => kind === "fail"),
+  };
+}
+
+/** Only the engine knows the instances of hand-written HCL, so one is seen to go only with its whole resource. */
+function writtenGraph({ declared, failures }: StepTrace): Graph {
+  const { possibleDependencies: edges = {}, createdFirst = [] } = declared?.structure ?? {};
+  const hasFailed = failures.some(({ phase }) => phase === "apply");
+  return { edges, createdFirst, instances: mapValues(edges, () => []), hasFailed };
 }

@@ -52,6 +52,18 @@ it("gives each case of a batch the verdict that it has alone", () =>
     expect((await target.judge(scenarios)).map(summary)).toEqual(alone.map(summary));
   }));
 
+it("tells what changed in an example's graph, by which a known cycle is recognised", () =>
+  withTarget(TERRAFORM, async (target) => {
+    const a = 'resource "terraform_data" "a" {}\n';
+    const b =
+      'resource "terraform_data" "b" {\n  input = terraform_data.a.id\n  lifecycle {\n    create_before_destroy = true\n  }\n}\n';
+    const steps = [{ files: { "main.tf": a + b } }, { files: { "main.tf": a }, plan: ["-replace=terraform_data.a"] }];
+    const [{ violations }] = await target.judge([{ ...edited(), steps }]);
+    expect(violations).toMatchObject([
+      { about: "Cycle", circumstances: ["a dependency is dropped", "an instance goes"] },
+    ]);
+  }));
+
 it("sees an engine that reads a local otherwise than its expression", async () => {
   const scenario = edited({ kind: "rewrite", step: 0, at: at("input"), as: "local" });
   expect(await judged(TOFU, scenario)).toEqual([[]]);
