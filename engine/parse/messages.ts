@@ -226,25 +226,30 @@ export function withLoggedPanic(stderr: string, log: string): string {
     : `${stderr}\nStack trace from the provider's plugin:\n\n${printed.slice(start)}`;
 }
 
-/** Captures the file and line of a frame that is not Go's own, nor a library's. */
+/** Captures the function, file and line of a frame that is not Go's own, nor a library's. */
 const OWN_FRAME =
-  /^(?!(?:runtime|panic|reflect|internal|sync|database|net|encoding|strings|strconv|bytes|time|io|os|fmt|sort|slices|maps|regexp|context)\b)\S+\(.*\)\n\s+(?!.*@v\d)\S*?([\w.-]+\/[\w.-]+\.go:\d+)/m;
+  /^(?!(?:runtime|panic|reflect|internal|sync|database|net|encoding|strings|strconv|bytes|time|io|os|fmt|sort|slices|maps|regexp|context)\b)(\S+)\(.*\)\n\s+(?!.*@v\d)\S*?([\w.-]+\/[\w.-]+\.go:\d+)/m;
 
 export function providerCrashIn(stderr: string, phase: Phase): Failure | undefined {
   if (!isProviderGone(stderr)) return undefined;
   const panic = /^(?:panic|fatal error): .+/m.exec(stderr)?.[0] ?? "the provider did not respond";
-  const [, line] = OWN_FRAME.exec(stderr) ?? [];
+  const [, symbol, line] = OWN_FRAME.exec(stderr) ?? [];
   const detail = line ? `${panic}\nat ${line}` : panic;
   const stack = stderr.slice(Math.max(0, stderr.search(PROVIDER_STACK)));
   return {
     phase,
     kind: "crash",
-    fatal: { code: "provider-dies" },
+    fatal: { code: "provider-dies", circumstances: symbol ? [`the panic is in ${functionIn(symbol)}`] : undefined },
     summary: "Plugin did not respond",
     codes: ["provider-gone"],
     detail,
     stack,
   };
+}
+
+/** A Go function's own name, without its package, its receiver and the closures inside it. */
+function functionIn(symbol: string = ""): string {
+  return symbol.match(/\b(?!func\d|range\d)[A-Za-z_]\w*/g)?.at(-1) ?? "an unknown function";
 }
 
 /** Captures what follows the package, such as `(*Graph).walk.func1`. */
@@ -259,7 +264,7 @@ export function crashIn(stderr: string, phase: Phase): Failure | undefined {
   const innermost = [...stack.matchAll(ENGINE_FRAME)]
     .map(([, symbol = ""]) => symbol)
     .find((symbol) => !/panic/i.test(symbol));
-  const about = innermost?.match(/\b(?!func\d|range\d)[A-Za-z_]\w*/g)?.at(-1) ?? "an unknown function";
+  const about = functionIn(innermost);
   const message = /^!+ \w+ CRASH !+\n+(?:panic: )?(.+)\ngoroutine|^(?:panic|fatal error): (.+)/m.exec(stderr);
   const detail = message?.[1] ?? message?.[2] ?? stack.trim();
   return {

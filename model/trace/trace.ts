@@ -179,7 +179,11 @@ export interface Failure extends Message {
    */
   readonly kind: "crash" | "hang" | "contradiction" | "refusal" | "simulated";
   /** Of a crash or a hang: what panicked or did not end. */
-  readonly fatal?: { readonly code: "panics" | "function-panics" | "provider-dies" | "hangs"; readonly about?: string };
+  readonly fatal?: {
+    readonly code: "panics" | "function-panics" | "provider-dies" | "hangs";
+    readonly about?: string;
+    readonly circumstances?: readonly string[];
+  };
   /** All that a panic printed. */
   readonly stack?: string;
   /** Its plan leaves changes for later. Nothing can be judged by such a plan. */

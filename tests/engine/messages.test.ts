@@ -42,7 +42,7 @@ it("counts an error that it has no code for", async () => {
   expect(unclassified).toEqual(["Gremlins"]);
 });
 
-it.each(["DEBUG", "ERROR"])("takes a provider's panic and its line from a log at level %s", (level) => {
+it.each(["DEBUG", "ERROR"])("takes a provider's panic, its function and its line from a log at level %s", (level) => {
   const printed = [
     "panic: value is null",
     "",
@@ -57,7 +57,8 @@ it.each(["DEBUG", "ERROR"])("takes a provider's panic and its line from a log at
     .join("\n");
   const stderr =
     "Error: Plugin did not respond\n\nThe plugin encountered an error, and failed to respond to the call.\n";
-  expect(providerCrashIn(withLoggedPanic(stderr, log), "apply").detail).toBe(
-    "panic: value is null\nat cloud/secret.go:226",
-  );
+  expect(providerCrashIn(withLoggedPanic(stderr, log), "apply")).toMatchObject({
+    detail: "panic: value is null\nat cloud/secret.go:226",
+    fatal: { circumstances: ["the panic is in write"] },
+  });
 });
