@@ -31,8 +31,8 @@ export interface PreparedCase {
   readonly teardown?: Configuration;
   /** The same case with new names for its real objects, since those of an earlier try may still be taken. */
   renamed?(): PreparedCase;
-  /** The name that only this case gives an object with these values, and the id by which that may be imported. */
-  identify?(instance: Instance, value: Value): { readonly name: string; readonly importId: string } | undefined;
+  /** The name that only this case gives an object with these values, and its id, if the form of its type's ids is known. */
+  identify?(instance: Instance, value: Value): { readonly name: string; readonly importId?: string } | undefined;
   /** More steps, each chosen by what has happened so far. They come after the others, also after one that failed. */
   sequel?(progress: Progress): Iterator<PreparedSequel, void>;
 }

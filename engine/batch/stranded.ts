@@ -8,7 +8,7 @@ import { says } from "../../model/trace/message.js";
 import type { Milestone } from "../../model/trace/trace.js";
 import { currentAt, isManaged } from "../../model/trace/trace.js";
 import { textOf } from "../../model/values/value.js";
-import { memoized, uniqueBy } from "../../support/records.js";
+import { uniqueBy } from "../../support/records.js";
 import { classify } from "../parse/messages.js";
 import { passagesOf, progressIn } from "../parse/output.js";
 import type { StateResource } from "../parse/state.js";
@@ -21,6 +21,8 @@ import type { RunningCase } from "./running-case.js";
 export interface Stranded extends Omit<Leftover, "state"> {
   /** The ids by which it may be imported. Each has a name that no other object has. */
   readonly importIds: readonly string[];
+  /** They have the form of its type's ids. Otherwise, that they lead nowhere shows nothing. */
+  readonly hasKnownIds: boolean;
   /** Its provider said that it could not be made, so it counts only if it is found. */
   readonly isRefused?: boolean;
 }
@@ -64,17 +66,20 @@ export function strandedIn(
     const kept = currentAt(objects, change.address)?.value;
     const [before, after] = [change.before, change.after].map((value) => prepared.identify?.(change, value));
     const { type, address } = change;
+    const searchFor = (...all: (typeof after)[]): Pick<Stranded, "importIds" | "hasKnownIds"> => ({
+      importIds: uniqueBy(all.flatMap((one) => one?.importId ?? one?.name ?? [])),
+      hasKnownIds: all.every((one) => !one || one.importId !== undefined),
+    });
     const name = after?.name ?? textOf(change.after, "name") ?? address;
     if (action === "create") {
       const isTracked = kept !== undefined && textOf(kept, "id") !== textOf(change.before, "id");
       const hasEnded = outcome?.accounted && !observed.failures.some(({ fatal }) => fatal);
       const why = hasEnded ? "its create failed" : "its create was cut short";
-      return isTracked ? [] : [{ type, name, why, importIds: after ? [after.importId] : [], isRefused }];
+      return isTracked ? [] : [{ type, name, why, ...searchFor(after), isRefused }];
     }
     // A rename that fails may leave the object under either name, whichever the state has.
     const id = textOf(change.before, "id");
     if (kept && before?.name === after?.name) return [];
-    const importIds = uniqueBy([before?.importId, after?.importId].flatMap((one) => one ?? []));
     const why = kept ? "a failed update may have renamed it" : "a failed update dropped it from the state";
     return [
       {
@@ -82,7 +87,7 @@ export function strandedIn(
         name: uniqueBy([before?.name ?? name, name]).join(" or "),
         id,
         why,
-        importIds,
+        ...searchFor(before, after),
         isRefused: kept !== undefined,
       },
     ];
@@ -113,25 +118,14 @@ export async function recoverStranded(workspace: Workspace, runningCases: readon
     if (errors === "") found.add(search.stranded);
     if (errors && says(classify(errors), "no-importer")) unimportable.add(type);
   }
-  // That an id leads nowhere shows something only if the type's ids have that form.
-  const hasKnownIds = memoized(
-    (type) => [...found].some((one) => one.type === type) || runningCases.some((one) => showsIds(one, type)),
-  );
   const isGone = (stranded: Stranded): boolean =>
     stranded.importIds.length > 0 &&
-    hasKnownIds(stranded.type) &&
+    (stranded.hasKnownIds || [...found].some(({ type }) => type === stranded.type)) &&
     searches.every((one) => one.stranded !== stranded || absent.has(one));
   return runningCases
     .flatMap(({ stranded }) => stranded.splice(0))
     .filter((one) => !one.isRefused && !found.has(one) && !isGone(one))
     .map(({ type, name, id, why }) => ({ type, name, id, why }));
-}
-
-function showsIds(running: RunningCase, type: string): boolean {
-  const objects = running.trace().steps.flatMap(({ apply }) => apply?.after.objects ?? []);
-  return objects.some(
-    (one) => one.type === type && running.prepared.identify?.(one, one.value)?.importId === textOf(one.value, "id"),
-  );
 }
 
 /** One plan tells of most that they are not there, or that their ids are refused, which spares each a command of its own. */

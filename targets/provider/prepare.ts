@@ -74,7 +74,7 @@ export function prepareForProvider(scenario: ResourceScenario, configured: Confi
       if (name === undefined) return undefined;
       const { form, shownForm } = configured.importerOf(real);
       const ids = [hints.life(real).importId || form, shownForm].map((one) => one && idIn(one, value, []));
-      return { name, importId: ids.find((id) => id?.includes(name)) ?? name };
+      return { name, importId: ids.find((id) => id?.includes(name)) };
     },
     providers: [build.provider],
     reach: isOffline(provider.product) ? "scratch" : "world",

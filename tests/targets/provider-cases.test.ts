@@ -120,8 +120,9 @@ it("refuses a scenario that has lost the name which its type can take", async ()
 });
 
 it.each([
-  [{ id: "a.example.com.", name: "a", zone: "example.com." }, "{name}.{zone}"],
-  [{ id: "7f3a", name: "a" }, undefined],
-])("learns the form of an id from %j", (object, form) => {
-  expect(formShownBy(valueFor("dynamic", object))).toBe(form);
+  ["a.example.com.", { name: "a", zone: "example.com." }, "{name}.{zone}"],
+  ["kv/data/b", { mount: "kv", name: "b" }, "{mount}/data/{name}"],
+  ["7f3a", { name: "a" }, undefined],
+])("learns the form of the id %s from %j", (id, planned, form) => {
+  expect(formShownBy(id, valueFor("dynamic", planned))).toBe(form);
 });

@@ -1,5 +1,5 @@
 import { PLACEHOLDER } from "../../../hints/life.js";
-import { childrenOf, textOf, type Value, valueAt } from "../../../model/values/value.js";
+import { childrenOf, type Value, valueAt } from "../../../model/values/value.js";
 
 /** What is tried where no hint gives the form of the id. */
 export const USUAL_FORMS: readonly string[] = ["{id}", "{name}"];
@@ -33,16 +33,16 @@ export function formAskedFor(refusal: string, type: string, object: Value): stri
   return undefined;
 }
 
-/** The form of an object's id, if that is made of its other attributes and separators alone. */
-export function formShownBy(object: Value): string | undefined {
-  const parts = childrenOf(object)
+/** The form of an id, if that is made of what was `planned` for its object, separators, and the fixed words of a path. */
+export function formShownBy(id: string, planned: Value): string | undefined {
+  const parts = childrenOf(planned)
     .flatMap(([name, value]) =>
       name !== "id" && value.kind === "string" && value.value ? [[name, value.value] as const] : [],
     )
     .sort(([, a], [, b]) => b.length - a.length);
-  let [rest, form] = [textOf(object, "id") ?? "", ""];
+  let [rest, form] = [id, ""];
   while (rest !== "") {
-    const [name, text = /^[^\w{}]/.exec(rest)?.[0]] = parts.find(([, one]) => rest.startsWith(one)) ?? [];
+    const [name, text = /^([^\w{}]|[a-z]+\/)/.exec(rest)?.[0]] = parts.find(([, one]) => rest.startsWith(one)) ?? [];
     if (text === undefined) return undefined;
     [rest, form] = [rest.slice(text.length), form + (name === undefined ? text : `{${name}}`)];
   }

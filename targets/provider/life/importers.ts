@@ -1,4 +1,5 @@
-import type { Failure, Trace } from "../../../model/trace/trace.js";
+import { currentAt, type Failure, type Trace } from "../../../model/trace/trace.js";
+import { textOf } from "../../../model/values/value.js";
 import { lacksImporter } from "../../../properties/provider/imported.js";
 import { formShownBy } from "./import-id.js";
 
@@ -33,5 +34,8 @@ export class Importer {
 
 /** Learns the form of ids from the objects that a case made. */
 export function noteIds({ steps: [first] }: Trace, importerOf: (type: string) => Importer): void {
-  for (const { type, value } of first?.apply?.after.objects ?? []) importerOf(type).shownForm ??= formShownBy(value);
+  for (const { type, address, value } of first?.apply?.after.objects ?? []) {
+    const planned = currentAt(first?.plan?.changes ?? [], address)?.after;
+    importerOf(type).shownForm ??= planned && formShownBy(textOf(value, "id") ?? "", planned);
+  }
 }
