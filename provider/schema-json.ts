@@ -137,8 +137,9 @@ export interface ProviderSchema {
   readonly schemas: Dictionary<Schema>;
   /** The body of its `provider` block. */
   readonly settings: ObjectType;
-  /** Of the top-level attributes that have one, by `TYPE.ATTRIBUTE`. That of a deprecated one starts with that word. */
+  /** Of the top-level attributes that have one, by `TYPE.ATTRIBUTE`. */
   readonly descriptions: Dictionary<string>;
+  readonly deprecated?: readonly string[];
 }
 
 /** Reads one provider's entry of `providers schema -json`, or the whole output. `path` names the file in messages. */
@@ -165,13 +166,18 @@ export function readProviderSchema(path: string, text: string): ProviderSchema {
     { ...resource_schemas, ...Object.fromEntries(dataSources) },
     (schema, key): Schema => (/^(data\.)?planfuzz5_/.test(key) ? { ...schema, protocol5: true } : schema),
   );
-  const descriptions = Object.entries(described.parse(Object.values(providers)[0]).resource_schemas).flatMap(
+  const attributes = Object.entries(described.parse(Object.values(providers)[0]).resource_schemas).flatMap(
     ([type, { block }]) =>
-      Object.entries(block.attributes).flatMap(([name, { description = "", deprecated }]) =>
-        description || deprecated ? [[`${type}.${name}`, deprecated ? `Deprecated. ${description}` : description]] : [],
-      ),
+      Object.entries(block.attributes).map(([name, said]) => ({ place: `${type}.${name}`, ...said })),
   );
-  return { schemas, settings: own?.block ?? objectOf({}), descriptions: Object.fromEntries(descriptions) };
+  return {
+    schemas,
+    settings: own?.block ?? objectOf({}),
+    descriptions: Object.fromEntries(
+      attributes.flatMap(({ place, description }) => (description ? [[place, description]] : [])),
+    ),
+    deprecated: attributes.filter(({ deprecated }) => deprecated).map(({ place }) => place),
+  };
 }
 
 export function readSchemas(path: string, text: string): Dictionary<Schema> {

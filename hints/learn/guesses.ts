@@ -74,19 +74,18 @@ export function parentFor(type: string, name: string, types: readonly string[]):
   return name === "name" ? undefined : [...named, ...plainly][0];
 }
 
-/** By their descriptions or by convention, these only tell the provider how to work, or are kept for old configurations. */
+/** By their descriptions or by convention, these only tell the provider how to work. */
 export function isOnlyForProvider(name: string, { type }: Field, description: string): boolean {
   const isAboutOperation =
     /\b(when|on|before|after|during|upon) (\w+ ){0,3}(destroy|delet|remov|drop)|\b(also|automatically) (\w+ )?(drop|delet|remov|destroy|creat|install)|\bskip\b|\bopts? out\b|\bexisting \w+ if it exists|\b(this resource|terraform|the provider) (will|should) (not )?(ignore|manage|wait)/i;
-  const saysSo =
-    /\b(not|never|n't) (be )?(returned|read back|imported|retrieved)|cannot be (read|imported)|^ ?Deprecated\./i;
+  const saysSo = /\b(not|never|n't) (be )?(returned|read back|imported|retrieved)|cannot be (read|imported)/i;
   return saysSo.test(description) || (type === "bool" && (isAboutOperation.test(description) || /^skip_/.test(name)));
 }
 
 /** A server of the free edition may take an attribute that is so described, and drop it without a word. */
 export function needsPaidEdition(description: string): boolean {
   const saysSo =
-    /\b(enterprise|premium|ultimate)[ -]only\b|\b(only (\w+ )?(for|in|on|with)|requires?) (\w+ ){0,3}(enterprise|premium|ultimate)\b/i;
+    /\b(enterprise|premium|ultimate)[ -]only\b|\b(?<!(not|n't) )(only (\w+ )?(for|in|on|with)|requires?) (\w+ ){0,3}(enterprise|premium|ultimate)\b/i;
   return saysSo.test(description);
 }
 

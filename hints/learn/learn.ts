@@ -108,11 +108,13 @@ function withExamples(type: string, hint: LearntHint, choices: Choices): LearntH
   return Object.keys(more).length > 0 ? { ...hint, properties: { ...said, ...more } } : hint;
 }
 
-function lifeOf(type: string, choices: Choices, { schemas }: ProviderSchema, source?: Source): LearntHint {
+function lifeOf(type: string, choices: Choices, { schemas, deprecated }: ProviderSchema, source?: Source): LearntHint {
   const { unreadable = [], isImportedById, contests = [] } = source?.evidence(type) ?? {};
   const { fields = {} } = lookup(schemas, type)?.type ?? {};
   const described = Object.entries(fields).flatMap(([name, field]) =>
-    isOnlyForProvider(name, field, choices.description(type, name)) || choices.overridesSetting(name, field)
+    isOnlyForProvider(name, field, choices.description(type, name)) ||
+    choices.overridesSetting(name, field) ||
+    deprecated?.includes(`${type}.${name}`)
       ? name
       : [],
   );

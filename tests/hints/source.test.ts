@@ -10,6 +10,7 @@ import { runTrials } from "../../hints/learn/trials.js";
 import { loadHints } from "../../hints/load.js";
 import { misfit } from "../../hints/misfit.js";
 import { jsonOf } from "../../model/scenario/variables.js";
+import { readProviderSchema } from "../../provider/schema-json.js";
 import { written } from "../builders.js";
 import { folderOf } from "../folder.js";
 
@@ -247,7 +248,6 @@ it("keeps to plain words where a validator passes most forms, and else to what i
 
 it.each([
   ["If set, this resource will ignore the members that it finds.", true],
-  ["Deprecated. ", true],
   ["Also drop the objects inside it.", true],
   ["If set, the server will ignore the case of names.", false],
 ])("tells from %j whether a switch only steers the provider", (description, steers) => {
@@ -258,4 +258,20 @@ it("tells an object's own id from a parent's", () => {
   expect(["user_id", "team_id", "parent_user_id"].filter((name) => isOwnId("acme_user", name, text))).toEqual([
     "user_id",
   ]);
+});
+
+it("takes no denial for the need of a paid edition", () => {
+  expect(["Requires Vault Enterprise.", "Does not require an Enterprise license."].map(needsPaidEdition)).toEqual([
+    true,
+    false,
+  ]);
+});
+
+it("reads which attributes are deprecated", () => {
+  const attributes = {
+    old: { type: "string", optional: true, deprecated: true },
+    name: { type: "string", optional: true },
+  };
+  const text = JSON.stringify({ resource_schemas: { acme_user: { block: { attributes } } } });
+  expect(readProviderSchema("schema.json", text).deprecated).toEqual(["acme_user.old"]);
 });
