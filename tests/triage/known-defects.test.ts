@@ -133,6 +133,13 @@ describe("the list of known defects", () => {
     ]);
   });
 
+  it("tells a provider's panic from one in another function", async () => {
+    const panicIn = (name) => ({ property: "no-crash", code: "provider-dies", needs: ["set"], when: [name] });
+    const defects = await knownOn(scratch());
+    defects.enter({ ...minimum(), signature: panicIn("create") }, 0);
+    expect(["create", "read"].map((name) => recognise(defects, panicIn(name), 1))).toEqual([true, false]);
+  });
+
   it("has a finding on disk before progress can count it", async () => {
     const dir = scratch();
     const defects = await knownOn(dir);

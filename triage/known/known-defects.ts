@@ -10,6 +10,7 @@ import { sameSymptom, symptomOf } from "../../model/findings/violation.js";
 import type { Versioned } from "../../model/release.js";
 import { releaseName } from "../../model/release.js";
 import { mayShareCause, severityOf } from "../../properties/all.js";
+import { isCrash } from "../../properties/no-crash.js";
 import { uniqueBy } from "../../support/records.js";
 import { describeScenario, targetKindOf } from "../../targets/pick.js";
 import type { Hit, Minimum } from "../shrink/minimise.js";
@@ -305,10 +306,12 @@ export class KnownDefects {
     return releaseFor(defect, this.settings.release, this.settings.provider);
   }
 
-  /** A signature asks for circumstances only where the defect does: one hit can't tell whether they matter. */
+  /** A signature asks for circumstances only where the defect does: one hit can't tell whether they matter. A crash's do. */
   private learn(record: DefectRecord, learnt: readonly Signature[]): void {
     const { signatures } = record.defect;
-    const fitted = learnt.map((one) => ({ ...one, when: signatures.find((other) => allows(other, one))?.when }));
+    const fitted = learnt.map((one) =>
+      isCrash(one) ? one : { ...one, when: signatures.find((other) => allows(other, one))?.when },
+    );
     record.defect = { ...record.defect, signatures: uniqueBy([...signatures, ...fitted]) };
   }
 
