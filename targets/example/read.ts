@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Example, Since } from "../../generators/example/pairs.js";
 import { isSince } from "../../generators/example/pairs.js";
 import { editedSteps } from "../../hcl/edit/steps.js";
@@ -82,9 +82,12 @@ export function beyondItself({ steps }: ExampleScenario): string | undefined {
   const files = steps.flatMap((step) =>
     Object.entries(step.files).flatMap(([path, text]) => (EXAMPLE_FILE.test(path) ? parseFile({ path, text }) : [])),
   );
-  // An override need not repeat the source.
-  const isInside = (call: Block): boolean =>
-    !sets(call, "source") || /^\.\/(?!.*\.\.)/s.test(stringIn(settingOf(call, "source")) ?? "");
+  const isInside = (call: Block): boolean => {
+    const source = stringIn(settingOf(call, "source")) ?? "";
+    const isLocal = /^\.\.?\/[^\\]*$/.test(source) && !join(dirname(call.file.path), source).startsWith("..");
+    // An override need not repeat the source.
+    return isLocal || !sets(call, "source");
+  };
   if (callsTo(FILE_FUNCTIONS, files).length > 0) return "reads files";
   return blocksIn(files, "module").every(isInside) ? undefined : "calls a module outside its folder";
 }

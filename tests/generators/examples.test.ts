@@ -278,3 +278,12 @@ it("ships only examples whose findings can be replayed anywhere", () => {
   const newest = ["tofu", "terraform"].flatMap((product) => shippedExamples({ product, version: "99.0.0" }));
   expect(newest.filter(beyondItself).map(({ name }) => name)).toEqual([]);
 });
+
+it.each([
+  ["modules/app/main.tf", "../label", undefined],
+  ["modules/app/main.tf", "../../../label", "calls a module outside its folder"],
+  ["main.tf", "./a/../../label", "calls a module outside its folder"],
+  ["main.tf", "./..\\\\label", "calls a module outside its folder"],
+])("tells where a call in %s to %s leads", (path, source, why) => {
+  expect(beyondItself({ steps: [{ files: { [path]: `module "a" {\n  source = "${source}"\n}\n` } }] })).toBe(why);
+});
