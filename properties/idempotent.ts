@@ -65,7 +65,7 @@ export const idempotent: Property = {
     "not-empty": {
       symptom: "the second plan is not empty",
       severity: ({ facts, observed }) =>
-        isBlankString(observed) ? "cosmetic" : facts?.action === "replace" ? "destroys" : "misleads",
+        facts?.action === "replace" ? "destroys" : isBlankString(observed) ? "cosmetic" : "misleads",
     },
     "repeat-not-empty": { symptom: "a plan with other options is not empty, though the second plan was" },
     "no-value-changes": { symptom: "the second plan changes no value, yet is not empty" },

@@ -35,6 +35,7 @@ export function structureOf(root: ModuleTree, product: Release["product"]): Stru
     ),
     protected: those(({ lifecycle }) => truthOf(lifecycle.prevent_destroy) === true),
     kept: those(({ lifecycle }) => truthOf(lifecycle.destroy) === false),
+    hasMoves: trees.some(({ module }) => blocksIn(module.files, "moved").length > 0),
     ...removedIn(trees, product),
   };
 }

@@ -90,6 +90,8 @@ export interface Structure {
   readonly aliased?: readonly string[];
   /** Those whose `create_before_destroy` is not a literal. */
   readonly possiblyCreatedFirst?: readonly string[];
+  /** Hand-written HCL has a `moved` block, so a resource may have had another address in an earlier step. */
+  readonly hasMoves?: boolean;
 }
 
 export function isPartial(declared: Declared | undefined): boolean {

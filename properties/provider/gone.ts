@@ -46,7 +46,7 @@ export function goneBreaches(step: StepTrace, whole: Case, method: "Read" | "Del
   if (!gone || changeIn(gone)?.action === "create" || !isGoneJudged(step, whole)) return [];
   const { resource } = gone.purpose;
   const form = importedAfter(step, trace) && stageAfter(step, trace, "import")?.purpose.importId?.form;
-  const found = foundAfterDelete(step, trace)?.before;
+  const found = foundAfterDelete(step, trace, proofsAfter(step, trace))?.before;
   const isLeft = found !== undefined;
 
   const common = { resource, facts: { importForm: form }, expected: "a plan to create the object again" };
@@ -69,8 +69,11 @@ export function goneBreaches(step: StepTrace, whole: Case, method: "Read" | "Del
     .map(({ detail }) => ({ ...common, code: "gone-fails", observed: detail, suspect }));
 }
 
-/** What the repair of drift has unset can't be fetched, but a Read that finds nothing fetches nothing at all. */
-export function foundAfterDelete(step: StepTrace, trace: Trace): Change | undefined {
+/**
+ * The destroyed object, if an import gives any of these attributes of it. What the repair of drift has unset can't be
+ * fetched, but a Read that finds nothing fetches nothing at all.
+ */
+export function foundAfterDelete(step: StepTrace, trace: Trace, names: readonly string[]): Change | undefined {
   const found = changeIn(stageAfter(step, trace, "import-gone"));
-  return proofsAfter(step, trace).some((name) => !isBlank(valueAt(found?.before, [name]))) ? found : undefined;
+  return names.some((name) => !isBlank(valueAt(found?.before, [name]))) ? found : undefined;
 }

@@ -17,6 +17,7 @@ interface Graph {
 
 /** How a step's graph differs from those that made the state. One cycle is told from another by these. */
 export function graphChanges({ scenario, trace }: Pick<Case, "scenario" | "trace">, index: number): string[] {
+  if (!scenario && trace.steps.some(({ declared }) => declared?.structure?.hasMoves)) return [];
   const graphs = scenario ? scenario.steps.map(generatedGraph) : trace.steps.map(writtenGraph);
   const [now, before] = [graphs[index] as Graph, graphs.slice(0, index)];
   // A failed apply can leave its dependencies in the state beside older ones, whatever the configuration says now.

@@ -9,6 +9,7 @@ import { noCrash } from "../../properties/no-crash.js";
 import { objectsTracked } from "../../properties/objects-tracked.js";
 import { planTextTrue } from "../../properties/plan-text-true.js";
 import { foundAfterDelete } from "../../properties/provider/gone.js";
+import { fetchedAfter } from "../../properties/provider/imported.js";
 import { updatesApply } from "../../properties/provider/updates-apply.js";
 import { upgradeIsQuiet } from "../../properties/upgrade/upgrade-is-quiet.js";
 import { explained } from "./explain.js";
@@ -34,10 +35,10 @@ export function verdictOn(trace: Trace, scenario: ResourceScenario, isUpgrade: b
   };
 }
 
-/** The object that an import still finds after it was destroyed. */
+/** The object that an import still finds after it was destroyed. Less evidence will do than for a finding. */
 export function leftByDelete(trace: Trace): Leftover[] {
   const last = trace.steps.at(-1);
-  const found = last && foundAfterDelete(last, trace);
+  const found = last && foundAfterDelete(last, trace, fetchedAfter(last, trace));
   if (!found) return [];
   const id = textOf(found.before, "id");
   return [

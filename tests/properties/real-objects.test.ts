@@ -4,6 +4,7 @@ import { severityOf } from "../../properties/all.js";
 import { judge } from "../../properties/judge.js";
 import { explained } from "../../targets/provider/explain.js";
 import { realProvider } from "../../targets/provider/kind.js";
+import { leftByDelete } from "../../targets/provider/verdict.js";
 import { rootViolations } from "../../triage/signatures/signature.js";
 import { listOf, schema, story, valueFor } from "../builders.js";
 
@@ -99,7 +100,7 @@ it("an update must be done if it changes a known value, though another is unknow
   expect([{ name: "b" }, { name: "a" }].map(notDone)).toEqual([true, false]);
 });
 
-it("a destroyed object counts as still there only by a value that its provider can't have filled in", () => {
+it("a destroyed object may remain, but is a finding only by a value that its provider can't have filled in", () => {
   const isLeft = (presence) => {
     const values = { id: "1", zone: "east" };
     const fields = { ...thing.type.fields, zone: { type: "string", presence } };
@@ -108,12 +109,9 @@ it("a destroyed object counts as still there only by a value that its provider c
       step({ purpose: { ...purpose, stage }, plan: planOf(change("no-op", values, values)) }),
     );
     const steps = [step({ apply: applied(stored("alpha", values)) })];
-    const { violations } = judge({
-      schemas: { a_thing: { ...thing, type: { kind: "object", fields } } },
-      steps,
-      sequel,
-    });
-    return violations.map(({ code }) => code);
+    const trace = { schemas: { a_thing: { ...thing, type: { kind: "object", fields } } }, steps, sequel };
+    expect(leftByDelete(trace)).toHaveLength(1);
+    return judge(trace).violations.map(({ code }) => code);
   };
   expect([undefined, "optional-computed"].map(isLeft)).toEqual([["not-deleted"], []]);
 });

@@ -58,9 +58,12 @@ it("tells what changed in an example's graph, by which a known cycle is recognis
     const b =
       'resource "terraform_data" "b" {\n  input = terraform_data.a.id\n  lifecycle {\n    create_before_destroy = true\n  }\n}\n';
     const steps = [{ files: { "main.tf": a + b } }, { files: { "main.tf": a }, plan: ["-replace=terraform_data.a"] }];
-    const [{ violations }] = await target.judge([{ ...edited(), steps }]);
-    expect(violations).toMatchObject([
+    const moved = "moved {\n  from = terraform_data.x\n  to   = terraform_data.y\n}\n";
+    const withMove = steps.map((step) => ({ ...step, files: { ...step.files, "moved.tf": moved } }));
+    const results = await target.judge([steps, withMove].map((own) => ({ ...edited(), steps: own })));
+    expect(results.flatMap(({ violations }) => violations)).toMatchObject([
       { about: "Cycle", circumstances: ["a dependency is dropped", "an instance goes"] },
+      { about: "Cycle", circumstances: [] },
     ]);
   }));
 
