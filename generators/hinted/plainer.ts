@@ -7,38 +7,37 @@ import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { uniqueBy } from "../../support/records.js";
 import { isSibling } from "./relatives.js";
 
-/** The same scenario with no sibling and only letters in its strings, and the same with each attribute's own strings back. */
+/** A scenario less one thing that may have made it fail: the odd strings of an `attribute`, or else its siblings. */
 export interface Plainer {
-  readonly plain: ResourceScenario;
-  readonly oddOnlyIn: ReadonlyMap<string, ResourceScenario>;
+  readonly scenario: ResourceScenario;
+  readonly attribute?: string;
 }
 
-/** An empty string stays: to refuse one is no fault of quoting. Gives nothing where nothing can be plainer. */
-export function plainerValues(
-  scenario: ResourceScenario,
-  isValid: (one: ResourceScenario) => boolean,
-): Plainer | undefined {
-  const alone = editSteps((step) => ({ ...step, resources: step.resources.filter((one) => !isSibling(one)) }))(
-    scenario,
-  );
+const dropSiblings = editSteps((step) => ({ ...step, resources: step.resources.filter((one) => !isSibling(one)) }));
+
+export function withoutSiblings(scenario: ResourceScenario): Plainer[] {
+  return scenario.steps.some(({ resources }) => resources.some(isSibling))
+    ? [{ scenario: dropSiblings(scenario) }]
+    : [];
+}
+
+/** Each has only letters and digits in one attribute. An empty string stays: to refuse one is no fault of quoting. */
+export function withPlainerValues(scenario: ResourceScenario): Plainer[] {
+  const alone = dropSiblings(scenario);
   const lettered = (part: Expression): Expression =>
     part.kind === "string" && !/^([a-z][a-z0-9]*)?$/.test(part.value)
       ? { ...part, value: `x${crc32(part.value).toString(36)}` }
       : part;
-  const plainIn = (names: readonly string[]): ResourceScenario =>
+  const plainIn = (attribute: string): ResourceScenario =>
     editResource(FUZZED, (resource) => ({
       ...resource,
       config: mapChildExpressions(resource.config, (child, name) =>
-        names.includes(String(name)) ? rewrite(child, lettered) : child,
+        name === attribute ? rewrite(child, lettered) : child,
       ),
     }))(alone);
-  const names = uniqueBy(
+  return uniqueBy(
     versionsOf(scenario, FUZZED).flatMap(({ config }) => childExpressions(config).map(([name]) => String(name))),
-  );
-  const odd = names.filter((name) => !isDeepStrictEqual(plainIn([name]), alone) && isValid(plainIn([name])));
-  if (odd.length === 0 && !scenario.steps.some(({ resources }) => resources.some(isSibling))) return undefined;
-  return {
-    plain: plainIn(odd),
-    oddOnlyIn: new Map(odd.map((name) => [name, plainIn(odd.filter((other) => other !== name))])),
-  };
+  )
+    .map((attribute) => ({ attribute, scenario: plainIn(attribute) }))
+    .filter((one) => !isDeepStrictEqual(one.scenario, alone));
 }

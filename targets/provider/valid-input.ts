@@ -1,11 +1,10 @@
-import { plainerValues } from "../../generators/hinted/plainer.js";
+import { type Plainer, withoutSiblings, withPlainerValues } from "../../generators/hinted/plainer.js";
 import { strayFromHints } from "../../hints/fit.js";
 import { FUZZED, type Hints } from "../../hints/hint.js";
 import { addressOf } from "../../model/scenario/address.js";
 import { findResource, type ResourceScenario } from "../../model/scenario/scenario.js";
 import { schemaOf } from "../../model/scenario/schemas.js";
 import { says } from "../../model/trace/message.js";
-import type { Failure } from "../../model/trace/trace.js";
 import { acceptsValid } from "../../properties/accepts-valid.js";
 import { violationBy } from "../../properties/judge.js";
 import type { CaseResult } from "../run-cases.js";
@@ -21,27 +20,24 @@ export async function withErrorsOnValidInput(
   hints: Hints,
   judge: Judge,
 ): Promise<CaseResult[]> {
-  const controls = results.map(({ scenario, rejection }) =>
-    rejection?.phase === "apply" && says(rejection, "malformed-request", "race")
-      ? plainerValues(scenario as ResourceScenario, (one) => !strayFromHints(one, hints))
-      : undefined,
+  const controls = results.map((result) =>
+    controlsFor(result).filter(({ scenario }) => !strayFromHints(scenario, hints)),
   );
-  const all = controls.flatMap((one) => (one ? [one.plain, ...one.oddOnlyIn.values()] : []));
-  const judged = all.length > 0 ? await judge(all) : [];
-  const errorOf = (scenario: ResourceScenario): Failure | undefined => judged[all.indexOf(scenario)]?.rejection;
+  const all = controls.flat();
+  const judged = all.length > 0 ? await judge(all.map(({ scenario }) => scenario)) : [];
+  const works = (control: Plainer): boolean => !judged[all.indexOf(control)]?.rejection;
   return results.map((result, at) => {
     const { rejection, outputs } = result;
     const scenario = result.scenario as ResourceScenario;
     const fuzzed = findResource(scenario.steps[outputs.length - 1], FUZZED);
     if (!rejection || !fuzzed) return result;
-    const control = controls[at];
+    const control = controls[at]?.find(works);
     const isVouchedFor =
       hints.life(schemaOf(scenario, FUZZED).real ?? "").alwaysValid &&
       rejection.resource === addressOf(scenario, fuzzed);
-    if (!isVouchedFor && (!control || errorOf(control.plain))) return result;
-    const [odd] = [...(control?.oddOnlyIn ?? [])].find(([, one]) => errorOf(one)?.summary === rejection.summary) ?? [];
-    const code = odd ? "odd-value" : says(rejection, "race") && control ? "siblings" : "provider-fails";
-    if (code === "provider-fails" && !isVouchedFor) return result;
+    if (!control && !isVouchedFor) return result;
+    const odd = control?.attribute;
+    const code = odd ? "odd-value" : control ? "siblings" : "provider-fails";
     const violation = violationBy(acceptsValid.name, outputs.length - 1, {
       code,
       about: code === "provider-fails" ? rejection.summary : undefined,
@@ -62,4 +58,10 @@ export async function withErrorsOnValidInput(
       applied: [...result.applied, acceptsValid.name],
     };
   });
+}
+
+function controlsFor({ scenario, rejection }: CaseResult): Plainer[] {
+  if (rejection?.phase !== "apply") return [];
+  if (says(rejection, "race")) return withoutSiblings(scenario as ResourceScenario);
+  return says(rejection, "malformed-request") ? withPlainerValues(scenario as ResourceScenario) : [];
 }
