@@ -1,20 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { chmodSync, mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { replayFiles } from "../../campaign/replay.js";
 import { run } from "../../campaign/run.js";
 import { formatDefect } from "../../corpus/format.js";
-import { readDefects } from "../../corpus/store.js";
-import { locateProviders } from "../../engine/install/providers.js";
-import { providerOf } from "../../model/findings/finding.js";
-import { PACKAGE_ROOT } from "../../support/package.js";
-import { TOFU } from "../engines.js";
 import { folderOf } from "../folder.js";
-import { scratch } from "../scratch.js";
+import { freePort, optionsFor, shippedFor, showing } from "./real-servers.js";
 
 const NOBODY = 65534;
 const dir = mkdtempSync(join(tmpdir(), "planfuzz-postgres-"));
@@ -25,10 +18,7 @@ const postgres = (command, ...args) => execFileSync(join(bin, command), args, { 
 let port = 0;
 
 beforeAll(async () => {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  port = probe.address().port;
-  await once(probe.close(), "close");
+  port = await freePort();
   chmodSync(dir, 0o777);
   postgres("initdb", "--pgdata=data", "--username=postgres", "--auth=trust", "--no-sync");
   postgres("pg_ctl", "start", "--pgdata=data", "--log=log", "--options", `-p ${port} -h 127.0.0.1 -k ${dir} -F`);
@@ -39,22 +29,12 @@ afterAll(() => {
   rmSync(dir, { recursive: true });
 });
 
-async function optionsFor(more) {
-  const [{ path }] = await locateProviders(["postgresql@1.26.0"]);
-  const provider = { host: "127.0.0.1", port, username: "postgres", sslmode: "disable" };
-  const hints = join(folderOf({ "hints.json": JSON.stringify({ format: 1, provider }) }), "hints.json");
-  return {
-    engines: [TOFU],
-    providers: [`cyrilgdn/postgresql=${path}`],
-    allowReal: true,
-    hints,
-    corpus: scratch(),
-    ...more,
-  };
-}
+const SOURCE = "cyrilgdn/postgresql";
+const onServer = () =>
+  optionsFor(SOURCE, "1.26.0", { host: "127.0.0.1", port, username: "postgres", sslmode: "disable" });
 
 it("learns which objects need which with no hints, finds a real defect, and leaves nothing behind", async () => {
-  const options = await optionsFor({ fresh: true });
+  const options = { ...(await onServer()), fresh: true };
   const resources = ["postgresql_role", "postgresql_grant_role", "postgresql_physical_replication_slot"];
   const { cases, findings, warnings } = await run({ ...options, resources, seed: "a", cases: 12, jobs: 2 });
   expect(warnings?.filter((one) => one.includes("could be created")) ?? []).toEqual([]);
@@ -66,21 +46,17 @@ it("learns which objects need which with no hints, finds a real defect, and leav
   expect(postgres("psql", "-h", dir, "-p", String(port), "-U", "postgres", "-Atc", query)).toBe("");
 });
 
-const shipped = (await readDefects(join(PACKAGE_ROOT, "corpus", "cases"))).filter(
-  ({ defect }) => providerOf(defect) === "cyrilgdn/postgresql",
-);
+const shipped = await shippedFor(SOURCE);
 
 it("shows each defect that is shipped for it", async () => {
-  const copies = folderOf(Object.fromEntries(shipped.map(({ defect }) => [`${defect.id}.json`, formatDefect(defect)])));
-  const { replayed } = await replayFiles(copies, await optionsFor());
   expect(shipped).not.toEqual([]);
-  expect(replayed.map(({ outcome }) => outcome)).toEqual(shipped.map(() => "violated"));
+  expect(await showing(shipped, await onServer())).toEqual(shipped.map(({ id }) => id));
 });
 
 it("does not replay a file whose object has a name that the server may use", async () => {
-  const { defect } = shipped.find(({ defect }) => defect.id === "no-crash-76cf2a0d");
+  const defect = shipped.find(({ id }) => id === "no-crash-76cf2a0d");
   const text = formatDefect(defect).replaceAll(/,\s*"unique": true/g, "");
-  await expect(replayFiles(folderOf({ [`${defect.id}.json`]: text }), await optionsFor())).rejects.toThrow(
+  await expect(replayFiles(folderOf({ [`${defect.id}.json`]: text }), await onServer())).rejects.toThrow(
     "no unique postgresql_role.name",
   );
 });
