@@ -13,7 +13,7 @@ const step = (dependsOn, events = []) => ({
     dependsOn: dependsOn[name],
   })),
 });
-const lastOf = (...steps) => graphChanges({ kind: "synthetic", schemas: {}, steps }, steps.length - 1);
+const lastOf = (...steps) => graphChanges({ scenario: { kind: "synthetic", schemas: {}, steps } }, steps.length - 1);
 const [forwards, backwards] = [{ a: ["b"] }, { b: ["a"] }];
 const failure = [{ kind: "fail", resource: "a" }];
 
@@ -32,5 +32,27 @@ describe("a dependency counts as turned round", () => {
 
   it("not after a failed apply that leaves it as it is", () => {
     expect(lastOf(step(forwards), step(forwards, failure), step({}))).not.toContain(TURNED);
+  });
+});
+
+describe("in hand-written HCL", () => {
+  const written = (hasMoves, ...graphs) => {
+    const steps = graphs.map((possibleDependencies) => ({
+      declared: { structure: { possibleDependencies, hasMoves } },
+      failures: [],
+    }));
+    return graphChanges({ trace: { steps } }, steps.length - 1);
+  };
+  const graphs = [
+    { a: ["b"], b: [] },
+    { a: [], b: ["a"] },
+  ];
+
+  it("the references tell that a dependency is turned round", () => {
+    expect(written(false, ...graphs)).toContain(TURNED);
+  });
+
+  it("nothing is told where a move may have changed the names", () => {
+    expect(written(true, ...graphs)).toEqual([]);
   });
 });
