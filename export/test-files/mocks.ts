@@ -35,8 +35,8 @@ export function mocks({ first, providers }: Folder, { schemas, given }: Simulate
     Object.entries(lookup(schemas, key)?.type.fields ?? {}).flatMap(([name, field]): [string, string][] => {
       const isSet = first.resources.some(({ type, block }) => type === key && sets(block, name));
       const isRead = read.some(
-        ({ expr }) =>
-          expr.text.startsWith(`${key}.`) && expr.steps.some((step) => "name" in step && step.name === name),
+        ({ names, expr }) =>
+          names.join(".").startsWith(`${key}.`) && expr.steps.some((step) => "name" in step && step.name === name),
       );
       if (!isComputed(field) || isSet || !isRead || (name === "id" && !key.startsWith("data."))) return [];
       const owner = { type: key.replace(/^data\./, ""), serial: 1 };

@@ -172,7 +172,7 @@ class Converter {
   private entry([key, value]: readonly Expr[]): [Expr, Expr] {
     const { start, end, text } = key as Expr;
     const isBare =
-      key?.kind === "reference" && key.steps.length === 0 && !/^\s*\)/.test(this.file.text.slice(end, end + 80));
+      key?.kind === "reference" && text === key.root && !/^\s*\)/.test(this.file.text.slice(end, end + 80));
     return [isBare ? { start, end, text, kind: "string", value: text } : (key as Expr), value as Expr];
   }
 

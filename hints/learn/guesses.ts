@@ -71,7 +71,8 @@ export function parentFor(type: string, name: string, types: readonly string[]):
     .sort((a, b) => nearness(b) - nearness(a) || a.length - b.length);
   const words = noun === "owner" ? ["role", "user"] : [noun.replace(/^.*_/, "")];
   const plainly = types.filter((other) => words.includes(other.replace(/^[^_]*_/, "")));
-  return name === "name" ? undefined : [...named, ...plainly][0];
+  const isCount = /(^|_)(max|min|maximum|minimum|num|number|total)_/.test(name);
+  return name === "name" || isCount ? undefined : [...named, ...plainly][0];
 }
 
 /** By their descriptions or by convention, these only tell the provider how to work. */

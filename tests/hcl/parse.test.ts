@@ -48,3 +48,7 @@ it("reads back any string that planfuzz writes", () => {
   for (const text of fc.sample(trickyTexts, { seed: 1, numRuns: 300 }))
     expect(literalOf(native(quote(text)))).toBe(text);
 });
+
+it("takes a key in an interpolation for a reference", () => {
+  expect(native('{ "${a}" = b }').entries[0][0]).toMatchObject({ kind: "reference", root: "a" });
+});

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { attributeSlot } from "../../hints/hint.js";
 import { candidatesFor, plainestOf } from "../../hints/learn/candidates.js";
 import { Choices } from "../../hints/learn/choices.js";
-import { isOnlyForProvider, isOwnId, needsPaidEdition, withParents } from "../../hints/learn/guesses.js";
+import { isOnlyForProvider, isOwnId, needsPaidEdition, parentFor, withParents } from "../../hints/learn/guesses.js";
 import { lessonIn } from "../../hints/learn/messages.js";
 import { hintFrom } from "../../hints/learn/shown-hint.js";
 import { readSource } from "../../hints/learn/source/source.js";
@@ -72,6 +72,16 @@ describe("a provider's repository", () => {
 
   it("gives the words that its code lists with a known one", () => {
     expect(source().listedWith(["gold", "tin"])).toEqual(["GOLD", "lead"]);
+  });
+
+  it("gives the parent that an optional attribute of another resource passes on, also in quotes", () => {
+    const page = `\`\`\`hcl
+      resource "acme_team" "a" {}
+      resource "acme_user" "b" { note = acme_team.a.name }
+      resource "acme_user" "c" { team = "\${acme_user.b.note}" }
+\`\`\``;
+    const [, { values }] = readSource(folderOf({ "docs/user.md": page }), schemas, TYPES).written("acme_user");
+    expect(values.team).toMatchObject({ kind: "reference", resource: "acme_team.a", attribute: "name" });
   });
 
   it("is refused where it is another's, or missing", () => {
@@ -252,6 +262,11 @@ it.each([
   ["If set, the server will ignore the case of names.", false],
 ])("tells from %j whether a switch only steers the provider", (description, steers) => {
   expect(isOnlyForProvider("a", { type: "bool" }, description)).toBe(steers);
+});
+
+it("takes no count for a parent", () => {
+  const names = ["teams", "admin_teams", "max_teams", "num_teams"];
+  expect(names.filter((name) => parentFor("acme_user", name, TYPES))).toEqual(["teams", "admin_teams"]);
 });
 
 it("tells an object's own id from a parent's", () => {

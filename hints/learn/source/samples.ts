@@ -1,3 +1,4 @@
+import { referenceOf } from "../../../hcl/read/references.js";
 import { type Block, itemsIn, labelIn } from "../../../hcl/tree/block.js";
 import { argumentsOf, dataOf, type Expr } from "../../../hcl/tree/expr.js";
 import { type Expression, mapChildExpressions, partsOfExpression } from "../../../model/scenario/expression.js";
@@ -32,12 +33,17 @@ export function writtenIn(snippet: readonly Block[], schemas: Dictionary<Schema>
   const beside = new Map<string, Written>();
   const declared = snippet.map(({ labels }) => labels.join("."));
   const reference = (expr: Expr): Expression | undefined => {
-    const [, type = "", label, attribute = ""] = /^(\w+)\.([\w-]+)\.(\w+)$/.exec(expr.text) ?? [];
+    if (expr.kind !== "reference" || expr.steps.length !== 2) return undefined;
+    const [type = "", label, attribute = ""] = referenceOf(expr).names;
     // A test may fill in the label.
     const resource =
       declared.find((one) => one === `${type}.${label}`) ?? declared.find((one) => one.startsWith(`${type}.`));
-    const canRefer = resource && canReferTo(lookup(lookup(schemas, type)?.type.fields ?? {}, attribute));
-    return canRefer ? { kind: "reference", resource, attribute, via: "first" } : undefined;
+    if (!resource) return undefined;
+    if (canReferTo(lookup(lookup(schemas, type)?.type.fields ?? {}, attribute)))
+      return { kind: "reference", resource, attribute, via: "first" };
+    // An optional attribute may only pass on what it was given itself.
+    const given = lookup(beside.get(resource)?.values ?? {}, attribute);
+    return given?.kind === "reference" ? given : undefined;
   };
   for (const block of snippet) {
     const type = labelIn(block);
@@ -78,11 +84,10 @@ function valuesOf(
 }
 
 function usableValue(
-  written: Expr,
+  expr: Expr,
   type: Type,
   reference?: (expr: Expr) => Expression | undefined,
 ): Expression | undefined {
-  const expr = written.kind === "template" && written.parts.length === 1 ? (written.parts[0] ?? written) : written;
   const encoded = dataOf(argumentsOf(expr, "jsonencode")[0]);
   const data: Expression | undefined = encoded
     ? { kind: "string", value: JSON.stringify(jsonOf(encoded)) }

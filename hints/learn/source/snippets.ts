@@ -10,8 +10,8 @@ const FENCE = /^ *```\w*\n(.*?)^ *```/gms;
 /** A raw string, or several with something added between them. */
 const RAW_STRING = /`([^`]*(?:`\s*\+[^`\n]*\+\s*`[^`]*)*)`/g;
 const VERB = /%(?:\[\d+\])?[+#]?([sdqvtf])|\{\{[^}]*\}\}/g;
-/** From its heading to the brace that stands under that. */
-const RESOURCE = /^([ \t]*)resource\s+"?(\w+)"?\s.*\{(?:\s*\}|[^\n]*\n(?:.*\n)*?\1\})/gm;
+/** From its heading to the brace that ends that line, or stands under it. */
+const RESOURCE = /^([ \t]*)resource\s+"?(\w+)"?\s.*\{(?:\s*\}|.*\}$|[^\n]*\n(?:.*\n)*?\1\})/gm;
 
 /** The `resource` blocks of a repository, those together that may refer to each other. Those that don't parse are left out. */
 export function snippetsIn({ pages, examples, tests }: Repository, isWanted: (type: string) => boolean): Block[][] {
