@@ -1,6 +1,7 @@
 import type { Purpose } from "../../../model/trace/sequel.js";
 import type { ObjectType } from "../../../model/values/type.js";
-import { type Value, valueAt } from "../../../model/values/value.js";
+import { textOf, type Value, valueAt } from "../../../model/values/value.js";
+import { uniqueBy } from "../../../support/records.js";
 
 type Lookup = NonNullable<Purpose["lookup"]>;
 
@@ -18,7 +19,14 @@ export function lookupsFor(type: string, { fields }: ObjectType, object: Value):
     .map(([name]) => name)
     .filter((name) => !required.includes(name) && ["id", "name"].includes(sourceOf(name) ?? ""))
     .sort((a, b) => Number(a === "id") - Number(b === "id"));
-  return [required, ...keys.map((key) => [...required, key])]
+  // Without one of these, such as a namespace, it may look in a default place.
+  const scope = settable
+    .filter(
+      ([name, { type, presence }]) => type === "string" && !presence && !keys.includes(name) && textOf(object, name),
+    )
+    .map(([name]) => name);
+  const identifying = [required, ...keys.map((key) => [...required, key])].filter((names) => names.length > 0);
+  return uniqueBy([...identifying.map((names) => [...names, ...scope]), ...identifying])
     .map((names) => names.map((name) => [name, sourceOf(name) ?? ""] as const))
-    .filter((lookup) => lookup.length > 0 && lookup.every(([, attribute]) => attribute !== ""));
+    .filter((lookup) => lookup.every(([, attribute]) => attribute !== ""));
 }
