@@ -1,19 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { crc32 } from "node:zlib";
 import { FUZZED } from "../../hints/hint.js";
-import { editResource, editSteps, versionsOf } from "../../model/scenario/edit.js";
+import { editResource, versionsOf } from "../../model/scenario/edit.js";
 import { childExpressions, type Expression, mapChildExpressions, rewrite } from "../../model/scenario/expression.js";
 import type { ResourceScenario } from "../../model/scenario/scenario.js";
 import { uniqueBy } from "../../support/records.js";
-import { isSibling } from "./relatives.js";
+import { dropSiblings, isSibling } from "./relatives.js";
 
 /** A scenario less one thing that may have made it fail: the odd strings of an `attribute`, or else its siblings. */
 export interface Plainer {
   readonly scenario: ResourceScenario;
   readonly attribute?: string;
 }
-
-const dropSiblings = editSteps((step) => ({ ...step, resources: step.resources.filter((one) => !isSibling(one)) }));
 
 export function withoutSiblings(scenario: ResourceScenario): Plainer[] {
   return scenario.steps.some(({ resources }) => resources.some(isSibling))

@@ -1,4 +1,5 @@
 import { FUZZED } from "../../hints/hint.js";
+import { type Edit, editSteps } from "../../model/scenario/edit.js";
 import { type Expression, partsOfExpression, referencesIn, rewrite } from "../../model/scenario/expression.js";
 import { findResource, type Resource, type ResourceScenario, type Step } from "../../model/scenario/scenario.js";
 import type { Chance } from "../../support/chance.js";
@@ -10,6 +11,11 @@ const SIBLINGS = ["beta", "gamma"];
 export function isSibling({ name }: Resource): boolean {
   return SIBLINGS.some((sibling) => name === sibling || name.endsWith(`_of_${sibling}`));
 }
+
+export const dropSiblings: Edit = editSteps((step) => ({
+  ...step,
+  resources: step.resources.filter((one) => !isSibling(one)),
+}));
 
 const isNamed = ({ config }: Resource): boolean => partsOfExpression(config).some(({ unique }) => unique);
 const parentsOf = ({ config }: Resource): string[] => referencesIn(config).map(({ resource }) => resource);

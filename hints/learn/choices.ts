@@ -48,7 +48,7 @@ export class Choices {
   constructor(
     private readonly offered: ProviderSchema,
     private readonly hints: Hints,
-    types: readonly string[],
+    private readonly types: readonly string[],
     private readonly source?: Source,
   ) {
     this.parents = types.filter((type) =>
@@ -281,7 +281,9 @@ export class Choices {
   }
 
   private isKey(type: string, name: string, field: Field | undefined = lookup(this.fields(type), name)): boolean {
-    return isKeyName(name, field) && this.slot(type, name).hint.some(({ unique }) => unique);
+    // The validators of a parent that only the source names were not asked.
+    const takesOurs = !this.types.includes(type) || this.slot(type, name).hint.some(({ unique }) => unique);
+    return isKeyName(name, field) && takesOurs;
   }
 
   private slot(type: string, name: string): Slot {

@@ -140,6 +140,20 @@ describe("trials", () => {
     expect(JSON.stringify(made)).not.toContain("admins");
   });
 
+  it("name a parent that only the source tells of, so that it is ours", async () => {
+    const page =
+      '```\nresource "acme_team" "a" { name = "ops" }\nresource "acme_user" "b" { home = acme_team.a.id }\n```';
+    const learnt = JSON.stringify({ format: 1, resources: { acme_user: { properties: { name: { unique: true } } } } });
+    const choices = new Choices(
+      { schemas, settings: object({}).type, descriptions: {} },
+      await loadHints(undefined, { provider: "acme/acme", schemas, learnt }),
+      ["acme_user"],
+      readSource(folderOf({ "docs/user.md": page }), schemas, ["acme_user"]),
+    );
+    const [{ parents }] = choices.recipes("acme_user", []);
+    expect(parents).toMatchObject([{ type: "acme_team", config: { entries: { name: { unique: true } } } }]);
+  });
+
   it("build on an object that crashes only where no other works", async () => {
     const crashing = (plans) => (one) => refusal(one) ?? (plans.includes(one.values.plan?.value) ? "panic" : undefined);
     const plansOf = async (plans) =>

@@ -1,3 +1,4 @@
+import { dropSiblings } from "../../../generators/hinted/relatives.js";
 import { FUZZED } from "../../../hints/hint.js";
 import type { Violation } from "../../../model/findings/violation.js";
 import { type Edit, editResource, inTurn, type Pass } from "../../../model/scenario/edit.js";
@@ -38,8 +39,8 @@ export function narrowed(scenario: ResourceScenario, { property, step, path }: V
 }
 
 /**
- * Bold cuts that usually lead close to the minimum in one batch: the last step or two, written plainly, with the
- * required attributes held still and one other beside them.
+ * Bold cuts that usually lead close to the minimum in one batch: the last step or two, written plainly and
+ * without siblings, with the required attributes held still and one other beside them.
  */
 export function focusOnAttribute({ property, path }: Violation): Pass {
   return (scenario) => {
@@ -75,7 +76,7 @@ export function focusOnAttribute({ property, path }: Violation): Pass {
           const left = mapValues(fields, (field, name) => (name === kept || isRequired(name) ? field : undefined));
           return type === FUZZED ? { ...schema, type: { ...schema.type, fields: left } } : schema;
         });
-        return edit({ ...whole, schemas });
+        return edit({ ...dropSiblings(whole), schemas });
       };
     const lastSteps =
       (count: number): Edit =>
