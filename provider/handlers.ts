@@ -57,9 +57,12 @@ export const RESOURCE_HANDLERS: Partial<Record<MethodName, (request: Request, se
     simulator.noteFaults(type, BROKEN_PROMISES.readData(config));
     return { value: wrap(schema, simulator.readData(type, config)) };
   },
-  ImportResourceState: ({ typeName, id, identity }, { simulator, schema }) => ({
-    imported: [{ typeName, ...answerWith(schema, simulator.get(idIn(identity) ?? id) ?? nullOf(schema.type)) }],
-  }),
+  // As in the SDKs, the identity that was asked for comes back even where no object has it.
+  ImportResourceState: ({ typeName, id, identity }, { simulator, schema }) => {
+    const asked = idIn(identity) ?? id;
+    const value = wrap(schema, simulator.get(asked) ?? nullOf(schema.type));
+    return { imported: [{ typeName, value, identity: schema.identified && identityWith(asked) }] };
+  },
 
   PlanResourceChange: (request, { simulator, type, schema }) => {
     const config = unwrap(schema, request.config);

@@ -86,13 +86,14 @@ const OF_FLAGS: Dictionary<string> = {
 /** What an example has, where it is edited, and how. */
 export function exampleTraits(scenario: ExampleScenario): string[] {
   const blocks = scenario.steps.flatMap(blocksOfStep);
-  const resources = uniqueBy(blocks.filter(isResource), ({ at }) => at.file + at.block);
-  const places = editedSteps(scenario).flatMap(({ made }) =>
+  const edited = editedSteps(scenario);
+  const places = edited.flatMap(({ made }) =>
     made.flatMap((one) => ("place" in one.site || validityOf(one) !== "valid" ? EDIT_OF + placeOf(one.site) : [])),
   );
   return sorted([
     ...blocks.flatMap(constructsIn),
-    resources.length > 1 && "several-resources",
+    // An edit may bring a resource of its own.
+    (hasSeveralResources(blocks) || hasSeveralResources(edited.flatMap(blocksOfStep))) && "several-resources",
     ...places,
     ...causesIn(scenario),
   ]);
@@ -130,8 +131,9 @@ export function pairsTried(scenario: ExampleScenario): string[] {
   ]);
 }
 
-function isResource({ block }: BlockSite): boolean {
-  return block.type === "resource" || block.type === "data";
+function hasSeveralResources(blocks: readonly BlockSite[]): boolean {
+  const resources = blocks.filter(({ block }) => block.type === "resource" || block.type === "data");
+  return uniqueBy(resources, ({ at }) => at.file + at.block).length > 1;
 }
 
 function constructsIn({ block: top }: BlockSite): string[] {

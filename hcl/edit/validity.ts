@@ -1,8 +1,9 @@
 import { dirname, join } from "node:path";
 import { type ExampleEdit, type ExampleStep, isOneOf, type Rewrite, SPOILINGS } from "../../model/scenario/example.js";
 import { OVERRIDE_FILE } from "../read/module.js";
-import { type Block, blocksIn, sets, settingOf } from "../tree/block.js";
+import { type Block, blocksIn, labelIn, sets, settingOf } from "../tree/block.js";
 import { stringIn } from "../tree/expr.js";
+import { unquoted } from "../tree/parse.js";
 import { isAllowedAt } from "./rewrites.js";
 import { type Validity, validityWith } from "./settings.js";
 import { type BlockSite, blocksOfStep, type ExprSite } from "./sites.js";
@@ -64,7 +65,7 @@ function isRefusedAt(site: ExprSite, as: Rewrite): boolean {
     : site.at.part === 0 && REFUSED.some(([place, rewrites]) => place.test(site.place) && rewrites.includes(as));
 }
 
-/** Whether the engine is sure to evaluate a site: nothing overrides it, and its block and each call on the way have an instance. */
+/** Whether the engine is sure to evaluate a site: nothing overrides it, its block is in use, and each call on the way has an instance. */
 export function isEvaluated(step: ExampleStep, site: BlockSite | ExprSite): boolean {
   const hasInstance = (block: Block): boolean => {
     const [count, each] = [settingOf(block, "count"), settingOf(block, "for_each")];
@@ -85,7 +86,20 @@ export function isEvaluated(step: ExampleStep, site: BlockSite | ExprSite): bool
   return (
     !Object.keys(step.files).some((path) => OVERRIDE_FILE.test(path) || TOFU_FILE.test(path)) &&
     (!isOfInstance || hasInstance(site.block)) &&
+    (site.block.type !== "provider" ||
+      blocksOfStep(step).some((one) => isServedBy(one, site) && hasInstance(one.block))) &&
     isCalled(dirname(site.at.file))
+  );
+}
+
+/** A provider is configured only for the resources that use it. */
+function isServedBy({ at, block }: BlockSite, provider: BlockSite | ExprSite): boolean {
+  const alias = stringIn(settingOf(provider.block, "alias"));
+  const named = unquoted(settingOf(block, "provider"))?.text ?? labelIn(block).replace(/_.*/, "");
+  return (
+    ["resource", "data"].includes(block.type) &&
+    dirname(at.file) === dirname(provider.at.file) &&
+    named.replace(/\[.*/s, "") === [labelIn(provider.block), alias ?? []].flat().join(".")
   );
 }
 

@@ -73,6 +73,11 @@ describe("an edit", () => {
     ]);
   });
 
+  it("has the traits of the resource that it brings", () => {
+    const edits = [{ kind: "rewrite", step: 0, at: COUNT, as: "unknown" }];
+    expect(exampleTraits({ steps, edits })).toContain("several-resources");
+  });
+
   it("has no trait once its block is gone", () => {
     const edits = [{ kind: "rewrite", step: 0, at: { ...COUNT, block: "terraform_data.gone" }, as: "null" }];
     expect(exampleTraits({ steps, edits })).toEqual(["count", "output"]);
@@ -196,6 +201,15 @@ describe("what must follow from one edit", () => {
     expect(
       withExpectations({ steps: [{}] }, { steps, edits, isWhole: true }).steps[0].declared.isValid,
     ).toBeUndefined();
+  });
+
+  it("is a refusal in a provider's block only where a resource uses that", () => {
+    const edit = { kind: "set", at: { ...A, block: "provider.planfuzz" }, setting: "provisioner" };
+    const using = (body) => [
+      { files: { "main.tf": `provider "planfuzz" {\n  alias = "a"\n}\nresource "planfuzz_data" "a" { ${body} }\n` } },
+    ];
+    expect(expected(edit, using("provider = planfuzz.a")).expect).toBe("refused");
+    expect(expected(edit, using("")).expect).toBeUndefined();
   });
 
   it("is a refusal where a module with instances configures a provider", () => {
