@@ -25,6 +25,10 @@ export function importDetection({ resource = "", path = [] }: Violation): Detect
 
 function failureDetection({ phase, summary, detail, stack = "", fatal }: Failure): Detection {
   if (fatal?.code === "hangs") return { kind: "hang", phase };
+  if (fatal?.code === "empties-state") {
+    const condition = `!can(${jsonFile("state")}.values) && can(regex("Creation complete", file("apply.txt")))`;
+    return { kind: "json", phase, locals: [], condition };
+  }
   const texts = {
     "function-panics": ["goroutine ", `"${fatal?.about}" failed`],
     panics: ["goroutine ", ...(/^\w+$/.exec(fatal?.about ?? "") ?? [])],

@@ -22,6 +22,12 @@ export const noCrash: Property = {
     },
     "provider-dies": { symptom: "the provider crashes", rule: ENDS },
     hangs: { symptom: "{} does not end", rule: ENDS },
+    "empties-state": {
+      symptom: "an interrupted apply leaves an empty state file",
+      rule: "The engine answers one Ctrl-C by saying that it shuts down gracefully, and that data is safe if it may finish.",
+      severity: "destroys",
+      blame: "engine",
+    },
     error: { symptom: "{}", rule: "The provider's SDK itself reports this error as a fault in the provider." },
   },
   judgesInvalid: true,

@@ -31,6 +31,12 @@ const PARALLELISM = 12;
 
 const FIRST_OPERATION = /: (Creating|Modifying|Destroying)\.\.\./;
 const INTERRUPTION: Failure = { ...ownRefusal("the apply is interrupted"), phase: "apply", kind: "simulated" };
+const EMPTIED_STATE: Failure = {
+  ...ownRefusal("the state file is empty"),
+  phase: "apply",
+  kind: "crash",
+  fatal: { code: "empties-state" },
+};
 
 /** `serial` has the engine work on one resource at a time. */
 export type Pace = "parallel" | "serial";
@@ -210,7 +216,8 @@ export class Commands {
       kind: "hang",
       fatal: { code: "hangs", about: args[0] },
     };
-    const fatal = exitCode === undefined ? hang : crashIn(stderr, phase);
+    const emptied = isInterrupted && this.workspace.folder.isStateEmpty() ? EMPTIED_STATE : undefined;
+    const fatal = exitCode === undefined ? hang : (crashIn(stderr, phase) ?? emptied);
     if (fatal) {
       const callers = this.workspace.provider.latestCallers();
       const suspects = callers.flatMap((caller) => group.filter(({ simulator }) => simulator === caller));

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "../../hcl/syntax.js";
 import type { Release } from "../../model/release.js";
@@ -108,6 +108,11 @@ export class WorkingFolder {
   readState(): State {
     const served = this.isRemote && this.stateServer?.state;
     return parseState(served || readFileSync(this.stateFile, "utf8"));
+  }
+
+  /** Whether the engine has ended between emptying its state file and writing it anew. */
+  isStateEmpty(): boolean {
+    return !this.isRemote && statSync(this.stateFile, { throwIfNoEntry: false })?.size === 0;
   }
 
   close(): void {

@@ -180,7 +180,7 @@ export interface Failure extends Message {
   readonly kind: "crash" | "hang" | "contradiction" | "refusal" | "simulated";
   /** Of a crash or a hang: what panicked or did not end. */
   readonly fatal?: {
-    readonly code: "panics" | "function-panics" | "provider-dies" | "hangs";
+    readonly code: "panics" | "function-panics" | "provider-dies" | "hangs" | "empties-state";
     readonly about?: string;
     readonly circumstances?: readonly string[];
   };

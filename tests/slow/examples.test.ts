@@ -8,6 +8,7 @@ import { readDefect } from "../../corpus/store.js";
 import { exportDefect } from "../../export/export.js";
 import { shippedExamples } from "../../targets/example/read.js";
 import { syntheticTarget } from "../../targets/synthetic/target.js";
+import { wrappedEngine } from "../engine/machine.js";
 import { TERRAFORM, TOFU, withPool } from "../engines.js";
 import { folderOf } from "../folder.js";
 import { editingOutput, editingState, failing, misreading } from "../properties/faulty-engine.js";
@@ -127,6 +128,10 @@ it("loses nothing in an apply that is interrupted, and sees an engine that does"
   expect(await judged(TOFU, scenario)).toEqual([[]]);
   const forgetful = await editingState('s/"resources":\\[.*\\],"check/"resources":[],"check/');
   expect((await judged(forgetful, edited({ kind: "serve" }))).flat()).toContain("object-lost");
+  const emptying = await wrappedEngine(
+    `trap : INT; "$real" "$@"; code=$?; [ "$1" != apply ] || : >terraform.tfstate; exit $code`,
+  );
+  expect(await judged(emptying, scenario, scenario)).toEqual([["empties-state"], ["empties-state"]]);
 });
 
 it("sees a plan that is printed otherwise the second time", async () => {
