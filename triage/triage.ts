@@ -13,7 +13,7 @@ import type { CaseResult, JudgeOptions } from "../targets/run-cases.js";
 import { judgeAlone, type Target } from "../targets/target.js";
 import type { KnownDefects, Match } from "./known/known-defects.js";
 import { type CaseHit, type Verification, Verifier, type VerifierSettings } from "./known/verifier.js";
-import { withFlaggedMates } from "./shrink/mates.js";
+import { viewsInBatch } from "./shrink/mates.js";
 import type { Hit } from "./shrink/minimise.js";
 import { Minimiser } from "./shrink/minimise.js";
 import { idOf, rootViolations, viewsOf } from "./signatures/signature.js";
@@ -187,6 +187,8 @@ export class Triage {
       (await this.withMates(hit, minimiser));
     if (confirmed === "counted") return;
     if (!confirmed) {
+      const refusal = hit.batch && (await unlessAborted(minimiser.refusalAlone(hit), signal));
+      if (refusal) return this.take({ ...refusal, number }, minimiser, []);
       (signal.aborted ? this.untriaged : this.unconfirmed).set(number, violation);
       if (signal.aborted && !defects.knowsSymptom(violation) && !isNotice(violation) && !hit.isInherited)
         this.unheardOf.add(number);
@@ -204,9 +206,8 @@ export class Triage {
   /** A search through a batch costs several batches, so a symptom gets one, and a known race none. */
   private async withMates(hit: CaseHit, minimiser: Minimiser): Promise<Hit | "counted" | undefined> {
     const { scenario, violation, number, batch = [] } = hit;
-    const joined = withFlaggedMates(hit, batch);
-    const race = joined && this.matchOf({ ...hit, scenario: joined })?.defect;
-    if (race?.flaky && this.defects.isAccepted(race) && this.defects.count(race, number)) return "counted";
+    const race = this.defects.raceBehind(viewsInBatch(hit, batch));
+    if (race && this.defects.count(race, number)) return "counted";
     const symptom = idOf({ ...violation, needs: [scenario.kind] });
     if (this.searched.has(symptom)) return undefined;
     this.searched.add(symptom);

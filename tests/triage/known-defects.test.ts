@@ -53,6 +53,14 @@ describe("the list of known defects", () => {
     expect(defects.findings()).toMatchObject([{ id, status: "known", hits: 1, case: 7 }]);
   });
 
+  it("puts a hit that does not return down to a known defect only if that is flaky", async () => {
+    const { dir, id } = await corpusWith(["1.11.5", "known"]);
+    expect((await knownOn(dir)).raceBehind([signature("set")])).toBeUndefined();
+    const corpus = await Corpus.open(dir);
+    corpus.save({ ...corpus.find(id).defect, flaky: true });
+    expect((await knownOn(dir)).raceBehind([signature("set")])?.id).toBe(id);
+  });
+
   it("files a hit under the cause that shrinking brings out, and not under the name of what followed from it", async () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"]);
     const defects = await knownOn(dir);

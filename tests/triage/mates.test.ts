@@ -4,6 +4,7 @@ import { flawOf, selectFeatures } from "../../features/features.js";
 import { generateCase } from "../../generators/synthetic/scenario.js";
 import { parseRelease } from "../../model/release.js";
 import { canJoin, joinScenarios } from "../../model/scenario/join.js";
+import { viewsInBatch } from "../../triage/shrink/mates.js";
 import { Minimiser } from "../../triage/shrink/minimise.js";
 import { fewestOf } from "../../triage/shrink/shrink.js";
 import { schema, story } from "../builders.js";
@@ -34,6 +35,26 @@ it("makes one scenario of a case and the batch mates that it needs in order to f
   expect(await minimiser.confirm({ scenario: own, violation })).toBeUndefined();
   const { scenario } = await minimiser.withMates({ scenario: own, violation }, batch);
   expect(scenario.steps[1].resources.map(({ name }) => name)).toEqual(["thing", "mate1_thing", "mate2_thing"]);
+});
+
+it("sees a hit with the options that others added to the command of its step, whatever their other steps", () => {
+  const violation = { property: "idempotent", code: "not-empty", step: 1, resource: "planfuzz_thing.thing" };
+  const inModes = (...modes) => {
+    const mate = thing("a", { replace: true });
+    const batch = [{ ...mate, steps: mate.steps.map((step, at) => ({ ...step, mode: modes[at] })) }];
+    return viewsInBatch({ scenario: thing("own"), violation }, batch)[0].needs.includes("replace-option");
+  };
+  expect([inModes("no-refresh", "normal"), inModes("normal", "no-refresh")]).toEqual([true, false]);
+});
+
+it("gives the refusal that keeps a case alone from reaching its violation, and no later one", async () => {
+  const refusedAt = async (step) => {
+    const violations = [{ property: "accepts-valid", code: "refused", step }];
+    const judge = async (all) => all.map((scenario) => ({ scenario, outputs: [], violations }));
+    const hit = { scenario: thing("own"), violation: { property: "idempotent", code: "not-empty", step: 0 } };
+    return (await new Minimiser({ judge }, () => ({})).refusalAlone(hit))?.violation.code;
+  };
+  expect([await refusedAt(0), await refusedAt(1)]).toEqual(["refused", undefined]);
 });
 
 it("joins generated scenarios into one that is valid, and can be stored", () => {

@@ -115,6 +115,14 @@ export class KnownDefects {
     return fit && { ...fit, cure: cureOf(fit.defect), isLearnt: !stored };
   }
 
+  /** The accepted defect that comes and goes, and that a hit fits. */
+  raceBehind(views: readonly Signature[]): Defect | undefined {
+    return bestFit(
+      this.expected.filter((one) => one.flaky && this.isAccepted(one)),
+      ...views,
+    )?.defect;
+  }
+
   /** Whether an accepted defect goes wrong in this way. One that is shipped without signatures may do so in any. */
   knowsSymptom(violation: Violation): boolean {
     const couldBe = ({ signatures, property, witness }: Defect): boolean =>

@@ -133,10 +133,10 @@ export class Verifier {
   }
 }
 
-function outcomeOf({ violation: sought, number }: CaseHit, results: readonly CaseResult[]): Verification {
+function outcomeOf({ violation: sought, number, batch }: CaseHit, results: readonly CaseResult[]): Verification {
   const again = results.flatMap((result) => hitsIn(result, sought));
   const same = again.find(({ violation, root }) => violation === root && isSamePlace(violation, sought));
-  if (same) return { ...same, number };
+  if (same) return { ...same, number, batch };
   const isAstray = ({ rejection, violations }: CaseResult): boolean =>
     rejection !== undefined || violations.some((one) => one.step <= sought.step && (isRefusal(one) || isCrash(one)));
   return results.some(isAstray) ? "unverified" : "verified";

@@ -1,6 +1,8 @@
-import { canJoin, joinScenarios } from "../../model/scenario/join.js";
-import type { Scenario, SyntheticScenario } from "../../model/scenario/scenario.js";
+import type { Signature } from "../../model/findings/finding.js";
+import { canJoin } from "../../model/scenario/join.js";
+import type { Scenario, Step, SyntheticScenario } from "../../model/scenario/scenario.js";
 import { withSteps } from "../../model/scenario/scenario.js";
+import { viewsOf } from "../signatures/signature.js";
 import type { Hit } from "./minimise.js";
 
 type Failed = Pick<Hit, "scenario" | "violation">;
@@ -18,8 +20,14 @@ export function addsFlags({ steps }: SyntheticScenario): boolean {
   return steps.some(({ resources }) => resources.some(({ replace, chosen }) => replace || chosen));
 }
 
-/** A hit's scenario with the whole command line that it ran under, where others added to that. */
-export function withFlaggedMates(hit: Failed, batch: readonly Scenario[]): Scenario | undefined {
-  const [own, mates] = [withSteps(hit.scenario, hit.violation.step), matesOf(hit, batch).filter(addsFlags)];
-  return own.kind === "synthetic" && mates.length > 0 ? joinScenarios(own, mates) : undefined;
+/** The views of a hit, with what the others of its batch added to the command line of its step. */
+export function viewsInBatch({ scenario, violation }: Failed, batch: readonly Scenario[]): Signature[] {
+  const stepOf = (one: Scenario): Step | undefined =>
+    one.kind === "synthetic" ? one.steps[violation.step] : undefined;
+  const isReplacing = batch
+    .map(stepOf)
+    .some((step) => step?.mode === stepOf(scenario)?.mode && step?.resources.some(({ replace }) => replace));
+  return viewsOf(scenario, violation).map((view) =>
+    isReplacing ? { ...view, needs: [...view.needs, "replace-option"] } : view,
+  );
 }

@@ -90,6 +90,13 @@ export class Minimiser {
     return first && { ...first, survived, flaky: hits.length < tries || undefined };
   }
 
+  /** A refusal that ends the case, when it runs alone, before the violation can show. That is then all that can be told of it. */
+  async refusalAlone({ scenario, violation }: Omit<Hit, "root">): Promise<Hit | undefined> {
+    const judged = await judgeAlone(this.target, scenario, this.options());
+    const refusal = judged.violations.find((one) => isRefusal(one) && one.step <= violation.step);
+    return refusal && hitsIn(judged, refusal)[0];
+  }
+
   /** The hit in the target's sketch of it, if it shows there at once. */
   async sketched({ scenario, violation, survived = [], isInherited }: Omit<Hit, "root">): Promise<Hit | undefined> {
     const sketch = this.target.sketch?.(scenario, violation);
