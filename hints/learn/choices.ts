@@ -16,6 +16,8 @@ import {
   isKeyName,
   isOwnId,
   keepsObject,
+  keysOf,
+  mayNameAnother,
   needsPaidEdition,
   PLAIN,
   parentFor,
@@ -51,9 +53,7 @@ export class Choices {
     private readonly types: readonly string[],
     private readonly source?: Source,
   ) {
-    this.parents = types.filter((type) =>
-      Object.entries(this.fields(type)).some(([name, field]) => this.isKey(type, name, field)),
-    );
+    this.parents = types.filter((type) => Object.keys(this.fields(type)).some((name) => this.isKey(type, name)));
   }
 
   /** The attributes that a case may set. */
@@ -116,7 +116,8 @@ export class Choices {
 
   parentOf(type: string, name: string): string | undefined {
     const field = lookup(this.fields(type), name);
-    if (!field || innermost(field.type) !== "string" || this.isKey(type, name, field)) return undefined;
+    if (!field || innermost(field.type) !== "string") return undefined;
+    if (this.isKey(type, name) && !mayNameAnother(type, name)) return undefined;
     // The first object of a type can't need another.
     return parentFor(
       type,
@@ -280,10 +281,10 @@ export class Choices {
     return { ...recipe, values: { ...recipe.values, ...switches } };
   }
 
-  private isKey(type: string, name: string, field: Field | undefined = lookup(this.fields(type), name)): boolean {
+  private isKey(type: string, name: string): boolean {
     // The validators of a parent that only the source names were not asked.
     const takesOurs = !this.types.includes(type) || this.slot(type, name).hint.some(({ unique }) => unique);
-    return isKeyName(name, field) && takesOurs;
+    return keysOf(type, this.offered.schemas).includes(name) && takesOurs;
   }
 
   private slot(type: string, name: string): Slot {

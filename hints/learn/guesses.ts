@@ -19,6 +19,26 @@ export function isKeyName(name: string, field: Field | undefined): boolean {
   return field?.type === "string" && field.presence !== "computed" && names.test(name);
 }
 
+/** Where such an object has no `name`, the attribute with its own noun is that. Any other may hold a setting of the server. */
+const NAMED_BY_NOUN = /_(bucket|database|domain|group|namespace|project|queue|repository|topic|user|zone)$/;
+
+/** The attributes that are likely to be a type's key. */
+export function keysOf(type: string, schemas: Dictionary<Schema>): string[] {
+  const { fields = {} } = lookup(schemas, type)?.type ?? {};
+  const named = Object.keys(fields).filter((name) => isKeyName(name, fields[name]));
+  const [ending = "", noun = ""] = NAMED_BY_NOUN.exec(type) ?? [];
+  const field = lookup(fields, noun);
+  if (named.length > 0 || field?.type !== "string" || field.presence === "computed") return named;
+  // Beside a `cloud_user`, the `user` of a `cloud_team_user` names one of those.
+  const isPlainest = Object.keys(schemas).every((other) => !other.endsWith(ending) || other.length >= type.length);
+  return isPlainest ? [noun] : [];
+}
+
+/** Whether a key may be another object's name instead, as the `user_name` of a `cloud_membership` is. */
+export function mayNameAnother(type: string, key: string): boolean {
+  return key.endsWith("_name") && !type.endsWith(key.replace(/^(.*_)?([^_]+)_name$/, "_$2"));
+}
+
 /** The server may connect to what these hold. */
 const REACHES_OUT =
   /(^|_)(urls?|uris?|hosts?|hostnames?|endpoints?|address(es)?|addr|conninfo|dsn|issuer|(name)?servers?|brokers?|webhooks?)$/;
@@ -108,9 +128,7 @@ export function allowsDestroy(name: string, { type }: Field): boolean {
 /** Some types, and those that their required attributes seem to name, at any depth. */
 export function withParents(types: readonly string[], schemas: Dictionary<Schema>): string[] {
   const fieldsOf = (type: string): [string, Field][] => Object.entries(lookup(schemas, type)?.type.fields ?? {});
-  const named = Object.keys(schemas).filter(
-    (type) => !type.startsWith("data.") && fieldsOf(type).some(([name, field]) => isKeyName(name, field)),
-  );
+  const named = Object.keys(schemas).filter((type) => !type.startsWith("data.") && keysOf(type, schemas).length > 0);
   const all = new Set(types);
   for (const type of all) {
     const required = fieldsOf(type).filter(([, { presence, type }]) => presence === "required" && type === "string");

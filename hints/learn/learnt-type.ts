@@ -4,7 +4,6 @@ import { type Dictionary, lookup, mapValues, uniqueBy } from "../../support/reco
 import { JSON_TYPE_OF } from "../read-value.js";
 import type { LearntHint } from "../starter.js";
 import { fakeString, SUFFIXES, Text, type TextSchema } from "../text.js";
-import { isKeyName } from "./guesses.js";
 import { type Lesson, pathIn } from "./messages.js";
 import type { Refusal } from "./validate.js";
 
@@ -20,7 +19,10 @@ export class LearntType {
   private facts: Map<string, Dictionary<unknown>> = new Map();
   private banned: Set<string> = new Set();
 
-  constructor(readonly type: Type) {}
+  constructor(
+    readonly type: Type,
+    private readonly keys: readonly string[] = [],
+  ) {}
 
   /** The attribute or block that a refusal is about. */
   routeOf({ message, route }: Refusal): Route {
@@ -63,7 +65,7 @@ export class LearntType {
   }
 
   isNaming(route: Route): boolean {
-    return route.length === 1 && isKeyName(String(route), this.fieldAt(route));
+    return route.length === 1 && this.keys.includes(String(route));
   }
 
   /** Returns a function that forgets whatever is learnt after now. */

@@ -16,6 +16,7 @@ import type { Json } from "../json.js";
 import { FORMAT, type Hints, loadHints } from "../load.js";
 import type { Learnt } from "../starter.js";
 import { candidatesFor, plainestOf } from "./candidates.js";
+import { keysOf } from "./guesses.js";
 import { innermost, LearntType, type Route } from "./learnt-type.js";
 import { lessonIn } from "./messages.js";
 
@@ -72,7 +73,9 @@ class Learner {
     names: readonly string[],
   ) {
     const { schemas } = learning.offered;
-    this.learnt = new Map(names.map((name) => [name, new LearntType(lookup(schemas, name)?.type ?? "dynamic")]));
+    this.learnt = new Map(
+      names.map((name) => [name, new LearntType(lookup(schemas, name)?.type ?? "dynamic", keysOf(name, schemas))]),
+    );
   }
 
   async learn(): Promise<Outcome> {

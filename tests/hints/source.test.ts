@@ -2,7 +2,15 @@ import { describe, expect, it } from "vitest";
 import { attributeSlot } from "../../hints/hint.js";
 import { candidatesFor, plainestOf } from "../../hints/learn/candidates.js";
 import { Choices } from "../../hints/learn/choices.js";
-import { isOnlyForProvider, isOwnId, needsPaidEdition, parentFor, withParents } from "../../hints/learn/guesses.js";
+import {
+  isOnlyForProvider,
+  isOwnId,
+  keysOf,
+  mayNameAnother,
+  needsPaidEdition,
+  parentFor,
+  withParents,
+} from "../../hints/learn/guesses.js";
 import { lessonIn } from "../../hints/learn/messages.js";
 import { hintFrom } from "../../hints/learn/shown-hint.js";
 import { readSource } from "../../hints/learn/source/source.js";
@@ -276,6 +284,21 @@ it.each([
   ["If set, the server will ignore the case of names.", false],
 ])("tells from %j whether a switch only steers the provider", (description, steers) => {
   expect(isOnlyForProvider("a", { type: "bool" }, description)).toBe(steers);
+});
+
+it("takes an attribute with its type's own noun for the key, unless it may be a parent or a setting", () => {
+  const own = {
+    acme_s3_bucket: object({ bucket: text }),
+    acme_s3_team_bucket: object({ bucket: needed }),
+    acme_user: object({ name: needed, user: text }),
+    acme_banner: object({ banner: needed }),
+  };
+  expect(Object.keys(own).map((type) => keysOf(type, own))).toEqual([["bucket"], [], ["name"], []]);
+});
+
+it("tells a key that may be a parent's name from the object's own", () => {
+  const keys = ["name", "role_name", "app_role_name", "user_name"];
+  expect(keys.filter((key) => mayNameAnother("acme_auth_role", key))).toEqual(["user_name"]);
 });
 
 it("takes no count for a parent", () => {
