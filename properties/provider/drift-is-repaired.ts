@@ -3,7 +3,7 @@ import { type SequelStep, stageAfter, storedAfter } from "../../model/trace/sequ
 import { currentAt, type StepTrace, type Trace } from "../../model/trace/trace.js";
 import { type Value, valueAt } from "../../model/values/value.js";
 import { type Breach, breachAt, type Case, type Exemption, type Property } from "../property.js";
-import { goneBreaches, isGoneJudged, maybeOnlyInState, refreshesAfter } from "./gone.js";
+import { goneBreaches, isGoneJudged, maybeOnlyInState, refreshesAfter, settingOfParent } from "./gone.js";
 import {
   agreeIn,
   changeIn,
@@ -40,7 +40,7 @@ export const driftIsRepaired: Property = {
     "By the documentation of the `plan` command, a plan first reads each remote object, and then proposes what makes it " +
     "match the configuration. Both SDKs ask Read to refresh every attribute, and to remove an object that is gone " +
     "from the state, with no error.",
-  exemptions: [unreadable, notShownRemote, maybeOnlyInState],
+  exemptions: [unreadable, notShownRemote, maybeOnlyInState, settingOfParent],
   applies: (step, whole) => driftOf(step, whole) !== undefined || isGoneJudged(step, whole),
   check(step, whole) {
     const drift = driftOf(step, whole);

@@ -19,6 +19,18 @@ export const maybeOnlyInState: Exemption<SequelStep> = {
   },
 };
 
+export const settingOfParent: Exemption<SequelStep> = {
+  name: "setting-of-parent",
+  rule: "An object with its parent's id is a setting of that, which Delete can only reset. It can be read while the parent stays.",
+  covers: (gone, step, { trace }) => changeIn(gone)?.action !== "create" && isPartOfWhatStays(step, trace),
+};
+
+function isPartOfWhatStays(step: StepTrace, trace: Trace): boolean {
+  const destroy = stageAfter(step, trace, "destroy");
+  const id = destroy && textOf(storedAfter(step, destroy.purpose.resource), "id");
+  return id !== undefined && (destroy?.apply?.after.objects ?? []).some(({ value }) => textOf(value, "id") === id);
+}
+
 /** The attributes by which an import has shown that the object exists. A provider may fill in a computed one for any id. */
 function proofsAfter(step: StepTrace, trace: Trace): string[] {
   const sequel = stageAfter(step, trace, "import");
@@ -36,7 +48,7 @@ export function refreshesAfter(step: StepTrace, trace: Trace): boolean {
 
 export function isGoneJudged(step: StepTrace, { trace, isExempt }: Case): boolean {
   const gone = stageAfter(step, trace, "gone");
-  return gone !== undefined && !isExempt(gone, maybeOnlyInState);
+  return gone !== undefined && !isExempt(gone, maybeOnlyInState, settingOfParent);
 }
 
 /** What goes wrong by the fault of one method. An import tells them apart: it finds only an object that is still there. */
@@ -75,5 +87,6 @@ export function goneBreaches(step: StepTrace, whole: Case, method: "Read" | "Del
  */
 export function foundAfterDelete(step: StepTrace, trace: Trace, names: readonly string[]): Change | undefined {
   const found = changeIn(stageAfter(step, trace, "import-gone"));
-  return names.some((name) => !isBlank(valueAt(found?.before, [name]))) ? found : undefined;
+  const isFound = names.some((name) => !isBlank(valueAt(found?.before, [name])));
+  return isFound && !isPartOfWhatStays(step, trace) ? found : undefined;
 }

@@ -116,6 +116,23 @@ it("a destroyed object may remain, but is a finding only by a value that its pro
   expect([undefined, "optional-computed"].map(isLeft)).toEqual([["not-deleted"], []]);
 });
 
+it("a destroyed setting with its parent's id is still read while that parent stays", () => {
+  const besideParent = (id) => {
+    const values = { id: "1", zone: "east" };
+    const purpose = { resource: "a_thing.alpha", configured: ["zone"], unreadable: [], importId: { form: "{id}" } };
+    const sequel = ["import", "gone", "import-gone"].map((stage) =>
+      step({ purpose: { ...purpose, stage }, plan: planOf(change("no-op", values, values)) }),
+    );
+    sequel.push(step({ purpose: { ...purpose, stage: "destroy" }, apply: applied(stored("parent", { id })) }));
+    const trace = { schemas: { a_thing: thing }, steps: [step({ apply: applied(stored("alpha", values)) })], sequel };
+    return [judge(trace).violations.map(({ code }) => code), leftByDelete(trace).length];
+  };
+  expect(["1", "2"].map(besideParent)).toEqual([
+    [[], 0],
+    [["not-deleted"], 1],
+  ]);
+});
+
 it("keeps a unique name long enough to be a secret on the synthetic provider", () => {
   const scenario = story(thing, { config: { name: "a" } });
   scenario.steps[0].resources[0].config.entries.name.unique = true;
