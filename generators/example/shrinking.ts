@@ -25,6 +25,12 @@ const withEdits =
 export const dropEdits: ExamplePass = ({ edits }) =>
   edits.map((one) => withEdits((edit) => (edit === one ? undefined : edit)));
 
+/** An edit may be needed only for the step that it adds. */
+const bareSteps: ExamplePass = ({ edits }) =>
+  edits.flatMap((one) =>
+    "step" in one ? withEdits((edit) => (edit === one ? { kind: "plan", step: one.step, flags: [] } : edit)) : [],
+  );
+
 const dropFlags: ExamplePass = ({ edits }) =>
   edits.flatMap((one) =>
     one.kind === "plan" && one.flags.length > 1
@@ -148,7 +154,7 @@ const dropWithDependents: ExamplePass = ({ steps }) =>
   });
 
 export const EXAMPLE_SHRINKING: Shrinking<ExampleScenario> = {
-  reductions: [dropEdits, dropFlags, dropStep, dropWithDependents, dropBlocks, dropFiles, dropItems],
+  reductions: [dropEdits, bareSteps, dropFlags, dropStep, dropWithDependents, dropBlocks, dropFiles, dropItems],
   variants: [plainerEdits],
   removals: [dropEdits, dropFlags, dropItems, dropWithDependents],
   traits: exampleTraits,

@@ -117,7 +117,8 @@ function evaluatedParts(expr: Expr): readonly Expr[] {
     case "tuple":
       return operandsOf(expr).filter(({ start, end }) => end > start);
     case "call":
-      return ["try", "can"].includes(expr.name) ? [] : expr.args;
+      // By its page, the template of `templatestring` must be a plain reference.
+      return ["try", "can"].includes(expr.name) ? [] : expr.args.slice(expr.name === "templatestring" ? 1 : 0);
     case "operation":
       return ["&&", "||"].includes(expr.operator) ? [] : expr.operands;
     case "object":

@@ -1,8 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { alike, pairsIn } from "../../generators/example/pairs.js";
 import { ExampleCases } from "../../generators/example/scenario.js";
+import { EXAMPLE_SHRINKING } from "../../generators/example/shrinking.js";
 import { exampleTraits, pairsTried } from "../../generators/example/traits.js";
+import { stepDownFrom } from "../../generators/shrink/shrinking.js";
 import { showsNames, withPrefix } from "../../hcl/edit/prefixed.js";
+import { exprsOfStep } from "../../hcl/edit/sites.js";
 import { describeExample, editedSteps } from "../../hcl/edit/steps.js";
 import { isHarmless } from "../../hcl/read/harmless.js";
 import { parseFile } from "../../hcl/tree/parse.js";
@@ -76,6 +79,20 @@ describe("an edit", () => {
   it("has the traits of the resource that it brings", () => {
     const edits = [{ kind: "rewrite", step: 0, at: COUNT, as: "unknown" }];
     expect(exampleTraits({ steps, edits })).toContain("several-resources");
+  });
+
+  it("that only adds a step shrinks to that step alone", () => {
+    const scenario = { steps, edits: [{ kind: "plan", step: 1, flags: ["-refresh=false"] }] };
+    const smaller = EXAMPLE_SHRINKING.reductions.flatMap((pass) => pass(scenario).map((edit) => edit(scenario)));
+    expect(smaller.filter(stepDownFrom(scenario, EXAMPLE_SHRINKING))).toContainEqual({
+      steps,
+      edits: [{ kind: "plan", step: 1, flags: [] }],
+    });
+  });
+
+  it("leaves the template of templatestring as it is", () => {
+    const files = { "main.tf": 'output "a" {\n  value = templatestring(local.a, var.b)\n}\n' };
+    expect(exprsOfStep({ files }).map(({ expr }) => expr.text)).toEqual(["templatestring(local.a, var.b)", "var.b"]);
   });
 
   it("has no trait once its block is gone", () => {
