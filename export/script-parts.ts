@@ -111,12 +111,16 @@ holds() {
 export const INTERRUPTING = `# Like run, with Ctrl-C once the engine has begun to change an object.
 interrupt() {
   printf '\\n$ %s %s  # and Ctrl-C\\n' "$(basename "$engine")" "$*"
-  : >"$tmp/last"
-  "$engine" "$@" </dev/null >"$tmp/last" 2>&1 &
-  while kill -0 $! 2>/dev/null && ! grep -q 'ing\\.\\.\\.' "$tmp/last"; do :; done
-  kill -INT $! 2>/dev/null
+  [ -p "$tmp/pipe" ] || mkfifo "$tmp/pipe" || stop
+  "$engine" "$@" </dev/null >"$tmp/pipe" 2>&1 &
+  sent=
+  while IFS= read -r line; do
+    case $sent$line in sent*) ;; *ing...*) kill -INT $! 2>/dev/null && sent=sent ;; esac
+    printf '%s\\n' "$line"
+  done <"$tmp/pipe" >"$tmp/last"
   wait $!
   status=$?
+  cp "$tmp/last" "$tmp/verdict/$1.txt"
   tee -a "$tmp/step" <"$tmp/last"
   return "$status"
 }`;
