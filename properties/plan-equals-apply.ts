@@ -168,8 +168,13 @@ function wrongOperations(
 
 /** An update needs no call when its unknowns turn out to be the prior values, or when only sensitivity changes. */
 function mustBeDone({ action, before, after }: Change): boolean {
-  const isSure = (planned: Value | undefined): boolean => !planned || isWhollyKnown(planned);
-  return action !== "update" || mismatches(before, after).some((path) => isSure(valueAt(after, path)));
+  const isSure = (path: Path): boolean => {
+    // A plan gives an untyped set as a list, in which an unknown element moves the others.
+    const index = path.findIndex((key) => typeof key === "number");
+    const planned = valueAt(after, index < 0 ? path : path.slice(0, index));
+    return !planned || isWhollyKnown(planned);
+  };
+  return action !== "update" || mismatches(before, after).some(isSure);
 }
 
 function includesAll(whole: readonly string[], part: readonly string[]): boolean {

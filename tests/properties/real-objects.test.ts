@@ -100,6 +100,16 @@ it("an update must be done if it changes a known value, though another is unknow
   expect([{ name: "b" }, { name: "a" }].map(notDone)).toEqual([true, false]);
 });
 
+it("an update need not be done if an unknown may only have moved the elements of a set", () => {
+  const planned = change("update", { rules: ["a", "b"] }, { rules: ["b", "a"] });
+  const one = { ...planned, after: replaceAt(planned.after, ["rules", 1], { kind: "unknown", type: "string" }) };
+  const codesOf = (change) =>
+    judge({ schemas: { a_thing: thing }, steps: [step({ plan: planOf(change), apply: applied() })] }).violations.map(
+      ({ code }) => code,
+    );
+  expect([planned, one].map((change) => codesOf(change).includes("not-done"))).toEqual([true, false]);
+});
+
 it("a destroyed object may remain, but is a finding only by a value that its provider can't have filled in", () => {
   const isLeft = (presence) => {
     const values = { id: "1", zone: "east" };
