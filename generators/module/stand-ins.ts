@@ -30,8 +30,8 @@ export function isIdOrArn(name: string): boolean {
 
 /** What a resource, a data source or a module that is not at hand may give, going by the name of what is read. */
 export const madeUpReference: Outside = (expr, module) => {
-  if (expr.root === "path") return referenceOf(expr).names[1] === "cwd" ? "/example" : ".";
   const names = [expr.root, ...expr.steps.flatMap((step) => (step.kind === "attribute" ? step.name : []))];
+  if (expr.root === "path") return names[1] === "cwd" ? "/example" : ".";
   const own = names.slice(expr.root === "data" ? 3 : 2).at(-1);
   if (own === undefined) return undefined;
   const type = names[expr.root === "data" ? 1 : 0] ?? "";
