@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { withDependents } from "../../hcl/edit/dependents.js";
 import { showsNames } from "../../hcl/edit/prefixed.js";
 import type { BlockSite } from "../../hcl/edit/sites.js";
-import { blocksOfStep, NATIVE_FILE } from "../../hcl/edit/sites.js";
+import { addressableIn, blocksOfStep, NATIVE_FILE } from "../../hcl/edit/sites.js";
 import { sets } from "../../hcl/tree/block.js";
 import type { Release } from "../../model/release.js";
 import type { EditOf, Setting, Wrapping } from "../../model/scenario/example.js";
@@ -170,8 +170,7 @@ function removing(chance: Chance, written: (step: number) => ExampleStep, step: 
 }
 
 function editsOfTurn(chance: Chance, turn: Turn, step: number, written: ExampleStep): ExampleEdit[] {
-  const types = turn.address === "replace" ? ["resource"] : ["resource", "resource", "data", "module"];
-  const blocks = blocksOfStep(written).filter(({ at, block }) => types.includes(block.type) && !at.file.includes("/"));
+  const blocks = addressableIn(written).filter(({ block }) => turn.address !== "replace" || block.type === "resource");
   const { at, block } = turn.address && blocks.length > 0 ? chance.pick(blocks) : ({} as Partial<BlockSite>);
   const key = block && sets(block, "count") && (turn.address === "replace" || chance.chance(0.4)) ? "[0]" : "";
   const flags = [...(turn.switch ? [turn.switch] : []), ...(at ? [`-${turn.address}=${at.block}${key}`] : [])];

@@ -1,4 +1,4 @@
-import { blocksOfStep } from "../../hcl/edit/sites.js";
+import { addressableIn, blocksOfStep } from "../../hcl/edit/sites.js";
 import { editedSteps } from "../../hcl/edit/steps.js";
 import { isHarmless } from "../../hcl/read/harmless.js";
 import type { Block } from "../../hcl/tree/block.js";
@@ -99,6 +99,16 @@ const plainerEdits: ExamplePass = ({ edits }) =>
     return others.map((other) => withEdits((edit) => (edit === one ? other : edit)));
   });
 
+/** Leaves out by `-target` what `-exclude` does: with each block in turn as the target, and with one that is not there. */
+const targetInsteadOfExclude: ExamplePass = ({ steps }) =>
+  uniqueBy(["module.absent", ...steps.flatMap(addressableIn).map(({ at }) => at.block)]).map((address) =>
+    withEdits((edit) =>
+      edit.kind === "plan"
+        ? { ...edit, flags: edit.flags.map((flag) => (flag.startsWith("-exclude=") ? `-target=${address}` : flag)) }
+        : edit,
+    ),
+  );
+
 /** Takes out, in every step, each piece of a top-level block that `piecesOf` gives. Pieces are known by their text. */
 function dropping(piecesOf: (block: Block) => readonly Range[]): ExamplePass {
   const piecesIn = (step: ExampleStep): (Range & { file: string; key: string })[] =>
@@ -155,7 +165,7 @@ const dropWithDependents: ExamplePass = ({ steps }) =>
 
 export const EXAMPLE_SHRINKING: Shrinking<ExampleScenario> = {
   reductions: [dropEdits, bareSteps, dropFlags, dropStep, dropWithDependents, dropBlocks, dropFiles, dropItems],
-  variants: [plainerEdits],
+  variants: [plainerEdits, targetInsteadOfExclude],
   removals: [dropEdits, dropFlags, dropItems, dropWithDependents],
   traits: exampleTraits,
   flaw: () => undefined,

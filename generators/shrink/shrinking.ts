@@ -75,6 +75,7 @@ const HINTED_REDUCTIONS: readonly Pass[] = [
 /** Passes that trade one trait for a plainer one. */
 const VARIANTS: readonly Pass[] = [
   variants.applyInsteadOfEvents,
+  variants.targetInsteadOfExclude,
   variants.plainerReplacement,
   variants.plainerGraph,
   variants.plainerDependencies,
@@ -130,6 +131,7 @@ const COSTS: Partial<Record<string, number>> = {
   "sensitive-call": 9,
   "replace-option": 9,
   "optional-computed": 9,
+  targeted: 9,
   tuple: 9,
   unknown: 4,
 };

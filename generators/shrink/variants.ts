@@ -238,6 +238,19 @@ export const plainerReplacement: Pass = (scenario) => {
   );
 };
 
+/** Names with `-target` what `-exclude` leaves in. */
+export const targetInsteadOfExclude: Pass = () => [
+  editSteps((step) =>
+    step.mode === "excluding"
+      ? {
+          ...step,
+          mode: "targeted",
+          resources: step.resources.map((one) => ({ ...one, chosen: one.chosen ? undefined : true })),
+        }
+      : step,
+  ),
+];
+
 /** Reaches by an apply what an event put into the state or the remote system. */
 export const applyInsteadOfEvents: Pass = ({ steps }) =>
   steps.flatMap(({ events = [] }, index) =>

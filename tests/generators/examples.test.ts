@@ -11,6 +11,7 @@ import { isHarmless } from "../../hcl/read/harmless.js";
 import { parseFile } from "../../hcl/tree/parse.js";
 import { withExpectations } from "../../targets/example/expectations.js";
 import { beyondItself, shippedExamples } from "../../targets/example/read.js";
+import { shrink } from "../../triage/shrink/shrink.js";
 
 const TOFU = { product: "tofu", version: "1.11.5" };
 const TEXT = 'resource "terraform_data" "a" {\n  count = 1\n}\n\noutput "id" {\n  value = terraform_data.a[0].id\n}\n';
@@ -88,6 +89,13 @@ describe("an edit", () => {
       steps,
       edits: [{ kind: "plan", step: 1, flags: [] }],
     });
+  });
+
+  it("that excludes a block shrinks to one that targets another, where either fails", async () => {
+    const start = { kind: "example", steps, edits: [{ kind: "plan", step: 0, flags: ["-exclude=terraform_data.a"] }] };
+    const trial = async (all) => all.map((scenario) => ({ scenario }));
+    const { scenario } = await shrink(start, { passes: EXAMPLE_SHRINKING.variants, trial, width: 4 });
+    expect(scenario.edits[0].flags).toEqual(["-target=module.absent"]);
   });
 
   it("leaves the template of templatestring as it is", () => {

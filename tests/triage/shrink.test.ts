@@ -68,6 +68,22 @@ describe("shrinking", () => {
     expect(traitsOf(scenario)).toEqual(["replace-option"]);
   });
 
+  it("trades an exclusion for a target that leaves out the same", async () => {
+    const resources = [resource("out", {}, { chosen: true }), resource("in", {})];
+    const start = {
+      kind: "synthetic",
+      schemas: { out: schema({}), in: schema({}) },
+      steps: [{ mode: "excluding", resources }],
+    };
+    const trial = async (all) => all.map((scenario) => ({ scenario }));
+    const { scenario } = await shrink(start, { passes: SYNTHETIC_SHRINKING.variants, trial, width: 24 });
+    const [step] = scenario.steps;
+    expect([step.mode, step.resources.filter(({ chosen }) => chosen).map(({ name }) => name)]).toEqual([
+      "targeted",
+      ["in"],
+    ]);
+  });
+
   it("proposes no flawless scenario that a corpus file can't hold", () => {
     const violation = { property: "no-crash", code: "s", symptom: "s", step: 0, expected: "e", observed: "o" };
     const defect = { id: "a", property: "no-crash", summary: "s", signatures: [], statuses: [] };
