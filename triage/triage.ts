@@ -13,7 +13,7 @@ import type { CaseResult, JudgeOptions } from "../targets/run-cases.js";
 import { judgeAlone, type Target } from "../targets/target.js";
 import type { KnownDefects, Match } from "./known/known-defects.js";
 import { type CaseHit, type Verification, Verifier, type VerifierSettings } from "./known/verifier.js";
-import { viewsInBatch } from "./shrink/mates.js";
+import { lentTraits } from "./shrink/mates.js";
 import type { Hit } from "./shrink/minimise.js";
 import { Minimiser } from "./shrink/minimise.js";
 import { idOf, rootViolations, viewsOf } from "./signatures/signature.js";
@@ -206,7 +206,7 @@ export class Triage {
   /** A search through a batch costs several batches, so a symptom gets one, and a known race none. */
   private async withMates(hit: CaseHit, minimiser: Minimiser): Promise<Hit | "counted" | undefined> {
     const { scenario, violation, number, batch = [] } = hit;
-    const race = this.defects.raceBehind(viewsInBatch(hit, batch));
+    const race = this.defects.raceBehind(viewsOf(scenario, violation), lentTraits(hit, batch));
     if (race && this.defects.count(race, number)) return "counted";
     const symptom = idOf({ ...violation, needs: [scenario.kind] });
     if (this.searched.has(symptom)) return undefined;

@@ -140,3 +140,10 @@ export function takesAnyExpression({ place }: ExprSite): boolean {
 export function placeOf(site: BlockSite | ExprSite): string {
   return "place" in site ? site.place : site.block.type;
 }
+
+/** The blocks of the root module that a plan option can name. */
+export function addressableIn(step: ExampleStep): BlockSite[] {
+  return blocksOfStep(step).filter(
+    ({ at, block }) => ["resource", "data", "module"].includes(block.type) && !at.file.includes("/"),
+  );
+}

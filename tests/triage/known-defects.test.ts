@@ -61,6 +61,17 @@ describe("the list of known defects", () => {
     expect((await knownOn(dir)).raceBehind([signature("set")])?.id).toBe(id);
   });
 
+  it("lets a race have another symptom only where the batch has lent the hit a trait that it needs", async () => {
+    const { dir, id } = await corpusWith(["1.11.5", "known"]);
+    const corpus = await Corpus.open(dir);
+    corpus.save({ ...corpus.find(id).defect, flaky: true, signatures: [signature("replace-option", "set")] });
+    const defects = await knownOn(dir);
+    const other = (...needs) => [{ property: "equivalents-agree", code: "respelled-actions", needs }];
+    expect(defects.raceBehind(other("set"), ["replace-option"])?.id).toBe(id);
+    expect(defects.raceBehind(other("list"), ["replace-option"])).toBeUndefined();
+    expect(defects.raceBehind(other("replace-option", "set"))).toBeUndefined();
+  });
+
   it("files a hit under the cause that shrinking brings out, and not under the name of what followed from it", async () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"]);
     const defects = await knownOn(dir);

@@ -4,7 +4,7 @@ import { flawOf, selectFeatures } from "../../features/features.js";
 import { generateCase } from "../../generators/synthetic/scenario.js";
 import { parseRelease } from "../../model/release.js";
 import { canJoin, joinScenarios } from "../../model/scenario/join.js";
-import { viewsInBatch } from "../../triage/shrink/mates.js";
+import { lentTraits } from "../../triage/shrink/mates.js";
 import { Minimiser } from "../../triage/shrink/minimise.js";
 import { fewestOf } from "../../triage/shrink/shrink.js";
 import { schema, story } from "../builders.js";
@@ -42,9 +42,17 @@ it("sees a hit with the options that others added to the command of its step, wh
   const inModes = (...modes) => {
     const mate = thing("a", { replace: true });
     const batch = [{ ...mate, steps: mate.steps.map((step, at) => ({ ...step, mode: modes[at] })) }];
-    return viewsInBatch({ scenario: thing("own"), violation }, batch)[0].needs.includes("replace-option");
+    return lentTraits({ scenario: thing("own"), violation }, batch).includes("replace-option");
   };
   expect([inModes("no-refresh", "normal"), inModes("normal", "no-refresh")]).toEqual([true, false]);
+});
+
+it("does so for an edited example too", () => {
+  const planned = (step, ...flags) => ({ kind: "example", steps: [], edits: [{ kind: "plan", step, flags }] });
+  const lentBy = (mate) => lentTraits({ scenario: planned(1), violation: { step: 1 } }, [mate]);
+  expect(lentBy(planned(1, "-replace=terraform_data.a"))).toEqual(["replace-option"]);
+  expect(lentBy(planned(0, "-replace=terraform_data.a"))).toEqual([]);
+  expect(lentBy(planned(1, "-destroy"))).toEqual([]);
 });
 
 it("gives the refusal that keeps a case alone from reaching its violation, and no later one", async () => {

@@ -115,12 +115,14 @@ export class KnownDefects {
     return fit && { ...fit, cure: cureOf(fit.defect), isLearnt: !stored };
   }
 
-  /** The accepted defect that comes and goes, and that a hit fits. */
-  raceBehind(views: readonly Signature[]): Defect | undefined {
-    return bestFit(
-      this.expected.filter((one) => one.flaky && this.isAccepted(one)),
-      ...views,
-    )?.defect;
+  /** The accepted defect that comes and goes, and that a hit fits. One that needs a trait which the batch has `lent` may have another symptom. */
+  raceBehind(own: readonly Signature[], lent: readonly string[] = []): Defect | undefined {
+    const races = this.expected.filter((one) => one.flaky && this.isAccepted(one));
+    const views = own.map((view) => ({ ...view, needs: [...view.needs, ...lent] }));
+    const isSetOff = (race: Signature): boolean =>
+      lent.some((trait) => race.needs.includes(trait)) &&
+      views.some((view) => mayShareCause(race, view) && needsAll(view, race));
+    return bestFit(races, ...views)?.defect ?? races.find(({ signatures }) => signatures.some(isSetOff));
   }
 
   /** Whether an accepted defect goes wrong in this way. One that is shipped without signatures may do so in any. */

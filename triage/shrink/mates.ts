@@ -1,8 +1,7 @@
-import type { Signature } from "../../model/findings/finding.js";
+import { editsOf } from "../../model/scenario/example.js";
 import { canJoin } from "../../model/scenario/join.js";
-import type { Scenario, Step, SyntheticScenario } from "../../model/scenario/scenario.js";
+import type { Scenario, SyntheticScenario } from "../../model/scenario/scenario.js";
 import { withSteps } from "../../model/scenario/scenario.js";
-import { viewsOf } from "../signatures/signature.js";
 import type { Hit } from "./minimise.js";
 
 type Failed = Pick<Hit, "scenario" | "violation">;
@@ -20,14 +19,17 @@ export function addsFlags({ steps }: SyntheticScenario): boolean {
   return steps.some(({ resources }) => resources.some(({ replace, chosen }) => replace || chosen));
 }
 
-/** The views of a hit, with what the others of its batch added to the command line of its step. */
-export function viewsInBatch({ scenario, violation }: Failed, batch: readonly Scenario[]): Signature[] {
-  const stepOf = (one: Scenario): Step | undefined =>
-    one.kind === "synthetic" ? one.steps[violation.step] : undefined;
-  const isReplacing = batch
-    .map(stepOf)
-    .some((step) => step?.mode === stepOf(scenario)?.mode && step?.resources.some(({ replace }) => replace));
-  return viewsOf(scenario, violation).map((view) =>
-    isReplacing ? { ...view, needs: [...view.needs, "replace-option"] } : view,
-  );
+/** The traits that the others of a hit's batch gave it, by what they added to the command line of its step. */
+export function lentTraits({ scenario, violation }: Failed, batch: readonly Scenario[]): string[] {
+  const at = violation.step;
+  const isReplacing = (mate: Scenario): boolean => {
+    if (mate.kind === "example" && scenario.kind === "example")
+      return editsOf(mate, "plan").some(
+        ({ step, flags }) => step === at && flags.some((one) => /^-replace=/.test(one)),
+      );
+    if (mate.kind !== "synthetic" || scenario.kind !== "synthetic") return false;
+    const step = mate.steps[at];
+    return step?.mode === scenario.steps[at]?.mode && Boolean(step?.resources.some(({ replace }) => replace));
+  };
+  return batch.some((one) => one !== scenario && isReplacing(one)) ? ["replace-option"] : [];
 }
