@@ -255,7 +255,8 @@ export class Estimator {
   /** Not where an input names an instance by a key that its block does not have. */
   private hasInstance(expr: ExprOf<"reference">): boolean {
     const step = expr.steps.find(({ kind }) => kind === "index");
-    if (step?.kind !== "index" || !/^each\.value|^var\./.test(step.key.text)) return true;
+    if (step?.kind !== "index" || step.key.kind !== "reference") return true;
+    if (!/^each\.value|^var\./.test(referenceOf(step.key).names.join("."))) return true;
     const address = referentOf(referenceOf(expr).names);
     const all = this.guess(
       settingOf(this.tree.module.resources.find((one) => one.address === address)?.block, "for_each"),

@@ -7,11 +7,13 @@ function estimate(expression) {
   const text = `variable "a" {
   type = map(object({ size = optional(number, 2), name = optional(string) }))
 }
+resource "thing" "keyed" { for_each = var.a }
+variable "key" {}
 locals { it = ${expression} }`;
   const module = readModule([parseFile({ path: "main.tf", text })]);
   const estimator = Estimator.of(
     { module, prefix: "", children: [] },
-    () => ({ value: { k: {} } }),
+    (name) => ({ value: name === "a" ? { k: {} } : "other" }),
     () => undefined,
   );
   return estimator.fails(module.locals.it) ? "fails" : estimator.guess(module.locals.it);
@@ -27,6 +29,8 @@ it.each([
   ["var.a.other", "fails"],
   ["element([], 0)", "fails"],
   ["thing.a.id", undefined],
+  ["thing.keyed[var.key]", "fails"],
+  ['thing.keyed["${var.key}"]', "fails"],
   ["unheard_of(1)", undefined],
   ["thing.a.on && false", false],
   ["thing.a.on || false", undefined],

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import type { PreparedStep } from "../../../engine/batch/prepared-case.js";
 import { addressIn, repetitionOf } from "../../../hcl/read/module.js";
-import { referencesOf } from "../../../hcl/read/references.js";
+import { type Reference, referencesOf } from "../../../hcl/read/references.js";
 import type { Block } from "../../../hcl/tree/block.js";
 import { blocksIn, itemsIn, sets, settingOf } from "../../../hcl/tree/block.js";
 import type { Expr, Range } from "../../../hcl/tree/expr.js";
@@ -70,9 +70,11 @@ export class Locator {
     );
     if (!top) return { ...place, block: "", address: path };
 
+    const isShown = ({ names }: Reference): boolean =>
+      shown.some(([one]) => `${names.join(".")}.`.startsWith(`${one.replace(/\[.*/s, "")}.`));
     const item = best(
       itemsIn(top).filter(({ range }) => isHere(range)),
-      ({ part }) => referencesOf(part).some(({ expr }) => shown.some(([one]) => expr.text.startsWith(one))),
+      ({ part }) => referencesOf(part).some(isShown),
     );
     const found = {
       ...place,
