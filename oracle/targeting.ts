@@ -1,5 +1,5 @@
 import type { Declared } from "../model/trace/declared.js";
-import { type Change, withoutKeys } from "../model/trace/trace.js";
+import { type Change, type Instance, withoutKeys } from "../model/trace/trace.js";
 import { reachable, reversed } from "../support/graph.js";
 import { lookup } from "../support/records.js";
 
@@ -21,14 +21,25 @@ export function surelyPlanned({ targets, excludes, structure }: Declared = {}): 
   return (resource) => !isLeftOut(resource) && lookup(structure.dependencies, resource) !== undefined;
 }
 
-/** Tells the instances that a plan must leave alone. */
-export function surelyLeftOut({ targets, excludes, structure }: Declared): (instance: Change) => boolean {
+/** Tells the instances that a plan from a state with these objects must leave alone. */
+export function surelyLeftOut(
+  { targets, excludes, structure }: Declared,
+  stored: readonly Instance[],
+): (instance: Change) => boolean {
   const declared = Object.keys(structure?.dependencies ?? {});
   const isNamed = (given: readonly string[], { printedAddress, resource }: Change): boolean =>
     given.some((one) => names(one, printedAddress) || names(one, resource));
   if (targets?.length) {
     const named = declared.filter((resource) => targets.some((one) => names(withoutKeys(one), resource)));
-    const needed = reachable(structure?.possibleDependencies ?? {}, ...named);
+    const ofLeftovers = stored
+      .map(({ resource }) => resource)
+      .filter((resource) => !declared.includes(resource) && targets.some((one) => names(withoutKeys(one), resource)))
+      .flatMap((resource) => ["", ...modulesAround(resource)])
+      .flatMap((module) => lookup(structure?.moduleDependencies ?? {}, module) ?? []);
+    const needed = new Set([
+      ...ofLeftovers,
+      ...reachable(structure?.possibleDependencies ?? {}, ...named, ...ofLeftovers),
+    ]);
     // A dependency on a whole module is one on the objects that are left over in it, too.
     const isWhollyNeeded = (module: string): boolean =>
       declared.every((one) => !one.startsWith(module) || needed.has(one));

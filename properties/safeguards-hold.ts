@@ -112,7 +112,9 @@ export const safeguardsHold: Property = {
       ),
       ...breaches(
         isLimited
-          ? changes.filter(surelyLeftOut(declared)).filter((change) => !isExempt(change, destroyedWithTarget))
+          ? changes
+              .filter(surelyLeftOut(declared, step.before.objects))
+              .filter((change) => !isExempt(change, destroyedWithTarget))
           : [],
         declared.targets?.length ? "untargeted-changes" : "excluded-changes",
       ),

@@ -2,7 +2,7 @@ import type { Release } from "../../model/release.js";
 import type { Structure } from "../../model/trace/declared.js";
 import { withoutKeys } from "../../model/trace/trace.js";
 import { overlap } from "../../model/values/path.js";
-import { type Edges, reachable } from "../../support/graph.js";
+import { reachable } from "../../support/graph.js";
 import { groupBy } from "../../support/records.js";
 import { blocksIn, settingOf } from "../tree/block.js";
 import { truthOf } from "../tree/expr.js";
@@ -19,15 +19,17 @@ export function structureOf(root: ModuleTree, product: Release["product"]): Stru
   const those = (has: (resource: Resource) => boolean): string[] => declared.filter(has).map(({ address }) => address);
   const isData = ({ type }: Resource): boolean => type.startsWith("data.");
   const [all, managed] = [new Set(those(() => true)), new Set(those((one) => !isData(one)))];
-  const sure = trees.flatMap(sureLinks);
+  const surelyBehind = resourcesBehind(all, trees.flatMap(sureLinks));
+  const possiblyBehind = resourcesBehind(all, trees.flatMap(possibleLinks));
   const readsAfter = declared.map((resource) => {
     const { prefix, address } = resource;
     const named = isData(resource) && !resource.isInCheck ? sureSourcesOf(resource, prefix) : [];
     return [address, [...new Set(named)].filter((source) => managed.has(source))];
   });
   return {
-    dependencies: between(all, sure),
-    possibleDependencies: between(all, trees.flatMap(possibleLinks)),
+    dependencies: Object.fromEntries([...all].map((address) => [address, surelyBehind(address)])),
+    possibleDependencies: Object.fromEntries([...all].map((address) => [address, possiblyBehind(address)])),
+    moduleDependencies: Object.fromEntries(trees.map(({ prefix }) => [prefix, possiblyBehind(`${prefix}*`)])),
     readsAfter: Object.fromEntries(readsAfter),
     createdFirst: those(({ lifecycle }) => truthOf(lifecycle.create_before_destroy) === true),
     possiblyCreatedFirst: those(
@@ -40,18 +42,17 @@ export function structureOf(root: ModuleTree, product: Release["product"]): Stru
   };
 }
 
-/** The edges from resource to resource, through whatever else lies between them. */
-function between(resources: ReadonlySet<string>, links: readonly Link[]): Edges {
+/** Gives the resources that an address leads to, through whatever else lies between them. */
+function resourcesBehind(resources: ReadonlySet<string>, links: readonly Link[]): (address: string) => string[] {
   const sources = new Map(
     [...groupBy(links, ([address]) => address)].map(([address, own]) => [address, own.flatMap(([, some]) => some)]),
   );
   const passing = Object.fromEntries([...sources].filter(([address]) => !resources.has(address)));
-  const edges = [...resources].map((address) => {
+  return (address) => {
     const direct = [...new Set(sources.get(address))];
     const reached = new Set([...direct, ...reachable(passing, ...direct)]);
-    return [address, [...reached].filter((source) => source !== address && resources.has(source))];
-  });
-  return Object.fromEntries(edges);
+    return [...reached].filter((source) => source !== address && resources.has(source));
+  };
 }
 
 /** Without a `lifecycle` block, OpenTofu forgets and Terraform destroys. Where two blocks disagree, nothing is sure. */

@@ -77,6 +77,8 @@ export interface Structure {
   readonly dependencies: Edges;
   /** Those, and what it may depend on besides. */
   readonly possibleDependencies: Edges;
+  /** By the prefix of each module, what its call and its providers may depend on. So may an object that is left over in it. */
+  readonly moduleDependencies?: Edges;
   /** For a data source, the managed resources that its own block names. */
   readonly readsAfter: Edges;
   /** Those with `create_before_destroy`, with `prevent_destroy`, and in a `removed` block with `destroy = false`. */
