@@ -59,3 +59,8 @@ function twinTraits({ unknown, mark, route, constraint, use }: Twin): (string | 
     use && use !== "argument" && use !== "output-precondition" && `in-${use}`,
   ];
 }
+
+/** An argument and a condition are two places in which the same wrong value shows. */
+export function inAnyUse(trait: string): string {
+  return trait === "in-condition" ? "in-resource" : trait;
+}

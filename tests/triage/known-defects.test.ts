@@ -189,7 +189,12 @@ describe("a shrunk hit that no signature explains", () => {
       ...common,
       id: "caused",
       property: "idempotent",
-      signatures: [signature("moved", "taint"), { ...signature("drift"), when: ["by day"] }, signature("import")],
+      signatures: [
+        signature("moved", "taint"),
+        { ...signature("drift"), when: ["by day"] },
+        signature("import"),
+        signature("calls f", "in-resource"),
+      ],
     });
     corpus.save({
       ...common,
@@ -208,6 +213,8 @@ describe("a shrunk hit that no signature explains", () => {
       { ...signature("moved", "taint"), property: "matches-oracle" },
       { id: "caused" },
     ],
+    ["shows it in another use of the value", signature("calls f", "in-condition"), { id: "caused" }],
+    ["shows with no use of the value", signature("calls f"), { status: "new" }],
     ["needs only part of its traits", signature("count", "taint"), { status: "new" }],
     ["needs traits that count only in some circumstances", { ...signature("drift"), code: "other" }, { status: "new" }],
     ["needs traits that another defect has too", { ...signature("import"), code: "other" }, { status: "new" }],

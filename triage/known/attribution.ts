@@ -1,3 +1,4 @@
+import { inAnyUse } from "../../features/expressions.js";
 import { isPlaceTrait } from "../../features/named-traits.js";
 import { anywhere } from "../../features/traits.js";
 import { haveSameCure } from "../../model/findings/cure.js";
@@ -38,8 +39,8 @@ export function curesOf(defect: Defect, all: readonly Defect[]): Signature[] {
 }
 
 export function needsAll(hit: Signature, { needs }: Signature): boolean {
-  const traits = anywhere(hit.needs);
-  return anywhere(needs).every((trait) => traits.includes(trait));
+  const traits = anywhere(hit.needs).map(inAnyUse);
+  return anywhere(needs).every((trait) => traits.includes(inAnyUse(trait)));
 }
 
 /** The first of `defects` that has the same cause as a hit. `all` are those that a cure must tell it from. */
