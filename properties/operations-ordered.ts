@@ -81,7 +81,10 @@ export const operationsOrdered: Property = {
   check(step, whole) {
     const hasFailed = step.failures.some(({ phase }) => phase === "apply");
     const overtaken = dueOrders(step, whole).filter(({ earlier, later }) => overtakes(later, earlier, hasFailed));
-    return [...overtaken.map(({ code, earlier, later }) => breachOf(code, earlier, later, step)), ...earlyReads(step)];
+    return [
+      ...overtaken.map(({ code, earlier, later }) => breachOf(code, earlier, later, step, whole)),
+      ...earlyReads(step),
+    ];
   },
 };
 
@@ -169,7 +172,10 @@ function possiblyCreatedFirst(structure: Partial<Structure> = {}): string[] {
   return [...own, ...reachable(structure.possibleDependencies ?? {}, ...own)];
 }
 
-function breachOf(code: string, earlier: Timed, later: Timed, { declared }: StepTrace): Breach {
+function breachOf(code: string, earlier: Timed, later: Timed, { declared, index }: StepTrace, { trace }: Case): Breach {
+  const hasOwnSetting = [trace.steps[index - 1]?.declared, declared].some((one) =>
+    one?.structure?.createdFirst.includes(later.change.resource),
+  );
   const [first, second] = [earlier, later].map(({ action, change }) => `the ${action} of ${change.printedAddress}`);
   return {
     code,
@@ -179,6 +185,7 @@ function breachOf(code: string, earlier: Timed, later: Timed, { declared }: Step
       later.action !== "delete" &&
         !lookup(declared?.structure?.dependencies ?? {}, later.change.resource)?.includes(earlier.change.resource) &&
         "the dependency is not direct",
+      code === "destroyed-before-update" && !hasOwnSetting && "the setting is inherited",
     ]),
     expected: `${second} waits for ${first}`,
     observed: `${second} begins${earlier.complete === undefined ? `, though ${first} is never complete` : ` before ${first} is complete`}`,
