@@ -125,7 +125,7 @@ describe.each(Object.entries(FAULTS))("%s fails on a faulty engine", (property, 
 it("tells a forgotten create_before_destroy that is inherited from one that is the resource's own", async () => {
   const removing = (own, other) =>
     graph(step([thing("a", {}, own), thing("b", { name: ref("a") }, other)]), step([thing("b", { name: "x" })]));
-  const engine = await editingState('s/"create_before_destroy"/"unheeded"/');
+  const engine = await editingState('s/"create_before_destroy"/"unheeded"/g');
   const verdicts = await judged(engine, removing(first, {}), removing({}, first));
   expect(
     verdicts.map(({ violations }) => violations.find(({ code }) => code === "destroyed-before-update").circumstances),
