@@ -1,4 +1,4 @@
-import type { Formula, Twin } from "../../model/language/formula.js";
+import { type Formula, hasRootVariable, type Twin } from "../../model/language/formula.js";
 import { argsOf, form, isForm, mapArgs, type Term, text } from "../../model/language/term.js";
 import type { Edit, Pass } from "../../model/scenario/edit.js";
 import { formulaIn } from "../../model/scenario/scenario.js";
@@ -40,6 +40,16 @@ export const plainerTwins: Pass = (scenario) => {
     each((twin) => ({ ...twin, unknown: twin.unknown && "typed" })),
   ];
 };
+
+/** A root variable is unknown while the engine validates, and an ephemeral value comes from one. */
+export const unknownInsteadOfVariable: Pass = () => [
+  editFormula((one) => ({
+    ...one,
+    twins: one.twins.map((twin) =>
+      hasRootVariable(twin) || twin.mark === "ephemeral" ? { unknown: "untyped", use: twin.use } : twin,
+    ),
+  })),
+];
 
 /** An edit for each thing that could stand in the place of each part. */
 function replacing(substitutes: (part: Term) => readonly Term[]): Pass {

@@ -74,6 +74,7 @@ const HINTED_REDUCTIONS: readonly Pass[] = [
 
 /** Passes that trade one trait for a plainer one. */
 const VARIANTS: readonly Pass[] = [
+  formula.unknownInsteadOfVariable,
   variants.applyInsteadOfEvents,
   variants.targetInsteadOfExclude,
   variants.plainerReplacement,
@@ -134,6 +135,8 @@ const COSTS: Partial<Record<string, number>> = {
   targeted: 9,
   tuple: 9,
   unknown: 4,
+  "unknown-argument": 4,
+  "untyped-argument": 4,
 };
 const USUAL_COST = 10;
 

@@ -12,6 +12,7 @@ import { Minimiser } from "../../triage/shrink/minimise.js";
 import { shrink } from "../../triage/shrink/shrink.js";
 import { listOf, mapOf, object, ref, resource, schema, story, unknown } from "../builders.js";
 import { TOFU, withPool } from "../engines.js";
+import { formula, varied } from "../formulas.js";
 
 const features = selectFeatures(["all"], { product: "tofu", version: "1.11.5" });
 const scenarios = Array.from({ length: 150 }, (_, n) => generateCase("shrink", n, features)[0]);
@@ -83,6 +84,16 @@ describe("shrinking", () => {
       ["in"],
     ]);
   });
+
+  it.each([{ route: "default" }, { mark: "ephemeral" }])(
+    "trades the root variable of %j for an unknown",
+    async (twin) => {
+      const start = formula(varied("a"), [{ ...twin, use: "precondition" }]);
+      const trial = async (all) => all.map((scenario) => ({ scenario }));
+      const { scenario } = await shrink(start, { passes: SYNTHETIC_SHRINKING.variants, trial, width: 24 });
+      expect(scenario.formula.twins).toEqual([{ unknown: "untyped", use: "precondition" }]);
+    },
+  );
 
   it("proposes no flawless scenario that a corpus file can't hold", () => {
     const violation = { property: "no-crash", code: "s", symptom: "s", step: 0, expected: "e", observed: "o" };
