@@ -151,9 +151,10 @@ export class Triage {
     return this.defects.match(viewsOf(hit.scenario, hit.violation), hit);
   }
 
-  /** A place alone says too little of a hit to go by a sample. */
+  /** A sample will do only for a defect that is expected here, and known by more than a place. */
   private verify(hit: CaseHit, match: Match): Promise<Verification> | undefined {
-    const isDue = match.isLearnt || match.cure !== undefined || this.settings.verifies(hit.number);
+    const isSure = this.defects.expects(match.defect) && !match.isLearnt && match.cure === undefined;
+    const isDue = !isSure || this.settings.verifies(hit.number);
     return isDue ? this.verifier.verify(hit, match) : undefined;
   }
 

@@ -19,11 +19,13 @@ const respelled = story(
   ...[{}, { k: "b" }].map((tags) => ({ config: { tags }, ignore: [["tags", "k"]] })),
 );
 
-function triaged(engine, verifies, signal = new AbortController().signal) {
+const heedingKeys = () => misreading("s/ignore_changes = .tags[.[].*/ignore_changes = []/");
+
+function triaged(engine, verifies, signal = new AbortController().signal, fresh = false) {
   return withPool(engine, async (pool) => {
     const target = syntheticTarget(pool);
     const context = { release: pool.engine.release, flags: [], replayOf: () => [], originOf: () => undefined };
-    const defects = new KnownDefects({ ...context, corpus: await Corpus.open(scratch()), fresh: false });
+    const defects = new KnownDefects({ ...context, corpus: await Corpus.open(scratch()), fresh });
     const errors = [];
     const settings = { shrinks: () => false, verifies, batchSize: 2, signal };
     const triage = new Triage(target, defects, { ...settings, onError: (error) => errors.push(error) });
@@ -32,7 +34,7 @@ function triaged(engine, verifies, signal = new AbortController().signal) {
     expect(errors).toEqual([]);
     const found = defects
       .findings()
-      .map(({ id, status, verified }) => (status === "known" ? `${id}${verified ? " verified" : ""}` : status));
+      .map(({ id, status, verified }) => (id === KNOWN ? `${id}${verified ? " verified" : ""}` : status));
     return [
       ...found,
       ...(triage.untriaged.size > 0 ? ["untriaged"] : []),
@@ -64,9 +66,13 @@ describe("a hit with a known defect's trigger", () => {
   });
 
   it("is new where it does not, which only verifying tells", async () => {
-    const heedsKeys = await misreading("s/ignore_changes = .tags[.[].*/ignore_changes = []/");
+    const heedsKeys = await heedingKeys();
     expect(await triaged(heedsKeys, () => true)).toEqual(["new"]);
     expect(await triaged(heedsKeys, () => false)).toEqual([KNOWN]);
+  });
+
+  it("is always verified before it fails a run under that defect's name", async () => {
+    expect(await triaged(await heedingKeys(), () => false, undefined, true)).toEqual(["new"]);
   });
 });
 

@@ -85,6 +85,14 @@ describe("the list of known defects", () => {
     expect(defects.findings()).toMatchObject([{ id, status: "known" }]);
   });
 
+  it("files a hit under the expected defect that it comes down to, and not under another engine's", async () => {
+    const { dir, id } = await corpusWith(["1.11.5", "known"]);
+    const defects = await knownOn(dir);
+    const named = { id: "other", property: "idempotent", signatures: [signature("map")], statuses: [] };
+    defects.enter(minimum("map", "set"), 3, named);
+    expect(defects.findings()).toMatchObject([{ id, status: "known" }]);
+  });
+
   it("calls a hit where the defect is fixed a regression, but only once it is shrunk to that defect", async () => {
     const { dir, id } = await corpusWith(["1.11.5", "known"], ["1.12.0", "fixed"]);
     const defects = await knownOn(dir, tofu("1.13.0"));

@@ -177,7 +177,9 @@ export class KnownDefects {
   /** The finding is on disk by the time that anything else can hear of it. */
   enter(shrunk: Minimum, number: number, named?: Defect): void {
     // What it was named for may only follow from another violation, which shrinking has brought out.
-    const isAsNamed = named?.signatures.some((one) => sameSymptom(one, shrunk.violation));
+    // Or it has come down to a defect that is expected here, which the named one is not.
+    const isAsNamed =
+      named?.signatures.some((one) => sameSymptom(one, shrunk.violation)) && !this.knows(shrunk.signature, shrunk);
     const known = isAsNamed ? named : (this.identify(shrunk) ?? named);
     const minimum = generalised(shrunk) ?? shrunk;
     const earlier = known && this.recordOf(known.id);
