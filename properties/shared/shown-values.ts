@@ -78,7 +78,8 @@ export class TextCheck {
         const without = (sign: string): string =>
           part.lines.flatMap((line) => (line.sign === sign ? [] : line.text)).join("\n");
         const reads = (side: Side, text: string): boolean =>
-          !side || (side.kind === "string" && side.value.trim() === text.trim());
+          !side ||
+          (side.kind === "string" && [side.value.trim(), this.isNothing(side) && "null"].includes(text.trim()));
         return reads(before, without("+")) && reads(after, without("-")) ? undefined : "false";
       }
       case "json":
