@@ -1,6 +1,6 @@
 import type { Declared } from "../model/trace/declared.js";
 import { type Change, type Instance, withoutKeys } from "../model/trace/trace.js";
-import { reachable, reversed } from "../support/graph.js";
+import { closureOf, reachable, reversed } from "../support/graph.js";
 import { lookup } from "../support/records.js";
 
 // The page on the `plan` command: `-target` plans what it names and all that that depends on. `-exclude` plans all but
@@ -30,16 +30,14 @@ export function surelyLeftOut(
   const isNamed = (given: readonly string[], { printedAddress, resource }: Change): boolean =>
     given.some((one) => names(one, printedAddress) || names(one, resource));
   if (targets?.length) {
-    const named = declared.filter((resource) => targets.some((one) => names(withoutKeys(one), resource)));
+    const isTarget = (resource: string): boolean => targets.some((one) => names(withoutKeys(one), resource));
+    const needs = (resource: string): readonly string[] =>
+      lookup(structure?.possibleDependencies ?? {}, resource) ?? [];
     const ofLeftovers = stored
-      .map(({ resource }) => resource)
-      .filter((resource) => !declared.includes(resource) && targets.some((one) => names(withoutKeys(one), resource)))
-      .flatMap((resource) => ["", ...modulesAround(resource)])
+      .filter(({ resource }) => !declared.includes(resource) && isTarget(resource))
+      .flatMap(({ resource }) => ["", ...modulesAround(resource)])
       .flatMap((module) => lookup(structure?.moduleDependencies ?? {}, module) ?? []);
-    const needed = new Set([
-      ...ofLeftovers,
-      ...reachable(structure?.possibleDependencies ?? {}, ...named, ...ofLeftovers),
-    ]);
+    const needed = closureOf([...declared.filter(isTarget).flatMap(needs), ...ofLeftovers], needs);
     // A dependency on a whole module is one on the objects that are left over in it, too.
     const isWhollyNeeded = (module: string): boolean =>
       declared.every((one) => !one.startsWith(module) || needed.has(one));
