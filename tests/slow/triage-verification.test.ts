@@ -32,9 +32,10 @@ function triaged(engine, verifies, signal = new AbortController().signal, fresh 
     triage.submit((await target.judge([respelled]))[0], 0);
     await triage.finish();
     expect(errors).toEqual([]);
-    const found = defects
-      .findings()
-      .map(({ id, status, verified }) => (id === KNOWN ? `${id}${verified ? " verified" : ""}` : status));
+    const found = defects.findings().map(({ id, status, verified }) => {
+      if (status === "known") return `${id}${verified ? " verified" : ""}`;
+      return id === KNOWN ? `${status} as ${id}` : status;
+    });
     return [
       ...found,
       ...(triage.untriaged.size > 0 ? ["untriaged"] : []),
